@@ -1,0 +1,221 @@
+import type { Config } from './config';
+import type { Cause, Failure, Usage } from './failure';
+import type { Defect } from './job';
+import type { Effort, Model } from './models';
+import type { Approval, Route } from './route';
+import type { RunOptions } from './run';
+
+/** Raise it only with a migration: what users stored must open in every later release. */
+export const JOURNAL_VERSION = 1;
+
+/** A process id is reused; together with its birth it names one process. */
+export interface Proc {
+  pid: number;
+  born: string;
+}
+
+export type Role = 'planner' | 'piece' | 'fix' | 'reviewer' | 'adviser';
+
+/** `adopted` is a chat that the user opened, so Brigade never ends its process. */
+export type Mode = 'chat' | 'headless' | 'adopted';
+
+export type Outcome = 'passed' | 'failed' | 'blocked' | 'check-broken' | 'conflict' | 'interrupted';
+
+export interface Contract {
+  owns: string[];
+  checks: string[];
+}
+
+/** A git tree of the working files, with a signature for each thing that git cannot hold. */
+export interface Snapshot {
+  tree: string;
+  unseen: Record<string, string>;
+}
+
+/** A task's own work, as two trees that differ in nothing else. */
+export interface Change {
+  before: string;
+  after: string;
+}
+
+export interface FileChange {
+  path: string;
+  added: number;
+  removed: number;
+}
+
+export interface Stray {
+  path: string;
+  kind: 'added' | 'changed' | 'deleted';
+  /** What it held when it was first noticed. */
+  blob: string;
+  /** The worker's command or edit. Null when the change cannot be pinned on the worker. */
+  by: string | null;
+}
+
+export interface CheckRun {
+  command: string;
+  /** Null when it was ended, for instance at its time limit. */
+  exit: number | null;
+  timedOut: boolean;
+  ms: number;
+  /** The head and tail of the output. */
+  output: string;
+  log: string;
+}
+
+export interface Judgement {
+  outcome: Outcome;
+  reason: string;
+  /** Nothing but strays stands between the task and `passed`. */
+  onlyStrays?: boolean;
+}
+
+export interface Result extends Judgement {
+  checks: CheckRun[];
+  /** Also written to progress.md. */
+  stamp: string;
+}
+
+/** Lets a later look tell whether a file still holds the same bytes, mostly without reading it. */
+export interface Fingerprint {
+  digest: string;
+  size: number;
+  mtime: number;
+}
+
+export interface Pin {
+  contract: Contract;
+  config: Config;
+  /** What the task was made from: tells a rewritten plan, or a newer review, from the one pinned. */
+  basis: string;
+  base: Snapshot;
+  head: string | null;
+  worktree: string | null;
+  /** Its worktree's HEAD holds files that are not committed, so a push from there would publish them. */
+  holdsUncommitted: boolean;
+}
+
+/** How a session is run this time. It may change from one resume to the next. */
+interface Footing {
+  mode: Mode;
+  proc: Proc;
+  /** A run's supervisor looks after it, and nobody is there to ask. */
+  unattended?: boolean;
+  /** What works in place of its own model while that is unavailable. */
+  standIn?: Model | 'codex';
+}
+
+export interface Context {
+  tokens: number;
+  window: number;
+}
+
+type SessionEvent = { session: string } & (
+  | (Footing & {
+      type: 'started';
+      task: string;
+      role: Role;
+      model: Model;
+      effort: Effort | null;
+      /** The task's progress entries so far, so that a new one is noticed. */
+      mark: string;
+      /** It carries on the last attempt rather than making a new one. */
+      continues: boolean;
+    })
+  | (Footing & { type: 'resumed' })
+  | { type: 'launched'; proc: Proc }
+  | { type: 'hello'; chat: string; transcript: string; proc: Proc | null }
+  | { type: 'prompted' }
+  | { type: 'tool'; call: string; summary: string; model: string; path?: string; command?: string }
+  | { type: 'tool-done'; call: string; ms: number; context?: Context }
+  | { type: 'spent'; cost: number }
+  | { type: 'noted'; text: string }
+  | { type: 'looped'; summary: string }
+  | { type: 'rewriting' }
+  | { type: 'handing-off' }
+  | { type: 'handed-off'; file: string }
+  | { type: 'refused'; summary: string; path?: string; command?: { text: string; kind: string } }
+  | { type: 'asked'; summary: string }
+  | { type: 'denied'; summary: string }
+  | { type: 'bounced'; reason: string }
+  | { type: 'paused'; message: string; failure?: Failure }
+  | { type: 'answered'; note?: string }
+  | { type: 'ended'; reason?: string; cause?: Cause }
+);
+
+type TaskEvent = { task: string } & (
+  | { type: 'pinned'; pin: Pin; keepAttempts?: boolean }
+  | { type: 'prepared'; base: Snapshot }
+  | { type: 'amended'; contract: Contract; basis: string; replanned?: boolean }
+  | { type: 'audited'; base: Snapshot; strays: Stray[]; files: FileChange[] }
+  | { type: 'checking'; proc: Proc; claim: string }
+  | { type: 'check-process'; proc: Proc }
+  | { type: 'check-dropped' }
+  | {
+      type: 'settled';
+      result: Result;
+      mark: string;
+      said?: string;
+      change?: Change;
+      prints?: Record<string, Fingerprint>;
+    }
+  | { type: 'accepted'; stamp: string; change?: Change }
+  | { type: 'landed'; tree: string; change: Change }
+  | { type: 'worktree-removed' }
+  | { type: 'reverted'; strays: Stray[]; change: Change }
+  | { type: 'restored' }
+  /** `left` are files kept out of it because they hold the user's own changes too. */
+  | { type: 'committed'; commit: string; left?: string[] }
+  | { type: 'commit-failed'; reason: string }
+  /** The run can do no more for it. */
+  | { type: 'parked'; reason: string }
+  | { type: 'replanning' }
+  /** With a `decision`, it was not the person who answered. */
+  | { type: 'told'; text: string; decision?: { question: string; reason: string } }
+  | { type: 'undone'; dependents: string[] }
+);
+
+type JobEvent =
+  /** Files that the person or Brigade wrote in the checkout, by digest: no worker's doing. */
+  | { type: 'saved'; files: Record<string, string> }
+  /** Files are being replaced. `then` is appended once they all are, by whichever process gets there. */
+  | { type: 'replacing'; top: string; change: Change; also: string[]; then: EventBody[] }
+  | { type: 'replaced' }
+  | { type: 'wave-checking'; wave: number; proc: Proc }
+  | { type: 'wave-checked'; wave: number; checks: CheckRun[] }
+  /** A goal was given, and its plan is still to be written. */
+  | { type: 'goal-set'; goal: string; split: boolean; route: Route | null }
+  /** The plan is written, so the job has the name under which its route and approvals are kept. */
+  | { type: 'planned'; goal: string; route: Route | null; unattended: boolean; bases: string[] }
+  /** The files as the planner left them, where it did the job in one session. */
+  | { type: 'built'; tree: string }
+  | { type: 'approved'; approval: Approval }
+  | { type: 'dismissed'; item: string; dismissed: boolean }
+  | { type: 'defect-added'; basis: string; defect: Defect }
+  | { type: 'usage'; usage: Usage }
+  | { type: 'archived' };
+
+export type RunEvent =
+  | {
+      type: 'run-started';
+      proc: Proc;
+      options: RunOptions;
+      branch: string;
+    } /** Unless `lasts`, it holds only while the run does. */
+  | { type: 'run-noted'; text: string; lasts?: boolean }
+  | { type: 'run-asked'; to: 'running' | 'paused' | 'stopping' }
+  | {
+      type: 'run-waiting';
+      until: number;
+      reason: string;
+    } /** It brings its own time, which the report already names. */
+  | { type: 'run-ended'; reason: string; at: number };
+
+export type EventBody = SessionEvent | TaskEvent | JobEvent | RunEvent;
+
+/** One line of the journal. */
+export type JournalEvent = EventBody & { v: number; at: number; job: string };
+
+/** The job of events that hold for any job, such as the planner's, which comes before its job has a name. */
+export const ANY_JOB = '';

@@ -1,0 +1,134 @@
+import type { Effort, Model } from './models';
+
+/** The folder in the workspace that holds the job's shareable record. */
+export const RECORD = '.brigade';
+export const PLAN = `${RECORD}/plan.md`;
+export const PROGRESS = `${RECORD}/progress.md`;
+export const CONTEXT = `${RECORD}/context.md`;
+export const REPORT = `${RECORD}/report.md`;
+export const CONFIG = `${RECORD}/config.json`;
+
+export const inRecord = (path: string): boolean => path === RECORD || path.startsWith(`${RECORD}/`);
+
+/** A file of the record that is larger than this is refused unread. */
+export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+
+/** The record's text, by workspace path: `.brigade/plan.md`, `.brigade/prompts/01-db.md`, … */
+export type JobFiles = Record<string, string>;
+
+export type Report = 'done' | 'partial' | 'blocked';
+
+/** What `.brigade/` says, and nothing that this machine knows besides. */
+export interface Job {
+  /** `unsplit`: done in one session, which leaves a review prompt and no plan. */
+  kind: 'none' | 'unsplit' | 'planned';
+  /** One line: the plan's title, or the first line of an unsplit job's goal. */
+  goal: string;
+  /** The user's goal word for word, where the record keeps it; else the same as `goal`. */
+  spec: string;
+  baseCommit: string | null;
+  /** In the plan's order. */
+  pieces: Piece[];
+  /** Waves that the plan only outlines, one line each. */
+  outline: string[];
+  /** Each review that has a plan row, a prompt or an answer. */
+  reviews: Review[];
+  entries: Entry[];
+  problems: Problem[];
+}
+
+export interface Piece {
+  /** At least two digits and maybe a letter: `02`, `04a`. */
+  id: string;
+  title: string;
+  wave: number;
+  /** Null when the plan names none that Brigade knows, which is also a problem. */
+  model: Model | null;
+  effort: Effort | null;
+  /** Why this model. */
+  reason: string;
+  /** Paths and patterns with forward slashes. `!pattern` is an exception; the last match decides. */
+  owns: string[];
+  /** The route's stages that it says it covers. */
+  covers: string[];
+  /** The commands that must pass. */
+  checks: string[];
+  /** The prompt's whole "done when" text, including conditions that only a reviewer can judge. */
+  doneWhen: string;
+  prompt: string | null;
+  /** The worker's last entry; else Brigade's last entry; else the plan's own done mark. */
+  reported: Report | null;
+  /** Its row in the plan. Lines count from 1 everywhere. */
+  line: number;
+}
+
+export interface Review {
+  /** `final`, or `w1` for wave 1. */
+  id: string;
+  /** Null for the final review. */
+  wave: number | null;
+  model: Model | null;
+  effort: Effort | null;
+  reason: string;
+  prompt: string | null;
+  covers: string[];
+  /** The commands that its prompt tells the reviewer to run: an unsplit job has no other checks. */
+  checks: string[];
+  /** The plan marks it as done, whether or not its answer was kept. */
+  markedDone: boolean;
+  answer: Answer | null;
+}
+
+export type Verdict = 'CLEAN' | 'DEFECTS';
+
+/** What the reviewer said, from `.brigade/reviews/<id>.md`. */
+export interface Answer {
+  file: string;
+  text: string;
+  verdict: Verdict | null;
+  defects: Defect[];
+  fixPrompt: string | null;
+  fixModel: Model | null;
+}
+
+export interface Defect {
+  file: string | null;
+  line: number | null;
+  /** Without the list marker, and without the location where it merely leads the text. */
+  text: string;
+}
+
+/** One section of progress.md. */
+export interface Entry {
+  /** A piece's id, or `fix-final` for the heading "Fix final". */
+  task: string;
+  status: Report;
+  /** Set in the entries that Brigade wrote. It counts only if this machine's journal has it too. */
+  stamp: string | null;
+  /** The paths under "Files changed". */
+  files: string[];
+  /** The section as written, heading included. */
+  text: string;
+  line: number;
+}
+
+export interface Problem {
+  severity: 'error' | 'warning';
+  code: string;
+  file: string;
+  line: number;
+  message: string;
+  /** The pieces that an error keeps from starting. */
+  pieces: string[];
+}
+
+/** What a person may change about a piece. */
+export interface PieceChange {
+  model?: Model;
+  effort?: Effort;
+  /** Replaces the list. */
+  owns?: string[];
+  /** Adds to the list, leaving what is written there as it is. */
+  grant?: string[];
+  checks?: string[];
+}

@@ -1,0 +1,51 @@
+import { allThatNeedsYou, piecesOf, wantsFix } from './queries';
+import { isLive, type Run } from './run';
+import type { ReviewState, State } from './state';
+import { clock, count, dollars, duration } from './words';
+
+/** How the job stands, in three lines: the work, the review, and what is left for the person. */
+export function outcomeOf(state: State, finished: boolean): string[] {
+  const pieces = piecesOf(state);
+  const { run, cost } = state;
+  const verified = pieces.filter(({ status }) => status === 'verified').length;
+  const committed = verified > 0 && pieces.every(({ hasChange, commit }) => commit ?? !hasChange);
+  const work =
+    state.kind === 'unsplit'
+      ? `done in one session, and its checks ${state.waves[0]?.together === 'passed' ? 'pass' : 'have not passed'}`
+      : state.kind === 'none'
+        ? 'no plan was written'
+        : `${verified} of ${count(pieces.length, 'piece')} verified${committed && run ? `, committed on ${run.branch}` : ''}`;
+  const { amount } = allThatNeedsYou(state);
+  const rest = [
+    amount > 0 ? `${amount} ${amount === 1 ? 'thing waits' : 'things wait'} on you` : 'Nothing waits on you',
+    state.decisions.length > 0 && `${state.decisions.length} decided on your behalf`,
+    run?.endedAt && `the run took ${duration(run.endedAt - run.startedAt)}`,
+    cost === null ? 'cost unknown' : `${dollars(cost)} at list price`,
+  ];
+  const why = run?.status === 'dead' ? ' The run was killed.' : run?.reason ? ` ${run.reason}` : '';
+  return [
+    `${finished ? 'Finished' : isLive(run) ? 'Under way' : 'Not finished'}: ${work}.${finished ? '' : why}`,
+    `Final review: ${verdictOf(state.reviews.find(({ id }) => id === 'final'))}.`,
+    `${rest.filter(Boolean).join(' · ')}.`,
+  ];
+}
+
+export function verdictOf(review: ReviewState | undefined): string {
+  if (!review?.answer) return 'not done yet';
+  const { answer, fix } = review;
+  if (!answer.verdict) return 'no verdict, so the work counts as not reviewed';
+  if (fix)
+    return `${answer.verdict}, ${fix.status === 'verified' ? 'fixed, not re-reviewed' : `and its fix is ${fix.status}`}`;
+  return answer.verdict === 'DEFECTS' && !wantsFix(review) ? 'DEFECTS, all dismissed' : answer.verdict;
+}
+
+/** What a run is doing, in a few words. */
+export function runWords(run: Run, now: number): string {
+  const wait = run.waits.at(-1);
+  if (run.status === 'paused') return 'Paused: running pieces finish, and nothing new starts';
+  if (run.status !== 'running')
+    return { stopping: 'Stopping', ended: 'The run has ended', dead: 'The run was killed' }[run.status];
+  return wait && wait.until > now
+    ? `Waiting until ${clock(wait.until, now)}. ${wait.reason}`
+    : `Running unattended on ${run.branch}`;
+}

@@ -1,0 +1,94 @@
+import * as z from 'zod/mini';
+import { type Step, VERBS } from './intent';
+import type { Route } from './route';
+import { type Finding, MOST_WORKERS, type Term } from './run';
+import type { State } from './state';
+
+export const TABS = ['waves', 'files', 'timeline', 'decisions', 'report'] as const;
+export type Tab = (typeof TABS)[number];
+
+/** The lines of code around a defect. */
+export interface Excerpt {
+  first: number;
+  lines: string[];
+}
+
+/** The screen before a run. `terms` is null while they are being gathered. */
+export interface Proposal {
+  goal: string;
+  terms: Term[] | null;
+  error: string | null;
+}
+
+/** What the host knows for one page alone. */
+export interface PageExtras {
+  /** The review that a verdict page shows. */
+  review: string | null;
+  /** The outcome of the person's last action. */
+  said: string | null;
+  preview: Route | null;
+  findings: Finding[];
+  proposal: Proposal | null;
+  /** Where the page should go. `at` tells a second request from the first. */
+  goTo: { at: number; task?: string; tab?: Tab } | null;
+}
+
+/** The host keeps the truth and pushes all of it; a page only draws and asks. */
+export interface ToPage extends PageExtras {
+  folder: string;
+  state: State;
+  next: Step[];
+  /** What can be done with the job as a whole. */
+  jobSteps: Step[];
+  finished: boolean;
+  /** Why nothing can be started here, such as an untrusted workspace. */
+  notice: string | null;
+  /** By a defect's item. */
+  excerpts: Record<string, Excerpt>;
+  /** The files of this review's earlier answers. */
+  earlier: string[];
+}
+
+const runFormSchema = z.object({
+  workers: z.number().check(z.gte(1), z.lte(MOST_WORKERS), z.multipleOf(1)),
+  budget: z.nullable(z.number().check(z.gt(0))),
+  until: z.string(),
+  // Bypassing permissions is only ever a flag on the command line.
+  permissionMode: z.enum(['auto', 'acceptEdits', 'manual']),
+  codex: z.boolean(),
+});
+export type RunForm = z.infer<typeof runFormSchema>;
+
+export const fromPageSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['ready', 'heard', 'cancel-run']) }),
+  z.object({ type: z.literal('preview'), goal: z.string() }),
+  z.object({ type: z.literal('start-run'), form: runFormSchema }),
+  z.object({
+    type: z.literal('intent'),
+    intent: z.object({
+      verb: z.enum(VERBS),
+      task: z.optional(z.string()),
+      wave: z.optional(z.number()),
+      paths: z.optional(z.array(z.string())),
+      line: z.optional(z.number()),
+      text: z.optional(z.string()),
+      item: z.optional(z.string()),
+    }),
+  }),
+]);
+export type FromPage = z.infer<typeof fromPageSchema>;
+
+/** What a page keeps across a reload. */
+export interface PageMemory {
+  folder?: string;
+  review?: string | null;
+  selected?: string | null;
+  tab?: Tab;
+  /** The start of the run whose report has been shown. */
+  reportSeen?: number;
+  wentAt?: number;
+  /** Where the person has chosen against the default, by wave. */
+  folded?: Record<number, boolean>;
+  /** What they have typed and not sent, by box. */
+  drafts?: Record<string, string>;
+}

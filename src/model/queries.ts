@@ -1,0 +1,78 @@
+// Questions that every door asks of the state.
+import type { Role } from './events';
+import {
+  isDone,
+  isStuck,
+  type ReviewState,
+  type ShownDefect,
+  type State,
+  type Task,
+  type Waiting,
+  type Wave,
+} from './state';
+
+export function piecesOf(state: State): Task[] {
+  return state.waves.flatMap((wave) => wave.pieces);
+}
+
+export function tasksOf(state: State): Task[] {
+  return [
+    ...state.waves.flatMap((wave) => [...wave.pieces, wave.fix]),
+    ...state.reviews.flatMap((review) => [review.task, review.fix]),
+    state.planner,
+    ...state.advisers,
+  ].filter((task) => task !== null);
+}
+
+export function needsYou(task: Task): boolean {
+  return !task.handled && (isStuck(task.status) || task.strays.length > 0 || task.refused.length > 0);
+}
+
+/** The tasks that need the person, and what waits on them besides. A task counts once. */
+export function allThatNeedsYou(state: State): { tasks: Task[]; others: Waiting[]; amount: number } {
+  const tasks = tasksOf(state).filter(needsYou);
+  const others = state.waiting.filter(({ task }) => !tasks.some(({ id }) => id === task));
+  return { tasks, others, amount: tasks.length + others.length };
+}
+
+export const keptDefects = ({ answer }: ReviewState): ShownDefect[] =>
+  answer?.defects.filter(({ dismissed }) => !dismissed) ?? [];
+
+/** It has findings that the person has not waved off. DEFECTS with no list still has its text. */
+export function wantsFix(review: ReviewState): boolean {
+  const { answer } = review;
+  if (answer?.verdict === 'DEFECTS') return answer.defects.length === 0 || keptDefects(review).length > 0;
+  return keptDefects(review).some(({ own }) => own);
+}
+
+export const worksOnFiles = ({ role }: { role: Role }): boolean => role === 'piece' || role === 'fix';
+
+/** Null where no attempt has told its cost. */
+export function costOf(spenders: { cost: number | null }[]): number | null {
+  const known = spenders.flatMap(({ cost }) => cost ?? []);
+  return known.length > 0 ? known.reduce((sum, cost) => sum + cost) : null;
+}
+
+/** The time spent working and checking, not waiting. */
+export function timeOf({ spans }: Task, now?: number): number {
+  return spans.reduce(
+    (sum, { kind, from, to }) => sum + (kind === 'work' ? (to ?? now ?? from) - from : 0),
+    0,
+  );
+}
+
+export function isUnfinished(wave: Wave): boolean {
+  const together = wave.together === null || wave.together === 'passed' || wave.fix?.status === 'accepted';
+  return !together || wave.pieces.some(({ status }) => !isDone(status));
+}
+
+/** A job done in one session has no pieces. Its checks stand as this wave. */
+export const WHOLE_JOB = 0;
+
+/** Words of the person's would let it go on. An open chat is simply talked to. */
+export function takesAnswer(task: Task, { waiting }: State): boolean {
+  return (
+    (task.status === 'blocked' && !task.handled && !task.session) ||
+    waiting.some(({ item, answerable }) => answerable && item === task.id)
+  );
+}

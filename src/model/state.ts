@@ -1,0 +1,180 @@
+import type { CheckRun, FileChange, Mode, Outcome, Role, Stray } from './events';
+import type { Usage } from './failure';
+import type { Step } from './intent';
+import type { Answer, Defect, Job, Problem, Report } from './job';
+import type { Effort, Model } from './models';
+import type { Approval, Route } from './route';
+import type { Decision, Run } from './run';
+
+export type Status =
+  | 'waiting'
+  | 'ready'
+  | 'running'
+  | 'needs-you'
+  | 'checking'
+  | 'verified'
+  | 'reported'
+  | 'accepted'
+  | 'failed'
+  | 'blocked'
+  | 'check-broken'
+  | 'conflict'
+  | 'interrupted';
+
+export const isDone = (status: Status): boolean => ['verified', 'reported', 'accepted'].includes(status);
+export const isBusy = (status: Status): boolean => status === 'running' || status === 'checking';
+export const isUnderWay = (status: Status): boolean => status !== 'waiting' && status !== 'ready';
+export const isStuck = (status: Status): boolean => isUnderWay(status) && !isDone(status) && !isBusy(status);
+
+export interface Attempt {
+  model: Model;
+  effort: Effort | null;
+  /** The model that the API was really asked for, once a hook has seen it. */
+  ranOn: string | null;
+  outcome: Outcome | null;
+  /** Why it failed, if it did. */
+  failure: string | null;
+  startedAt: number;
+  endedAt: number | null;
+  /** Dollars at list price. Null where the agent has not told. */
+  cost: number | null;
+}
+
+/** A stretch of a task's time, for the timeline. */
+export interface Span {
+  kind: 'work' | 'check' | 'wait';
+  from: number;
+  /** Null while it lasts. */
+  to: number | null;
+  label: string;
+  end: Outcome | 'handoff' | null;
+}
+
+export interface Activity {
+  at: number;
+  text: string;
+  warning: boolean;
+}
+
+/** A piece, a fix, a review or the planner, as it stands. */
+export interface Task {
+  /** `02`, `fix-final`, `review-w1` or `plan`. */
+  id: string;
+  role: Role;
+  title: string;
+  wave: number | null;
+  model: Model | null;
+  effort: Effort | null;
+  reason: string;
+  /** The pinned contract while there is one, else the plan's. */
+  owns: string[];
+  checks: string[];
+  covers: string[];
+  doneWhen: string;
+  prompt: string | null;
+  reported: Report | null;
+  status: Status;
+  /** Why it has this status, or what it is doing. */
+  note: string;
+  attempts: Attempt[];
+  /** The model of a retry. Null once the ladder is used up. */
+  nextModel: Model | null;
+  strays: (Stray & { owners: string[] })[];
+  /** Writes that were refused and have not been granted since. */
+  refused: { path: string; owners: string[] }[];
+  /** The paths of the last revert, while it can be undone. */
+  reverted: string[];
+  checkRuns: CheckRun[];
+  files: FileChange[];
+  /** Verified files that have changed with no later piece to explain it. */
+  changedSince: string[];
+  /** Newest first. */
+  activity: Activity[];
+  /** The session that is open now. */
+  session: { id: string; mode: Mode; pid: number | null; unguarded: boolean; unattended: boolean } | null;
+  /** How full its session's context is, from 0 to 1, and whether it is time to hand off. */
+  context: { share: number; tokens: number; full: boolean } | null;
+  /** Its last session left a note for a fresh one. */
+  handedOff: boolean;
+  /** A live run will take its next step, so it needs nobody. */
+  handled: boolean;
+  spans: Span[];
+  worktree: string | null;
+  /** Brigade holds its own diff, so it can be shown, committed and undone. */
+  hasChange: boolean;
+  commit: string | null;
+  /** The plan now gives it other files or checks than those pinned. */
+  planChanged: boolean;
+  /** The most useful first. */
+  steps: Step[];
+}
+
+export interface ShownDefect extends Defect {
+  /** Names it in an intent. */
+  item: string;
+  /** The pieces that wrote its file or, failing that, own it. */
+  owners: string[];
+  dismissed: boolean;
+  /** The person added it. */
+  own: boolean;
+}
+
+export interface ReviewState {
+  id: string;
+  wave: number | null;
+  task: Task;
+  answer: (Omit<Answer, 'defects'> & { defects: ShownDefect[] }) | null;
+  /** The fix of this very answer. */
+  fix: Task | null;
+}
+
+export interface Wave {
+  number: number;
+  pieces: Task[];
+  /** Its checks, run once more after pieces landed from worktrees. */
+  together: 'due' | 'checking' | 'passed' | 'failed' | null;
+  checkRuns: CheckRun[];
+  fix: Task | null;
+  steps: Step[];
+}
+
+/** Something that only the person can settle. */
+export interface Waiting {
+  item: string;
+  task: string | null;
+  text: string;
+  /** Words of the person's would let the task go on. */
+  answerable: boolean;
+  steps: Step[];
+}
+
+/** Stages of the route that wait for the person's approval. */
+export interface Gate {
+  approval: Approval;
+  stages: string[];
+  /** The words that raised it. */
+  because: string;
+}
+
+export interface State {
+  kind: Job['kind'];
+  goal: string;
+  waves: Wave[];
+  outline: string[];
+  reviews: ReviewState[];
+  /** Only while it is open or has something to say. */
+  planner: Task | null;
+  /** The planner's and the advisers' time, which no card keeps. */
+  sidework: { id: string; spans: Span[] }[];
+  /** Those at work now. */
+  advisers: Task[];
+  problems: Problem[];
+  route: Route | null;
+  gates: Gate[];
+  waiting: Waiting[];
+  decisions: Decision[];
+  run: Run | null;
+  usage: Usage;
+  /** Dollars at list price, of the sessions that have told. */
+  cost: number | null;
+}

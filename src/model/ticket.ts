@@ -1,0 +1,40 @@
+import type { Config } from './config';
+import type { Mode, Role } from './events';
+import type { Model } from './models';
+import type { Approval } from './route';
+
+/** All that a session's hooks need, in one small file, so that they never read the journal. */
+export interface Ticket {
+  session: string;
+  job: string;
+  task: string;
+  role: Role;
+  mode: Mode;
+  model: Model;
+  /** The user's workspace and the top of its repository. */
+  workspace: string;
+  checkout: string;
+  /** The same two where the session works: they differ from those above in a worktree. */
+  cwd: string;
+  top: string;
+  /** The folder that holds the journal. */
+  state: string;
+  owns: string[];
+  /** Every other piece, to name a file's owner. */
+  others: { id: string; owns: string[] }[];
+  checks: string[];
+  config: Config;
+  approvals: Approval[];
+  unattended: boolean;
+  holdsUncommitted: boolean;
+  /** A planner whose job is held may not do it at once, however small it is. */
+  plansOnly: boolean;
+  /** Told to the model at the start, beside its prompt. */
+  briefing: string;
+  /** Why the session may do no more: it was stopped, or a later one took its task over. */
+  closed: string | null;
+}
+
+/** Said by the hook as a context fills, and by the Hand off button. */
+export const HAND_OFF =
+  'Brigade: time to hand off. Leave your files as they are, and answer with only a note for a fresh session that has your prompt and none of your memory. Use these headings: Done, In progress, Next steps, Decisions, Traps. Carry over what still holds from earlier notes. Add no progress entry.';

@@ -1,0 +1,135 @@
+// A line scanner, not a Markdown parser: edits need offsets, and plans break the rules of Markdown
+// (blank lines inside a table, a stray pipe) in ways that a parser would settle silently.
+
+export interface Line {
+  text: string;
+  number: number;
+  /** Where `text` begins in the file. */
+  start: number;
+  /** `fence` opens or closes a block of `code`. `hidden` is a comment or a rule. */
+  kind: 'text' | 'blank' | 'fence' | 'code' | 'hidden';
+  /** A heading's level, else 0. */
+  level: number;
+  /** Shared by all the lines of one fenced block. */
+  fence: Fence | null;
+}
+
+export interface Fence {
+  marker: string;
+  indent: number;
+  /** What follows the opening marker, in lower case. */
+  info: string;
+  body: Line[];
+}
+
+export interface Scan {
+  lines: Line[];
+  /** A fence or comment that the text ends inside, and the lines that would close it. */
+  unclosed: { line: number; closers: string[] } | null;
+}
+
+/** A stretch of a file's text. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
+const FENCE = /^(\s*(?:(?:[-*+]|\d{1,3}[.)])\s+)?)(`{3,}(?!`)(?=[^`]*$)|~{3,}(?!~))(.*)$/s;
+const FENCE_AFTER_LABEL = /(?<=:\*{0,2} ?)(```)(\w{0,12})$/;
+
+export function scan(source: string): Scan {
+  const lines = splitLines(source);
+  let fence: Fence | null = null;
+  let depth = 0;
+  let openedAt = 0;
+  let inComment = false;
+  for (const line of lines) {
+    const found = FENCE.exec(line.text);
+    const lead = found?.[1] ?? '';
+    const marker = found?.[2] ?? '';
+    const info = found?.[3] ?? '';
+    if (fence) {
+      const alike = marker.startsWith(fence.marker) && !lead.trim() && lead.length < fence.indent + 4;
+      // Models nest fences of one length, which Markdown forbids; an inner opener names a language.
+      if (alike) depth += info.trim() ? 1 : -1;
+      line.fence = fence;
+      line.kind = depth > 0 ? 'code' : 'fence';
+      if (depth > 0) fence.body.push(line);
+      else fence = null;
+    } else if (inComment || /^\s*<!--/.test(line.text)) {
+      if (!inComment) openedAt = line.number;
+      inComment = !line.text.includes('-->');
+      line.kind = 'hidden';
+    } else if (marker) {
+      fence = { marker, indent: lead.length, info: info.trim().toLowerCase(), body: [] };
+      depth = 1;
+      openedAt = line.number;
+      line.kind = 'fence';
+      line.fence = fence;
+    } else {
+      classify(line, lines);
+      const late = line.text.includes('```') ? FENCE_AFTER_LABEL.exec(line.text) : null;
+      if (!late) continue;
+      fence = { marker: '```', indent: indentOf(line), info: (late[2] ?? '').toLowerCase(), body: [] };
+      [depth, openedAt, line.text] = [1, line.number, line.text.slice(0, late.index)];
+    }
+  }
+  if (!fence) return { lines, unclosed: inComment ? { line: openedAt, closers: ['-->'] } : null };
+  const closers = Array<string>(depth).fill(' '.repeat(fence.indent) + fence.marker);
+  return { lines, unclosed: { line: openedAt, closers } };
+}
+
+function splitLines(source: string): Line[] {
+  let start = source.startsWith('\uFEFF') ? 1 : 0;
+  const hasReturns = source.includes('\r');
+  return source
+    .slice(start)
+    .split(hasReturns ? /\r\n|\n|\r/ : '\n')
+    .map((text, index) => {
+      const line: Line = { text, number: index + 1, start, kind: 'text', level: 0, fence: null };
+      start += text.length + (hasReturns && source.startsWith('\r\n', start + text.length) ? 2 : 1);
+      return line;
+    });
+}
+
+function classify(line: Line, lines: Line[]): void {
+  const text = line.text.trim();
+  if (text === '') line.kind = 'blank';
+  else if (text.startsWith('#')) line.level = /^ {0,3}(#{1,6})\s/.exec(line.text)?.[1]?.length ?? 0;
+  else if (/^(?:-{3,}|={3,}|\*{3,}|_{3,})$/.test(text)) {
+    line.kind = 'hidden';
+    const [title, above] = [lines[line.number - 2], lines[line.number - 3]];
+    const alone = title?.kind === 'text' && !title.level && (above?.kind ?? 'blank') === 'blank';
+    if (alone && /^[-=]/.test(text) && /^\p{L}[^`|]{0,99}$/u.test(title.text)) {
+      title.level = text.startsWith('=') ? 1 : 2;
+    }
+  }
+}
+
+export function indentOf(line: Line): number {
+  const lead = line.text.slice(0, line.text.length - line.text.trimStart().length);
+  return lead.includes('\t') ? lead.replaceAll('\t', '    ').length : lead.length;
+}
+
+export function endOf(line: Line): number {
+  return line.start + line.text.length;
+}
+
+/** The lines as written, without blank ones around them. */
+export function textOf(lines: Line[]): string {
+  return lines
+    .map((line) => line.text)
+    .join('\n')
+    .trim();
+}
+
+/** A fenced block's content, without the indent that it shares with its fence. */
+export function contentOf(fence: Fence): string {
+  const spaces = (line: Line): number => line.text.length - line.text.trimStart().length;
+  return fence.body.map((line) => line.text.slice(Math.min(fence.indent, spaces(line)))).join('\n');
+}
+
+export function lineEnding(source: string): string {
+  return /\r\n|\n|\r/.exec(source)?.[0] ?? '\n';
+}

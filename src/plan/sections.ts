@@ -1,0 +1,134 @@
+// A prompt's parts begin with a label ("Done when: …") or a heading ("## Done when").
+import { indentOf, type Line, LIST_MARKER } from './lines';
+
+type Name = 'owns' | 'done' | 'checks' | 'other';
+
+export interface Section {
+  name: Name;
+  /** The line that holds the label. */
+  opener: Line;
+  /** What follows the label on its line, then the lines below. */
+  lines: Line[];
+}
+
+const NAMES: [Name, RegExp][] = [
+  [
+    'owns',
+    /^(?:(?:files|paths|what) (?:that )?)?you (?:own|may (?:create|edit|change|touch)(?: or \w+)?)(?: (?:only|these|the following))?(?: files| paths)?$|^(?:owns|owned|your|allowed)(?: files| paths)$|^(?:owns|owned|(?:file )?ownership|(?:files|paths) owned)$/,
+  ],
+  [
+    'done',
+    /^(?:(?:you are|you['’]re|it is|(?:this|the|your) piece is) )?(?:done|finished|complete)[ -](?:when|once|means|if)\b|^(?:done(?:[ -](?:checks?|criteria))?|definition of done|(?:acceptance|success|exit|completion)(?: criteria| checks?| tests?)?)$/,
+  ],
+  ['checks', /^(?:checks?(?: commands?)?|(?:how to )?verify(?: with)?|verification|validation|must pass)$/],
+  [
+    'other',
+    /^(?:read\b|your (?:piece|task)|must (?:keep|provide|not)|keep\b|stop\b|(?:when|once|after) (?:you(?: are|['’]re)? )?(?:finish|done)|not yours|(?:you )?(?:do not|don['’]t)|out of scope|off limits|interfaces?|notes?$|hints?$|tips?$|context$|background$|constraints$|report\b|failure output|manual|optional)/,
+  ],
+];
+/** These open a section even with no colon after them. */
+const WITHOUT_COLON =
+  /^(?:You own(?: \([^()]*\))?|(?:You are done|You['’]re done|Done) when|Stop and (?:report|ask)|When (?:you(?: are|['’]re) )?finished)(?=[\s,])/;
+const LABEL =
+  /^(\p{L}(?:[\p{L}'’ ,/-]|\([^()]{0,120}\)){1,70}?)(?:[*_]{0,2} ?(?::|：)[*_]{0,2}|(?:\*\*|__)(?: [-–—](?= ))?| [–—](?= )|[ #]*$)/u;
+/** Lines that add to the checks above them. */
+const CARRIES_ON =
+  /^[\s*]*(?:also|and|then|plus|both|all|each|these|finally|in addition|run|expect\w*|(?:\w+ )?(?:tests?|lint|build|types?|typecheck|format|commands?|output))\b/i;
+
+export function sectionsOf(lines: Line[]): Section[] {
+  const sections: Section[] = [];
+  let open: Section | null = null;
+  for (const line of lines) {
+    const label = labelOf(line);
+    const nested: boolean = open !== null && isNested(line, open);
+    if (
+      label?.name &&
+      !(nested && label.name === 'other') &&
+      !(label.name === 'checks' && isInside(line, open))
+    ) {
+      const { number, kind, fence } = line;
+      const rest = {
+        text: line.text.slice(label.end),
+        number,
+        start: line.start + label.end,
+        kind,
+        level: 0,
+        fence,
+      };
+      open = label.name === 'other' ? null : { name: label.name, opener: line, lines: [rest] };
+      if (open) sections.push(open);
+    } else if (open && (nested || !ends(open, line, label !== null))) open.lines.push(line);
+    else open = null;
+  }
+  for (const { lines: own } of sections) {
+    own.length = Math.max(
+      1,
+      own.findLastIndex((line) => line.kind !== 'blank' && line.kind !== 'hidden') + 1,
+    );
+  }
+  return sections;
+}
+
+type Label = { name: Name | null; end: number } | null;
+
+/** A job's prompts share their headings, so each is read once. */
+const headings = new Map<string, Label>();
+const MOST_HEADINGS = 200;
+
+function labelOf(line: Line): Label {
+  if (line.kind !== 'text') return null;
+  if (!line.level) return /[:：*_–—]|You|Done when|Stop and|When /.test(line.text) ? readLabel(line) : null;
+  // A prompt's title is its own, and would only crowd the others out.
+  if (line.number === 1) return readLabel(line);
+  if (headings.size > MOST_HEADINGS) headings.clear();
+  if (!headings.has(line.text)) headings.set(line.text, readLabel(line));
+  return headings.get(line.text) ?? null;
+}
+
+function readLabel(line: Line): Label {
+  const lead =
+    /^\s*(?:#{1,6}\s+)?(?:(?:[-*+]|\d{1,3}[.)])\s+)?(?:\p{Extended_Pictographic}\uFE0F? )?[*_]{0,2}/u.exec(
+      line.text,
+    )?.[0] ?? '';
+  const text = line.text.slice(lead.length, lead.length + 300);
+  const found = LABEL.exec(text);
+  const words = (found?.[1] ?? '')
+    .replace(/\([^()]*\)/g, '')
+    .replace(/ +/g, ' ')
+    .trim()
+    .toLowerCase();
+  const marked = line.level > 0 || /[:：*_–—]/.test(found?.[0] ?? '');
+  const name = NAMES.find((each) => each[1].test(words))?.[0] ?? null;
+  const loose = WITHOUT_COLON.exec(text)?.[0];
+  if (loose && !(found && name && (marked || words === loose.toLowerCase()))) {
+    return {
+      name: loose.includes('own') ? 'owns' : /done when/i.test(loose) ? 'done' : 'other',
+      end: lead.length + loose.length,
+    };
+  }
+  if (!found || !(marked || loose)) return null;
+  // Wrapped prose may begin with any word; a label of no consequence is believed only with a capital.
+  if (!line.level && /^\p{Ll}/u.test(text) && name === null) return null;
+  return { name, end: lead.length + found[0].length };
+}
+
+/** A list item or indented line that belongs to the label above it. */
+function isNested(line: Line, { opener }: Section): boolean {
+  if (line.level || line.kind !== 'text') return false;
+  return indentOf(line) > indentOf(opener) || (LIST_MARKER.test(line.text) && !LIST_MARKER.test(opener.text));
+}
+
+function isInside(line: Line, open: Section | null): boolean {
+  return open?.name === 'done' && (!line.level || (open.opener.level > 0 && line.level > open.opener.level));
+}
+
+function ends({ opener, lines }: Section, line: Line, labelled: boolean): boolean {
+  if (line.level) return !opener.level || line.level <= opener.level;
+  if (opener.level || line.kind !== 'text') return false;
+  if (LIST_MARKER.test(line.text)) return true;
+  if (CARRIES_ON.test(line.text)) return false;
+  const previous = lines.findLast((own) => own.text.trim() !== '');
+  if (!previous) return false;
+  if (labelled && /^[\s*_]*\p{Lu}/u.test(line.text)) return true;
+  return lines.at(-1)?.kind === 'blank' && !previous.text.trimEnd().endsWith(':');
+}

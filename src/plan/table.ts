@@ -1,0 +1,96 @@
+import { codeSpans, plain } from './inline';
+import type { Line, Range } from './lines';
+
+/** The range is that of the text in the file, without the padding. */
+export interface Cell extends Range {
+  text: string;
+}
+
+export type Column = 'id' | 'piece' | 'wave' | 'owns' | 'model' | 'effort' | 'reason' | 'status' | 'covers';
+
+export interface Table {
+  header: Line;
+  width: number;
+  columns: Partial<Record<Column, number>>;
+  rows: Line[];
+}
+
+/** The first that fits decides, so "Why this model" is no model. */
+const HEADERS: [Column | null, RegExp][] = [
+  ['reason', /^why\b|\b(?:reason(?:s|ing)?|rationale|justification)$|^reason\b/],
+  ['covers', /^(?:covers?|coverage|stages)\b/],
+  [null, /depend|\b(?:reads?|after|needs|not|prompt|when|owner|by)\b/],
+  ['id', /^(?:piece )?(?:#|id|no\.?|nr\.?|nn|num(?:ber)?)$/],
+  ['owns', /\b(?:owns?|owned|ownership|files?|paths?)\b/],
+  ['model', /\bmodels?\b/],
+  ['effort', /\beffort\b|^thinking$/],
+  ['wave', /^(?:waves?|phase)\b/],
+  ['status', /^(?:status|state|done|progress)\b/],
+  ['piece', /^(?:pieces?|task|title|name|slug)\b/],
+];
+
+/** With `spareCode`, a pipe inside a code span divides nothing, though Markdown says it does. */
+export function cellsOf(line: Line, spareCode = false): Cell[] {
+  const { text } = line;
+  const spans = spareCode ? codeSpans(text) : [];
+  const cells: Cell[] = [];
+  let from = 0;
+  let span = 0;
+  const cut = (to: number): void => {
+    const padded = text.slice(from, to);
+    const content = padded.trim();
+    const start = line.start + from + (content ? padded.indexOf(content) : Math.min(1, padded.length));
+    cells.push({ text: content, start, end: start + content.length });
+    from = to + 1;
+  };
+  for (let at = text.indexOf('|'); at >= 0; at = text.indexOf('|', at + 1)) {
+    while ((spans[span]?.end ?? Infinity) <= at) span++;
+    if (text[at - 1] !== '\\' && (spans[span]?.start ?? Infinity) > at) cut(at);
+  }
+  if (!/^\s*(?:<!--.*-->\s*)?$/.test(text.slice(from))) cut(text.length);
+  return /^\s*\|/.test(text) ? cells.slice(1) : cells;
+}
+
+export function isDivider(line: Line | undefined): boolean {
+  return !!line && /^[\s|:–—=+-]+$/.test(line.text) && line.text.includes('|') && /[-–—=]/.test(line.text);
+}
+
+/** A table lasts until the next header, so neither a blank line nor a note hides the rows after it. */
+export function tablesIn(lines: Line[]): Table[] {
+  const tables: Table[] = [];
+  const filled = lines.filter((line) => line.kind === 'text');
+  filled.forEach((line, index) => {
+    if (!line.text.includes('|') || line.level || isDivider(line)) return;
+    const table = tables.at(-1);
+    const numbered = /(?:^|\|)[ *`]{0,9}\d/.test(line.text);
+    const columns = numbered ? {} : columnsOf(line);
+    const named = columns.model !== undefined && Object.keys(columns).length > 2;
+    if (named || (!numbered && isDivider(filled[index + 1]) && filled[index - 1] !== lastRow(line, table))) {
+      tables.push({ header: line, width: cellsOf(line).length, columns, rows: [] });
+    } else if (table && (/^\s*\|/.test(line.text) || cellsOf(line).length >= Math.max(3, table.width - 1))) {
+      table.rows.push(line);
+    }
+  });
+  return tables;
+}
+
+/** The table's last row if it lies directly above `line`, which then cannot be a header. */
+function lastRow(line: Line, table: Table | undefined): Line | null {
+  const row = table?.rows.at(-1);
+  return row?.number === line.number - 1 ? row : null;
+}
+
+function columnsOf(header: Line): Table['columns'] {
+  const columns: Table['columns'] = {};
+  const names = cellsOf(header).map((cell) => plain(cell.text).toLowerCase());
+  names.forEach((name, index) => {
+    const column = HEADERS.find(([, pattern]) => pattern.test(name))?.[0];
+    // Beside a title, "Piece" holds only the number.
+    if (column === 'piece' && columns.piece !== undefined && columns.id === undefined) {
+      [columns.id, columns.piece] = [columns.piece, index];
+    } else if (column) columns[column] ??= index;
+  });
+  const notes = names.findIndex((name) => /^(?:notes?|risk)$/.test(name));
+  if (notes >= 0) columns.reason ??= notes;
+  return columns;
+}
