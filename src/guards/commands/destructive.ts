@@ -1,0 +1,111 @@
+import { among, type Call, type CommandRules, entry } from './call';
+import { gitCall } from './git';
+import { cloudWords, isDryRun, isEmulated, optionsOf, saysAny } from './options';
+import { from, isTemporary, placeOf, tidy } from './places';
+import { apiMethod } from './ship';
+import { DESTROYS, toolOf } from './tools';
+
+const SQL_CLIENTS =
+  'psql pgcli mysql mariadb sqlite3 duckdb sqlcmd clickhouse clickhouse-client cockroach cqlsh snowsql bq turso';
+const SYSTEM_FOLDERS =
+  '/Applications /Library /System /Users /bin /boot /c /c/Users /c/Windows /dev /etc /home /lib /mnt /opt /root /sbin /srv /tmp /usr /usr/bin /usr/lib /usr/local /var /var/lib';
+
+export function destroys(call: Call, rules: CommandRules): boolean {
+  const { args, input } = call;
+  const tool = toolOf(call.program);
+  if (isDryRun(args)) return false;
+  if (saysAny(args, entry(DESTROYS, tool))) return !isEmulated(args);
+  if (
+    among(tool, 'sqlite3 duckdb') &&
+    args.some((arg) => arg === ':memory:' || isTemporary(tidy(from(call.folder, arg))))
+  ) {
+    return false;
+  }
+  if (
+    among(tool, SQL_CLIENTS) ||
+    (tool === 'wrangler' && args.includes('--remote')) ||
+    saysAny(args, tool === 'prisma' ? 'db execute' : undefined)
+  ) {
+    return [...args.map((arg) => arg.replace(/^(--\w+=|-[ce])/, '')), input].some(dropsData);
+  }
+  switch (tool) {
+    case 'git': {
+      const { verb, options } = gitCall(call);
+      const forces = options.has('-f --force --force-with-lease --mirror -d --delete --prune');
+      return (
+        verb === 'push' &&
+        !options.has('-n') &&
+        (forces || options.operands.some((ref) => /^[+:]./.test(ref)))
+      );
+    }
+    case 'mongo':
+    case 'mongosh':
+      return [...args, input].some((text) =>
+        /\.(dropDatabase\(|drop\(|(deleteMany|remove)\(\{ ?\}\))/.test(text),
+      );
+    case 'redis-cli':
+    case 'valkey-cli':
+      return [...args, input].some((text) => /^flush(all|db)\b/im.test(text));
+    case 'gcloud':
+    case 'az':
+      return cloudWords(args).some((word) => among(word, 'delete delete-batch purge rm'));
+    case 'gh':
+    case 'glab':
+      return args[0] === 'api' && apiMethod(args) === 'DELETE';
+    case 'npm':
+      return args[0] === 'run' && isDestructiveName(args[1] ?? '');
+    case 'make':
+    case 'just':
+      return !args.includes('-n') && args.some(isDestructiveName);
+    case 'dd':
+      return args.some((arg) => /^of=\/dev\/(sd|hd|vd|xvd|nvme|r?disk|mmcblk)/.test(arg));
+    default:
+      if (tool.startsWith('mkfs') || tool === 'wipefs') return args.some((arg) => arg.startsWith('/dev/'));
+      return (
+        !call.contained && removedFolders(call).some((path) => isPrecious(from(call.folder, path), rules))
+      );
+  }
+}
+
+const isDestructiveName = (name: string): boolean =>
+  /^((db|database)[-:_](drop|reset|wipe)|(drop|reset|wipe)[-:_](db|database)|(\w+[-:])?destroy)$/.test(name);
+
+function dropsData(sql: string): boolean {
+  // Strings and comments may say anything. A heredoc inside `$(…)` leaves its statements at a line's start.
+  const code = sql.replace(/'[^']*'|--.*/g, "''").replace(/[ \t]+/g, ' ');
+  return code
+    .split(';')
+    .some(
+      (statement) =>
+        /^ ?(drop (database|schema|table|keyspace|owned)|truncate)\b/im.test(statement) ||
+        (/^ ?delete from\b/im.test(statement) && !/\bwhere\b/i.test(statement)),
+    );
+}
+
+function removedFolders({ program, args }: Call): string[] {
+  if (program === 'find') {
+    const first = args.findIndex((arg) => /^[-(!]/.test(arg));
+    const removes = args.includes('-delete') || (args.includes('-exec') && args.includes('rm'));
+    const selects = args.some((arg) =>
+      /^-(i?name|i?path|i?regex|empty|newer|size|[acm](time|min))$/.test(arg),
+    );
+    return removes && !selects ? (first > 0 ? args.slice(0, first) : ['.']) : [];
+  }
+  const options = optionsOf(args);
+  const recursive =
+    among(program, 'rimraf remove-item') || (program === 'rm' && options.has('-r -R --recursive'));
+  return recursive ? options.operands.filter((path) => path !== '') : [];
+}
+
+function isPrecious(given: string, rules: CommandRules): boolean {
+  // Everything in a folder is as good as the folder.
+  const path = tidy(given.replace(/(^|\/)(\*\*?|\.\*|\.\[!\.\]\*)$/, '$1'));
+  const history = /^(.*\/)?\.(git|brigade)$/.exec(path);
+  return (
+    placeOf(history ? (history[1] ?? '') : path, rules) === 'whole' ||
+    among(path, SYSTEM_FOLDERS) ||
+    /^(~|\/root|(\/c)?\/(home|Users)\/[^/]+)(\/(\.\.|\.ssh|\.config|\.claude|\.aws|Documents|Desktop))?$/.test(
+      path,
+    )
+  );
+}

@@ -1,0 +1,62 @@
+import { oneLine } from '../../model/words';
+import { among, type Call, type CommandRules } from './call';
+import { callsIn } from './calls';
+import { destroys } from './destructive';
+import { gitHarm } from './git';
+import { killsByName } from './kill';
+import { asksForHelp, optionsOf } from './options';
+import { ships } from './ship';
+
+export type { CommandRules } from './call';
+export { onlyReads } from './reads';
+
+export interface RefusedCommand {
+  kind: 'ship' | 'destructive' | 'kill' | 'git' | 'brigade';
+  /** The offending simple command, on one bounded line. */
+  command: string;
+  /** For the worker: why, and what to do instead. */
+  reason: string;
+}
+
+const REASONS = {
+  ship: 'Pushing, publishing and deploying wait for the user, who has not approved them. Stub this step, note it in your progress entry and go on.',
+  destructive:
+    'This would delete data or history for good, and the user has not approved that. Stub this step, note it in your progress entry and go on.',
+  kill: "Killing by name, port or search can end the user's processes and other workers'. Kill only a process that you started, by its id (`$!`); if a port is taken, use another.",
+  brigade:
+    'That brigade command is for the user to run; you may use status, lint, owner, route, report and doctor. If you need more, stop and say what and why.',
+};
+const WORKERS_VERBS = 'status lint owner route report doctor help version';
+
+/** The first thing in a shell command that a worker may not do, or null. It guards against carelessness only. */
+export function judgeCommand(command: string, rules: CommandRules): RefusedCommand | null {
+  for (const call of callsIn(command, rules)) {
+    const refusal = asksForHelp(call.args) ? null : judgeCall(call, rules);
+    if (!refusal) continue;
+    const origin =
+      call.script === null ? '' : `The script "${oneLine(call.script)}" runs \`${oneLine(call.text)}\`. `;
+    return { kind: refusal.kind, command: oneLine(call.text, 500), reason: origin + refusal.reason };
+  }
+  return null;
+}
+
+function judgeCall(call: Call, rules: CommandRules): Omit<RefusedCommand, 'command'> | null {
+  const refuse = (kind: keyof typeof REASONS): Omit<RefusedCommand, 'command'> => ({
+    kind,
+    reason: REASONS[kind],
+  });
+  if (!call.contained) {
+    if (call.program === 'brigade') {
+      const [verb = 'help'] = optionsOf(call.args).operands;
+      return among(verb, WORKERS_VERBS) ? null : refuse('brigade');
+    }
+    if (killsByName(call)) return refuse('kill');
+    const reason = gitHarm(call, rules);
+    if (reason) return { kind: 'git', reason };
+  }
+  // Asked one after the other, so that a force-push needs both approvals.
+  if (!rules.approvals.includes('ship-approved') && ships(call)) return refuse('ship');
+  if (!rules.approvals.includes('destructive-approved') && destroys(call, rules))
+    return refuse('destructive');
+  return null;
+}

@@ -1,0 +1,56 @@
+import { among, type Call, entry } from './call';
+import { optionsOf, saysAny } from './options';
+
+const ALWAYS = 'killall5 kill-port killport';
+const EVERYTHING: Record<string, string> = {
+  pm2: 'kill, stop|delete all',
+  tmux: 'kill-server, kill-session -a',
+  wmic: 'process where * delete|call',
+};
+
+/** Whether it lists processes that the worker may not have started. Asking about a known one does not. */
+export function searchesProcesses({ program, args }: Call): boolean {
+  if (program === 'pgrep') return !namesParent(args);
+  if (program === 'ps') return !optionsOf(args, '-o -O -u -U -C').has('-p --pid --ppid -g');
+  if (among(program, 'docker podman')) return saysAny(args, 'ps !-f|--filter, container ls !-f|--filter');
+  return among(program, 'pidof lsof fuser ss netstat tasklist jps get-process');
+}
+
+const namesParent = (args: string[]): boolean =>
+  optionsOf(args, '-P -g -s -F -u -U').has('-P --parent -g --pgroup -s --session -F --pidfile');
+
+export function killsByName({ program, args, searched }: Call): boolean {
+  switch (program) {
+    case 'kill':
+      return killsOthers(args, searched);
+    case 'pkill':
+      // A signal such as -HUP or -STOP is not a cluster of options.
+      return (
+        !args.includes('-0') &&
+        !namesParent(args.filter((arg) => !/^-[A-Z][A-Z\d]+$/.test(arg) || /^-P\d/.test(arg)))
+      );
+    case 'killall':
+      return !args.some((arg) => among(arg, '-0 -l --list -V --version'));
+    case 'fuser':
+      return optionsOf(args).has('-k --kill');
+    case 'fkill':
+      return searched || optionsOf(args).operands.some((arg) => !/^(\d+$|\$)/.test(arg));
+    case 'taskkill':
+      return searched || args.some((arg) => /^(\/\/?|-)(im|fi)$/i.test(arg));
+    case 'stop-process':
+      return searched || args.some((arg) => /^-(process)?name$/i.test(arg));
+    case 'docker':
+    case 'podman':
+      return searched && saysAny(args, 'kill|stop|rm, container kill|stop|rm');
+    default:
+      return among(program, ALWAYS) || saysAny(args, entry(EVERYTHING, program));
+  }
+}
+
+function killsOthers(args: string[], searched: boolean): boolean {
+  const [first = '', second] = args;
+  if (among(first, '-0 -l -L') || (among(first, '-s -n') && second === '0')) return false;
+  // In front of a process id, -1 is a signal. As a target it is every process.
+  const targets = args.length > 1 && first.startsWith('-') ? args.slice(among(first, '-s -n') ? 2 : 1) : args;
+  return searched || targets.includes('-1');
+}

@@ -1,0 +1,52 @@
+import { among, type Call } from './call';
+import { leadingOptions, optionsOf } from './options';
+import type { Wrapped } from './wrappers';
+
+export interface ScriptRun {
+  names: string[];
+  /** Added to the end of the script. */
+  args: string[];
+  /** The script is another package's, whose body is not to be had. */
+  elsewhere: boolean;
+  /** Yarn, pnpm and bun start an installed program where no script has the name. */
+  orProgram: boolean;
+}
+
+const OTHER_PACKAGE = '--workspace --filter -F --prefix -C --dir --cwd';
+const VALUED = `${OTHER_PACKAGE} --registry --loglevel --package`;
+/** Verbs of the package managers themselves, which no script of the same name replaces. */
+const BUILT_IN =
+  'add audit ci config create deprecate dist-tag info init install i link list ls npm outdated pack publish remove tag unpublish update upgrade view why workspaces';
+
+/** What a package manager would start, or null where it does the work itself. */
+export function packageRun({ program, args }: Call): ScriptRun | Wrapped | null {
+  if (among(program, 'run-s run-p npm-run-all')) {
+    return { names: optionsOf(args).operands, args: [], elsewhere: false, orProgram: false };
+  }
+  if (program === 'node' && args[0] === '--run') return packageScript('npm', ['run', ...args.slice(1)]);
+  return among(program, 'npm pnpm yarn bun') ? packageScript(program, args) : null;
+}
+
+function packageScript(program: string, args: string[]): ScriptRun | Wrapped | null {
+  const isNpm = program === 'npm';
+  const valued = isNpm ? `${VALUED} -w` : VALUED;
+  const before = leadingOptions(args, valued);
+  let words = before.operands;
+  let elsewhere = (isNpm ? optionsOf(args, valued) : before).has(`${OTHER_PACKAGE}${isNpm ? ' -w' : ' -r'}`);
+  if (program === 'yarn' && (words[0] === 'workspace' || words[1] === 'foreach')) {
+    [words, elsewhere] = [leadingOptions(words.slice(2), '--include --exclude --from').operands, true];
+    if (among(words[0], BUILT_IN)) return { runs: [program, ...words] };
+  }
+  const [verb, ...rest] = words;
+  if (verb === undefined || among(verb, BUILT_IN)) return null;
+  if (among(verb, 'exec dlx x')) return { runs: ['npx', ...rest] };
+  const named = among(verb, 'run run-script');
+  if (isNpm && !named && !among(verb, 'test t start stop restart version')) return null;
+  if (verb === 'version' && rest.length === 0) return null;
+
+  const own = named ? rest : [verb === 't' ? 'test' : verb, ...rest];
+  // npm keeps every option before `--` for itself.
+  const [name, ...passed] = (isNpm ? optionsOf : leadingOptions)(own, valued).operands;
+  if (name === undefined) return null;
+  return { names: [name], args: passed.filter((arg) => arg !== '--'), elsewhere, orProgram: !isNpm };
+}

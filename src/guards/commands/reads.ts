@@ -1,0 +1,136 @@
+import { type Command, forEachChild, type Redirect, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { among } from './call';
+import { leadingOptions, optionsOf } from './options';
+import { parseShell } from './syntax';
+
+/** No argument makes these write. */
+const READERS =
+  ': [ basename cat cd cmp column comm cut df diff dirname du echo egrep false fgrep fold grep head hexdump id jq ls lsof md5sum nl nproc od paste pgrep printenv printf ps pwd read readlink realpath rev seq sha1sum sha256sum shasum sleep stat strings tac tail test tr true type uname wc which whoami';
+const GIT_READERS =
+  'blame cat-file check-ignore count-objects describe diff diff-tree for-each-ref grep log ls-files ls-tree merge-base name-rev rev-list rev-parse shortlog show show-ref status version';
+const VERSIONED = 'cargo git go java node npm python python3 ruby rustc';
+/** Longer commands are rare, and doubt costs only a look at the tree. */
+const LONGEST = 20_000;
+
+/** True only where the command surely changes no file. */
+export function onlyReads(command: string): boolean {
+  try {
+    return command.length <= LONGEST && reads(parseShell(command).script);
+  } catch {
+    return false;
+  }
+}
+
+function reads(node: SyntaxNode): boolean {
+  if (node.type === 'Script' && node.errors?.length) return false;
+  if (node.type === 'Function' || node.type === 'Coproc') return false;
+  if (node.type === 'Redirect' && writesFile(node)) return false;
+  // PATH, PAGER and their like change what a harmless name runs.
+  if (node.type === 'Assignment' && !/^([a-z_]\w*|LC_\w+|LANG|TZ|NO_COLOR|IFS)$/.test(node.name))
+    return false;
+  if (node.type === 'Command' && !commandReads(node)) return false;
+  let all = true;
+  forEachChild(node, (child) => {
+    all &&= reads(child);
+  });
+  return all;
+}
+
+function writesFile({ operator, target }: Redirect): boolean {
+  if (among(operator, '< <&') || among(target?.value, '/dev/null /dev/stdout /dev/stderr')) return false;
+  return !(operator === '>&' && /^(\d+|-)$/.test(target?.value ?? ''));
+}
+
+function commandReads({ name, args }: Command): boolean {
+  if (!name) return true;
+  const words = args.filter((arg) => arg.type === 'Word');
+  const program = name.value.replace(/^(\/usr)?\/bin\//, '');
+  if (among(program, READERS)) return true;
+  // An expansion could hold the very option that makes the program write.
+  return (
+    words.length === args.length &&
+    words.every(isLiteral) &&
+    programReads(
+      program,
+      words.map((word) => word.value),
+    )
+  );
+}
+
+const isLiteral = (word: Word): boolean =>
+  (word.parts ?? [])
+    .flatMap<WordPart>((part) => (part.type === 'DoubleQuoted' ? part.parts : [part]))
+    .every((part) => among(part.type, 'Literal SingleQuoted AnsiCQuoted Glob'));
+
+function programReads(program: string, args: string[]): boolean {
+  if (among(program, VERSIONED) && args.length === 1 && args[0] === '--version') return true;
+  const options = optionsOf(args);
+  const mentions = (start: RegExp): boolean => args.some((arg) => start.test(arg));
+  switch (program) {
+    case 'git':
+      return !mentions(/^(--out|--ext-diff|--open-files|-O)/) && gitReads(args);
+    case 'find':
+      return !mentions(/^-(delete|exec|ok|fprint|fls)/);
+    case 'rg':
+      return !mentions(/^--(pre|hostname-bin)/);
+    case 'sort':
+      return !options.has('-o') && !mentions(/^--(o|comp)/);
+    case 'tree':
+      return !options.has('-o -R');
+    case 'file':
+      return !options.has('-C --compile');
+    case 'uniq':
+      return options.operands.length < 2 && !options.operands.some((path) => /[*?[]/.test(path));
+    case 'sed':
+      return sedReads(args);
+    case 'awk':
+      return !mentions(/^-[^Fv]|[>|@]|system/);
+    case 'date':
+      return !options.has('-s --set');
+    case 'env':
+      return args.length === 0;
+    case 'command':
+      return among(args[0], '-v -V');
+    case 'xargs':
+      return among(leadingOptions(args, '-I -n -P -L -d -s -a -E').operands[0], READERS);
+    case 'timeout': {
+      const [, inner = '', ...rest] = leadingOptions(args, '-s -k').operands;
+      return among(inner, READERS) || programReads(inner, rest);
+    }
+    default:
+      return false;
+  }
+}
+
+function gitReads(args: string[]): boolean {
+  const global = leadingOptions(args, '-C -c');
+  const [verb, ...rest] = global.operands;
+  if (global.has('-c --config-env --exec-path')) return false;
+  switch (verb) {
+    case 'branch':
+    case 'tag':
+      return rest.every((arg) => among(arg, '-a -r -v -vv -l --all --list --show-current'));
+    case 'remote':
+      return rest.every((arg) => arg === '-v') || rest[0] === 'get-url';
+    case 'stash':
+    case 'worktree':
+      return among(rest[0], 'list show');
+    case 'config':
+      return among(rest[0], '--get --get-all --list -l');
+    default:
+      return among(verb, GIT_READERS);
+  }
+}
+
+/** A sed script can write files too, so only printing and plain substitution count. */
+function sedReads(args: string[]): boolean {
+  const { operands } = optionsOf(args);
+  if (args.some((arg) => arg.startsWith('-') && !/^-[nEr]+$/.test(arg))) return false;
+  return (operands[0] ?? '')
+    .split(';')
+    .every((step) =>
+      /^ ?((\d+|\$|\/[^/\\[]*\/)(,(\+?\d+|\$|\/[^/\\[]*\/))?)?([pdq=]|s\/[^/\\[]*\/[^/\\]*\/[gip]*)$/.test(
+        step,
+      ),
+    );
+}

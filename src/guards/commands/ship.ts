@@ -1,0 +1,127 @@
+import { among, type Call, entry } from './call';
+import { gitCall } from './git';
+import { cloudWords, isDryRun, isEmulated, isOption, optionsOf, saysAny } from './options';
+import { DESTROYS, SHIPS, toolOf } from './tools';
+
+const SHIPPING_WORDS = 'deploy redeploy publish release ship push upload';
+/** Beside a shipping word these name a rehearsal or a by-product: `release-notes`, `publish:check`. */
+const REHEARSING_WORDS =
+  'build check checks clean config diff dry dryrun lint local list note notes changelog plan prepare preflight spec status test tests validate verify';
+const TASK_RUNNERS = 'make just task rake invoke inv mage fab nx turbo gulp grunt fastlane mise';
+const TASK_OPTIONS = '-C -f --file --directory --justfile -d --dir --filter -c --configuration --projects';
+/** Programs known to stay on this machine, whatever the script that runs them is called. */
+const LOCAL =
+  'cat cd chmod cp echo esbuild eslint exit false jest ls mkdir mv next prettier printf rimraf rm rollup standard-version tar test touch true tsc tsup vite vitest webpack zip [';
+
+export function ships(call: Call): boolean {
+  const { args } = call;
+  const tool = toolOf(call.program);
+  if (isDryRun(args)) return false;
+  if (saysAny(args, entry(SHIPS, tool))) return !isEmulated(args);
+  switch (tool) {
+    case 'git': {
+      const { verb, options } = gitCall(call);
+      if (among(verb, 'subtree lfs svn')) return among(options.operands[0], 'push dcommit');
+      return among(verb, 'push send-email') && !options.has('-n');
+    }
+    case 'gh':
+    case 'glab':
+      return args[0] === 'api' && apiMethod(args) !== 'GET';
+    case 'mvn':
+      return optionsOf(args, '-pl --projects -rf -f -P -s').operands.some((arg) =>
+        /^(deploy(:.*)?|site-deploy|release:(perform|prepare)|jib:build)$/.test(arg),
+      );
+    case 'gradle':
+      return !args.includes('-m') && optionsOf(args, '-x -p --tests --task').operands.some(isShippingTask);
+    case 'vercel': {
+      // With no verb, or with a folder, it deploys.
+      const options = optionsOf(args, '-t --token -S --scope --cwd -e --env -b --target');
+      const [verb = '.'] = options.operands;
+      return (
+        !options.has('-v --version') &&
+        (/[./]/.test(verb) || among(verb, 'deploy redeploy promote rollback dist'))
+      );
+    }
+    case 'gcloud':
+    case 'az':
+      return uploads(args, 'storage') || deploysToCloud(cloudWords(args));
+    case 'aws':
+      return uploads(args, 's3') && !isEmulated(args);
+    case 'gsutil':
+      return uploads(args);
+    case 'scp':
+    case 'rsync': {
+      const options = optionsOf(args, '-e -i -o -P --exclude --include');
+      return /^[\w.@$-]{2,}:/.test(options.operands.at(-1) ?? '') && !options.has('-n');
+    }
+    case 'npm':
+      return args[0] === 'run' && isShippingName(args[1] ?? '');
+    case 'lerna':
+    case 'deno':
+    case 'composer':
+      return among(args[0], 'run task') && isShippingName(args[1] ?? '');
+    default:
+      return among(tool, TASK_RUNNERS) ? runsShippingTarget(tool, args) : isShippingScript(call, tool);
+  }
+}
+
+/** `gh api` turns to POST once it is given a field. A GraphQL query is a POST that only reads. */
+export function apiMethod(args: string[]): string {
+  const options = optionsOf(args, '-X --method -f -F -H -q --jq');
+  if (options.operands.includes('graphql'))
+    return args.some((arg) => /\bmutation\b/.test(arg)) ? 'POST' : 'GET';
+  const implied = options.has('-f -F --field --raw-field --input') ? 'POST' : 'GET';
+  return options.value('-X --method')?.toUpperCase() ?? implied;
+}
+
+function uploads(args: string[], group?: string): boolean {
+  if (!saysAny(args, `${group ? `${group} ` : ''}cp|mv|sync|rsync`)) return false;
+  const bucket = args.findLastIndex((arg) => /^(s3|gs):\/\//.test(arg));
+  // A bucket that is followed by a path is the source.
+  return bucket >= 0 && (bucket === args.length - 1 || isOption(args[bucket + 1] ?? ''));
+}
+
+const deploysToCloud = (words: string[]): boolean =>
+  words.some((word) => among(word, 'deploy up submit publish upload upload-batch config-zip')) ||
+  (words.includes('deployment') && words.includes('create'));
+
+function isShippingTask(task: string): boolean {
+  const name = task.slice(task.lastIndexOf(':') + 1);
+  return /^(publish|deploy|upload|release$|jib$|closeAndRelease)/.test(name) && !name.includes('Local');
+}
+
+function isShippingName(name: string): boolean {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/);
+  // `build-and-deploy` does both, while `build-release` only builds.
+  const last = words.slice(words.lastIndexOf('and') + 1);
+  if (last.includes('db') || last.includes('migrate') || last.some((word) => among(word, REHEARSING_WORDS))) {
+    return false;
+  }
+  // These two are as often nouns: `push-notifications`, `upload-server`.
+  return last.some(
+    (word, at) =>
+      among(word, SHIPPING_WORDS) &&
+      (!among(word, 'push upload') || at === last.length - 1 || /^(image|docker)/.test(last[at + 1] ?? '')),
+  );
+}
+
+function runsShippingTarget(tool: string, args: string[]): boolean {
+  const options = optionsOf(args, TASK_OPTIONS);
+  if (options.has('-n --just-print --list --show --summary')) return false;
+  const targets = options.operands.filter((word) => !word.includes('='));
+  if (tool === 'make' || among(targets[0], 'run run-many affected')) return targets.some(isShippingName);
+  // What follows the first target are its arguments, except that fastlane names a platform first.
+  return targets.slice(0, tool === 'fastlane' ? 2 : 1).some(isShippingName);
+}
+
+/** A file's body cannot be read here, so its name decides, or that of the package script that runs it. */
+function isShippingScript({ program, script }: Call, tool: string): boolean {
+  if (Object.hasOwn(SHIPS, tool) || Object.hasOwn(DESTROYS, tool) || among(tool, LOCAL)) return false;
+  const isFile = /\.(sh|bash|ps1|py|rb|[cm]?[jt]s)$/.test(program) || among(program, SHIPPING_WORDS);
+  return (
+    (isFile && isShippingName(program.replace(/\.\w+$/, ''))) || (script !== null && isShippingName(script))
+  );
+}

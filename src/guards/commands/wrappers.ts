@@ -1,0 +1,160 @@
+import { among, type Call, entry } from './call';
+import { leadingOptions, optionsOf } from './options';
+
+/** What a wrapper runs: a program with its arguments, or shell text. */
+export interface Wrapped {
+  runs: string[] | string;
+  folder?: string;
+  contained?: boolean;
+  /** The wrapper turns its input into arguments. */
+  fed?: boolean;
+}
+
+/** Programs that run the rest of their arguments, each with its options that take a value. */
+const PREFIXES: Record<string, string> = {
+  builtin: '',
+  bunx: '-p --package',
+  caffeinate: '-t -w',
+  command: '',
+  corepack: '',
+  'cross-env': '',
+  doas: '-u',
+  dotenv: '-e -c -v -f',
+  env: '-u --unset -C --chdir',
+  exec: '-a',
+  ionice: '-c -n',
+  nice: '-n',
+  nohup: '',
+  npx: '-p --package -w --workspace --registry --prefix',
+  pnpx: '--package',
+  setsid: '',
+  stdbuf: '-i -o -e',
+  sudo: '-u --user -g --group -h -p -C -D',
+  time: '-f -o',
+  unbuffer: '',
+  uvx: '--from --with -p --python',
+  winpty: '',
+  wsl: '-d -u',
+  'xvfb-run': '-n -s -f -e',
+};
+
+/** The same, where one operand comes first. */
+const AFTER_OPERAND: Record<string, string> = {
+  flock: '-w -E',
+  gtimeout: '-s --signal -k --kill-after',
+  timeout: '-s --signal -k --kill-after',
+};
+
+/** The same, after a verb. */
+const AFTER_VERB: Record<string, string> = {
+  bundle: 'exec',
+  conda: 'run',
+  doppler: 'run',
+  dotenvx: 'run',
+  hatch: 'run',
+  micromamba: 'run',
+  op: 'run',
+  pdm: 'run',
+  pipenv: 'run',
+  pipx: 'run',
+  poetry: 'run',
+  railway: 'run',
+  uv: 'run',
+};
+const RUNNER_OPTIONS =
+  '--with --from --spec --python -p --project --directory --package --extra --group --env-file -n --name -f -c';
+const CONTAINER_OPTIONS =
+  '-e --env --env-file -u --user -w --workdir -v --volume -p --publish --name --network --mount --platform --entrypoint';
+const SHELLS = 'sh bash zsh dash ksh ash fish';
+const INTERPRETERS = 'node tsx ts-node ruby php perl source .';
+
+export function unwrap({ program, args, input }: Call): Wrapped | null {
+  if (program === 'command' && leadingOptions(args).has('-v -V')) return null;
+  if (among(program, 'npx env') && among(args[0], '-c --call -S')) return { runs: args.slice(1).join(' ') };
+  const valued = entry(PREFIXES, program) ?? entry(AFTER_OPERAND, program);
+  if (valued !== undefined) {
+    const options = leadingOptions(args, valued);
+    const words = options.operands.slice(Object.hasOwn(AFTER_OPERAND, program) ? 1 : 0);
+    if (words[0] === '-c') return { runs: words[1] ?? '' };
+    const first = words.findIndex((word) => !/^\w+=/.test(word) && word !== '--');
+    const folder = program === 'env' ? options.value('-C --chdir') : undefined;
+    return first < 0 ? null : { runs: words.slice(first), folder };
+  }
+  if (Object.hasOwn(AFTER_VERB, program)) {
+    const words = leadingOptions(args, RUNNER_OPTIONS).operands;
+    const [verb, ...rest] = words[0] === 'tool' ? words.slice(1) : words;
+    return verb === AFTER_VERB[program] ? { runs: leadingOptions(rest, RUNNER_OPTIONS).operands } : null;
+  }
+  if (among(program, SHELLS)) {
+    const options = leadingOptions(args, '-o -O --rcfile');
+    if (options.has('-n')) return null;
+    if (options.has('-c')) return { runs: options.operands[0] ?? '' };
+    return { runs: options.has('-s') || (options.operands[0] ?? '-') === '-' ? input : options.operands };
+  }
+  if (among(program, INTERPRETERS) || /^(python[\d.]*|py)$/.test(program)) {
+    const options = leadingOptions(args, '-W -X -r --require --import --loader');
+    return options.has('-c -e -p -l --eval --print --check --test') ? null : { runs: options.operands };
+  }
+  return unwrapOther(program, args, input);
+}
+
+function unwrapOther(program: string, args: string[], input: string): Wrapped | null {
+  switch (program) {
+    case 'eval':
+      return { runs: args.join(' ') };
+    case 'trap':
+      return { runs: leadingOptions(args).operands[0] ?? '' };
+    case 'su':
+      return { runs: optionsOf(args, '-c --command').value('-c --command') ?? input };
+    case 'watch':
+      return { runs: leadingOptions(args, '-n --interval').operands.join(' ') };
+    case 'concurrently':
+      return {
+        runs: optionsOf(args, '-n --names -c')
+          .operands.join('\n')
+          .replace(/^(p?npm|yarn):/gm, '$1 run '),
+      };
+    case 'cmd':
+    case 'powershell':
+    case 'pwsh': {
+      const at = args.findIndex((arg) => /^(\/\/?[ck]|-c|-command|-file)$/i.test(arg));
+      return { runs: args.slice(at + 1).join(' ') };
+    }
+    case 'parallel':
+    case 'xargs': {
+      const options = leadingOptions(args, '-I -J -n -P -L -d -s -a -E -j --max-args --max-procs');
+      // An unknown argument, so that `xargs git checkout -- a.ts` is not taken to name all its files.
+      return { runs: options.has('-I -J -i') ? options.operands : [...options.operands, '$@'], fed: true };
+    }
+    case 'find': {
+      const at = args.findIndex((arg) => among(arg, '-exec -execdir'));
+      const end = args.findIndex((arg, index) => index > at && among(arg, '; +'));
+      return at < 0 ? null : { runs: args.slice(at + 1, end < 0 ? undefined : end) };
+    }
+    case 'ssh': {
+      const [, ...words] = leadingOptions(args, '-i -p -o -l -F -J -L -R -D').operands;
+      return { runs: words.join(' ') || input, folder: '~' };
+    }
+    case 'git': {
+      const [noun, verb, ...rest] = args;
+      const each = noun === 'submodule' && verb === 'foreach';
+      return each ? { runs: leadingOptions(rest).operands.join(' ') } : null;
+    }
+    case 'kubectl':
+    case 'oc':
+      return args.includes('exec') && args.includes('--')
+        ? { runs: args.slice(args.indexOf('--') + 1), contained: true }
+        : null;
+    case 'docker':
+    case 'docker-compose':
+    case 'podman': {
+      const outer = '-f --file -p --project-name --profile --env-file --context -H';
+      let words = leadingOptions(args, outer).operands;
+      if (among(words[0], 'compose container')) words = leadingOptions(words.slice(1), outer).operands;
+      if (!among(words[0], 'exec run')) return null;
+      return { runs: leadingOptions(words.slice(1), CONTAINER_OPTIONS).operands.slice(1), contained: true };
+    }
+    default:
+      return null;
+  }
+}

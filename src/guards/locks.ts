@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import { matcher } from '../model/paths';
+
+/** Each lock file, its manifest, and the command that installs from it and brings it up to date. */
+const LOCKS = [
+  { lock: 'pnpm-lock.yaml', manifest: 'package.json', setup: 'pnpm install --no-frozen-lockfile' },
+  { lock: 'yarn.lock', manifest: 'package.json', setup: 'yarn install' },
+  { lock: 'bun.lock', manifest: 'package.json', setup: 'bun install' },
+  { lock: 'bun.lockb', manifest: 'package.json', setup: 'bun install' },
+  { lock: 'package-lock.json', manifest: 'package.json', setup: 'npm install' },
+  { lock: 'npm-shrinkwrap.json', manifest: 'package.json', setup: 'npm install' },
+  { lock: 'deno.lock', manifest: 'deno.json', setup: 'deno install' },
+  { lock: 'uv.lock', manifest: 'pyproject.toml', setup: 'uv sync' },
+  { lock: 'poetry.lock', manifest: 'pyproject.toml', setup: 'poetry lock && poetry install' },
+  { lock: 'pdm.lock', manifest: 'pyproject.toml', setup: 'pdm install' },
+  { lock: 'Pipfile.lock', manifest: 'Pipfile', setup: 'pipenv install --dev' },
+  { lock: 'Cargo.lock', manifest: 'Cargo.toml', setup: 'cargo fetch' },
+  { lock: 'go.sum', manifest: 'go.mod', setup: 'go mod tidy' },
+  { lock: 'Gemfile.lock', manifest: 'Gemfile', setup: 'bundle install' },
+  { lock: 'composer.lock', manifest: 'composer.json', setup: 'composer install' },
+  { lock: 'mix.lock', manifest: 'mix.exs', setup: 'mix deps.get' },
+  { lock: 'pubspec.lock', manifest: 'pubspec.yaml', setup: 'dart pub get' },
+  { lock: 'Package.resolved', manifest: 'Package.swift', setup: 'swift package resolve' },
+];
+
+export function isLockFile(path: string): boolean {
+  return LOCKS.some(({ lock }) => lock === posix.basename(path));
+}
+
+export function isManifest(path: string): boolean {
+  return LOCKS.some(({ manifest }) => manifest === posix.basename(path));
+}
+
+export const bringsDependencies = (path: string): boolean => isLockFile(path) || isManifest(path);
+
+/** A monorepo keeps one lock file above many manifests, so an owned manifest at any depth below counts. */
+export function isLockOfOwned(path: string, owns: string[], changed: string[] = []): boolean {
+  const manifest = LOCKS.find(({ lock }) => lock === posix.basename(path))?.manifest;
+  if (!manifest) return false;
+  const folder = posix.dirname(path);
+  const below = (other: string): boolean => /^[./]+$/.test(folder) || other.startsWith(`${folder}/`);
+  const owned = matcher(owns);
+  return (
+    owned(posix.join(folder, manifest)) ||
+    [...owns, ...changed.filter(owned)].some(
+      (other) => posix.basename(other) === manifest && !other.startsWith('!') && below(other),
+    )
+  );
+}
+
+/** One install command for each kind of manifest whose lock file is among `names`. */
+export function proposeSetup(names: string[]): string {
+  const found = LOCKS.filter(({ lock }) => names.includes(lock));
+  return found
+    .filter((entry) => found.find(({ manifest }) => manifest === entry.manifest) === entry)
+    .map(({ setup }) => setup)
+    .join(' && ');
+}

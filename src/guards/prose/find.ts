@@ -1,0 +1,96 @@
+import { CRUTCHES, ORDINARY } from './crutches';
+import { entriesAt, type Lookup, lookupOf } from './lookup';
+import { paragraphsOf } from './paragraphs';
+import { OPENERS, PHRASES } from './phrases';
+import { SHAPES } from './shapes';
+import { endsSentence, isMark, type Token, tokensOf } from './tokens';
+
+export type Pass = 'crutch' | 'phrase' | 'opener' | 'structure';
+
+interface Rule {
+  pass: Pass | 'ordinary';
+  opens?: boolean;
+  turn?: Lookup<true>;
+}
+
+/** One use of filler. Uses that share a `rule` are repeats of each other. */
+export interface Use {
+  rule: object;
+  pass: Pass;
+  text: string;
+  /** How many words of prose come before it. */
+  word: number;
+}
+
+/** How many tokens may stand between a shape's lead and its turn. */
+const REACH = 14;
+const LONGEST_TEXT = 60;
+
+/** Built on first use: most processes that load this module never judge any prose. */
+let rules: Lookup<Rule> | undefined;
+
+function buildRules(): Lookup<Rule> {
+  const listed = (patterns: readonly string[], rule: Rule): [string, Rule][] =>
+    patterns.map((pattern) => [pattern, { ...rule }]);
+  return lookupOf([
+    ...listed(ORDINARY, { pass: 'ordinary' }),
+    ...listed(OPENERS, { pass: 'opener', opens: true }),
+    ...listed(PHRASES, { pass: 'phrase' }),
+    ...listed(CRUTCHES, { pass: 'crutch' }),
+    ...SHAPES.map(({ lead, turn, opens }): [string, Rule] => [
+      lead,
+      { pass: 'structure', opens, turn: turn ? lookupOf<true>([[turn, true]]) : undefined },
+    ]),
+  ]);
+}
+
+/** In reading order. The longest entry takes its words, so no word is part of two uses. */
+export function findFiller(text: string): Use[] {
+  const uses: Use[] = [];
+  let word = 0;
+  for (const paragraph of paragraphsOf(text)) {
+    const tokens = tokensOf(paragraph);
+    let taken = 0;
+    tokens.forEach((token, at) => {
+      const match = at < taken ? null : longestAt(tokens, at);
+      if (match) {
+        const { rule, end } = match;
+        taken = end;
+        if (rule.pass !== 'ordinary') {
+          uses.push({ rule, pass: rule.pass, text: asWritten(paragraph, tokens.slice(at, end)), word });
+        }
+      }
+      if (!isMark(token.key)) word++;
+    });
+  }
+  return uses;
+}
+
+function longestAt(tokens: Token[], at: number): { rule: Rule; end: number } | null {
+  rules ??= buildRules();
+  let longest: { rule: Rule; end: number } | null = null;
+  for (const { value: rule, end: leadEnd } of entriesAt(rules, tokens, at)) {
+    if (rule.opens && !tokens[at]?.opens) continue;
+    if (rule.pass === 'crutch' && tokens[at]?.isName) continue;
+    const end = rule.turn ? endOfTurn(rule.turn, tokens, leadEnd) : leadEnd;
+    if (end !== null && end > (longest?.end ?? at)) longest = { rule, end };
+  }
+  return longest;
+}
+
+/** A turn may begin with the full stop of the lead's sentence, but no later. */
+function endOfTurn(turn: Lookup<true>, tokens: Token[], from: number): number | null {
+  for (let at = from; at <= from + REACH && at < tokens.length; at++) {
+    const found = entriesAt(turn, tokens, at).at(-1);
+    if (found) return found.end;
+    if (endsSentence(tokens[at]?.key ?? '')) break;
+  }
+  return null;
+}
+
+function asWritten(paragraph: string, tokens: Token[]): string {
+  const words = tokens.filter((token) => !isMark(token.key));
+  const text = paragraph.slice(words[0]?.start, words.at(-1)?.end).replace(/\s+/g, ' ');
+  if (text.length <= LONGEST_TEXT) return text;
+  return `${text.slice(0, LONGEST_TEXT - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}

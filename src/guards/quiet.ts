@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+
+/** Folders and files that only tools write, wherever they lie. A project often has no .gitignore yet. */
+export const CACHE_NAMES = [
+  'node_modules',
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '.hypothesis',
+  '.tox',
+  '.nox',
+  '.venv',
+  '.ipynb_checkpoints',
+  '.coverage',
+  '.nyc_output',
+  '.eslintcache',
+  '.stylelintcache',
+  '.parcel-cache',
+  '.turbo',
+  '.next',
+  '.nuxt',
+  '.svelte-kit',
+  '.astro',
+  '.vite',
+  '.cache',
+  '.gradle',
+  '.dart_tool',
+  '.terraform',
+  '.stack-work',
+  '.zig-cache',
+  '.phpunit.cache',
+  '.phpunit.result.cache',
+  '.DS_Store',
+  'Thumbs.db',
+];
+
+const CACHE_ENDINGS = /\.(pyc|tsbuildinfo|egg-info|sw[op])$/;
+
+/** Claude Code writes this one itself when the user answers a permission question with "always". */
+const LOCAL_SETTINGS = '.claude/settings.local.json';
+
+/** Folders with everyday names are a tool's output only beside that tool's project file. */
+const OUTPUT_BESIDE: Record<string, RegExp> = {
+  target: /^(Cargo\.toml|pom\.xml|build\.sbt)$/,
+  build: /^build\.gradle(\.kts)?$/,
+  obj: /\.(cs|fs|vb)proj$/,
+  bin: /\.(cs|fs|vb)proj$/,
+  _build: /^(mix\.exs|dune-project)$/,
+};
+
+/** Files that a tool leaves at the top of a folder that is all its own. */
+const OUTPUT_MARKS = new Set(['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt']);
+const COVERAGE_MARKS = new Set(['lcov.info', 'coverage-final.json', 'clover.xml', 'status.json']);
+
+export function isCache(path: string): boolean {
+  return (
+    path.endsWith(LOCAL_SETTINGS) ||
+    path.split('/').some((name) => CACHE_NAMES.includes(name) || CACHE_ENDINGS.test(name))
+  );
+}
+
+/** Builds the test for untracked files that a tool made. `list` names a folder's entries. */
+export function toolOutput(list: (folder: string) => string[]): (path: string) => boolean {
+  const known = new Map<string, boolean>([['.', false]]);
+  const isOutput = (folder: string): boolean => {
+    const name = posix.basename(folder);
+    const beside = Object.hasOwn(OUTPUT_BESIDE, name) ? OUTPUT_BESIDE[name] : undefined;
+    if (beside && list(posix.dirname(folder)).some((entry) => beside.test(entry))) return true;
+    const marks = name === 'coverage' || name === 'htmlcov' ? COVERAGE_MARKS : OUTPUT_MARKS;
+    return list(folder).some((entry) => marks.has(entry));
+  };
+  const within = (folder: string): boolean => {
+    const answer = known.get(folder) ?? (within(posix.dirname(folder)) || isOutput(folder));
+    known.set(folder, answer);
+    return answer;
+  };
+  return (path) => isCache(path) || within(posix.dirname(path));
+}
+
+/** True when `after` is `before` with lines added, which is how workers share progress.md and context.md. */
+export function onlyAddsLines(before: string, after: string): boolean {
+  const lines = (text: string): string[] =>
+    text
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
+  const wanted = lines(before);
+  let found = 0;
+  for (const line of lines(after)) if (line === wanted[found]) found++;
+  return found === wanted.length;
+}

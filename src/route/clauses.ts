@@ -1,0 +1,97 @@
+// Groups a task's words into clauses: one request or one statement each.
+import { isAuxiliary, isDeterminer, isLeadIn, isNegator, isVerb } from './grammar';
+import { type Word, wordSet, wordsOf } from './words';
+
+export interface Clause {
+  words: Word[];
+  /** What joins it to the clause before: "and", "or", "," and so on. Empty at the start of a sentence. */
+  joint: string;
+  /** Where its verb would stand if it is a request: after "please", "then", "we need to". */
+  verbAt: number;
+  /** All the clauses of its sentence, itself included. */
+  sentence: Clause[];
+}
+
+export interface Reading {
+  task: string;
+  clauses: Clause[];
+  /** As in "fix(parser): …". */
+  prefix?: { type: string; scope: string; typed: string };
+}
+
+const isCommitType = wordSet('feat fix refactor perf docs doc chore test style build ci revert');
+const isSoftJoint = wordSet(', and or nor & + plus');
+const isHardJoint = wordSet(': ( ) - — – but then');
+const isSubject = wordSet('it its i ill we you they there please also just then lets finally');
+const isSettled = wordSet('pass passes green done ready finished finishes completes approved works');
+const isHandover = wordSet('deploy ship publish release push merge open drop delete wipe purge');
+
+export function read(task: string): Reading {
+  const found = /^(\w{2,8})(?:\(([^()\n]{0,80})\))?!?:/.exec(task.trimStart());
+  const type = found?.[1]?.toLowerCase() ?? '';
+  const clauses = clausesOf(wordsOf(task));
+  if (!found || !isCommitType(type)) return { task, clauses };
+  return { task, clauses, prefix: { type, scope: found[2]?.toLowerCase() ?? '', typed: found[0] } };
+}
+
+function clausesOf(all: Word[]): Clause[] {
+  const clauses: Clause[] = [];
+  let sentence: Clause[] = [];
+  let words: Word[] = [];
+  let joint = '';
+  const close = (next: string): void => {
+    if (words.length > 0) {
+      const clause = { words, joint, verbAt: verbPlace(words), sentence };
+      clauses.push(clause);
+      sentence.push(clause);
+      words = [];
+    }
+    joint = next;
+    if (next === '') sentence = [];
+  };
+  all.forEach((word, at) => {
+    if (word.quoted) {
+      if (word.kind !== 'mark') words.push(word);
+    } else if (isHardJoint(word.text)) close(word.text);
+    else if (isSoftJoint(word.text)) {
+      if (words.length === 0 || startsClause(all, at + 1)) close(word.text);
+      else if (word.text !== ',') words.push(word);
+    } else if (word.kind === 'mark') close('');
+    else {
+      // "Once the tests pass deploy it" has no comma to go by.
+      if (isHandover(word.text) && isSettled(all[at - 1]?.text) && words.length > 1) close('then');
+      words.push(word);
+    }
+  });
+  close('');
+  return clauses;
+}
+
+/** False where "and" or a comma only continues a list: "the users and orders tables". */
+function startsClause(all: Word[], at: number): boolean {
+  const text = all[at]?.text;
+  const next = all[at + 1]?.text;
+  if (text === 'drop' && all[at - 2]?.forms.includes('drag')) return false;
+  if (isVerb(text) || isNegator(text) || isSubject(text) || isDeterminer(text)) return true;
+  if (text === 're' || text === 'git' || text === 'npm' || text === 'and') return true;
+  return isDeterminer(next) || isAuxiliary(next) || (isLeadIn(text) && isVerb(next));
+}
+
+function verbPlace(words: Word[]): number {
+  let at = 0;
+  for (;;) {
+    const [text, next, third] = [words[at]?.text, words[at + 1]?.text, words[at + 2]?.text];
+    if (text === 'dont' && next === 'forget') at += 2;
+    else if (text === 'do' && next === 'not' && third === 'forget') at += 3;
+    else if ((text === 'make' && next !== 'sure') || (text === 'go' && next === 'live')) return at;
+    else if (isLeadIn(text) || (at === 0 && words[0]?.forms.includes('#number'))) at++;
+    else return at;
+  }
+}
+
+/** Whether it tells someone to do something, as opposed to reporting a fact or continuing a list. */
+export function isRequest({ words, verbAt }: Clause): boolean {
+  const [verb, next] = [words[verbAt], words[verbAt + 1]];
+  if (verb?.kind !== 'word' || isAuxiliary(next?.text)) return false;
+  return isVerb(verb.text);
+}

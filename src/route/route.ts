@@ -1,0 +1,109 @@
+// From a task to the stages that its job has to cover. No model is asked.
+import { Refusal } from '../model/refusal';
+import { type Approval, APPROVALS, type Route, type RouteRequest } from '../model/route';
+import { signalsOfFile } from './lenses';
+import { type Override, overrideOf } from './overrides';
+import { type PathSignal, type Signal, SIGNALS } from './signals';
+import { STAGE_RULES } from './stages';
+import { signalsOfTask } from './task';
+
+export const MAX_TASK_LENGTH = 100_000;
+
+const DOCS_TEMPLATES = ['docs', 'documentation'];
+const TEMPLATE_SIGNALS = new Map<string, Signal>([
+  ['bugfix', 'bug'],
+  ['security-follow-up', 'auth-surface'],
+]);
+const TESTED_SIGNALS: Signal[] = ['bug', 'auth-surface', 'migration', 'significant-build'];
+
+type Layout = Pick<Route, 'route' | 'waves' | 'held' | 'triggeredBy' | 'dependencies'>;
+
+export function routeOf(request: RouteRequest): Route {
+  if (request.task.length > MAX_TASK_LENGTH) {
+    throw new Refusal(
+      `The task has ${request.task.length} characters, and a route reads at most ${MAX_TASK_LENGTH}. ` +
+        'Shorten it, and name a file that holds the details.',
+      'setup',
+    );
+  }
+  const overrides = (request.overrides ?? []).map(overrideOf);
+  const approvals = APPROVALS.filter((approval) => request.approvals?.includes(approval));
+  const { path, raisedBy } = raise(request, overrides);
+  const signals = Object.keys(raisedBy);
+  const layout = layOut(path, signals, overrides, approvals);
+  return {
+    signals,
+    raisedBy,
+    approvals,
+    overrides: overrides.map(({ typed }) => typed),
+    ...layout,
+    size: sizeOf(layout.route.length),
+  };
+}
+
+function raise(
+  request: RouteRequest,
+  overrides: Override[],
+): { path: PathSignal; raisedBy: Record<string, string> } {
+  const template = request.template?.trim().toLowerCase() ?? '';
+  const byTemplate = `template ${template}`;
+  const docsCause = DOCS_TEMPLATES.includes(template) ? byTemplate : undefined;
+  const { path, pathCause, causes } = signalsOfTask(request.task, docsCause);
+  const implied = TEMPLATE_SIGNALS.get(template);
+  if (implied && !causes.has(implied)) causes.set(implied, byTemplate);
+  for (const file of request.changedPaths ?? []) {
+    for (const signal of signalsOfFile(file)) if (!causes.has(signal)) causes.set(signal, file);
+  }
+  for (const { signal, forced, typed } of overrides) {
+    if (!forced) causes.delete(signal);
+    else if (!causes.has(signal)) causes.set(signal, `override ${typed}`);
+  }
+  if (path === 'code' && !overrides.some(({ signal }) => signal === 'needs-tests')) {
+    const cause = TESTED_SIGNALS.find((signal) => causes.has(signal));
+    if (cause || template === 'vertical-slice') causes.set('needs-tests', cause ?? byTemplate);
+  }
+  const raisedBy: Record<string, string> = { [path]: pathCause };
+  for (const signal of SIGNALS) {
+    const cause = causes.get(signal);
+    if (cause !== undefined) raisedBy[signal] = cause;
+  }
+  return { path, raisedBy };
+}
+
+function layOut(path: PathSignal, signals: string[], overrides: Override[], approvals: Approval[]): Layout {
+  const { waves, held, triggeredBy, dependencies }: Omit<Layout, 'route'> = {
+    waves: [],
+    held: {},
+    triggeredBy: {},
+    dependencies: {},
+  };
+  for (const { name, pulledBy, paths, after, hold } of STAGE_RULES) {
+    const signal = pulledBy.find((one) => signals.includes(one));
+    if (!signal) continue;
+    const isForced = overrides.some((override) => override.forced && override.signal === signal);
+    if (paths && !paths.includes(path) && !isForced) continue;
+    const needs = after.filter((stage) => stage in triggeredBy);
+    triggeredBy[name] = signal;
+    dependencies[name] = needs;
+
+    // What follows a held stage waits with it, so that no review drops out of sight.
+    const awaited = needs.flatMap((stage) => held[stage] ?? []);
+    if (hold && signals.includes(hold.signal) && !approvals.includes(hold.until)) awaited.push(hold.until);
+    if (awaited.length > 0) {
+      held[name] = APPROVALS.filter((approval) => awaited.includes(approval));
+    } else {
+      const place = waves.findLastIndex((wave) => wave.some((stage) => needs.includes(stage))) + 1;
+      (waves[place] ??= []).push(name);
+    }
+  }
+  for (const wave of waves) wave.sort();
+  return { route: waves.flat(), waves, held, triggeredBy, dependencies };
+}
+
+function sizeOf(stages: number): Route['size'] {
+  if (stages <= 1) return 'XS';
+  if (stages <= 3) return 'S';
+  if (stages <= 6) return 'M';
+  if (stages <= 10) return 'L';
+  return stages <= 15 ? 'XL' : 'XXL';
+}

@@ -1,0 +1,141 @@
+// Reads a task's text: its path signal, and the words that raise each other signal.
+import { oneLine } from '../model/words';
+import { type Clause, isRequest, read, type Reading } from './clauses';
+import { destroy, ship } from './deeds';
+import { signalsOfFile } from './lenses';
+import { type Negation, negationsIn } from './negation';
+import { administration, isFollowUp, repository, writingIn } from './path-signal';
+import type { Span } from './phrases';
+import { type PathSignal, type Signal, SIGNALS } from './signals';
+import { auth, exposure, migration, perf, ui } from './surfaces';
+import { wordSet } from './words';
+import { bug, build, symptom } from './work';
+
+export interface TaskSignals {
+  path: PathSignal;
+  pathCause: string;
+  causes: Map<Signal, string>;
+}
+
+/** A clause, with what the rest of the task says about it. */
+interface Part {
+  clause: Clause;
+  before: Clause | undefined;
+  negations: Negation[];
+  /** The words that make it a writing job. */
+  writing: string | undefined;
+}
+
+type Finders = Partial<Record<Signal, (clause: Clause, before: Clause | undefined) => Span[]>>;
+
+const FINDERS: Finders = {
+  bug,
+  'auth-surface': auth,
+  'ui-touched': ui,
+  'perf-surface': perf,
+  migration,
+  'destructive-op': destroy,
+  'ship-requested': ship,
+  'significant-build': build,
+};
+
+/** Writing about a crash, a login or a button changes none of them. */
+const FINDERS_IN_WRITING: Finders = {
+  'auth-surface': exposure,
+  'destructive-op': destroy,
+  'ship-requested': ship,
+};
+
+/** "Never log passwords" and "instead of reading it into memory" are about what they forbid. */
+const isConcern = wordSet('auth-surface perf-surface');
+const isCodeCommit = wordSet('feat fix refactor perf');
+const isDocsScope = wordSet('doc docs documentation readme changelog guide');
+
+export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
+  const reading = read(task);
+  const negations = negationsIn(reading.clauses);
+  const parts = reading.clauses.map((clause, at): Part => {
+    const span = writingIn(clause);
+    const marks = negations[at] ?? [];
+    const writing = span && !marks[span.last] ? typed(task, clause, span) : undefined;
+    return { clause, before: reading.clauses[at - 1], negations: marks, writing };
+  });
+  const [path, pathCause] = docsCause ? (['docs', docsCause] as const) : pathOf(reading, parts);
+
+  const causes = new Map<Signal, string>();
+  for (const signal of SIGNALS) {
+    for (const part of parts) {
+      const find = (path === 'docs' || part.writing ? FINDERS_IN_WRITING : FINDERS)[signal];
+      const span = find?.(part.clause, part.before).find((found) => stands(signal, part, found));
+      if (!span) continue;
+      causes.set(signal, typed(task, part.clause, span));
+      break;
+    }
+  }
+  const opening = parts[0];
+  // A complaint about speed is no defect.
+  if (opening && !opening.writing && path !== 'docs' && !causes.has('bug') && !causes.has('perf-surface')) {
+    const span = symptom(reading.clauses);
+    if (span && stands('bug', opening, span)) causes.set('bug', typed(task, opening.clause, span));
+  }
+  for (const part of parts) {
+    if (path === 'docs' || part.writing) continue;
+    part.clause.words.forEach((word, at) => {
+      if (word.kind !== 'file' || part.negations[at]) return;
+      const file = task.slice(word.from, word.to);
+      for (const signal of signalsOfFile(file)) {
+        if (!causes.has(signal)) causes.set(signal, oneLine(file));
+      }
+    });
+  }
+  return { path, pathCause, causes };
+}
+
+function stands(signal: Signal, { negations }: Part, { first, last }: Span): boolean {
+  const negation = negations[first] ?? negations[last];
+  return negation === undefined || (negation === 'forbidden' && isConcern(signal));
+}
+
+function pathOf({ task, prefix }: Reading, parts: Part[]): [PathSignal, string] {
+  if (prefix && (isDocsScope(prefix.type) || isDocsScope(prefix.scope))) return ['docs', prefix.typed];
+  if (prefix && isCodeCommit(prefix.type)) return ['code', prefix.typed];
+
+  const writing = parts.find((part) => part.writing)?.writing;
+  if (writing && !parts.some(isOtherWork)) return ['docs', writing];
+
+  const others = parts.filter((part) => !part.writing);
+  const firstOf = (find: (clause: Clause) => Span[]): string | undefined => {
+    for (const { clause, negations } of others) {
+      const span = find(clause).find(({ first }) => !negations[first]);
+      if (span) return typed(task, clause, span);
+    }
+    return undefined;
+  };
+  const machine = firstOf(administration);
+  if (!machine) return ['code', 'default'];
+  const source = firstOf(repository);
+  return source ? ['code', source] : ['system', machine];
+}
+
+/** Whether the clause asks for something that is neither writing nor handing the writing over. */
+function isOtherWork({ clause, before, negations, writing }: Part): boolean {
+  if (writing || negations[clause.verbAt + 1] || negations[clause.verbAt]) return false;
+  if (!isRequest(clause)) {
+    // A fault that opens the task is work too: "The export crashes. Fix it and update the changelog."
+    return !before && (bug(clause).length > 0 || symptom([clause]) !== undefined) && clause.words.length > 1;
+  }
+  if (isFollowUp(clause) && before) return false;
+  if (ship(clause, before).length > 0) return false;
+  if (destroy(clause, before).length > 0) return migration(clause).length > 0;
+  // "Explain how to install and configure it" is one request.
+  const isExplained = clause.joint !== '' && clause.joint !== 'then' && before && explains(before);
+  return !isExplained;
+}
+
+function explains(clause: Clause): boolean {
+  return clause.words.some((word, at) => word.text === 'how' && clause.words[at + 1]?.text === 'to');
+}
+
+function typed(task: string, { words }: Clause, { first, last }: Span): string {
+  return oneLine(task.slice(words[first]?.from, words[last]?.to));
+}
