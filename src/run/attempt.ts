@@ -1,0 +1,24 @@
+import type { Effort, Model } from '../model/models';
+import type { Task } from '../model/state';
+import type { SessionHistory } from './session-history';
+
+export interface NextAttempt {
+  /** Null once the ladder is used up. */
+  model: Model | null;
+  effort: Effort | null;
+  /** The session that it carries on, where it is no new attempt. */
+  carriesOn?: SessionHistory;
+}
+
+/** Only bad work moves a task up a model. After anything else its last attempt goes on. */
+export function attemptFor(task: Task, last: SessionHistory | undefined): NextAttempt {
+  const carriesOn = task.status === 'ready' || task.status === 'failed' ? undefined : last;
+  const model = task.status === 'failed' ? task.nextModel : (carriesOn?.model ?? task.model);
+  // Low effort suits only the mechanical work that was planned for haiku.
+  const effort =
+    carriesOn?.effort ?? (model !== task.model && task.effort === 'low' ? 'medium' : task.effort);
+  return { model, effort, carriesOn };
+}
+
+export const waveFixModel = (pieces: Task[]): Model =>
+  pieces.some(({ model }) => model === 'opus') ? 'opus' : 'sonnet';

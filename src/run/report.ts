@@ -1,0 +1,145 @@
+// The write-only renderings: report.md, decisions.md and the text of a pull request.
+import { passed } from '../guards/checks';
+import type { CheckRun } from '../model/events';
+import { outcomeOf, verdictOf } from '../model/outcome';
+import { costOf, keptDefects, needsYou, tasksOf, timeOf, WHOLE_JOB, worksOnFiles } from '../model/queries';
+import { type Decision, isLive } from '../model/run';
+import type { ReviewState, State, Task } from '../model/state';
+import { capitalised, dollars, duration, oneLine, taskName } from '../model/words';
+import { asCodeSpan } from '../plan/inline';
+import { isFinished } from './steps';
+
+/** Anybody's words stay words: no link, image, HTML, heading or table cell can begin in them. */
+const text = (words: string, most = 600): string => oneLine(words, most).replace(/[\\|<[\]]|^[#>]/g, '\\$&');
+const code = (words: string): string => asCodeSpan(oneLine(words, 200)).replaceAll('|', '\\|');
+const list = (items: string[], none: string): string =>
+  items.length > 0 ? items.map((item) => `- ${item}`).join('\n') : none;
+const who = (task: string | null): string => (task ? `**${capitalised(taskName(task))}:** ` : '');
+
+function decisionsOf({ decisions }: State): string {
+  const each = ({ task, question, answer, reason }: Decision): string =>
+    `${who(task)}${text(question)}\n  - Answer: ${text(answer)}\n  - Reason: ${text(reason)}`;
+  return `## Decided on your behalf\n\n${list(decisions.map(each), 'Nothing.')}`;
+}
+
+function waitingOf(state: State): string {
+  const unlisted = tasksOf(state).filter(
+    (task) => needsYou(task) && !state.waiting.some(({ item }) => item === task.id),
+  );
+  const items = [
+    ...state.waiting.map(
+      ({ task, text: words, answerable }) =>
+        `${who(task)}${text(words)}${answerable ? `\n  - To answer: \`brigade answer ${task} "…"\`` : ''}`,
+    ),
+    ...unlisted.map(({ id, note }) => `${who(id)}${text(note)}`),
+  ];
+  return `## Waiting on you\n\n${list(items, 'Nothing.')}`;
+}
+
+const evidence = (runs: CheckRun[]): string =>
+  runs
+    .map(
+      (run) =>
+        `${code(run.command)} ${passed(run) ? 'passed' : run.timedOut ? 'ran out of time' : `failed with exit ${run.exit}`} in ${duration(run.ms)}`,
+    )
+    .join('; ');
+
+function piecesTable(state: State): string {
+  const row = (task: Task): string[] => {
+    const cost = costOf(task.attempts);
+    const attempts = task.attempts.map(
+      ({ model, ranOn, outcome, failure }) =>
+        `${ranOn && !ranOn.includes(model) ? `${text(ranOn)} for ` : ''}${model} ${outcome ?? 'under way'}${failure ? ` (${text(failure, 200)})` : ''}`,
+    );
+    const started = task.attempts.length > 0;
+    return [
+      text(`${task.id} ${task.title}`, 80),
+      task.status,
+      task.commit ?? '',
+      evidence(task.checkRuns),
+      attempts.join(' → '),
+      started ? duration(timeOf(task)) : '',
+      cost === null ? (started ? 'unknown' : '') : dollars(cost),
+    ];
+  };
+  const rows = tasksOf(state).filter(worksOnFiles).map(row);
+  const together = state.waves
+    .filter(({ checkRuns }) => checkRuns.length > 0)
+    .map(
+      ({ number, checkRuns }) =>
+        `${number === WHOLE_JOB ? 'The whole job' : `Wave ${number} together`}: ${evidence(checkRuns)}`,
+    );
+  const head = ['Piece', 'Status', 'Commit', 'Check', 'Attempts', 'Time', 'Cost'];
+  const table =
+    rows.length > 0
+      ? [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
+      : '';
+  return ['## Pieces', table, list(together, '')].filter(Boolean).join('\n\n');
+}
+
+function verdicts(state: State): string {
+  const each = (review: ReviewState): string => {
+    const defects = keptDefects(review).map(
+      ({ file, line, text: words }) =>
+        `\n  - ${file ? `${code(line ? `${file}:${line}` : file)} ` : ''}${text(words, 300)}`,
+    );
+    return `${review.task.title}: ${verdictOf(review)}${defects.join('')}`;
+  };
+  return `## Verdict\n\n${list(state.reviews.map(each), 'No review yet.')}`;
+}
+
+function howToGoOn(state: State): string {
+  if (isLive(state.run))
+    return 'The run is still going. `brigade watch` follows it, and `brigade stop` ends it.';
+  if (isFinished(state))
+    return '`brigade finish`, or **Finish job** on the board, drafts the pull request text and archives the job. Nothing is pushed unless you say so.';
+  const approvals = state.gates.map(
+    ({ approval }) => `\`brigade approve ${approval.replace('-approved', '')}\` releases what is held. `,
+  );
+  return `${approvals.join('')}Settle what waits on you, then \`brigade run\` goes on. Nothing verified is done again.`;
+}
+
+const page = (...parts: string[]): string => `${parts.join('\n\n')}\n`;
+
+export function reportOf(state: State): string {
+  const outcome = outcomeOf(state, isFinished(state)).map((line) => text(line, 1000));
+  return page(
+    `# Report: ${text(state.goal, 200)}`,
+    outcome.join('  \n'),
+    waitingOf(state),
+    decisionsOf(state),
+    piecesTable(state),
+    verdicts(state),
+    '## How to go on',
+    howToGoOn(state),
+  );
+}
+
+export const decisionsPage = (state: State): string =>
+  page('# Decisions', waitingOf(state), decisionsOf(state));
+
+export function pullRequestOf(state: State): string {
+  const pieces = tasksOf(state)
+    .filter(worksOnFiles)
+    .map(
+      (task) =>
+        `${text(capitalised(task.title), 120)}${task.commit ? ` (${task.commit})` : ''}: ${task.status}${task.checkRuns.length > 0 ? `. ${evidence(task.checkRuns)}` : ''}`,
+    );
+  const open = state.waiting.map(({ task, text: words }) => `${who(task)}${text(words)}`);
+  return page(
+    `# ${text(state.goal, 200)}`,
+    '## What changed',
+    list(
+      [
+        ...pieces,
+        ...state.waves.flatMap(({ number, checkRuns }) =>
+          number === WHOLE_JOB ? `Built in one session. ${evidence(checkRuns)}` : [],
+        ),
+      ],
+      'Built in one session.',
+    ),
+    verdicts(state),
+    ...(state.decisions.length > 0 ? [decisionsOf(state).replace('on your behalf', 'along the way')] : []),
+    ...(open.length > 0 ? ['## Left open', list(open, '')] : []),
+  );
+}

@@ -1,0 +1,211 @@
+import type { Step, Verb } from '../model/intent';
+import { PLAN } from '../model/job';
+import { isUnfinished, needsYou, piecesOf, tasksOf, wantsFix, worksOnFiles } from '../model/queries';
+import { isLive } from '../model/run';
+import { grantStep } from '../model/shared-steps';
+import {
+  isBusy,
+  isDone,
+  isStuck,
+  isUnderWay,
+  type ReviewState,
+  type State,
+  type Task,
+  type Wave,
+} from '../model/state';
+import { approveStep, heldNote } from './gates';
+
+const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
+
+/** Gives each task and wave the steps that make sense for it now. */
+export function addSteps(state: State): State {
+  for (const task of tasksOf(state)) task.steps = task.handled ? stepsInRun(task) : taskSteps(task);
+  const live = isLive(state.run);
+  const looks = ({ verb }: Step): boolean => !live || verb.startsWith('show-');
+  for (const review of state.reviews) review.task.steps.unshift(...reviewSteps(review).filter(looks));
+  for (const wave of state.waves) wave.steps = waveSteps(wave).filter(looks);
+  return state;
+}
+
+/** The run takes the next step itself, so a person can only look, take the worker over, or stop it. */
+function stepsInRun(task: Task): Step[] {
+  const own = taskSteps(task).filter(
+    ({ verb }) => verb === 'stop' || (verb.startsWith('show-') && verb !== 'show-chat'),
+  );
+  const takeOver = task.status === 'running' && worksOnFiles(task) && task.attempts.at(-1)?.ranOn !== 'codex';
+  return takeOver ? [{ verb: 'take-over', task: task.id, label: 'Take over' }, ...own] : own;
+}
+
+function taskSteps(task: Task): Step[] {
+  if (task.status === 'waiting') return [];
+  const step = (verb: Verb, label: string): Step => ({ verb, label, task: task.id });
+  const when = (condition: unknown, ...steps: Step[]): Step[] => (condition ? steps : []);
+  const works = worksOnFiles(task);
+  const started = task.attempts.length > 0;
+
+  const chat = when(task.session?.mode === 'chat', step('show-chat', 'Show chat'));
+  const stop = step('stop', 'Stop');
+  // An open chat is simply talked to; one that Brigade cannot show has to be stopped first.
+  const resume = step('resume', task.handedOff ? 'Continue afresh' : started ? 'Resume' : 'Start again');
+  const carryOn = task.session && !task.handedOff ? [...chat, stop] : [resume];
+  const handOff = when(works && task.context && task.session?.mode === 'chat', step('hand-off', 'Hand off'));
+  const [urgentHandOff, laterHandOff] = task.context?.full ? [handOff, []] : [[], handOff];
+  const output = when(task.checkRuns.length > 0, step('show-output', 'Output'));
+  const check = when(works, step('check', task.checkRuns.length > 0 ? 'Check again' : 'Check now'));
+  const accept = when(works, step('accept', 'Accept anyway'));
+  const usePlan = when(task.planChanged, step('use-plan', 'Use the changed plan'));
+  const changes = when(task.files.length > 0, step('show-changes', 'Show changes'));
+  const undo = when(task.role === 'piece' && started, step('undo', 'Undo piece'));
+
+  switch (task.status) {
+    case 'ready':
+      return when(task.role === 'piece', step('start', 'Start piece'));
+    case 'running':
+      return [...urgentHandOff, ...chat, stop, ...changes, ...laterHandOff];
+    case 'checking':
+      return [...chat, stop];
+    case 'needs-you':
+      return [
+        ...chat,
+        ...urgentHandOff,
+        ...check,
+        ...when(task.session, stop),
+        ...accept,
+        ...usePlan,
+        ...changes,
+        ...laterHandOff,
+      ];
+    case 'interrupted':
+    case 'blocked':
+      return [...usePlan, ...carryOn, ...check, ...output, ...accept, ...changes, ...undo];
+    case 'failed': {
+      const retry = task.nextModel
+        ? [step('retry', `Retry on ${task.nextModel}`)]
+        : when(task.role === 'piece', { ...NEXT_WAVE, label: 'Re-plan' });
+      return [...retry, ...output, ...usePlan, ...check, ...accept, ...changes, ...undo];
+    }
+    case 'check-broken':
+      return [
+        ...usePlan,
+        step('edit-check', 'Edit check'),
+        ...output,
+        ...when(task.checks.length > 0, ...check, ...when(!task.session, ...carryOn)),
+        ...accept,
+        ...changes,
+        ...undo,
+      ];
+    case 'conflict':
+      return [step('redo', 'Redo on the current tree'), step('check', 'Land again'), ...changes, ...undo];
+    case 'reported':
+      return when(works, step('check', 'Verify'));
+    case 'verified':
+    case 'accepted':
+      return [
+        ...when(task.changedSince.length > 0 || task.status === 'accepted', step('check', 'Verify')),
+        ...changes,
+        ...when(
+          task.hasChange && !task.commit,
+          step('commit', task.role === 'fix' ? 'Commit fix' : 'Commit piece'),
+        ),
+        ...output,
+        ...when(task.hasChange, ...undo),
+      ];
+  }
+}
+
+function reviewSteps(review: ReviewState): Step[] {
+  const { task, answer, fix } = review;
+  const step = (verb: Verb, label: string): Step => ({ verb, label, task: task.id });
+  if (task.status === 'ready') return [step('review', 'Start review')];
+  if (task.status !== 'reported') return answer ? [step('show-verdict', 'Earlier verdict')] : [];
+  const again = fix && isBusy(fix.status) ? [] : [step('review', 'Review again')];
+  if (!answer) return again;
+  const toFix = wantsFix(review) && !fix ? [step('fix', `Run fix on ${answer.fixModel ?? 'sonnet'}`)] : [];
+  return [step('show-verdict', 'Show verdict'), ...toFix, ...again];
+}
+
+function waveSteps({ number: wave, pieces, together, fix }: Wave): Step[] {
+  const check: Step = { verb: 'check-wave', label: 'Check together', wave };
+  if (together === 'due') return [check];
+  if (together === 'failed' && !fix) {
+    return [
+      { verb: 'fix-wave', label: 'Run fix', wave },
+      { verb: 'show-output', label: 'Output', wave },
+      check,
+    ];
+  }
+  const ready = pieces.filter(({ status }) => status === 'ready');
+  return ready.length > 1 ? [{ verb: 'start-wave', label: 'Start wave', wave }] : [];
+}
+
+/** A task that is at work or done can need a person only for files outside its own. */
+function pressingStep(task: Task): Step[] {
+  const [[refused], [stray]] = [task.refused, task.strays];
+  if (isStuck(task.status) && !stray) return task.steps.slice(0, 1);
+  if (stray) return [{ verb: 'show-diff', task: task.id, paths: [stray.path], label: 'Show stray' }];
+  return refused ? [grantStep(task, refused.path)] : [];
+}
+
+/** What would move the job on, the most pressing first. Empty only while it is busy or when it is finished. */
+export function nextSteps(state: State): Step[] {
+  const tasks = tasksOf(state);
+  if (isLive(state.run) || (state.planner && isBusy(state.planner.status))) return [];
+  if (state.kind === 'none')
+    return [...(state.planner?.steps.slice(0, 1) ?? []), { verb: 'new-job', label: 'New job' }];
+
+  const pieces = piecesOf(state);
+  const reviewing = (review: ReviewState): Step[] => {
+    const { task, answer, fix } = review;
+    // Once a later wave is under way, the moment for an earlier wave's review has passed.
+    const passed = pieces.some(
+      ({ wave, status }) => (wave ?? 0) > (task.wave ?? Infinity) && isUnderWay(status),
+    );
+    if (passed || fix || isBusy(task.status) || isStuck(task.status)) return [];
+    const wanted = wantsFix(review)
+      ? 'fix'
+      : task.status === 'ready' || answer?.verdict === null
+        ? 'review'
+        : null;
+    return task.steps.filter(({ verb }) => verb === wanted);
+  };
+  const steps = [
+    ...tasks.filter(needsYou).flatMap(pressingStep),
+    ...state.waves.flatMap((wave) => wave.steps.filter(({ verb }) => verb !== 'start-wave').slice(0, 1)),
+    ...state.reviews.flatMap(reviewing),
+    ...pieces.flatMap((piece) => (piece.status === 'ready' ? piece.steps : [])),
+  ];
+  const busy =
+    tasks.some(({ status }) => isBusy(status)) || state.waves.some(({ together }) => together === 'checking');
+  if (steps.length > 0 || busy) return steps;
+
+  const unfinished = pieces.find(({ status }) => !isDone(status));
+  const gate = state.gates.find((gate) => unfinished?.note === heldNote(gate));
+  if (gate) return [approveStep(gate.approval)];
+  const error = state.problems.find(
+    ({ severity, pieces }) =>
+      severity === 'error' && (unfinished ? pieces.includes(unfinished.id) : !pieces.length),
+  );
+  if (error)
+    return [
+      { verb: 'show-file', label: 'Correct the plan', paths: [error.file], line: error.line },
+      NEXT_WAVE,
+    ];
+  if (unfinished || state.outline.length > 0) return [NEXT_WAVE];
+  return state.kind === 'planned' && pieces.length === 0
+    ? [{ verb: 'show-file', label: 'Open the plan', paths: [PLAN] }, NEXT_WAVE]
+    : [];
+}
+
+/** Every piece is done, and the final review is clean or its fix passed. */
+export function isFinished(state: State): boolean {
+  const final = state.reviews.find(({ id }) => id === 'final');
+  const reviewed = final?.fix
+    ? isDone(final.fix.status)
+    : Boolean(final?.answer?.verdict) && final !== undefined && !wantsFix(final);
+  // A row that could not be read may be a piece that nobody has built.
+  const readable = state.problems.every(
+    ({ severity, pieces }) =>
+      severity !== 'error' || pieces.some((id) => piecesOf(state).some((piece) => piece.id === id)),
+  );
+  return reviewed && readable && state.outline.length === 0 && !state.waves.some(isUnfinished);
+}

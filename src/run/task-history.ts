@@ -1,0 +1,234 @@
+import type {
+  Change,
+  FileChange,
+  Fingerprint,
+  JournalEvent,
+  Pin,
+  Proc,
+  Result,
+  Stray,
+} from '../model/events';
+import type { Cut } from '../model/failure';
+import type { Span } from '../model/state';
+import { cutsOfSession, endTurn, note, type SessionHistory } from './session-history';
+import { followTime } from './spans';
+
+/** What the journal says of one piece, fix or review. */
+export interface TaskHistory {
+  pin: Pin | null;
+  pinnedAt: number;
+  /** Its worktree exists and has been set up. */
+  prepared: boolean;
+  sessions: SessionHistory[];
+  strays: Stray[];
+  files: FileChange[];
+  /** When the last thing that could change files for it ended. Null while something may be running. */
+  idleSince: number | null;
+  checking: { proc: Proc; claim: string } | null;
+  checkProcess: Proc | null;
+  result: Result | null;
+  settledAt: number;
+  /** The stamp of a person's overruling. */
+  accepted: string | null;
+  /** Its failures so far were against a prompt that has been rewritten since. */
+  replanned: boolean;
+  change: Change | null;
+  prints: Record<string, Fingerprint>;
+  /** The state of its worktree that the checkout already has, and whether nothing can have come since. */
+  landed: { tree: string; at: number; all: boolean } | null;
+  reverted: { strays: Stray[]; change: Change } | null;
+  commit: string | null;
+  /** An undone piece that this one was built on. */
+  builtOn: string | null;
+  /** Files kept out of its commit. */
+  left: string[];
+  commitFailed: { at: number; reason: string } | null;
+  parked: { at: number; reason: string } | null;
+  /** A run has asked the planner to cut it anew. It does so once. */
+  replanAsked: boolean;
+  /** Answers to its questions. The last is `fresh` until a session has been given it. */
+  answers: { at: number; text: string; fresh: boolean }[];
+  spans: Span[];
+  /** When its contract last changed. */
+  amendedAt: number;
+  conflicts: number;
+  /** The worker's last words at its last result. */
+  question: string;
+}
+
+export function blankTask(): TaskHistory {
+  return {
+    pin: null,
+    pinnedAt: 0,
+    prepared: false,
+    sessions: [],
+    strays: [],
+    files: [],
+    idleSince: 0,
+    checking: null,
+    checkProcess: null,
+    result: null,
+    settledAt: 0,
+    accepted: null,
+    replanned: false,
+    change: null,
+    prints: {},
+    landed: null,
+    reverted: null,
+    commit: null,
+    builtOn: null,
+    left: [],
+    commitFailed: null,
+    parked: null,
+    replanAsked: false,
+    answers: [],
+    spans: [],
+    amendedAt: 0,
+    conflicts: 0,
+    question: '',
+  };
+}
+
+/** An open chat may have left something running, so a task is idle only once it is done or its chat is over. */
+export function followSession(task: TaskHistory, session: SessionHistory, event: JournalEvent): void {
+  if (session !== task.sessions.at(-1)) return;
+  if (event.type === 'started' || event.type === 'resumed') {
+    Object.assign(task, { parked: null, replanned: false });
+    for (const answer of task.answers) answer.fresh = false;
+  }
+  followTime(task.spans, session, event);
+  if (event.type === 'bounced') task.checking = task.checkProcess = null;
+  if (task.landed && session.unsettled && event.type === 'tool') task.landed.all = false;
+  if (session.phase !== 'idle') task.idleSince = null;
+  else if (session.endedAt !== null || (session.outcome === 'passed' && !session.unsettled)) {
+    task.idleSince ??= event.at;
+  }
+}
+
+export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { task: string }>): void {
+  const session = task.sessions.at(-1);
+  followTime(task.spans, session, event);
+  switch (event.type) {
+    case 'pinned': {
+      const { sessions, answers, replanAsked, conflicts } = event.keepAttempts ? task : blankTask();
+      Object.assign(task, blankTask(), {
+        pin: event.pin,
+        pinnedAt: event.at,
+        idleSince: event.at,
+        sessions,
+        answers,
+        replanAsked,
+        conflicts,
+        spans: task.spans,
+      });
+      break;
+    }
+    case 'prepared':
+      task.prepared = true;
+      if (task.pin) task.pin = { ...task.pin, base: event.base };
+      break;
+    case 'amended':
+      if (task.pin) task.pin = { ...task.pin, contract: event.contract, basis: event.basis };
+      task.replanned ||= event.replanned ?? false;
+      task.parked = null;
+      task.amendedAt = event.at;
+      break;
+    case 'audited':
+      if (task.pin) task.pin = { ...task.pin, base: event.base };
+      Object.assign(task, { strays: event.strays, files: event.files });
+      break;
+    case 'checking':
+      Object.assign(task, { checking: { proc: event.proc, claim: event.claim }, idleSince: null });
+      break;
+    case 'check-process':
+      task.checkProcess = event.proc;
+      break;
+    case 'check-dropped':
+      Object.assign(task, { checking: null, checkProcess: null });
+      if (session?.endedAt !== null) task.idleSince = event.at;
+      break;
+    case 'settled': {
+      const { outcome, reason } = event.result;
+      task.question = event.said ?? '';
+      if (outcome === 'conflict') task.conflicts++;
+      Object.assign(task, { result: event.result, settledAt: event.at, checking: null, checkProcess: null });
+      Object.assign(task, { accepted: null, builtOn: null, parked: null, prints: event.prints ?? {} });
+      if (event.change) Object.assign(task, { change: event.change, commit: null });
+      if (outcome === 'passed' || session?.endedAt !== null) task.idleSince = event.at;
+      if (!session) break;
+      endTurn(session, event.at, '');
+      Object.assign(session, { outcome, reason, unsettled: false, mark: event.mark, failure: null });
+      if (outcome === 'passed') session.refused = [];
+      note(session, event.at, reason, outcome !== 'passed');
+      break;
+    }
+    case 'accepted':
+      Object.assign(task, { accepted: event.stamp, parked: null, idleSince: event.at, settledAt: event.at });
+      task.change = event.change ?? task.change;
+      if (session) Object.assign(session, { unsettled: false, refused: [] });
+      break;
+    case 'landed':
+      task.landed = { tree: event.tree, at: event.at, all: true };
+      Object.assign(task, { change: event.change, commit: null });
+      break;
+    case 'worktree-removed':
+      if (task.pin) task.pin = { ...task.pin, worktree: null };
+      // Nothing of its own has ever run in the checkout.
+      Object.assign(task, { idleSince: 0, strays: [] });
+      break;
+    case 'reverted':
+      task.reverted = { strays: event.strays, change: event.change };
+      break;
+    case 'restored':
+      // With no blob to compare, Brigade's own writing of them cannot pass for a person's save.
+      task.strays = [
+        ...task.strays,
+        ...(task.reverted?.strays ?? []).map((stray) => ({ ...stray, blob: '' })),
+      ];
+      task.reverted = null;
+      break;
+    case 'committed':
+      Object.assign(task, { commit: event.commit, left: event.left ?? [], commitFailed: null });
+      break;
+    case 'commit-failed':
+      task.commitFailed = { at: event.at, reason: event.reason };
+      break;
+    case 'parked':
+      task.parked = { at: event.at, reason: event.reason };
+      break;
+    case 'replanning':
+      task.replanAsked = true;
+      break;
+    case 'told':
+      task.answers.push({ at: event.at, text: event.text, fresh: true });
+      task.parked = null;
+      // The person's answer is a new brief, so a piece that has failed on opus may try again.
+      task.replanned ||= !event.decision && session?.model === 'opus' && task.result?.outcome === 'failed';
+      break;
+    case 'started':
+    case 'undone':
+      break;
+  }
+}
+
+/** Its work is in and nothing is pending, so its pin binds it no longer. */
+export function isClosed(task: TaskHistory): boolean {
+  return (task.result?.outcome === 'passed' || task.accepted !== null) && !task.sessions.at(-1)?.unsettled;
+}
+
+/** Why it has been cut short since `since`, and since its last result or answer. */
+export function cutsOf(task: TaskHistory, since: number): Cut[] {
+  const from = Math.max(since, task.settledAt, task.answers.at(-1)?.at ?? 0);
+  const settled = task.sessions.findLastIndex(({ unsettled }) => !unsettled);
+  return task.sessions
+    .slice(settled + 1)
+    .flatMap(cutsOfSession)
+    .filter(({ at }) => at >= from);
+}
+
+/** All of its worktree has landed, and nothing works there any more. */
+export function isWorktreeSpent({ pin, landed, checking, sessions }: TaskHistory): boolean {
+  return (
+    Boolean(pin?.worktree && landed?.all) && !checking && sessions.every(({ endedAt }) => endedAt !== null)
+  );
+}

@@ -1,0 +1,70 @@
+import { digest } from '../model/digest';
+import type { Step } from '../model/intent';
+import { tasksOf } from '../model/queries';
+import type { Approval } from '../model/route';
+import { isBusy, isDone, type State, type Waiting } from '../model/state';
+import { capitalised, listed } from '../model/words';
+import { approveStep, GATE_NAMES } from './gates';
+import { approvalsOf, type History } from './history';
+
+const APPROVAL_FOR: Record<string, Approval | undefined> = {
+  ship: 'ship-approved',
+  destructive: 'destructive-approved',
+};
+
+/** All that only the person can settle: gates, parked tasks, what workers were kept from, and commits not made. */
+export function waitingOn(state: State, history: History): Waiting[] {
+  const gates = state.gates.map(({ approval, stages, because }): Waiting => ({
+    ...{ item: approval, task: null, answerable: false },
+    text: `${capitalised(GATE_NAMES[approval])} is held (${listed(stages)}), because of "${because}".`,
+    steps: [approveStep(approval)],
+  }));
+  const dismissible = (task: string, text: string, steps: Step[] = []): Waiting => {
+    const item = digest(`${task} ${text}`);
+    return {
+      item,
+      task,
+      text,
+      answerable: false,
+      steps: [...steps, { verb: 'dismiss', item, label: 'Dismiss' }],
+    };
+  };
+  const tasks = new Map(tasksOf(state).map((task) => [task.id, task]));
+  const ofTasks = [...history.tasks].flatMap(([id, { parked, commitFailed, left }]): Waiting[] => {
+    const task = tasks.get(id);
+    const commit = task?.steps.filter(({ verb }) => verb === 'commit');
+    if (commitFailed) return [dismissible(id, `Not committed: ${commitFailed.reason}`, commit)];
+    if (left.length > 0)
+      return [
+        dismissible(id, `Left out of its commit, as they hold changes of yours too: ${listed(left, 10)}`),
+      ];
+    if (
+      !parked ||
+      task?.handled ||
+      (task && (isBusy(task.status) || task.status === 'verified' || task.status === 'accepted'))
+    )
+      return [];
+    // What is not on the board, such as a fix that could not start, waits only for the run that parked it.
+    if (!task)
+      return id.startsWith('advice-') || parked.at < (state.run?.startedAt ?? 0)
+        ? []
+        : [dismissible(id, parked.reason)];
+    const answerable = ['blocked', 'failed', 'interrupted'].includes(task.status);
+    return [{ item: id, task: id, text: parked.reason, answerable, steps: task.steps.slice(0, 2) }];
+  });
+  const withheld = history.withheld.map(({ task, text, kind }) => {
+    const approval = APPROVAL_FOR[kind];
+    const offered =
+      approval &&
+      !approvalsOf(history).includes(approval) &&
+      !state.gates.some((gate) => gate.approval === approval);
+    const working = !isDone(tasks.get(task)?.status ?? 'verified');
+    return dismissible(
+      task,
+      `${kind === 'permission' ? 'Denied' : 'Refused'}: ${text}`,
+      offered && working ? [approveStep(approval)] : [],
+    );
+  });
+  const distinct = new Map([...gates, ...ofTasks, ...withheld].map((each) => [each.item, each]));
+  return [...distinct.values()].filter(({ item }) => !history.dismissed.has(item));
+}
