@@ -1,0 +1,54 @@
+import { ANY_JOB, type EventBody } from '../model/events';
+import type { Cause } from '../model/failure';
+import { messageOf, Refusal } from '../model/refusal';
+import { exists } from '../repo/files';
+import { appendEvents } from '../repo/journal';
+import { procOf } from '../repo/process';
+import type { Workspace } from '../repo/workspace';
+import type { SessionHistory } from '../run/session-history';
+import type { Launch } from './launch';
+import { deskAt, historyOf } from './view';
+import { prepareWorktree } from './worktree';
+
+/** Undefined once somebody has resumed it: it is then no longer this launch's. */
+export function sessionOf(workspace: Workspace, launch: Launch): SessionHistory | undefined {
+  const session = deskAt(workspace).history.sessions.get(launch.session);
+  return session?.stint === launch.stint ? session : undefined;
+}
+
+export function noteSession(workspace: Workspace, launch: Launch, event: EventBody): void {
+  const endsTurn = event.type === 'ended' || event.type === 'paused';
+  if (!workspace.repo || (endsTurn && !sessionOf(workspace, launch))) return;
+  appendEvents(workspace.repo.state, event.type === 'usage' ? ANY_JOB : launch.job, event);
+}
+
+/** Makes the session's worktree if it needs one, then lets `run` start the program and name its process. */
+export async function bringUp(
+  workspace: Workspace,
+  launch: Launch,
+  run: () => Promise<number | undefined> | number,
+): Promise<void> {
+  try {
+    const desk = deskAt(workspace);
+    const { pin, prepared } = historyOf(desk, launch.task);
+    if (pin?.worktree && !(prepared && exists(pin.worktree)))
+      await prepareWorktree(desk, launch.task, pin, pin.worktree);
+    if (sessionOf(workspace, launch)?.endedAt !== null) throw new Refusal('You stopped it.');
+    const pid = await run();
+    if (!pid)
+      throw new Refusal(
+        `${launch.command.program} could not be started. Run it in a terminal to see why.`,
+        'setup',
+      );
+    noteSession(workspace, launch, { type: 'launched', session: launch.session, proc: procOf(pid) });
+  } catch (error) {
+    noteSession(workspace, launch, { type: 'ended', session: launch.session, reason: messageOf(error) });
+    throw error;
+  }
+}
+
+/** How a session's process ended. */
+export interface Ending {
+  reason: string;
+  cause?: Cause;
+}

@@ -1,0 +1,74 @@
+import { RECORD, REPORT } from '../model/job';
+import { verdictOf } from '../model/outcome';
+import { tasksOf } from '../model/queries';
+import { messageOf, Refusal } from '../model/refusal';
+import { listed, taskName } from '../model/words';
+import { currentBranch, isDefaultBranch, push, remoteOf } from '../repo/branch';
+import type { Workspace } from '../repo/workspace';
+import { pullRequestOf, reportOf } from '../run/report';
+import { isFinished } from '../run/steps';
+import { commitRecord } from './commit';
+import { exclusive } from './exclusive';
+import { archiveJob, refuseDuringRun } from './new-job';
+import { refuseWhileBusy } from './plan';
+import { deskAt, refuseWithoutJob } from './view';
+import { publish } from './write';
+
+export interface Finishing {
+  pullRequest: string;
+  /** Null where there is nothing that could be pushed, or nowhere to push it. */
+  push: { remote: string; branch: string } | null;
+  /** What the person should know before they agree. */
+  warnings: string[];
+}
+
+export async function planFinish(workspace: Workspace): Promise<Finishing> {
+  const desk = deskAt(workspace);
+  refuseWithoutJob(desk);
+  refuseDuringRun(desk);
+  refuseWhileBusy(desk.state);
+  const [remote, branch] = [await remoteOf(desk.repo), currentBranch(desk.repo)];
+  const loose = tasksOf(desk.state).filter(({ hasChange, commit }) => hasChange && !commit);
+  const warnings = [
+    !isFinished(desk.state) && 'The job is not finished.',
+    `Final review: ${verdictOf(desk.state.reviews.find(({ id }) => id === 'final'))}.`,
+    desk.state.run?.branch === branch && 'The move of .brigade/ to its archive is committed too.',
+    loose.length > 0 &&
+      `Not committed: ${listed(loose.map(({ id }) => taskName(id)))}. That work stays in your files.`,
+  ];
+  const onItsOwnBranch = remote && branch && !(await isDefaultBranch(desk.repo, branch));
+  return {
+    pullRequest: pullRequestOf(desk.state),
+    push: onItsOwnBranch ? { remote, branch } : null,
+    warnings: warnings.filter((warning) => warning !== false),
+  };
+}
+
+/** Archives the job with its pull request text. Returns that file's path, and what was done. */
+export async function finishJob(
+  workspace: Workspace,
+  finishing: Finishing,
+  pushing: boolean,
+): Promise<{ file: string; said: string }> {
+  if (pushing && !finishing.push)
+    throw new Refusal('There is no remote, or this is the default branch. Push it yourself.', 'setup');
+  const { repo, archive, committed } = await exclusive(workspace, async (desk) => {
+    refuseDuringRun(desk);
+    publish(desk, { [REPORT]: reportOf(desk.state), [`${RECORD}/pull-request.md`]: finishing.pullRequest });
+    return { ...(await archiveJob(desk)), committed: desk.state.run?.branch === currentBranch(desk.repo) };
+  });
+  const file = `${archive}/pull-request.md`;
+  const branch = currentBranch(repo);
+  const said = `The job is archived. Its pull request text is in ${file}.`;
+  try {
+    // A run has committed the record, so its move belongs on that branch too.
+    if (committed) await commitRecord(workspace, "Archive the job's record");
+    if (pushing && finishing.push) await push(repo, finishing.push.remote, finishing.push.branch);
+  } catch (error) {
+    throw new Refusal(`${said} But ${messageOf(error)}`);
+  }
+  return {
+    file,
+    said: `${said} ${pushing ? `${branch} is pushed.` : `Nothing was pushed${committed ? `: the work is on ${branch}, for you to push or merge` : ''}.`}`,
+  };
+}

@@ -1,0 +1,62 @@
+import { isLockOfOwned } from '../guards/locks';
+import { ownedBy } from '../guards/writes';
+import type { Change } from '../model/events';
+import { inRecord } from '../model/job';
+import { resolveRevision } from '../repo/git';
+import { graft, pathsBetween } from '../repo/trees';
+import { jobBase } from './pin';
+import { snapshotOf } from './places';
+import { type Desk, historyOf } from './view';
+
+/** All that the job changed, and none of the user's unrelated work. */
+export async function jobChange(desk: Desk): Promise<Change> {
+  const { repo, job } = desk;
+  const owns = job.pieces.flatMap((piece) => piece.owns);
+  const after = (await snapshotOf(desk, repo, owns)).tree;
+  const recorded = job.baseCommit ? await resolveRevision(repo.top, `${job.baseCommit}^{tree}`) : null;
+  const atPlanning = historyOf(desk, 'plan').pin?.base.tree;
+  if (job.kind === 'unsplit') {
+    const base =
+      atPlanning ?? recorded ?? (await resolveRevision(repo.top, 'HEAD^{tree}')) ?? (await jobBase(desk));
+    const built = await builtAtOnce(desk, base, after);
+    const fixed = [...desk.history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path));
+    const paths = new Set([...(await pathsBetween(repo, built.before, built.after)), ...fixed]);
+    return { before: await graft(repo, after, base, (path) => paths.has(path)), after };
+  }
+
+  // Each file goes back to how the first task that changed it found it.
+  const changes = [...desk.history.tasks.values()]
+    .sort((a, b) => b.pinnedAt - a.pinnedAt)
+    .flatMap(({ change }) => change ?? []);
+  let before = after;
+  for (const change of changes) {
+    const paths = new Set(await pathsBetween(repo, change.before, change.after));
+    before = await graft(repo, before, change.before, (path) => paths.has(path));
+  }
+  const unseen = job.pieces.filter(({ id, reported }) => reported && !historyOf(desk, id).change);
+  const matchers = unseen.map((piece) => ownedBy(piece.owns));
+  const isTheirs = (path: string): boolean =>
+    !inRecord(path) &&
+    (matchers.some((owned) => owned(path)) || unseen.some((piece) => isLockOfOwned(path, piece.owns)));
+  if (unseen.length > 0) before = await graft(repo, before, atPlanning ?? (await jobBase(desk)), isTheirs);
+  return { before, after };
+}
+
+export async function changedByJob(desk: Desk): Promise<string[]> {
+  const { before, after } = await jobChange(desk);
+  return await pathsBetween(desk.repo, before, after);
+}
+
+/** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */
+export async function builtAtOnce(desk: Desk, before: string, now: string): Promise<Change> {
+  const { history, repo } = desk;
+  const calls = historyOf(desk, 'plan').sessions.flatMap((session) => [...session.calls.values()]);
+  // Brigade notes its own landings as saves too.
+  const edited = new Set([
+    ...calls.map(({ path }) => path),
+    ...[...history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path)),
+  ]);
+  const isTheJobs = (path: string): boolean =>
+    !inRecord(path) && !path.startsWith('../') && (edited.has(path) || !history.saved.has(path));
+  return { before, after: await graft(repo, before, history.built ?? now, isTheJobs) };
+}

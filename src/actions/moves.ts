@@ -1,0 +1,98 @@
+import { bounded } from '../guards/output';
+import { ANY_JOB, type EventBody } from '../model/events';
+import { WHOLE_JOB } from '../model/queries';
+import { Refusal } from '../model/refusal';
+import type { Run } from '../model/run';
+import { listed, taskName } from '../model/words';
+import { appendEvents } from '../repo/journal';
+import { relayed } from '../repo/relay';
+import { openWindow } from '../repo/tmux';
+import type { Workspace } from '../repo/workspace';
+import { PLAN_REVIEW_FILE } from '../run/advice';
+import type { Move } from '../run/course';
+import { startAdviser } from './advise';
+import { bringUp } from './bring-up';
+import { commitInRun } from './commit';
+import { startFix, startWaveFix } from './fix';
+import type { How, Launch } from './launch';
+import { callPlanner } from './plan';
+import { resume } from './resume';
+import { runSession } from './session';
+import { settle } from './settle';
+import { stop } from './stop';
+import { type Desk, deskAt, historyOf, record } from './view';
+import { checkWave } from './wave';
+
+/** Carries out one move of a run, to its end. What Brigade refuses parks that task; any other fault ends the run. */
+export async function makeMove(workspace: Workspace, move: Move, run: Run): Promise<void> {
+  const began = Date.now();
+  try {
+    const launch = await carryOut(workspace, move, run);
+    if (launch?.mode === 'chat')
+      await bringUp(workspace, launch, () =>
+        openWindow(deskAt(workspace).repo, launch.task, relayed(launch.command)),
+      );
+    else if (launch) await runSession(workspace, launch);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const desk = deskAt(workspace);
+    const reason = bounded(error.message, 1000);
+    const last = historyOf(desk, move.task).sessions.at(-1);
+    // The person was quicker, or the run itself has ended it.
+    const overtaken = last && last.heardAt >= began && (last.endedAt === null || last.cause !== null);
+    if (move.do === 'commit') record(desk, { type: 'commit-failed', task: move.task, reason });
+    else if (!overtaken) park(desk, move.task, reason);
+  }
+}
+
+function park(desk: Desk, task: string, reason: string): void {
+  // The planner may be parked before its job has a name.
+  appendEvents(desk.repo.state, task === 'plan' ? ANY_JOB : desk.history.job, {
+    type: 'parked',
+    task,
+    reason,
+  });
+}
+
+async function carryOut(workspace: Workspace, move: Move, { options }: Run): Promise<Launch | void> {
+  const desk = deskAt(workspace);
+  const how: How = {
+    ...move.staffing,
+    mode: options.host === 'tmux' && move.staffing?.standIn !== 'codex' ? 'chat' : 'headless',
+    claude: options.claude,
+    isolate: desk.config.worktrees,
+    unattended: options.permissionMode,
+  };
+  switch (move.do) {
+    case 'work':
+    case 'review':
+      return resume(workspace, move.task, how);
+    case 'fix':
+      return startFix(workspace, move.task.replace('fix-', ''), how);
+    case 'fix-wave':
+      return startWaveFix(workspace, move.wave, how);
+    case 'advise':
+      return startAdviser(workspace, move.about, how);
+    case 'plan':
+      return callPlanner(workspace, how, tellPlanner(desk, move.why));
+    case 'check':
+      return void (await settle(workspace, move.task, null));
+    case 'check-wave':
+      return checkWave(workspace, move.wave, move.wave === WHOLE_JOB ? 'now' : 'if-due');
+    case 'commit':
+      return commitInRun(workspace, move.task);
+    case 'close':
+      return stop(workspace, move.task, move.reason, move.cause);
+    case 'park':
+      return park(desk, move.task, move.reason);
+  }
+}
+
+function tellPlanner(desk: Desk, why: Extract<Move, { do: 'plan' }>['why']): string {
+  if (why === 'next') return '';
+  if (why === 'findings') {
+    return `A fresh session has reviewed your plan before anything was built. Correct the plan and the prompts where it is right, and write no later wave:\n${bounded(desk.files[PLAN_REVIEW_FILE] ?? '', 2500)}`;
+  }
+  record(desk, ...why.replan.map((task): EventBody => ({ type: 'replanning', task })));
+  return `Plan ${listed(why.replan.map(taskName), 10)} anew: it has failed on opus.`;
+}

@@ -1,0 +1,119 @@
+import { relative, resolve } from 'node:path';
+import { ANY_JOB, type EventBody } from '../model/events';
+import { CONFIG } from '../model/job';
+import { Refusal } from '../model/refusal';
+import type { RouteRequest } from '../model/route';
+import { isLive } from '../model/run';
+import { slugOf } from '../model/words';
+import { readText } from '../repo/files';
+import { appendEvents } from '../repo/journal';
+import { isInside } from '../repo/platform';
+import { prune } from '../repo/prune';
+import { archiveRecord } from '../repo/record';
+import { slashed, statOf, type Workspace } from '../repo/workspace';
+import { MAX_TASK_LENGTH, routeOf } from '../route/route';
+import { exclusive } from './exclusive';
+import { hooksInstalled, refreshHooks } from './hooks-plugin';
+import { type How, type Launch, programFor } from './launch';
+import { makePin } from './pin';
+import { openPlanner, refuseWhileBusy } from './plan';
+import { closeSessions } from './stop';
+import { type Desk, deskAt, type View } from './view';
+import { dropWorktree } from './worktree';
+
+/** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
+const MOST_GOAL_CHARACTERS = 20_000;
+
+/** A new job would replace this one, and nobody has agreed to that yet. */
+export class JobExists extends Refusal {}
+
+export interface JobRequest {
+  /** The goal in the user's words, or the path of a spec file. */
+  goal: string;
+  /** The folder that a relative path starts from. */
+  from?: string;
+  archive?: boolean;
+  split?: boolean;
+  /** Null plans with no route. */
+  routing?: Omit<RouteRequest, 'task'> | null;
+}
+
+export function newJob(workspace: Workspace, request: JobRequest, how: How): Promise<Launch> {
+  programFor(how);
+  const brief = briefOf(workspace, request);
+  return exclusive(workspace, async (desk) => openPlanner(await setGoal(desk, brief, request.archive), how));
+}
+
+type Brief = Omit<Extract<EventBody, { type: 'goal-set' }>, 'type'>;
+
+/** The goal as the planner will get it, and its route. Refuses a wrong request before anything is changed. */
+export function briefOf(workspace: Workspace, request: JobRequest): Brief {
+  const goal = wordGoal(workspace, request);
+  const task = readText(resolve(workspace.root, goal))?.slice(0, MAX_TASK_LENGTH) ?? goal;
+  const route = request.routing === null ? null : routeOf({ ...request.routing, task });
+  return { goal, route, split: request.split ?? false };
+}
+
+/** Clears the way for a new job. Call it under the mutex; it returns a fresh desk. */
+export async function setGoal(before: Desk, brief: Brief, archive = false): Promise<Desk> {
+  refuseDuringRun(before);
+  refuseWhileBusy(before.state);
+  let desk = await closeSessions(before, 'plan', 'A new job has begun.');
+  const standing = jobInTheWay(desk);
+  if (standing && !archive) throw new JobExists(standing, 'setup');
+  if (standing) desk = await archiveJob(desk);
+  // A job that turns out small enough for one session has no other snapshot to be reviewed against.
+  const pin = await makePin(desk, 'plan', { contract: { owns: [], checks: [] }, basis: '' });
+  appendEvents(
+    desk.repo.state,
+    ANY_JOB,
+    { type: 'pinned', task: 'plan', pin },
+    { type: 'goal-set', ...brief },
+  );
+  return deskAt(desk);
+}
+
+export function jobInTheWay({ files, job }: View): string | null {
+  if (Object.keys(files).every((file) => file === CONFIG)) return null;
+  return `.brigade/ holds ${job.goal ? `the job "${job.goal}"` : 'a job'}. A new job moves it to .brigade/archive/.`;
+}
+
+export function refuseDuringRun({ state }: View): void {
+  if (isLive(state.run))
+    throw new Refusal(
+      'An unattended run is going on here. "brigade watch" follows it, and "brigade stop" ends it.',
+    );
+}
+
+function wordGoal({ root }: Workspace, { goal, from = root }: JobRequest): string {
+  const text = goal.trim();
+  if (!text) throw new Refusal('The goal is empty. Say what to build, or name a spec file.', 'setup');
+  if (text.length > MOST_GOAL_CHARACTERS) {
+    throw new Refusal(
+      `The goal is over ${MOST_GOAL_CHARACTERS} characters. Save it as a file and name that.`,
+      'setup',
+    );
+  }
+  if (text.toLowerCase() === 'next')
+    throw new Refusal('To continue the job, use Next wave (brigade next).', 'setup');
+  const file = resolve(from, text);
+  if (statOf(file)?.isFile()) return isInside(root, file) ? slashed(relative(root, file)) : file;
+  if (/^\S+\.(md|txt|rst|pdf)$/i.test(text)) throw new Refusal(`There is no spec file ${file}.`, 'setup');
+  return text;
+}
+
+export async function archiveJob(desk: Desk): Promise<Desk & { archive: string }> {
+  for (const [id, { pin }] of desk.history.tasks) {
+    await closeSessions(deskAt(desk), id, 'Its job was archived.');
+    if (pin?.worktree) await dropWorktree(desk, id, pin);
+  }
+  const archive = archiveRecord(
+    desk.root,
+    `${new Date().toISOString().slice(0, 10)}-${slugOf(desk.job.goal)}`,
+  );
+  // The plan's usage is the user's, and outlasts any job.
+  appendEvents(desk.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: desk.state.usage });
+  if (hooksInstalled()) refreshHooks();
+  await prune(desk.repo, Date.now());
+  return { ...deskAt(desk), archive };
+}

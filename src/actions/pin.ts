@@ -1,0 +1,93 @@
+import { randomBytes } from 'node:crypto';
+import { isLockFile } from '../guards/locks';
+import { ownedBy } from '../guards/writes';
+import type { Contract, Pin, Stray } from '../model/events';
+import { inRecord, type Piece } from '../model/job';
+import { Refusal } from '../model/refusal';
+import { resolveRevision } from '../repo/git';
+import { keep } from '../repo/keep';
+import { diffTrees, emptyTree, pathsBetween, withEntries } from '../repo/trees';
+import { worktreePath } from '../repo/worktrees';
+import { basisOf } from '../run/history';
+import { snapshotOf } from './places';
+import { type Desk, record } from './view';
+
+export interface Terms {
+  contract: Contract;
+  basis: string;
+  isolate?: boolean;
+  keepAttempts?: boolean;
+}
+
+export function termsOf(desk: Desk, id: string): Terms & { piece: Piece } {
+  const piece = desk.job.pieces.find((piece) => piece.id === id);
+  if (!piece) throw new Refusal('Only a piece of the plan can do that.', 'setup');
+  return { piece, contract: { owns: piece.owns, checks: piece.checks }, basis: basisOf(piece) };
+}
+
+export async function makePin(desk: Desk, task: string, terms: Terms): Promise<Pin> {
+  const broken = desk.job.problems.find(({ code }) => code === 'config');
+  if (broken) throw new Refusal(`${broken.file}: ${broken.message}`, 'setup');
+  const { contract, basis } = terms;
+  const [base, head] = await Promise.all([
+    snapshotOf(desk, desk.repo, contract.owns),
+    resolveRevision(desk.repo.top, 'HEAD'),
+  ]);
+  await keep(desk.repo, base.tree);
+  const worktree = terms.isolate
+    ? worktreePath(desk.repo, `${task}-${randomBytes(3).toString('hex')}`)
+    : null;
+  const uncommitted = worktree
+    ? await pathsBetween(desk.repo, head ?? (await emptyTree(desk.repo)), base.tree)
+    : [];
+  return {
+    contract,
+    basis,
+    config: desk.config,
+    base,
+    head,
+    worktree,
+    holdsUncommitted: !uncommitted.every(inRecord),
+  };
+}
+
+/** From here on the task is bound by this contract and measured from this snapshot, whatever `.brigade/` comes to say. */
+export async function pinTask(desk: Desk, task: string, terms: Terms): Promise<Pin> {
+  const pin = await makePin(desk, task, terms);
+  record(desk, { type: 'pinned', task, pin, keepAttempts: terms.keepAttempts });
+  return pin;
+}
+
+/** The job's base commit as a tree, or the empty tree where this clone does not have it. */
+export async function jobBase(desk: Desk): Promise<string> {
+  const { baseCommit } = desk.job;
+  return (
+    (baseCommit && (await resolveRevision(desk.repo.top, `${baseCommit}^{tree}`))) || emptyTree(desk.repo)
+  );
+}
+
+/**
+ * For work that Brigade did not see done, as on a teammate's clone. Its diff is its files since the job's
+ * base commit, and its only known strays are those that its own progress entry lists.
+ */
+export async function pinPastWork(desk: Desk, id: string): Promise<void> {
+  const terms = termsOf(desk, id);
+  const pin = await makePin(desk, id, terms);
+  const owned = ownedBy(terms.contract.owns);
+  const listed = new Set(desk.job.entries.filter(({ task }) => task === id).flatMap(({ files }) => files));
+  const admitted = (path: string): boolean =>
+    listed.has(path) && !owned(path) && !inRecord(path) && !isLockFile(path);
+  const entries = (await diffTrees(desk.repo, pin.base.tree, await jobBase(desk))).filter(
+    ({ path }) => owned(path) || admitted(path),
+  );
+  const base = { ...pin.base, tree: await withEntries(desk.repo, pin.base.tree, entries) };
+  await keep(desk.repo, base.tree);
+  const strays = entries
+    .filter(({ path }) => admitted(path))
+    .map(({ path }): Stray => ({ path, kind: 'changed', blob: '', by: null }));
+  record(
+    desk,
+    { type: 'pinned', task: id, pin: { ...pin, base } },
+    { type: 'audited', task: id, base, strays, files: [] },
+  );
+}

@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { CACHE_NAMES, toolOutput } from '../guards/quiet';
+import type { Pin, Snapshot } from '../model/events';
+import { RECORD } from '../model/job';
+import { isPattern } from '../model/paths';
+import { snapshot, type SnapshotRules } from '../repo/snapshot';
+import { statOf, type Tree } from '../repo/workspace';
+import type { Desk } from './view';
+
+const MOST_BYTES_STORED = 20 * 1024 * 1024;
+
+/** Where a task works: its worktree, or the user's checkout. */
+export function treeOf(desk: Desk, pin: Pin | null): Tree {
+  return { top: pin?.worktree ?? desk.repo.top, prefix: desk.repo.prefix };
+}
+
+export const folderOf = (tree: Tree): string => join(tree.top, tree.prefix);
+
+/** The record and a task's named files count even where git ignores them. */
+export function rulesFor(desk: Desk, tree: Tree, owns: string[]): SnapshotRules {
+  const named = owns.filter(
+    (path) =>
+      !isPattern(path) && !/^(!|\/|\.\.)/.test(path) && !statOf(join(folderOf(tree), path))?.isDirectory(),
+  );
+  return {
+    also: [RECORD, ...named],
+    skipNames: CACHE_NAMES,
+    toolOutput,
+    // Whatever is in a worktree has to be stored, or it could not land.
+    mostBytes: tree.top === desk.repo.top ? MOST_BYTES_STORED : Infinity,
+  };
+}
+
+export function snapshotOf(desk: Desk, tree: Tree, owns: string[] = []): Promise<Snapshot> {
+  return snapshot(tree, rulesFor(desk, tree, owns));
+}

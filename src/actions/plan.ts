@@ -1,0 +1,105 @@
+import { plannerSentence } from '../agents/sentence';
+import { bounded } from '../guards/output';
+import { digest } from '../model/digest';
+import { piecesOf, tasksOf } from '../model/queries';
+import { Refusal } from '../model/refusal';
+import { isBusy, isStuck, type State } from '../model/state';
+import { capitalised, listed, taskName } from '../model/words';
+import { installRuntime } from '../repo/runtime';
+import type { Workspace } from '../repo/workspace';
+import { plannerDigest } from '../run/briefings';
+import { routeBriefing } from '../run/coverage';
+import { unplannedReview } from '../run/derive-review';
+import { standardReviewPrompt } from '../run/prompts';
+import type { SessionHistory } from '../run/session-history';
+import { isFinished, nextSteps } from '../run/steps';
+import { promptPath } from '../run/task';
+import { exclusive } from './exclusive';
+import { type How, type Launch, openSession, programFor } from './launch';
+import { refuseDuringRun } from './new-job';
+import { closeSessions } from './stop';
+import { type Desk, historyOf, refuseWithoutJob, type View } from './view';
+import { writeRecord } from './write';
+
+/** Changes whenever the planner writes to the record. */
+export const recordMark = (view: View): string => digest(JSON.stringify(view.files));
+
+/** Calls the planner only for what code cannot do. Otherwise says what is next. */
+export function nextWave(workspace: Workspace, how: How): Promise<Launch | string> {
+  return exclusive(workspace, async (before) => {
+    const { state, job } = before;
+    refuseWithoutJob(before);
+    refuseDuringRun(before);
+    refuseWhileBusy(state);
+    const steps = nextSteps(state);
+    const ready = piecesOf(state).filter(({ status }) => status === 'ready');
+    const stuck = piecesOf(state).some(({ status }) => status === 'failed' || status === 'blocked');
+    const replan = steps.some(({ verb }) => verb === 'next-wave') || (stuck && ready.length === 0);
+    const toWrite = state.waves.find(({ pieces }) =>
+      pieces.some(({ prompt, status }) => !prompt && status === 'waiting'),
+    );
+    const unplanned =
+      (toWrite ?? state.outline[0]) !== undefined &&
+      !piecesOf(state).some(({ status }) => status === 'ready' || isStuck(status));
+
+    if (replan || unplanned) {
+      programFor(how);
+      const desk = await closeSessions(before, 'plan', 'Another planner has taken over.');
+      return openPlanner(desk, how);
+    }
+    if (ready.length > 0)
+      return `The prompts are already written. Start ${listed(ready.map(({ id }) => taskName(id)))}.`;
+    if (isFinished(state)) return 'The job is finished.';
+    const due = state.reviews.find(({ task }) => task.status === 'ready');
+    if (!due)
+      return steps[0]
+        ? `There is nothing to plan. Next: ${steps[0].label}${steps[0].task ? ` (${taskName(steps[0].task)})` : ''}.`
+        : 'There is nothing to plan.';
+    const review = job.reviews.find(({ id }) => id === due.id) ?? unplannedReview(due.id);
+    if (!review.prompt) writeRecord(before, { [promptPath(due.task.id)]: standardReviewPrompt(job, review) });
+    return `There is nothing left to plan. Start the ${due.task.title.toLowerCase()}.`;
+  });
+}
+
+/** Carries on a planner that was cut short, or calls a new one. `also` is told to it beside the job's state. */
+export function callPlanner(workspace: Workspace, how: How, also = ''): Promise<Launch> {
+  programFor(how);
+  return exclusive(workspace, async (before) => {
+    refuseWhileBusy(before.state);
+    const carriesOn = before.state.planner ? historyOf(before, 'plan').sessions.at(-1) : undefined;
+    return openPlanner(await closeSessions(before, 'plan', ''), how, also, carriesOn);
+  });
+}
+
+export function refuseWhileBusy(state: State): void {
+  const busy = tasksOf(state).find(({ status }) => isBusy(status));
+  if (busy)
+    throw new Refusal(`${capitalised(taskName(busy.id))} is still at work. Let it finish, or stop it.`);
+}
+
+export function openPlanner(desk: Desk, how: How, also = '', carriesOn?: SessionHistory): Launch {
+  const { brief } = desk.history;
+  const first = brief?.pending ? brief : null;
+  const briefing = [
+    first?.split && 'The user asks for separate sessions: split this job, whatever its size.',
+    first?.route && routeBriefing(first.route),
+    how.unattended &&
+      'Nobody is watching, so ask nothing. Choose what the user would most likely want, and note each such choice under Decisions in context.md.',
+    ...historyOf(desk, 'plan').answers.map(
+      ({ text }) => `The user has answered your question: ${bounded(text, 1000)}`,
+    ),
+    also,
+    !first && plannerDigest(desk.state),
+  ];
+  return openSession(
+    desk,
+    {
+      ...{ task: 'plan', role: 'planner', model: 'opus', effort: 'medium', pin: null, carriesOn },
+      briefing: briefing.filter(Boolean).join('\n\n'),
+      prompt: plannerSentence(first?.goal ?? 'next'),
+      mark: carriesOn?.mark ?? recordMark(desk),
+      reads: installRuntime().skill,
+    },
+    how,
+  );
+}

@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import { NO_REPLY, type Reply } from '../agents/claude-hooks';
+import { PLAN, RECORD } from '../model/job';
+import { jsonIn } from '../model/json';
+import { piecesOf } from '../model/queries';
+import { isStuck } from '../model/state';
+import { count, listed } from '../model/words';
+import { readText, writeText } from '../repo/files';
+import { keep } from '../repo/keep';
+import { sessionFolder } from '../repo/session-files';
+import { statOf } from '../repo/workspace';
+import { routeJson } from '../route/json';
+import { askForCoverage, coverageOf } from '../run/coverage';
+import { basisOf } from '../run/history';
+import { asksQuestion } from '../run/judge';
+import type { SessionHistory } from '../run/session-history';
+import { termsOf } from './pin';
+import { snapshotOf } from './places';
+import { recordMark } from './plan';
+import type { TurnEnd } from './turn-end';
+import { type Desk, historyOf, record } from './view';
+import { publish } from './write';
+
+interface PlanAttempt {
+  stage: 'initial' | 'correction' | 'coverage-correction';
+  ok: boolean;
+  parsed: boolean;
+  detail: string;
+  text: string;
+  coverage_missing?: string[];
+  unknown_covers?: string[];
+}
+
+/** A plan with errors goes back once, and so does one that leaves a stage of the route uncovered. */
+export async function plannerStopped({ desk, session, message, note }: TurnEnd): Promise<Reply> {
+  const { job, history } = desk;
+  const wrote = recordMark(desk) !== session.mark;
+  if (job.kind === 'none' || (!wrote && asksQuestion(message))) {
+    note({ type: 'paused', session: session.id, message });
+    return NO_REPLY;
+  }
+  if (job.kind === 'unsplit' && session.unsettled) {
+    const { tree } = await snapshotOf(desk, desk.repo);
+    await keep(desk.repo, tree);
+    note({ type: 'built', tree });
+  }
+  const first = history.brief?.pending ? history.brief : null;
+  const errors = job.problems.filter(({ severity }) => severity === 'error');
+  const coverage = first?.route && job.kind === 'planned' ? coverageOf(job, first.route) : null;
+  const file = join(sessionFolder(desk.repo.state, session.id), 'attempts.json');
+  const earlier = jsonIn<PlanAttempt[]>(readText(file) ?? '') ?? [];
+  const attempt: PlanAttempt = {
+    stage: earlier.length === 0 ? 'initial' : earlier.at(-1)?.parsed ? 'coverage-correction' : 'correction',
+    ok: errors.length === 0 && !(coverage?.stated && coverage.missing.length > 0),
+    parsed: errors.length === 0,
+    detail: errors[0]?.message ?? (coverage && !coverage.stated ? 'The plan has no Covers column.' : ''),
+    text: desk.files[PLAN] ?? '',
+    ...(coverage?.missing.length && { coverage_missing: coverage.missing }),
+    ...(coverage?.unknown.length && { unknown_covers: coverage.unknown }),
+  };
+  const attempts = [...earlier, attempt];
+  const sendBack = (reason: string, text: string): Reply => {
+    writeText(file, JSON.stringify(attempts));
+    note({ type: 'bounced', session: session.id, reason });
+    return { kind: 'send-back', text };
+  };
+  const tried = (stage: PlanAttempt['stage']): boolean => attempts.some((each) => each.stage === stage);
+  if (errors.length > 0 && !tried('correction')) {
+    const list = errors.slice(0, 30).map(({ file, line, message }) => `${file}:${line}: ${message}`);
+    return sendBack(
+      `The plan has ${count(errors.length, 'error')}.`,
+      `Brigade cannot run the plan as written. Correct these, then stop:\n${list.join('\n')}`,
+    );
+  }
+  if (first?.route && coverage && attempt.parsed && !attempt.ok && !tried('coverage-correction')) {
+    return sendBack(
+      `The plan does not cover ${listed(coverage.missing)}.`,
+      askForCoverage(coverage.missing, first.route),
+    );
+  }
+  if (first) {
+    const { goal, route } = first;
+    const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+    if (job.kind === 'planned') publish(desk, { [`${RECORD}/plan-attempts.json`]: json({ attempts }) });
+    if (route) publish(desk, { [`${RECORD}/run.json`]: json({ goal, route: routeJson(route) }) });
+    record(desk, {
+      type: 'planned',
+      goal,
+      route,
+      unattended: session.unattended,
+      bases: job.pieces.map(basisOf),
+    });
+  }
+  takeUpRewrittenPrompts(desk, session);
+  note({ type: 'answered', session: session.id });
+  return errors.length > 0
+    ? { kind: 'notice', text: `The plan still has ${count(errors.length, 'error')}. The board lists them.` }
+    : NO_REPLY;
+}
+
+/** A stuck piece that the planner has rewritten goes on under its new contract, and from its planned model again. */
+function takeUpRewrittenPrompts(desk: Desk, planner: SessionHistory): void {
+  for (const { id, status, prompt, nextModel } of piecesOf(desk.state)) {
+    const { pin, settledAt } = historyOf(desk, id);
+    const writtenAt = (prompt && statOf(join(desk.root, prompt))?.mtimeMs) || 0;
+    if (!isStuck(status) || writtenAt < Math.max(planner.startedAt, settledAt)) continue;
+    const { contract, basis } = termsOf(desk, id);
+    if (pin || !nextModel)
+      record(desk, { type: 'amended', task: id, contract, basis, replanned: !nextModel });
+  }
+}

@@ -1,0 +1,1 @@
+export { relayed, runRelayed } from '../repo/relay';

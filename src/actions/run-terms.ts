@@ -1,0 +1,207 @@
+import { POLICIES } from '../guards/failures';
+import { ownedBy } from '../guards/writes';
+import { inRecord } from '../model/job';
+import { piecesOf, tasksOf } from '../model/queries';
+import { Refusal } from '../model/refusal';
+import type { Approval } from '../model/route';
+import type { RunOptions, Term } from '../model/run';
+import { isDone } from '../model/state';
+import { capitalised, clock, count, dollars, listed, oneLine, slugOf, taskName } from '../model/words';
+import { canKeepAwake } from '../repo/awake';
+import { canCommit, currentBranch, freeBranch, isDefaultBranch } from '../repo/branch';
+import { headTree, mergeInProgress, stagedSince } from '../repo/commit';
+import { findClaude, findCodex } from '../repo/find-agents';
+import { findTmux } from '../repo/tmux';
+import { pathsBetween } from '../repo/trees';
+import type { Workspace } from '../repo/workspace';
+import { GATE_NAMES } from '../run/gates';
+import { approvalsOf } from '../run/history';
+import { checksOf } from '../run/prompts';
+import { isFinished } from '../run/steps';
+import { loginOf } from './doctor';
+import { briefOf, jobInTheWay, type JobRequest } from './new-job';
+import { snapshotOf } from './places';
+import { type Desk, deskAt, refuseWithoutJob, type View } from './view';
+import { setupCommand } from './worktree';
+
+export interface RunRequest {
+  options: RunOptions;
+  /** Without one, the job that is there goes on. */
+  job?: JobRequest;
+  approvals?: Approval[];
+}
+
+/** The same goal again means "go on", as after a crash. */
+export function newBrief(view: View, { job }: RunRequest): ReturnType<typeof briefOf> | null {
+  const brief = job && briefOf(view, job);
+  if (brief && (brief.goal !== view.history.brief?.goal || isFinished(view.state))) return brief;
+  if (!view.history.brief?.pending) refuseWithoutJob(view);
+  return null;
+}
+
+/** The branch that a run commits to, and whether it has to be made. */
+export async function branchFor(desk: Desk, goal: string): Promise<{ name: string; isNew: boolean }> {
+  const current = currentBranch(desk.repo);
+  if (current && !(await isDefaultBranch(desk.repo, current))) return { name: current, isNew: false };
+  return { name: await freeBranch(desk.repo, `brigade/${slugOf(goal.replace(/\.md$/i, ''))}`), isNew: true };
+}
+
+/** Refuses what would stop the run at once, so that nobody finds that out in the morning. */
+export async function refuseUnfit(desk: Desk, { options }: RunRequest): Promise<void> {
+  findClaude(options.claude);
+  const broken = desk.job.problems.find(({ code }) => code === 'config');
+  const obstacle =
+    (broken && `${broken.file}: ${broken.message}`) ??
+    mergeInProgress(desk.repo) ??
+    (options.codex && !findCodex()
+      ? 'Codex is not installed. Install it (npm install -g @openai/codex), or run without it.'
+      : null) ??
+    (options.host === 'tmux' && !findTmux()
+      ? 'tmux is not installed. Install it, or run without --host tmux.'
+      : null) ??
+    ((await canCommit(desk.repo)) ? null : NO_IDENTITY);
+  if (obstacle) throw new Refusal(obstacle, 'setup');
+}
+
+const NO_IDENTITY =
+  'Git does not know who you are, so nothing can be committed. Set user.name and user.email with "git config --global".';
+
+/** The one screen before a run. */
+export async function termsOfRun(workspace: Workspace, request: RunRequest): Promise<Term[]> {
+  const desk = deskAt(workspace);
+  const { workers, budget, until, permissionMode, codex, claude } = request.options;
+  const brief = newBrief(desk, request);
+  await refuseUnfit(desk, request);
+  const goal = brief?.goal ?? (desk.job.goal || (desk.history.brief?.goal ?? ''));
+  const [branch, login, dirty] = await Promise.all([
+    branchFor(desk, goal),
+    loginOf(findClaude(claude)),
+    uncommitted(desk, brief !== null),
+  ]);
+  if (!login.signedIn) throw new Refusal(POLICIES.auth.says, 'setup');
+  const checks = brief
+    ? []
+    : checksOf([...desk.job.pieces, ...(desk.job.kind === 'unsplit' ? desk.job.reviews : [])]);
+  const toPlan =
+    brief !== null ||
+    desk.job.kind === 'none' ||
+    desk.job.outline.length > 0 ||
+    desk.job.pieces.some(({ prompt }) => !prompt);
+  const approvals = [...new Set([...(brief ? [] : approvalsOf(desk.history)), ...(request.approvals ?? [])])];
+  const held = Object.entries((brief ?? desk.history.brief)?.route?.held ?? {}).filter(([, awaited]) =>
+    awaited.some((each) => !approvals.includes(each)),
+  );
+  const archived = brief && jobInTheWay(desk);
+  const earlier = brief
+    ? []
+    : piecesOf(desk.state).filter(
+        ({ status, hasChange, commit }) => status === 'reported' || (hasChange && !commit),
+      );
+  const terms: (Term | false)[] = [
+    { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
+    {
+      name: 'Checks',
+      lines: [
+        ...checks,
+        ...(toPlan ? [`${checks.length > 0 ? 'And those' : 'Those'} that the planner writes.`] : []),
+      ],
+    },
+    {
+      name: 'Setup',
+      lines: [setupCommand(desk) || "No command is run to prepare a worker's copy of your files."],
+    },
+    {
+      name: 'Permissions',
+      lines: [
+        permissionMode === 'bypassPermissions'
+          ? 'bypassPermissions: workers may run anything that the guards do not recognise.'
+          : `${permissionMode}. What it would ask you is denied and listed.`,
+      ],
+      warning: permissionMode === 'bypassPermissions',
+    },
+    approvals.length > 0 && {
+      name: 'Approved',
+      lines: approvals.map((approval) => capitalised(GATE_NAMES[approval])),
+      warning: true,
+    },
+    held.length > 0 && {
+      name: 'Held for you',
+      lines: [
+        listed(
+          held.map(([stage]) => stage),
+          6,
+        ),
+      ],
+      warning: held.some(([stage]) => stage !== 'ship'),
+    },
+    { name: 'Paid by', lines: [login.pays], warning: login.byUse && budget === null },
+    {
+      name: 'Branch',
+      lines: [
+        `${branch.name}${branch.isNew ? ', a new branch that your checkout switches to' : ''}. Each verified piece is committed there, with .brigade/.`,
+      ],
+    },
+    dirty.length > 0 && {
+      name: 'Your uncommitted files',
+      lines: [
+        listed(dirty, 20),
+        `${brief ? 'Workers may' : 'Pieces own these and may'} change them, but they are never committed.`,
+      ],
+      warning: true,
+    },
+    earlier.length > 0 && {
+      name: 'Earlier work',
+      lines: [
+        `${capitalised(
+          listed(
+            earlier.map(({ id }) => taskName(id)),
+            8,
+          ),
+        )} will be committed first.`,
+        ...(earlier.some(({ status }) => status === 'reported')
+          ? [
+              'What Brigade did not see being built is checked, and taken as its files stand unless it is committed already.',
+            ]
+          : []),
+      ],
+    },
+    {
+      name: 'Limits',
+      lines: [
+        `${count(desk.config.worktrees ? workers : 1, 'worker')}, ${budget === null ? 'no budget' : `up to ${dollars(budget)}`}, ${until === null ? 'no end time' : `until ${clock(until, Date.now())}`}.`,
+      ],
+    },
+    findCodex() !== null && {
+      name: 'Codex',
+      lines: [
+        codex
+          ? "On: it reviews, and works while Claude's window is spent. Your code goes to OpenAI."
+          : 'Installed, and off.',
+      ],
+      warning: codex,
+    },
+    !canKeepAwake() && { name: 'Sleep', lines: [CANNOT_KEEP_AWAKE], warning: true },
+  ];
+  return terms.filter((term) => term !== false);
+}
+
+export const CANNOT_KEEP_AWAKE = 'Brigade cannot keep this machine awake. If it sleeps, the run waits.';
+
+/** The user's uncommitted files that unfinished pieces own. With no plan yet, any of them could be. */
+async function uncommitted(desk: Desk, any: boolean): Promise<string[]> {
+  const head = await headTree(desk.repo);
+  const paths = new Set([
+    ...(await pathsBetween(desk.repo, head, (await snapshotOf(desk, desk.repo)).tree)),
+    ...(await stagedSince(desk.repo, head)),
+  ]);
+  const pieces = piecesOf(desk.state);
+  const theJobs = new Set(
+    any
+      ? []
+      : tasksOf(desk.state).flatMap(({ files, commit }) => (commit ? [] : files.map(({ path }) => path))),
+  );
+  const owners = pieces.filter(({ status }) => !isDone(status)).map(({ owns }) => ownedBy(owns));
+  return [...paths].filter(
+    (path) => !inRecord(path) && !theJobs.has(path) && (any || owners.some((owns) => owns(path))),
+  );
+}

@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import type { Config } from '../model/config';
+import { ANY_JOB, type EventBody, JOURNAL_VERSION } from '../model/events';
+import { CONFIG, type Job, type JobFiles, RECORD } from '../model/job';
+import { tasksOf } from '../model/queries';
+import { Refusal } from '../model/refusal';
+import type { State, Task } from '../model/state';
+import { taskName } from '../model/words';
+import { readConfig } from '../plan/config';
+import { readJob } from '../plan/job';
+import { exists, stillHolds } from '../repo/files';
+import { appendEvents, readEvents } from '../repo/journal';
+import { isAlive } from '../repo/process';
+import { readRecord } from '../repo/record';
+import type { Repository, Workspace } from '../repo/workspace';
+import { derive } from '../run/derive';
+import { type History, readHistory } from '../run/history';
+import type { Facts } from '../run/status';
+import { blankTask, type TaskHistory } from '../run/task-history';
+
+/** The job as it stands at one moment. */
+export interface View extends Workspace {
+  files: JobFiles;
+  job: Job;
+  config: Config;
+  history: History;
+  state: State;
+}
+
+/** A view that may be acted on: the workspace is in a repository. */
+export interface Desk extends View {
+  repo: Repository;
+}
+
+/** Only reads files, so it needs neither git nor trust. `asIf` are events that are about to be journalled. */
+export function look<W extends Workspace>(workspace: W, asIf: EventBody[] = []): View & Pick<W, 'repo'> {
+  const { root, repo } = workspace;
+  const { files, problems } = readRecord(root);
+  const settings = readConfig(files[CONFIG]);
+  const read = readJob(files);
+  const job = { ...read, problems: [...problems, ...settings.problems, ...read.problems] };
+  const coming = asIf.map((body) => ({ v: JOURNAL_VERSION, at: Date.now(), job: ANY_JOB, ...body }));
+  const history = readHistory(job, (repo ? readEvents(repo.state) : []).concat(coming));
+  const facts: Facts = {
+    now: Date.now(),
+    alive: isAlive,
+    holds: (path, print) => stillHolds(join(root, path), print),
+  };
+  return {
+    root,
+    repo,
+    files,
+    job,
+    config: settings.config,
+    history,
+    state: derive(job, history, settings.config, facts),
+  };
+}
+
+export function deskAt(workspace: Workspace): Desk {
+  const { root, repo } = workspace;
+  if (repo) return look({ root, repo });
+  throw new Refusal(
+    `${root} is not in a git repository, and Brigade needs git to tell what each piece changed. Run "git init" there; no commit is needed.`,
+    'setup',
+  );
+}
+
+export function record(desk: Desk, ...events: EventBody[]): void {
+  appendEvents(desk.repo.state, desk.history.job, ...events);
+}
+
+/** Accepts `2` for `02`. */
+export function taskIn(view: View, id: string): Task {
+  const wanted = id.toLowerCase().replace(/^\d+/, (number) => String(Number(number)).padStart(2, '0'));
+  const task = tasksOf(view.state).find((task) => task.id === wanted);
+  if (task) return task;
+  refuseWithoutJob(view);
+  throw new Refusal(`The job has no ${taskName(wanted)}. "brigade status" lists what it has.`, 'setup');
+}
+
+export function refuseWithoutJob(view: View): void {
+  if (view.job.kind !== 'none') return;
+  const [problem] = view.job.problems;
+  throw new Refusal(
+    problem?.message ??
+      `There is no job in ${view.root}: no .brigade/plan.md. Begin one with New job, or brigade plan "<goal>".${exists(join(view.root, RECORD, 'archive')) ? ' Earlier jobs and their reports are in .brigade/archive/.' : ''}`,
+    'setup',
+  );
+}
+
+export function historyOf(view: View, task: string): TaskHistory {
+  return view.history.tasks.get(task) ?? blankTask();
+}

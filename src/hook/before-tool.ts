@@ -1,0 +1,102 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Reply, ToolUse } from '../agents/claude-hooks';
+import { judgeCommand } from '../guards/commands/judge';
+import { onlyReads } from '../guards/commands/reads';
+import { callOf, DEEDS_KEPT, judgeLoop, LOOPING } from '../guards/loops';
+import { judgeReach, judgeWrite, ownedBy, type WriteRefusal } from '../guards/writes';
+import { jsonIn } from '../model/json';
+import { HAND_OFF } from '../model/ticket';
+import { oneLine } from '../model/words';
+import {
+  addDeed,
+  forgetDeeds,
+  handoffMark,
+  isOutOfCalls,
+  lastDeeds,
+  refusalMark,
+  rewriteFile,
+  tailOf,
+} from '../repo/session-files';
+import { type HookCall, noteEvent, pathOf, summaryFor, targetOf, tell } from './call';
+import { handOver } from './hand-over';
+
+const WOULD_LEAK =
+  "Your copy of the project holds the user's uncommitted files, so nothing ships from it. Stub this step, note it in your progress entry and go on.";
+
+type Refused = WriteRefusal & { command?: { text: string; kind: string } };
+
+/** Every guard that can stop a tool call, before any permission question. */
+export function beforeTool(call: HookCall, use: ToolUse): Reply {
+  const { ticket, folder } = call;
+  const { session } = ticket;
+  const summary = summaryFor(call, use);
+  const deed = callOf(use.tool, use.input);
+  const loop = judgeLoop(lastDeeds(folder, use.subagent, DEEDS_KEPT), deed, ticket.config);
+  if (loop?.level === 'fail' && !use.subagent) {
+    noteEvent(call, { type: 'looped', session, summary });
+    // A person who speaks to it again starts it with a clean slate.
+    forgetDeeds(folder);
+    handOver('session', folder, call.payload);
+    return { kind: 'halt', text: 'It kept repeating a refused call, so this attempt has failed.' };
+  }
+  const looping = loop && loop.level !== 'warn';
+  const refusal: Refused | null = looping
+    ? { reason: loop.text }
+    : (onlyWordsWanted(call, use) ?? judge(call, use));
+  if (refusal) {
+    const { path, command, reason } = refusal;
+    if (path) writeFileSync(refusalMark(folder), '');
+    addDeed(folder, use.subagent, deed, looping ? LOOPING : 'refused');
+    noteEvent(call, {
+      type: 'refused',
+      session,
+      summary: looping ? `${summary} (a loop)` : summary,
+      path,
+      command,
+    });
+    return { kind: 'refuse', text: reason };
+  }
+  const path = use.writes ? (pathOf(call, use.file) ?? undefined) : undefined;
+  const command = use.command === null || onlyReads(use.command) ? undefined : oneLine(use.command);
+  noteEvent(call, { type: 'tool', session, call: use.call, summary, model: use.model, path, command });
+  if (loop) noteEvent(call, { type: 'noted', session, text: 'Warned that it is repeating itself' });
+  return tell(loop && `Brigade: ${loop.text}`);
+}
+
+function onlyWordsWanted({ folder }: HookCall, use: ToolUse): Refused | null {
+  if (existsSync(rewriteFile(folder)))
+    return { reason: 'Use no tool now. Answer with the rewritten text alone.' };
+  if (use.subagent || !existsSync(handoffMark(folder))) return null;
+  appendFileSync(handoffMark(folder), '.');
+  return isOutOfCalls(folder) ? { reason: HAND_OFF } : null;
+}
+
+function judge(call: HookCall, use: ToolUse): Refused | null {
+  const { ticket, signal } = call;
+  if (use.command === null) {
+    const isIgnored = (path: string): boolean =>
+      spawnSync('git', ['check-ignore', '-q', '--', `./${path}`], { cwd: ticket.cwd }).status === 0;
+    return use.writes ? judgeWrite(ticket, targetOf(call, use.file), use.model, isIgnored) : null;
+  }
+  if (ticket.role === 'adviser' && !onlyReads(use.command))
+    return { reason: 'An adviser only reads. Answer from what you have read.' };
+  const manifest = join(signal.cwd, 'package.json');
+  const refused = judgeCommand(use.command, {
+    approvals: ticket.approvals.filter(
+      (approval) => approval !== 'ship-approved' || !ticket.holdsUncommitted,
+    ),
+    folders: { cwd: signal.cwd, project: ticket.top },
+    isolated: ticket.top !== ticket.checkout,
+    owns: (typed) => ownedBy(ticket.owns)(pathOf(call, typed) ?? ''),
+    script: (name) =>
+      jsonIn<{ scripts?: Record<string, string> }>(tailOf(manifest, 1024 ** 2))?.scripts?.[name],
+  });
+  if (!refused) return judgeReach(ticket, `${signal.cwd}/ ${use.command}`);
+  const approved = refused.kind === 'ship' && ticket.approvals.includes('ship-approved');
+  return {
+    reason: approved ? WOULD_LEAK : refused.reason,
+    command: { text: refused.command, kind: refused.kind },
+  };
+}

@@ -1,0 +1,47 @@
+import { join, relative, resolve } from 'node:path';
+import { NO_REPLY, type Reply, type Signal, summaryOf, type ToolUse } from '../agents/claude-hooks';
+import type { Target } from '../guards/writes';
+import type { EventBody } from '../model/events';
+import type { Ticket } from '../model/ticket';
+import { appendEvents } from '../repo/journal';
+import { isInside } from '../repo/platform';
+import { tailOf } from '../repo/session-files';
+import { realTarget, slashed } from '../repo/workspace';
+import { handOver } from './hand-over';
+
+/** One call of the hook, for one session. */
+export interface HookCall {
+  folder: string;
+  ticket: Ticket;
+  signal: Signal;
+  payload: string;
+}
+
+export function noteEvent({ ticket }: HookCall, event: EventBody): Reply {
+  appendEvents(ticket.state, ticket.job, event);
+  return NO_REPLY;
+}
+
+export const tell = (text: string | null | undefined): Reply => (text ? { kind: 'tell', text } : NO_REPLY);
+
+export function lookForStrays({ ticket, folder, payload }: HookCall): void {
+  if (ticket.role !== 'planner' && ticket.role !== 'adviser') handOver('session', folder, payload);
+}
+
+export const transcriptTail = ({ signal }: HookCall): string => tailOf(signal.transcript, 256 * 1024);
+
+export function targetOf({ ticket, signal }: HookCall, named: string | null): Target {
+  if (named === null) return { place: 'elsewhere' };
+  const file = realTarget(resolve(signal.cwd, named));
+  const gitFolders = [join(ticket.top, '.git'), resolve(ticket.state, '..', '..')];
+  if (gitFolders.some((folder) => isInside(folder, file))) return { place: 'git' };
+  if (isInside(ticket.top, file)) return { place: 'project', path: slashed(relative(ticket.cwd, file)) };
+  return { place: isInside(ticket.checkout, file) ? 'checkout' : 'elsewhere' };
+}
+
+export function pathOf(call: HookCall, named: string | null): string | null {
+  const target = targetOf(call, named);
+  return target.place === 'project' ? target.path : null;
+}
+
+export const summaryFor = (call: HookCall, use: ToolUse): string => summaryOf(use, pathOf(call, use.file));

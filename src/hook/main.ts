@@ -1,0 +1,34 @@
+import { NO_REPLY, readSignal, writeReply } from '../agents/claude-hooks';
+import { taskInSentence } from '../agents/sentence';
+import { messageOf } from '../model/refusal';
+import { adoptedFolder } from '../repo/session-files';
+import { answer } from './answer';
+import { handOver } from './hand-over';
+import { hearStatusLine } from './status-line';
+import { waitForPost } from './wake';
+
+/** Setting up `process.stdout` takes a few milliseconds, and most calls have nothing to say. */
+const print = (text: string): void => void (text && process.stdout.write(text));
+
+/** Claude Code runs this on every tool call, with the session's folder or, from the plugin, `--any-chat`. */
+export function main(payload: string): void {
+  const [given = '', flag] = process.argv.slice(2);
+
+  if (flag === '--status') return print(hearStatusLine(given, payload));
+  const signal = readSignal(payload);
+  const anyChat = given === '--any-chat';
+  // A session that Brigade launched has hooks of its own.
+  if (anyChat && process.env.BRIGADE_SESSION) return;
+  try {
+    const asked = anyChat && signal.kind === 'prompt' ? taskInSentence(signal.text) : null;
+    let reply = asked ? handOver('adopt', asked, payload) : NO_REPLY;
+    const folder = anyChat ? adoptedFolder(signal.chat) : given;
+    if (folder && flag === '--wake') return waitForPost(folder);
+    if (folder && reply.kind === 'none') reply = answer(folder, signal, payload);
+    print(writeReply(signal, reply));
+  } catch (error) {
+    // A guard that cannot decide lets nothing be written.
+    const kind = signal.kind === 'before-tool' ? 'refuse' : 'notice';
+    print(writeReply(signal, { kind, text: `its hook failed: ${messageOf(error)}` }));
+  }
+}

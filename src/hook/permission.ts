@@ -1,0 +1,35 @@
+import type { Reply, ToolUse } from '../agents/claude-hooks';
+import { callOf } from '../guards/loops';
+import { isSharedNotes, ownedBy } from '../guards/writes';
+import { addDeed } from '../repo/session-files';
+import { type HookCall, noteEvent, pathOf, summaryFor } from './call';
+
+/** A permission question with nobody to ask. What the guards have let through and can vouch for is allowed. */
+export function permissionFor(call: HookCall, use: ToolUse): Reply {
+  const { ticket } = call;
+  const { session } = ticket;
+  const summary = summaryFor(call, use);
+  if (!ticket.unattended && ticket.mode !== 'headless')
+    return noteEvent(call, { type: 'asked', session, summary });
+  const path = pathOf(call, use.file);
+  const ownFile = path !== null && (isSharedNotes(path) || ownedBy(ticket.owns)(path));
+  if (use.command === null ? ownFile : ticket.checks.includes(use.command) || addsToProgress(use.command))
+    return { kind: 'permit', text: '' };
+  deniedTool(call, use);
+  return {
+    kind: 'forbid',
+    text: 'Nobody is here to allow this. Do without it, or stop and say why you need it.',
+  };
+}
+
+export function deniedTool(call: HookCall, use: ToolUse): Reply {
+  addDeed(call.folder, use.subagent, callOf(use.tool, use.input), 'denied');
+  return noteEvent(call, { type: 'denied', session: call.ticket.session, summary: summaryFor(call, use) });
+}
+
+/** Plain words appended to progress.md, with nothing in them that a shell would run. */
+function addsToProgress(command: string): boolean {
+  const heredoc = /^cat >> ?\.brigade\/progress\.md << ?'(\w+)'\n([^]*)\n\1\s*$/.exec(command);
+  if (heredoc) return !heredoc[2]?.split('\n').includes(heredoc[1] ?? '');
+  return /^(printf|echo) '[^']*' >> ?\.brigade\/progress\.md$/.test(command);
+}

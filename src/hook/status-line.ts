@@ -1,0 +1,20 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readStatusLine } from '../agents/claude-stream';
+import { ANY_JOB } from '../model/events';
+import { taskName } from '../model/words';
+import { appendEvents } from '../repo/journal';
+import { readTicket, tailOf } from '../repo/session-files';
+
+/** Journals a chat's cost and the plan's usage when they change. Returns the line to show. */
+export function hearStatusLine(folder: string, payload: string): string {
+  const { state, job, session, task, closed } = readTicket(folder);
+  const { cost, usage } = readStatusLine(payload);
+  const [file, heard] = [join(folder, 'status-line'), JSON.stringify([cost, usage])];
+  if (cost > 0 && tailOf(file, 1000) !== heard) {
+    writeFileSync(file, heard);
+    appendEvents(state, job, { type: 'spent', session, cost });
+    if (usage.fiveHour ?? usage.week) appendEvents(state, ANY_JOB, { type: 'usage', usage });
+  }
+  return `Brigade · ${taskName(task)} · ${closed ? 'closed' : 'guard on'}`;
+}

@@ -1,0 +1,34 @@
+import { mkdirSync, watch } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { JOURNAL } from './journal';
+
+/** Calls back whenever any process appends to the journal. Returns the way to stop. */
+export function watchJournal(state: string, onChange: () => void): () => void {
+  mkdirSync(state, { recursive: true });
+  const watcher = watch(state, (_, name) => name === JOURNAL && onChange());
+  watcher.on('error', onChange);
+  return () => watcher.close();
+}
+
+export interface Bell {
+  ring: () => void;
+  /** Resolves once it has rung since the last call, or after `most` milliseconds. */
+  rung: (most: number) => Promise<void>;
+  close: () => void;
+}
+
+/** Rings when the journal grows, so that a loop can sleep on events. */
+export function journalBell(state: string): Bell {
+  let waking = new AbortController();
+  const ring = (): void => waking.abort();
+  return {
+    ring,
+    close: watchJournal(state, ring),
+    async rung(most) {
+      await delay(Math.max(0, most), undefined, { signal: waking.signal }).catch(() => undefined);
+      // A tool call makes several events.
+      await delay(30);
+      waking = new AbortController();
+    },
+  };
+}
