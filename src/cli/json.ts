@@ -1,0 +1,70 @@
+import type { Problem } from '../model/job';
+import { runWords } from '../model/outcome';
+import { costOf, piecesOf } from '../model/queries';
+import type { State, Task } from '../model/state';
+import { isFinished, nextSteps } from '../run/steps';
+import { commandLineFor } from './next';
+
+export function statusJson(state: State): object {
+  const task = (each: Task): object => ({
+    id: each.id,
+    title: each.title,
+    wave: each.wave,
+    model: each.model,
+    effort: each.effort,
+    owns: each.owns,
+    checks: each.checks,
+    prompt: each.prompt,
+    reported: each.reported,
+    status: each.status,
+    note: each.note,
+    attempts: each.attempts.map(({ model, outcome }) => ({ model, outcome })),
+    ranOn: each.attempts.at(-1)?.ranOn ?? null,
+    strays: each.strays.map(({ path }) => path),
+    refused: each.refused.map(({ path }) => path),
+    changedSince: each.changedSince,
+    worktree: each.worktree,
+    covers: each.covers,
+    commit: each.commit,
+    cost: costOf(each.attempts),
+    context: each.context?.share ?? null,
+  });
+  return {
+    goal: state.goal,
+    kind: state.kind,
+    pieces: piecesOf(state).map(task),
+    waves: state.waves.map(({ number, together, fix }) => ({
+      wave: number,
+      together,
+      fix: fix && task(fix),
+    })),
+    reviews: state.reviews.flatMap(({ id, answer, fix }) => {
+      if (!answer) return [];
+      const defects = answer.defects.map(({ file, line, text }) => ({ file, line, text }));
+      return { id, verdict: answer.verdict, defects, fixModel: answer.fixModel, fix: fix && task(fix) };
+    }),
+    problems: problemsJson(state.problems),
+    next: nextSteps(state).flatMap((step) => commandLineFor(step) ?? []),
+    finished: isFinished(state),
+    held: state.gates.flatMap(({ stages }) => stages),
+    waiting: state.waiting.map(({ task, text }) => ({ task, text })),
+    decisions: state.decisions.map(({ task, question, answer, reason }) => ({
+      task,
+      question,
+      answer,
+      reason,
+    })),
+    run: state.run && {
+      status: state.run.status,
+      branch: state.run.branch,
+      reason: state.run.reason,
+      doing: runWords(state.run, Date.now()),
+    },
+    usage: { fiveHour: state.usage.fiveHour ?? null, week: state.usage.week ?? null },
+    cost: state.cost,
+  };
+}
+
+export function problemsJson(problems: Problem[]): object[] {
+  return problems.map(({ severity, code, file, line, message }) => ({ severity, code, file, line, message }));
+}

@@ -1,0 +1,196 @@
+import { CommanderError, Option } from 'commander';
+import type { PlainVerb } from '../actions/perform';
+import type { Intent } from '../model/intent';
+import { EFFORTS, MODELS } from '../model/models';
+import { messageOf, Refusal } from '../model/refusal';
+import { MOST_WORKERS, PERMISSION_MODES, USUAL_RUN } from '../model/run';
+import { atTerminal } from './ask';
+import { plain } from './print';
+import { amount, command, headless, type Options, program, wave, withRouteFlags } from './program';
+import { lint, owner, report, status } from './reading';
+
+/** Loaded on demand, so that the commands that only read start quickly. */
+const running = (): Promise<typeof import('./running')> => import('./running');
+const acting = (): Promise<typeof import('./acting')> => import('./acting');
+
+const USUAL_WAIT = 3600;
+
+async function act(intent: Intent & { verb: PlainVerb }, flags: Options): Promise<number> {
+  return (await acting()).act(intent, flags);
+}
+
+const onTask =
+  (verb: PlainVerb) =>
+  ([task, ...paths]: string[], flags: Options) =>
+    act({ verb, task, paths }, flags);
+const orWave =
+  (verb: PlainVerb, waveVerb: PlainVerb) =>
+  ([task]: string[], flags: Options) =>
+    act(flags.wave === undefined ? { verb, task } : { verb: waveVerb, wave: flags.wave }, flags);
+
+program.commandsGroup('Look (needs no git and no trust):');
+command('status', 'show the job and what to do next', (_, flags) => status(flags));
+command('lint', 'list the problems in .brigade/', (_, flags) => lint(flags));
+command('owner <path...>', 'name the pieces that own each path', owner);
+withRouteFlags(
+  command('route <task...>', 'show the reviews and approvals that a task would need', async (words, flags) =>
+    (await import('./route')).route(words.join(' '), flags),
+  ),
+);
+command('report', 'print what was done and decided, and what waits on you', (_, flags) => report(flags));
+
+program.commandsGroup('Run unattended:');
+withRouteFlags(
+  command(
+    'run [goal...]',
+    'take a goal, or the job that is here, to verified commits and a report',
+    async (words, flags) => (await running()).run(words.join(' '), flags),
+  ),
+)
+  .option('--no-route', 'plan with no route')
+  .option('--split', 'use separate sessions, even for a job that fits one')
+  .option('--detach', 'go on after this terminal is closed')
+  .option(
+    '--workers <number>',
+    `how many work side by side (default: ${USUAL_RUN.workers})`,
+    amount('a whole number', 1, MOST_WORKERS, true),
+  )
+  .option(
+    '--budget <dollars>',
+    'start nothing once this much is spent, at list price',
+    amount('dollars', 0.001, 100_000, false),
+  )
+  .option('--until <time>', 'stop then: 07:00, 8h, or a date and time')
+  .option(
+    '--wait <seconds>',
+    `if another run is going on, wait for it (a bare --wait: ${USUAL_WAIT})`,
+    amount('seconds', 0, 604_800, false),
+  )
+  .option('--codex', "let Codex review, and work while Claude's window is spent; sends code to OpenAI")
+  .addOption(new Option('--permission-mode <mode>', "the workers' (default: auto)").choices(PERMISSION_MODES))
+  .addOption(
+    new Option('--host <host>', 'tmux runs workers as chats in tmux windows').choices(['headless', 'tmux']),
+  )
+  .addHelpText('after', '\nExample:\n  brigade run "Add invoicing" --detach --until 07:00 --budget 20');
+command('watch', 'follow the run until it ends', async (_, flags) => (await running()).watch(flags)).option(
+  '--in <folder>',
+  'the workspace, if not the one that you are in',
+);
+command('pause', 'let running pieces finish, and start nothing new', (_, flags) =>
+  act({ verb: 'pause' }, flags),
+);
+command('continue', 'go on after a pause', (_, flags) => act({ verb: 'continue' }, flags));
+command('take-over <id>', 'turn a worker into a chat in this terminal', (words, flags) => {
+  if (!atTerminal()) throw new Refusal('Taking over opens a chat, so it needs a terminal.', 'setup');
+  return onTask('take-over')(words, flags);
+});
+command('answer <id> <text...>', "answer a piece's question, and resume it", ([task, ...words], flags) =>
+  act({ verb: 'answer', task, text: words.join(' ') }, flags),
+).addOption(headless());
+command(
+  'approve <ship|destructive>',
+  'allow pushing and deploying, or destructive work, for this job',
+  ([item], flags) => act({ verb: 'approve', item }, flags),
+);
+command('finish', 'draft the pull request text and archive the job', async (_, flags) =>
+  (await running()).finish(flags),
+).option('--push', 'push the branch too; --yes alone never does');
+
+program.commandsGroup('Carry the job:');
+withRouteFlags(
+  command('plan <goal...>', 'plan a new job from a goal or a spec file', async (words, flags) =>
+    (await acting()).plan(words.join(' '), flags),
+  ),
+)
+  .option('--no-route', 'plan with no route')
+  .option('--split', 'use separate sessions, even for a job that fits one')
+  .addOption(headless());
+command(
+  'start [id]',
+  'start a piece; retry it one model up if it failed; resume it if it was cut short',
+  orWave('start', 'start-wave'),
+)
+  .addOption(headless())
+  .option('--worktree', 'work in a worktree, and land when verified')
+  .addOption(wave('start all ready pieces of a wave side by side, headless'));
+command(
+  'check [id]',
+  "run a piece's done-check and record the outcome",
+  orWave('check', 'check-wave'),
+).addOption(wave("run a wave's checks together"));
+command('next', 'have the next wave planned, if it needs planning', onTask('next-wave')).addOption(
+  headless(),
+);
+command('review [id]', 'start a fresh review: final, or w1 for wave 1', onTask('review')).addOption(
+  headless(),
+);
+command('fix [id]', 'fix the defects that a review found', orWave('fix', 'fix-wave'))
+  .addOption(headless())
+  .addOption(wave('fix a wave whose checks fail together'));
+command(
+  'stop [id]',
+  'end a session and its check; with no id, the run and every session',
+  async (words, flags) => (words.length > 0 ? onTask('stop')(words, flags) : (await acting()).stopAll(flags)),
+);
+
+program.commandsGroup('Deal with a piece:');
+command('grant <id> <path...>', 'let a piece change more files', onTask('grant'));
+command(
+  'revert <id> [path...]',
+  'put back what a piece changed outside its own files (its strays)',
+  onTask('revert'),
+);
+command('restore <id>', 'bring back the strays that the last revert took out', onTask('restore'));
+command('mine <id> [path...]', 'say that you made these changes, not the piece', onTask('mine'));
+command('set <id>', "change a piece's model, effort, files or check", async ([id = ''], flags) => {
+  const { model, effort, owns, check: checks } = flags;
+  if (flags.fromPlan) return act({ verb: 'use-plan', task: id }, flags);
+  if (!(model ?? effort ?? owns ?? checks))
+    throw new Refusal('Say what to change: --model, --effort, --owns or --check.', 'setup');
+  return (await acting()).set(id, { model, effort, owns, checks }, flags);
+})
+  .addOption(new Option('--model <model>').choices(MODELS))
+  .addOption(new Option('--effort <effort>').choices(EFFORTS))
+  .option('--owns <path...>', 'the files that it owns')
+  .option('--check <command...>', 'the commands that must pass')
+  .option('--from-plan', 'take its files and check from the plan as it now stands');
+command('accept <id>', 'overrule its check; it is never shown as verified', onTask('accept'));
+command('commit <id>', "commit just this piece's change", onTask('commit'));
+command('undo <id>', "take all of a piece's work out again", onTask('undo'));
+
+program.commandsGroup('Set up:');
+command('doctor', 'check Claude Code, git and the plan, and say how to fix each', async (_, flags) =>
+  (await import('./setup')).doctor(flags),
+);
+command('trust', 'trust this folder, so that its checks may run', async (_, flags) =>
+  (await import('./setup')).trustHere(flags),
+);
+command(
+  'hooks <install|remove>',
+  'guard the chats that you open yourself, or stop doing so',
+  async ([what = ''], flags) => (await import('./setup')).hooks(what, flags),
+);
+
+command('hook <what> <subject>', '', async ([what = '', subject = '']) =>
+  (await import('./hook')).hook(what, subject),
+);
+command('supervise', '', async () => (await running()).superviseHere());
+command('relay <file>', '', async ([file = '']) => (await import('../actions/relay')).runRelayed(file));
+
+// Through an ordinary exit, so that a running check is ended too.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => process.exit(1));
+process.stdout.on('error', () => undefined);
+
+// An optional value would swallow the goal that follows a bare --wait.
+const words = process.argv.map((word, at, all) =>
+  word === '--wait' && !/^\d+$/.test(all[at + 1] ?? '') ? `--wait=${USUAL_WAIT}` : word,
+);
+
+program.parseAsync(words).catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  process.stderr.write(`brigade: ${plain(messageOf(error))}\n`);
+  process.exitCode = error instanceof Refusal && error.kind === 'job' ? 1 : 2;
+});

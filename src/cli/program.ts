@@ -1,0 +1,75 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import type { Effort, Model } from '../model/models';
+import type { RunFlags } from './running';
+export const program = new Command('brigade')
+  .description(
+    [
+      'Runs a big coding job as waves of pieces, each in a fresh Claude Code session, guarded and checked.',
+      '',
+      'All by itself:   brigade run "<goal>", then brigade report',
+      'Step by step:    brigade plan "<goal>", then brigade status',
+    ].join('\n'),
+  )
+  .version(version)
+  .option('--json', 'print JSON')
+  .option('-y, --yes', 'answer yes to the trust question and any other')
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Run "brigade --help" for the commands.')
+  .addHelpText(
+    'after',
+    '\nExit codes: 0 done; 1 the job has problems or is unfinished; 2 wrong usage or set-up.',
+  )
+  .exitOverride();
+
+export interface Options extends RunFlags {
+  push?: boolean;
+  in?: string;
+  wave?: number;
+  worktree?: boolean;
+
+  model?: Model;
+  effort?: Effort;
+  owns?: string[];
+  check?: string[];
+  fromPlan?: boolean;
+}
+
+export function command(
+  usage: string,
+  description: string,
+  run: (words: string[], flags: Options) => number | Promise<number>,
+): Command {
+  const made = program.command(usage, { hidden: description === '' }).description(description);
+  return made.action(async () => {
+    process.exitCode = await run(made.args, made.optsWithGlobals<Options>());
+  });
+}
+
+export const headless = (): Option =>
+  new Option('--headless', 'run without a chat, to its outcome (the default in a pipe)');
+export const wave = (description: string): Option =>
+  new Option('--wave <number>', description).argParser((text) => {
+    if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give the number of a wave.');
+    return Number(text);
+  });
+
+export function amount(what: string, least: number, most: number, whole: boolean): (text: string) => number {
+  return (text) => {
+    const value = Number(text.replace(/^\$/, '') || NaN);
+    if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`Give ${what}, from ${least} to ${most}.`);
+  };
+}
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function withRouteFlags(made: Command): Command {
+  return made
+    .option('--changed-path <path>', 'route this path too (repeatable)', repeated)
+    .option('--template <name>', 'docs, bugfix, security-follow-up or vertical-slice')
+    .option('--route-template <name>', 'the same as --template')
+    .option('--route-signal <+x|~x>', 'force or remove a signal (repeatable)', repeated)
+    .option('--approve-ship', 'allow pushing, publishing and deploying')
+    .option('--approve-destructive', 'allow destructive work');
+}

@@ -1,0 +1,35 @@
+import { examine } from '../actions/doctor';
+import { HOOKS_CONSENT, installHooks, removeHooks } from '../actions/hooks-plugin';
+import { findWorkspace } from '../actions/workspace';
+import { Refusal } from '../model/refusal';
+import { confirm, type Flags, trustedWorkspace } from './ask';
+import { paint, plain, printJson, say, show } from './print';
+
+export async function trustHere(flags: Flags): Promise<number> {
+  say(`${(await trustedWorkspace(flags)).root} is trusted.`);
+  return 0;
+}
+
+export async function hooks(what: string, flags: Flags): Promise<number> {
+  if (what !== 'install' && what !== 'remove')
+    throw new Refusal('Say "hooks install" or "hooks remove".', 'setup');
+  if (what === 'install') await confirm(HOOKS_CONSENT, 'Install the hooks?', flags);
+  say(await (what === 'install' ? installHooks() : removeHooks()));
+  return 0;
+}
+
+const COLOURS = { ok: 'green', optional: 'dim', warning: 'yellow', error: 'red' } as const;
+
+export async function doctor(flags: Flags): Promise<number> {
+  const findings = await examine(findWorkspace(process.cwd()));
+  if (flags.json) printJson({ findings });
+  else {
+    show(
+      findings.flatMap(({ name, level, text, fix }) => [
+        `${paint(COLOURS[level], level.padEnd(9))}${name.padEnd(12)} ${plain(text)}`,
+        ...(fix ? [plain(`${' '.repeat(22)}Fix: ${fix}`)] : []),
+      ]),
+    );
+  }
+  return findings.some(({ level }) => level === 'error') ? 1 : 0;
+}
