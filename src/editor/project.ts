@@ -1,0 +1,182 @@
+import { relative } from 'node:path';
+import * as vscode from 'vscode';
+import { watchedTasks } from '../actions/audit';
+import { auditAll } from '../actions/exclusive';
+import { look, type View } from '../actions/view';
+import { isInside, openWorkspace, slashed, trust, watchJournal } from '../actions/workspace';
+import { isCache } from '../guards/quiet';
+import { inRecord } from '../model/job';
+import { tasksOf } from '../model/queries';
+import { messageOf } from '../model/refusal';
+import { isLive } from '../model/run';
+import { isBusy, type State } from '../model/state';
+import { isWorktreeSpent } from '../run/task-history';
+import { log } from './log';
+
+/** A killed process writes no event. So while one is at work, and only then, look again this often. */
+const LIVENESS_MS = 2000;
+
+/** One workspace folder's job, kept up to date from its files and its journal. */
+export class Project implements vscode.Disposable {
+  view: View;
+  /** The state at the look before this one. Null at the first. */
+  before: State | null = null;
+  /** The tasks whose next session this window opens, once they have left their note. */
+  readonly handingOff = new Set<string>();
+  private looked = false;
+  /** A first change is shown at once. In a stream of them, looking takes at most a third of the time. */
+  private restsUntil = 0;
+  /** Why the last look failed, if it did. */
+  failure: string | null = null;
+
+  private readonly watchers = new Map<string, vscode.Disposable>();
+  private refreshing?: NodeJS.Timeout;
+  private liveness?: NodeJS.Timeout;
+  private auditing: 'no' | 'yes' | 'again' = 'no';
+  private disposed = false;
+  private spent = '';
+
+  constructor(
+    readonly folder: vscode.WorkspaceFolder,
+    private readonly onChange: (project: Project) => void,
+  ) {
+    this.view = look({ root: openWorkspace(folder.uri.fsPath).root, repo: null });
+    this.refreshSoon();
+  }
+
+  /** Through the folder as the editor knows it, which may be a symlink to the real one. */
+  uriOf(path: string, worktree: string | null = null): vscode.Uri {
+    const base = worktree
+      ? vscode.Uri.joinPath(vscode.Uri.file(worktree), this.view.repo?.prefix ?? '')
+      : this.folder.uri;
+    return vscode.Uri.joinPath(base, path);
+  }
+
+  pathOf(uri: vscode.Uri): string | null {
+    const root = this.folder.uri.fsPath;
+    return uri.scheme === 'file' && isInside(root, uri.fsPath) ? slashed(relative(root, uri.fsPath)) : null;
+  }
+
+  refresh(): void {
+    clearTimeout(this.refreshing);
+    this.refreshing = undefined;
+    if (this.disposed) return;
+    const began = Date.now();
+    this.before = this.looked ? this.view.state : null;
+    this.looked = true;
+    try {
+      this.view = look(openWorkspace(this.folder.uri.fsPath));
+      this.failure = null;
+      this.watch();
+    } catch (error) {
+      this.failure = messageOf(error);
+      log.error(this.failure);
+    }
+    this.onChange(this);
+    this.restsUntil = Date.now() + Math.max(10, 2 * (Date.now() - began));
+  }
+
+  refreshSoon(): void {
+    this.refreshing ??= setTimeout(() => this.refresh(), Math.max(0, this.restsUntil - Date.now()));
+  }
+
+  /** One audit at a time, and one more for all the changes that came meanwhile. */
+  auditSoon(): void {
+    if (!vscode.workspace.isTrusted || !this.view.repo) return;
+    if (this.auditing !== 'no') {
+      this.auditing = 'again';
+      return;
+    }
+    this.auditing = 'yes';
+    // Long enough for the editor to say that a change was the person's own save.
+    setTimeout(() => {
+      this.auditing = 'yes';
+      void auditAll(this.view)
+        .catch((error: unknown) => log.error(messageOf(error)))
+        .then(() => {
+          const again = this.auditing === 'again';
+          this.auditing = 'no';
+          this.refreshSoon();
+          if (again && !this.disposed) this.auditSoon();
+        });
+    }, 100);
+  }
+
+  private watch(): void {
+    const { repo, state, history, job, root } = this.view;
+    const tasks = tasksOf(state);
+    const wanted = new Map([['files', () => this.watchFiles(this.folder.uri, (uri) => this.onFile(uri))]]);
+    if (
+      repo &&
+      vscode.workspace.isTrusted &&
+      (job.kind !== 'none' || history.sessions.size > 0 || history.run)
+    ) {
+      // Trust given in the editor holds for the chats and commands that run beside it.
+      trust(root);
+      wanted.set(repo.state, () => new vscode.Disposable(watchJournal(repo.state, () => this.refreshSoon())));
+    }
+    for (const { id, worktree, session } of tasks) {
+      if (!worktree || !session || !history.tasks.get(id)?.prepared) continue;
+      wanted.set(worktree, () =>
+        this.watchFiles(
+          vscode.Uri.file(worktree),
+          (uri) => isCache(uri.path.slice(worktree.length)) || this.auditSoon(),
+        ),
+      );
+    }
+    for (const [key, watcher] of this.watchers) {
+      if (wanted.has(key)) continue;
+      watcher.dispose();
+      this.watchers.delete(key);
+    }
+    for (const [key, start] of wanted) if (!this.watchers.has(key)) this.watchers.set(key, start());
+
+    // A chat reports its end a moment after its terminal has closed.
+    const spent = [...history.tasks]
+      .filter(([, task]) => isWorktreeSpent(task))
+      .map(([id]) => id)
+      .join();
+    if (spent && spent !== this.spent) this.auditSoon();
+    this.spent = spent;
+
+    clearTimeout(this.liveness);
+    const claimed =
+      tasks.some(({ status }) => isBusy(status)) ||
+      isLive(state.run) ||
+      state.waves.some(({ together }) => together === 'checking');
+    if (claimed) this.liveness = setTimeout(() => this.refresh(), LIVENESS_MS);
+  }
+
+  private watchFiles(base: vscode.Uri, onFile: (uri: vscode.Uri) => unknown): vscode.Disposable {
+    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(base, '**/*'));
+    return vscode.Disposable.from(
+      watcher,
+      watcher.onDidChange(onFile),
+      watcher.onDidCreate(onFile),
+      watcher.onDidDelete(onFile),
+    );
+  }
+
+  private onFile(uri: vscode.Uri): void {
+    const path = this.pathOf(uri) ?? '';
+    const { repo, history } = this.view;
+    if (path.split('/').includes('.git')) {
+      // The repository, or its journal, may have just come into being.
+      if (!repo || (path.includes('.git/brigade') && !this.watchers.has(repo.state))) this.refreshSoon();
+      return;
+    }
+    if (
+      this.refreshing === undefined &&
+      (inRecord(path) || [...history.tasks.values()].some(({ prints }) => path in prints))
+    )
+      this.refreshSoon();
+    if (this.auditing !== 'again' && !isCache(path) && watchedTasks(this.view).length > 0) this.auditSoon();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearTimeout(this.refreshing);
+    clearTimeout(this.liveness);
+    for (const watcher of this.watchers.values()) watcher.dispose();
+  }
+}

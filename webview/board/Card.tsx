@@ -1,0 +1,179 @@
+import { memo, type ReactNode, useEffect, useRef } from 'react';
+import { heading, LOOKS } from '../../src/model/looks';
+import { costOf, keptDefects, timeOf } from '../../src/model/queries';
+import { isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
+import { count, dollars, duration, listed } from '../../src/model/words';
+import { DiffSize, Icon, Meter, Prose, Steps } from '../controls';
+import { gist } from '../format';
+import { useNow } from '../host';
+import { Strays } from './Strays';
+import { select, useIsSelected } from './selection';
+
+/** The rest of a task's steps are in the details. */
+const STEPS_ON_CARD = 2;
+
+export const Card = memo(TaskCard);
+
+function TaskCard({ task, children }: { task: Task; children?: ReactNode }): ReactNode {
+  const { id, status, role, context } = task;
+  const selected = useIsSelected(id);
+  const card = useRef<HTMLElement>(null);
+  useEffect(
+    () => void (selected && card.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })),
+    [selected],
+  );
+  const look = LOOKS[status];
+  const output = isStuck(status) ? gist(task.checkRuns) : '';
+  const unstarted = task.attempts.length === 0 && !isDone(status);
+  // Strays come first: while there are some, the next step is one of theirs.
+  const leads =
+    !task.handled &&
+    (status === 'ready' || isStuck(status) || context?.full) &&
+    task.strays.length + task.refused.length === 0;
+  return (
+    <article
+      ref={card}
+      className={`card ${status} ${selected ? 'selected' : ''}`}
+      aria-label={heading(task)}
+      data-status={status}
+      onClick={({ target }) => (target as Element).closest('button') ?? select(id)}
+    >
+      <div className="row top">
+        <Icon name={role === 'reviewer' && look.tone === 'quiet' ? 'law' : look.icon} tone={look.tone} />
+        <h3 className="grow">
+          <button
+            type="button"
+            className="title"
+            aria-expanded={selected}
+            onClick={() => select(selected ? null : id)}
+          >
+            {heading(task)}
+          </button>
+        </h3>
+        <ModelPill task={task} />
+      </div>
+      {children ?? <StatusLine task={task} />}
+      <ContextLine task={task} />
+      {output && <pre className="output">{output}</pre>}
+      {unstarted && task.reason && (
+        <p className="quiet clamp">
+          Why {task.model}: <Prose text={task.reason} />
+        </p>
+      )}
+      <FileLine task={task} />
+      {task.changedSince.length > 0 && (
+        <p className="warn">
+          <Icon name="warning" /> Changed since: <code>{listed(task.changedSince)}</code>
+        </p>
+      )}
+      <Strays task={task} most={2} />
+      <Steps
+        steps={task.steps.filter(({ verb }) => verb !== 'undo').slice(0, STEPS_ON_CARD)}
+        primary={leads}
+      />
+    </article>
+  );
+}
+
+export function ReviewCards({ review }: { review: ReviewState }): ReactNode {
+  const { task, answer, fix } = review;
+  const verdict = answer?.verdict;
+  return (
+    <>
+      <Card task={task}>
+        {answer && isDone(task.status) ? (
+          <p className={verdict === 'CLEAN' ? 'good' : verdict ? 'bad' : 'warn'}>
+            {verdict ? `VERDICT: ${verdict}` : 'No verdict'}
+            {verdict === 'DEFECTS' && (
+              <span className="quiet">
+                {' '}
+                ·{' '}
+                {fix?.status === 'verified'
+                  ? 'fixed, not re-reviewed'
+                  : count(keptDefects(review).length, 'defect')}
+              </span>
+            )}
+          </p>
+        ) : undefined}
+      </Card>
+      {fix && <Card task={fix} />}
+    </>
+  );
+}
+
+function ModelPill({ task }: { task: Task }): ReactNode {
+  const last = task.attempts.at(-1);
+  const model = last?.model ?? task.model;
+  const effort = last ? last.effort : task.effort;
+  return (
+    <span className={`pill ${model ?? ''}`} title={last?.ranOn ? `Ran on ${last.ranOn}` : undefined}>
+      {model ?? 'no model'}
+      {effort && ` · ${effort}`}
+    </span>
+  );
+}
+
+export function StatusLine({ task }: { task: Task }): ReactNode {
+  const { status, attempts, note } = task;
+  const now = useNow(isBusy(status));
+  const look = LOOKS[status];
+  const last = attempts.at(-1);
+  const [spent, cost] = [timeOf(task, now), costOf(attempts)];
+  const brief = status === 'waiting' || status === 'reported';
+  const facts = [
+    attempts.length > 1 && attempts.map(({ model }) => model).join(' → '),
+    // Claude Code may switch models by itself, and then the plan's word is not the truth.
+    last?.ranOn && !last.ranOn.includes(last.model) && `ran on ${last.ranOn}`,
+    spent > 0 && duration(spent),
+    cost !== null && dollars(cost),
+    task.commit && `in ${task.commit}`,
+    brief && note,
+  ].filter(Boolean);
+  return (
+    <>
+      <p>
+        <span className={look.tone}>{look.words}</span>
+        {facts.length > 0 && <span className="quiet"> · {facts.join(' · ')}</span>}
+      </p>
+      {note && !brief && status !== 'verified' && (
+        <p className={isStuck(status) ? 'note' : isBusy(status) ? 'quiet one-line' : 'quiet note'}>
+          <Prose text={note} />
+        </p>
+      )}
+    </>
+  );
+}
+
+export function ContextLine({ task: { context, session, steps } }: { task: Task }): ReactNode {
+  if (!context || !session) return null;
+  return (
+    <p className="row wrap quiet" title={`${context.tokens.toLocaleString()} tokens`}>
+      <Meter label="Context" share={context.share} tone={context.full ? 'warn' : 'busy'} />
+      {context.full && (
+        <span className="warn">
+          {steps.some(({ verb }) => verb === 'hand-off') ? 'Time to hand off' : 'Nearly full'}
+        </span>
+      )}
+    </p>
+  );
+}
+
+function FileLine({ task: { owns, files, role } }: { task: Task }): ReactNode {
+  const own = owns.filter((path) => !path.startsWith('!'));
+  if (files.length > 0) {
+    return (
+      <code className="quiet">
+        {count(files.length, 'file')} <DiffSize files={files} />
+      </code>
+    );
+  }
+  return (
+    role === 'piece' &&
+    own.length > 0 && (
+      <code className="quiet one-line" title={owns.join('\n')}>
+        {own.slice(0, 2).join(', ')}
+        {own.length > 2 && ` +${own.length - 2}`}
+      </code>
+    )
+  );
+}

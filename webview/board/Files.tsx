@@ -1,0 +1,163 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { type FileRow, fileRows, type Mark } from '../../src/model/file-map';
+import { waveName } from '../../src/model/looks';
+import { isPattern } from '../../src/model/paths';
+import type { State } from '../../src/model/state';
+import { count, taskName } from '../../src/model/words';
+import { DiffSize, Icon, Link } from '../controls';
+import { useDraft } from '../host';
+import { select } from './selection';
+
+const MOST_ROWS = 400;
+
+interface Line {
+  /** A folder's ends with a slash. */
+  path: string;
+  name: string;
+  depth: number;
+  row: FileRow | undefined;
+}
+
+/** The rows with their folders above them, and without what is inside a closed folder. */
+function linesOf(rows: FileRow[], closed: string[]): Line[] {
+  const lines = new Map<string, Line>();
+  for (const row of rows) {
+    let path = '';
+    for (const [depth, name] of row.path.split(/(?<=\/)/).entries()) {
+      path += name;
+      if (path === row.path || !lines.has(path))
+        lines.set(path, { path, name, depth, row: path === row.path ? row : undefined });
+      if (closed.includes(path)) break;
+    }
+  }
+  return [...lines.values()];
+}
+
+export function Files({ state }: { state: State }): ReactNode {
+  const [search, setSearch] = useDraft('search');
+  const [closed, setClosed] = useState<string[]>([]);
+  const all = useMemo(() => fileRows(state), [state]);
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const about = ({ path, marks, overlap }: FileRow): string =>
+    [
+      path,
+      overlap && 'overlap',
+      ...marks.flatMap(({ task, kind, change }) => [task, kind, change && 'changed']),
+    ]
+      .filter(Boolean)
+      .join(' ')
+      .toLowerCase();
+  const rows = all.filter((row) => words.every((word) => about(row).includes(word)));
+  const lines = linesOf(rows, words.length > 0 ? [] : closed);
+  const waves = [...new Set(rows.flatMap(({ marks }) => marks.map(({ wave }) => wave)))].sort(
+    (a, b) => a - b,
+  );
+  const toggle = (path: string): void =>
+    setClosed(closed.includes(path) ? closed.filter((other) => other !== path) : [...closed, path]);
+  return (
+    <>
+      <div className="row wrap">
+        <input
+          type="search"
+          className="search"
+          aria-label="Search files"
+          placeholder="A path, a piece, changed, stray or overlap"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+        <span className="quiet" role="status">
+          {count(rows.length, 'path')}
+          {lines.length > MOST_ROWS && '. Search or close folders to see the rest.'}
+        </span>
+      </div>
+      {rows.length > 0 && (
+        <table className="file-map">
+          <thead>
+            <tr>
+              <th>File</th>
+              {waves.map((wave) => (
+                <th key={wave}>{waveName(wave)}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {lines.slice(0, MOST_ROWS).map((line) => (
+              <tr key={line.path}>
+                <th scope="row" style={{ paddingLeft: line.depth * 16 }}>
+                  <Name line={line} closed={closed.includes(line.path)} toggle={toggle} />
+                  {line.row?.overlap && (
+                    <span className="bad unbroken">
+                      {' '}
+                      <Icon name="error" /> overlap
+                    </span>
+                  )}
+                </th>
+                {waves.map((wave) => (
+                  <td key={wave}>
+                    {line.row?.marks
+                      .filter((mark) => mark.wave === wave)
+                      .map((mark) => (
+                        <MarkView key={mark.task} mark={mark} />
+                      ))}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </>
+  );
+}
+
+function Name({
+  line: { path, name, row },
+  closed,
+  toggle,
+}: {
+  line: Line;
+  closed: boolean;
+  toggle: (path: string) => void;
+}): ReactNode {
+  if (path.endsWith('/')) {
+    return (
+      <button type="button" aria-expanded={!closed} onClick={() => toggle(path)}>
+        <Icon name={closed ? 'chevron-right' : 'chevron-down'} tone="quiet" /> <code>{name}</code>
+      </button>
+    );
+  }
+  const touched = row?.marks.some(({ change, kind }) => change ?? kind === 'stray');
+  return (
+    <>
+      <Icon name={isPattern(name) ? 'regex' : 'file'} tone="quiet" />{' '}
+      {touched ? (
+        <Link intent={{ verb: 'show-file', paths: [path] }}>
+          <code>{name}</code>
+        </Link>
+      ) : (
+        <code>{name}</code>
+      )}
+    </>
+  );
+}
+
+function MarkView({ mark: { task, kind, change } }: { mark: Mark }): ReactNode {
+  return (
+    <span className="mark">
+      <button
+        type="button"
+        className={kind === 'owns' ? 'chip' : 'chip warn'}
+        aria-label={`${taskName(task)}: ${kind}`}
+        onClick={() => select(task)}
+      >
+        {kind !== 'owns' && <Icon name="warning" />} {task} {kind !== 'owns' && kind}
+      </button>
+      {change && (
+        <code>
+          {' '}
+          <DiffSize files={[change]} />
+        </code>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,124 @@
+import type { ReactNode } from 'react';
+import type { UsageWindow } from '../../src/model/failure';
+import type { Step } from '../../src/model/intent';
+import { LOOKS, named } from '../../src/model/looks';
+import { runWords } from '../../src/model/outcome';
+import type { ToPage } from '../../src/model/protocol';
+import { allThatNeedsYou, piecesOf, takesAnswer, tasksOf } from '../../src/model/queries';
+import { isLive, type Run } from '../../src/model/run';
+import type { State, Task } from '../../src/model/state';
+import { clock, dollars, duration } from '../../src/model/words';
+import { Icon, Meter, Steps } from '../controls';
+import { recall, remember, useNow } from '../host';
+
+/** Past this many pieces, the bar has one segment for each status instead. */
+const MOST_SEGMENTS = 30;
+
+export function Header({ state, next, jobSteps, children }: ToPage & { children: ReactNode }): ReactNode {
+  const { run, cost, usage } = state;
+  const asking = tasksOf(state).find(({ id }) => id === next[0]?.task);
+  const first: Step | undefined =
+    asking && takesAnswer(asking, state) ? { verb: 'answer', task: asking.id, label: 'Answer' } : next[0];
+  const steps = [
+    ...(first ? [named(first)] : []),
+    ...jobSteps.filter(
+      ({ verb }) => verb !== first?.verb && (verb !== 'next-wave' || next.some((step) => step.verb === verb)),
+    ),
+  ];
+  const subscriber = usage.fiveHour ?? usage.week;
+  return (
+    <header className="header">
+      <div className="row wrap top">
+        <h1 className="goal clamp" title={state.goal}>
+          {state.goal || 'A new job'}
+        </h1>
+        <Steps
+          steps={steps}
+          primary={first !== undefined || ['finish', 'continue'].includes(steps[0]?.verb ?? '')}
+        />
+      </div>
+      <div className="row wrap facts">
+        <Progress pieces={piecesOf(state)} />
+        <NeedsYou state={state} />
+        {cost !== null && <span>{dollars(cost)} at list price</span>}
+        <UsageMeter label="5-hour limit" window={usage.fiveHour} />
+        <UsageMeter label="Weekly limit" window={usage.week} />
+        {!subscriber && isLive(run) && <span>Usage limits unknown</span>}
+      </div>
+      {run && isLive(run) && <RunLine run={run} />}
+      {children}
+    </header>
+  );
+}
+
+function Progress({ pieces }: { pieces: Task[] }): ReactNode {
+  if (pieces.length === 0) return null;
+  const withStatus = (status: string): number => pieces.filter((piece) => piece.status === status).length;
+  const tally = [
+    `${withStatus('verified')} of ${pieces.length} verified`,
+    ...['reported', 'accepted'].filter(withStatus).map((status) => `${withStatus(status)} ${status}`),
+  ];
+  const merged = pieces.length > MOST_SEGMENTS;
+  const statuses = pieces.map(({ status }) => status);
+  return (
+    <>
+      <div className="segments" aria-hidden="true">
+        {(merged ? [...new Set(statuses)] : statuses).map((status, index) => (
+          <span
+            key={index}
+            className={`segment ${status} ${LOOKS[status].tone}`}
+            style={merged ? { flexGrow: withStatus(status) } : undefined}
+          />
+        ))}
+      </div>
+      <span role="status">{tally.join(' · ')}</span>
+    </>
+  );
+}
+
+/** Each click goes on to the next thing that needs the person. */
+function NeedsYou({ state }: { state: State }): ReactNode {
+  const { tasks, others, amount } = allThatNeedsYou(state);
+  const go = (): void => {
+    const task =
+      tasks[tasks.findIndex(({ id }) => id === recall().selected) + 1] ??
+      (others.length > 0 ? undefined : tasks[0]);
+    remember(task ? { tab: 'waves', selected: task.id } : { tab: 'decisions', selected: null });
+  };
+  return (
+    <span role="status">
+      {amount > 0 && (
+        <button type="button" className="link warn" onClick={go}>
+          <Icon name="bell" /> {amount} {amount === 1 ? 'needs' : 'need'} you
+        </button>
+      )}
+    </span>
+  );
+}
+
+function UsageMeter({ label, window }: { label: string; window: UsageWindow | undefined }): ReactNode {
+  return (
+    window && (
+      <span title={`Resets ${new Date(window.resetsAt).toLocaleString()}`}>
+        <Meter label={label} share={window.used} tone={window.used >= 0.9 ? 'warn' : 'busy'} />
+      </span>
+    )
+  );
+}
+
+function RunLine({ run }: { run: Run }): ReactNode {
+  const now = useNow(true);
+  const { until, budget } = run.options;
+  const facts = [
+    duration(now - run.startedAt),
+    until && `until ${clock(until, now)}`,
+    budget && `budget ${dollars(budget)}`,
+    ...run.notes,
+  ];
+  return (
+    <p className="run-line">
+      <Icon name={run.status === 'paused' ? 'debug-pause' : 'run-all'} tone="busy" /> {runWords(run, now)}
+      <span className="quiet"> · {facts.filter(Boolean).join(' · ')}</span>
+    </p>
+  );
+}

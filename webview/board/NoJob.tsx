@@ -1,0 +1,53 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Verb } from '../../src/model/intent';
+import type { ToPage } from '../../src/model/protocol';
+import { Icon, Notice } from '../controls';
+import { submits } from '../format';
+import { ask, send, useDraft } from '../host';
+import { RouteView } from './RouteView';
+
+export function NoJob({ preview, findings }: ToPage): ReactNode {
+  const [goal, setGoal] = useDraft('goal');
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => send({ type: 'preview', goal }), [goal]);
+  const go = (verb: Verb): void => (goal.trim() ? ask({ verb, text: goal }) : box.current?.focus());
+  const trouble = findings.filter(({ level }) => level === 'error' || level === 'warning');
+  return (
+    <div className="empty">
+      <h1>No job here yet</h1>
+      <p className="quiet">
+        Brigade plans a job as waves of pieces, each with its own files, its own model and a check that
+        Brigade runs itself. A small job is done at once.
+      </p>
+      <label className="stack">
+        What should be built?
+        <textarea
+          ref={box}
+          autoFocus
+          rows={4}
+          value={goal}
+          placeholder="A goal in your own words, or the path of a spec file"
+          onChange={({ target }) => setGoal(target.value)}
+          onKeyDown={(event) => submits(event) && go('new-job')}
+        />
+      </label>
+      <div className="buttons">
+        <button type="button" className="button primary" onClick={() => go('new-job')}>
+          Plan the job
+        </button>
+        <button type="button" className="button" onClick={() => go('run')}>
+          <Icon name="run-all" /> Run unattended
+        </button>
+      </div>
+      {trouble.map(({ name, level, text, fix }) => (
+        <Notice key={name} tone={level === 'error' ? 'bad' : 'warn'}>
+          <p>
+            <Icon name={level} tone={level === 'error' ? 'bad' : 'warn'} /> <strong>{name}:</strong> {text}
+          </p>
+          <code>{fix}</code>
+        </Notice>
+      ))}
+      {preview && goal.trim() && <RouteView route={preview} />}
+    </div>
+  );
+}

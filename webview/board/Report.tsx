@@ -1,0 +1,119 @@
+import type { ReactNode } from 'react';
+import { heading, LOOKS } from '../../src/model/looks';
+import { outcomeOf, verdictOf } from '../../src/model/outcome';
+import type { ToPage } from '../../src/model/protocol';
+import { costOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
+import { isLive } from '../../src/model/run';
+import type { Task } from '../../src/model/state';
+import { dollars, duration } from '../../src/model/words';
+import { Icon, Link, Section, Steps } from '../controls';
+import { Decided, WaitingOnYou } from './Decisions';
+import { TaskLink } from './selection';
+
+export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
+  const [first, ...rest] = outcomeOf(state, finished);
+  const tasks = tasksOf(state).filter(worksOnFiles);
+  const live = isLive(state.run);
+  return (
+    <div className="page">
+      <section className="stack outcome" aria-label="Outcome">
+        <h2>
+          <Icon
+            name={finished ? 'pass-filled' : live ? 'run-all' : 'warning'}
+            tone={finished ? 'good' : live ? 'busy' : 'warn'}
+          />{' '}
+          {first}
+        </h2>
+        {rest.map((line) => (
+          <p key={line}>{line}</p>
+        ))}
+        {state.run?.mishaps.map((note) => (
+          <p key={note} className="quiet">
+            {note}
+          </p>
+        ))}
+      </section>
+      <WaitingOnYou state={state} />
+      <Decided state={state} />
+      {tasks.length > 0 && (
+        <Section title="Pieces">
+          <table className="report">
+            <thead>
+              <tr>
+                {['Piece', 'Status', 'Commit', 'Check', 'Attempts', 'Time', 'Cost'].map((name) => (
+                  <th key={name}>{name}</th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {tasks.map((task, place) => (
+                <PieceRow key={`${task.id} ${place}`} task={task} />
+              ))}
+            </tbody>
+          </table>
+        </Section>
+      )}
+      <Section title="Verdict">
+        {state.reviews.map((review) => (
+          <p key={review.id}>
+            {review.task.title}: {verdictOf(review)}.{' '}
+            {review.answer && (
+              <Link intent={{ verb: 'show-verdict', task: review.task.id }}>Show verdict</Link>
+            )}
+          </p>
+        ))}
+      </Section>
+      {!live && (
+        <Section title="How to go on">
+          <p>
+            {finished
+              ? 'Finish job drafts the pull request text and archives the job. It asks before any push.'
+              : 'Settle what waits on you, then go on. Nothing verified is done again.'}
+          </p>
+          <Steps steps={jobSteps.slice(0, 1)} />
+        </Section>
+      )}
+    </div>
+  );
+}
+
+function PieceRow({ task }: { task: Task }): ReactNode {
+  const { icon, tone, words } = LOOKS[task.status];
+  const [cost, started] = [costOf(task.attempts), task.attempts.length > 0];
+  return (
+    <tr>
+      <th scope="row">
+        <TaskLink id={task.id}>{heading(task)}</TaskLink>
+      </th>
+      <td className={`${tone} unbroken`}>
+        <Icon name={icon} /> {words}
+      </td>
+      <td className="unbroken">
+        <code>{task.commit}</code>
+      </td>
+      <td className="whole">
+        {task.checkRuns.map(({ command, exit }) => (
+          <p key={command}>
+            <code>{command}</code>{' '}
+            <span className={exit === 0 ? 'good' : 'bad'}>{exit === 0 ? 'passed' : 'failed'}</span>
+          </p>
+        ))}
+      </td>
+      <td>
+        {task.attempts
+          .map(({ model, ranOn }) => (ranOn && !ranOn.includes(model) ? ranOn : model))
+          .join(' → ')}
+        {task.attempts.map(
+          ({ model, failure, startedAt }) =>
+            failure && (
+              <p key={startedAt} className="quiet">
+                On {model}: {failure}
+              </p>
+            ),
+        )}
+      </td>
+      <td className="unbroken">{started && duration(timeOf(task))}</td>
+      <td className="unbroken">{cost === null ? started && 'unknown' : dollars(cost)}</td>
+    </tr>
+  );
+}

@@ -1,0 +1,123 @@
+import type { ReactNode } from 'react';
+import type { Proposal, RunForm } from '../../src/model/protocol';
+import { MOST_WORKERS, USUAL_RUN } from '../../src/model/run';
+import { Icon, Notice } from '../controls';
+import { send } from '../host';
+
+/** These are the form's own fields. */
+const CHOSEN_HERE = ['Limits', 'Permissions', 'Codex'];
+const AS_CODE = ['Checks', 'Setup'];
+
+/** The one screen before an unattended run. */
+export function RunScreen({ proposal: { terms, error } }: { proposal: Proposal }): ReactNode {
+  const cancel = (): void => send({ type: 'cancel-run' });
+  const start = (data: FormData): void => {
+    const field = (name: string): string => (data.get(name) as string | null) ?? '';
+    const permissionMode = field('permissionMode') as RunForm['permissionMode'];
+    send({
+      type: 'start-run',
+      form: {
+        workers: Number(field('workers')),
+        budget: Number(field('budget')) || null,
+        until: field('until'),
+        permissionMode,
+        codex: data.has('codex'),
+      },
+    });
+  };
+  return (
+    <main onKeyDown={({ key }) => key === 'Escape' && cancel()}>
+      <form
+        className="empty run-screen"
+        onSubmit={(event) => {
+          event.preventDefault();
+          start(new FormData(event.currentTarget));
+        }}
+      >
+        <h1>Run unattended</h1>
+        <p className="quiet">
+          Brigade plans, builds, checks, commits and reviews with nobody watching, and goes on if you close
+          this window. It pushes nothing.
+        </p>
+        {!terms && !error && <p role="status">Looking at this workspace…</p>}
+        <dl className="terms">
+          {terms
+            ?.filter(({ name }) => !CHOSEN_HERE.includes(name))
+            .map(({ name, lines, warning }) => (
+              <div key={name}>
+                <dt className={warning ? 'warn' : 'quiet'}>
+                  {warning && <Icon name="warning" />} {name}
+                </dt>
+                <dd>
+                  {lines.map((line, index) => (
+                    <p key={index}>
+                      {AS_CODE.includes(name) && !line.endsWith('.') ? <code>{line}</code> : line}
+                    </p>
+                  ))}
+                </dd>
+              </div>
+            ))}
+        </dl>
+        {terms && <Limits codex={terms.some(({ name }) => name === 'Codex')} />}
+        {error && <Notice tone="bad">{error}</Notice>}
+        <div className="buttons">
+          {terms && (
+            <button type="submit" className="button primary">
+              <Icon name="run-all" /> Start the run
+            </button>
+          )}
+          <button type="button" className="button" onClick={cancel}>
+            Cancel
+          </button>
+        </div>
+      </form>
+    </main>
+  );
+}
+
+function Limits({ codex }: { codex: boolean }): ReactNode {
+  return (
+    <>
+      <div className="fields">
+        <label>
+          Workers
+          <input
+            name="workers"
+            type="number"
+            autoFocus
+            required
+            min={1}
+            max={MOST_WORKERS}
+            defaultValue={USUAL_RUN.workers}
+          />
+        </label>
+        <label>
+          Budget in $
+          <input name="budget" type="number" min={0.01} step="any" placeholder="none" />
+        </label>
+        <label>
+          Until
+          <input name="until" placeholder="07:00 or 8h" />
+        </label>
+        <label className="wide">
+          {' '}
+          Permission mode
+          <select name="permissionMode">
+            <option value="auto">auto: Claude Code judges each command</option>
+            <option value="acceptEdits">acceptEdits: edits, simple commands and checks</option>
+            <option value="manual">manual: only its own files and checks</option>
+          </select>
+        </label>
+      </div>
+      <p className="quiet">What a worker would ask your permission for is denied, and listed for you.</p>
+      {codex && (
+        <label className="row top">
+          <input name="codex" type="checkbox" />
+          <span>
+            Let Codex review, and work while Claude’s window is spent. This sends your code to OpenAI.
+          </span>
+        </label>
+      )}
+    </>
+  );
+}

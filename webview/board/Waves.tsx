@@ -1,0 +1,143 @@
+import type { CSSProperties, ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { waveName } from '../../src/model/looks';
+import { isUnfinished, needsYou, piecesOf } from '../../src/model/queries';
+import { isBusy, isDone, type State, type Wave } from '../../src/model/state';
+import { Icon, Prose, Steps } from '../controls';
+import { gist } from '../format';
+import { remember, useRemembered } from '../host';
+import { Card, ReviewCards } from './Card';
+
+/** In a job no larger than this, everything fits, so nothing folds by itself. */
+const [FEW_WAVES, FEW_PIECES] = [3, 12];
+
+export function Waves({ state }: { state: State }): ReactNode {
+  const { waves, outline } = state;
+  const chosen = useRemembered(({ folded }) => folded);
+  const selected = useRemembered((memory) => memory.selected);
+  const atEnd = state.reviews.filter(({ wave }) => !waves.some(({ number }) => number === wave));
+  const isLarge = waves.length > FEW_WAVES || piecesOf(state).length > FEW_PIECES;
+  const finalCards = atEnd.map((review) => <ReviewCards key={review.id} review={review} />);
+  const column = (wave: Wave, index: number): { folded: boolean; node: ReactNode } => {
+    const reviews = state.reviews.filter((review) => review.wave === wave.number);
+    const tasks = [...wave.pieces, wave.fix, ...reviews.flatMap(({ task, fix }) => [task, fix])].filter(
+      (task) => task !== null,
+    );
+    const atRest = !isUnfinished(wave) && tasks.every((task) => isDone(task.status) && !needsYou(task));
+    const folded = !tasks.some(({ id }) => id === selected) && (chosen?.[wave.number] ?? (isLarge && atRest));
+    const toggle = (): void => {
+      flushSync(() =>
+        remember({ folded: { ...chosen, [wave.number]: !folded }, selected: folded ? selected : null }),
+      );
+      // The wave has moved between the folded ones and the columns, and its button with it.
+      document.getElementById(`fold-${wave.number}`)?.focus();
+    };
+    const node = (
+      <section
+        key={wave.number}
+        className={folded ? 'wave folded' : 'wave'}
+        aria-label={waveName(wave.number)}
+        style={folded ? undefined : breadth(tasks.length)}
+      >
+        <div className="row wave-head">
+          <h2 className="label grow">
+            <button
+              id={`fold-${wave.number}`}
+              type="button"
+              className="fold"
+              aria-expanded={!folded}
+              onClick={toggle}
+            >
+              <Icon name={folded ? 'chevron-right' : 'chevron-down'} />
+              {waveName(wave.number)}
+            </button>
+          </h2>
+          {folded && atRest ? (
+            <span className="good">
+              <Icon name="check" /> {wave.pieces.length} done
+            </span>
+          ) : (
+            <WaveNote wave={wave} before={waves[index - 1]} />
+          )}
+        </div>
+        {!folded && <WaveCards wave={wave} />}
+        {!folded && reviews.map((review) => <ReviewCards key={review.id} review={review} />)}
+        {!folded && outline.length === 0 && index === waves.length - 1 && finalCards}
+      </section>
+    );
+    return { folded, node };
+  };
+  const columns = waves.map(column);
+  const endsFolded = columns.at(-1)?.folded && atEnd.length > 0;
+  return (
+    <>
+      {columns.some(({ folded }) => folded) && (
+        <div className="folded-waves">{columns.map(({ folded, node }) => folded && node)}</div>
+      )}
+      <div className="waves">
+        {columns.map(({ folded, node }) => !folded && node)}
+        {(outline.length > 0 || endsFolded) && (
+          <section className="wave" aria-label={outline.length > 0 ? 'Later' : 'Review'}>
+            <div className="row wave-head">
+              <h2 className="label grow">{outline.length > 0 ? 'Later' : 'Review'}</h2>
+              {outline.length > 0 && <span className="quiet">only outlined</span>}
+            </div>
+            {outline.map((line, index) => (
+              <p key={index} className="card waiting quiet">
+                <span>
+                  <Prose text={line} />
+                </span>
+              </p>
+            ))}
+            {finalCards}
+          </section>
+        )}
+      </div>
+    </>
+  );
+}
+
+/** A long wave spreads into the width that other waves leave. */
+function breadth(cards: number): CSSProperties {
+  const columns = Math.ceil(cards / 4);
+  return { flexGrow: columns, '--columns': columns } as CSSProperties;
+}
+
+export function WaveCards({ wave }: { wave: Wave }): ReactNode {
+  return (
+    <>
+      {wave.together === 'failed' && <pre className="output">{gist(wave.checkRuns)}</pre>}
+      <Steps steps={wave.steps} primary={wave.together !== null} />
+      {wave.pieces.map((piece, place) => (
+        <Card key={`${piece.id} ${place}`} task={piece} />
+      ))}
+      {wave.fix && <Card task={wave.fix} />}
+    </>
+  );
+}
+
+function WaveNote({ wave, before }: { wave: Wave; before: Wave | undefined }): ReactNode {
+  const { together, pieces } = wave;
+  if (together === 'passed') {
+    return (
+      <span className="good">
+        <Icon name="check" /> checked together
+      </span>
+    );
+  }
+  if (together === 'failed') return <span className="bad">fails together</span>;
+  if (together)
+    return (
+      <span className="quiet">{together === 'due' ? 'not yet checked together' : 'checking together'}</span>
+    );
+  const running = pieces.filter(({ status }) => isBusy(status)).length;
+  const done = pieces.filter(({ status }) => isDone(status)).length;
+  if (running > 0) return <span className="quiet">{running} running</span>;
+  if (before && isUnfinished(before) && pieces.every(({ status }) => status === 'waiting'))
+    return <span className="quiet">after wave {before.number}</span>;
+  return (
+    <span className="quiet">
+      {done} of {pieces.length} done
+    </span>
+  );
+}

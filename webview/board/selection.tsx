@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+import { capitalised, taskName } from '../../src/model/words';
+import { remember, useRemembered } from '../host';
+
+export const select = (selected: string | null): void => remember({ selected });
+
+export const useIsSelected = (id: string): boolean => useRemembered(({ selected }) => selected === id);
+
+/** Opens a task's details, from wherever the task is named. */
+export function TaskLink({
+  id,
+  label,
+  children,
+}: {
+  id: string;
+  label?: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <button type="button" className="link" aria-label={label} onClick={() => select(id)}>
+      {children ?? capitalised(taskName(id))}
+    </button>
+  );
+}

@@ -1,0 +1,88 @@
+import { useEffect, useState, useSyncExternalStore } from 'react';
+import type { Intent } from '../src/model/intent';
+import type { FromPage, PageMemory, ToPage } from '../src/model/protocol';
+import { isLive } from '../src/model/run';
+import { shared } from './share';
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPage): void;
+  getState(): PageMemory | undefined;
+  setState(memory: PageMemory): void;
+};
+
+const api = acquireVsCodeApi();
+
+export const send = (message: FromPage): void => api.postMessage(message);
+
+export function ask({ verb, task, wave, paths, line, text, item }: Intent): void {
+  send({ type: 'intent', intent: { verb, task, wave, paths, line, text, item } });
+}
+
+let memory: PageMemory = api.getState() ?? {};
+const listeners = new Set<() => void>();
+
+export const recall = (): PageMemory => memory;
+
+export function remember(change: PageMemory): void {
+  memory = { ...memory, ...change };
+  api.setState(memory);
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** State of the page that outlives hiding it and reloading the window. */
+export function useRemembered<T>(pick: (memory: PageMemory) => T): T {
+  return useSyncExternalStore(subscribe, () => pick(memory));
+}
+
+export function useDraft(box: string): [string, (text: string) => void] {
+  return [
+    useRemembered(({ drafts }) => drafts?.[box] ?? ''),
+    (text) => remember({ drafts: { ...memory.drafts, [box]: text } }),
+  ];
+}
+
+/** Null until the host has answered. */
+export function usePushed(): ToPage | null {
+  const [pushed, setPushed] = useState<ToPage | null>(null);
+  useEffect(() => {
+    let last: ToPage | null = null;
+    const receive = (event: MessageEvent<string>): void => {
+      const data = (last = shared(last, JSON.parse(event.data) as ToPage));
+      // The goal has become a job.
+      if (data.state.kind !== 'none' && memory.drafts?.goal)
+        remember({ drafts: { ...memory.drafts, goal: '' } });
+      const change = { folder: data.folder, review: data.review, ...moveFor(data) };
+      if (Object.entries(change).some(([key, value]) => memory[key as keyof PageMemory] !== value))
+        remember(change);
+      setPushed(data);
+    };
+    window.addEventListener('message', receive);
+    send({ type: 'ready' });
+    return () => window.removeEventListener('message', receive);
+  }, []);
+  return pushed;
+}
+
+/** The page goes where the host sends it, and once to the report of a run that has ended. */
+function moveFor({ goTo, state: { run } }: ToPage): PageMemory {
+  const over = run && !isLive(run) ? run.startedAt : undefined;
+  if (goTo && goTo.at !== memory.wentAt)
+    return { wentAt: goTo.at, tab: goTo.tab ?? memory.tab, selected: goTo.task ?? null, reportSeen: over };
+  return over && over !== memory.reportSeen ? { reportSeen: over, tab: 'report', selected: null } : {};
+}
+
+/** The time, which moves only while something is at work: an idle page has no timer. */
+export function useNow(ticking: boolean): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const tick = (): void => setNow(Date.now());
+    const timers = [setTimeout(tick), ...(ticking ? [setInterval(tick, 1000)] : [])];
+    return () => timers.forEach(clearInterval);
+  }, [ticking]);
+  return now;
+}

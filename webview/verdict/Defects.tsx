@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import type { ToPage } from '../../src/model/protocol';
+import { dismissStep } from '../../src/model/shared-steps';
+import type { ShownDefect } from '../../src/model/state';
+import { listed, taskName } from '../../src/model/words';
+import { FileLink, Icon, Link, Prose, Section } from '../controls';
+
+interface Props {
+  defects: ShownDefect[];
+  excerpts: ToPage['excerpts'];
+  /** Once the fix has begun, the list is what it was given. */
+  settled: boolean;
+}
+
+export function Defects({ defects, excerpts, settled }: Props): ReactNode {
+  return (
+    <Section title="Defects">
+      <ol className="plain stack">
+        {defects.map(({ item, file, line, text, owners, dismissed, own }) => {
+          const step = dismissStep(item, dismissed);
+          const excerpt = excerpts[item];
+          return (
+            <li key={item} className={dismissed ? 'card quiet' : 'card'}>
+              <div className="row top">
+                <Icon
+                  name={dismissed ? 'circle-slash' : 'bug'}
+                  tone={dismissed || settled ? 'quiet' : 'bad'}
+                />
+                <span className="row wrap grow">
+                  {file ? <FileLink file={file} line={line} /> : <span className="quiet">No location</span>}
+                  <span className="quiet">
+                    {[listed(owners.map(taskName)), own && 'added by you', dismissed && 'dismissed']
+                      .filter(Boolean)
+                      .join(' · ')}
+                  </span>
+                </span>
+                {!settled && <Link intent={step}>{step.label}</Link>}
+              </div>
+              <p className="said">
+                <Prose text={text} />
+              </p>
+              {excerpt && !dismissed && (
+                <pre className="output excerpt">
+                  {excerpt.lines.map((code, index) => (
+                    <span key={index} className={excerpt.first + index === line ? 'at' : undefined}>
+                      <span className="quiet">{excerpt.first + index}</span>
+                      <span>{code}</span>
+                    </span>
+                  ))}
+                </pre>
+              )}
+            </li>
+          );
+        })}
+      </ol>
+    </Section>
+  );
+}

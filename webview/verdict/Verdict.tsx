@@ -1,0 +1,159 @@
+import type { ReactNode } from 'react';
+import type { Step } from '../../src/model/intent';
+import type { ToPage } from '../../src/model/protocol';
+import { keptDefects, piecesOf, wantsFix } from '../../src/model/queries';
+import { isBusy, isStuck, type Task } from '../../src/model/state';
+import { count } from '../../src/model/words';
+import { StatusLine } from '../board/Card';
+import { Strays } from '../board/Strays';
+import { DiffSize, Icon, Link, Messages, Notice, Prose, Section, StepButton, Steps } from '../controls';
+import { gist } from '../format';
+import { Defects } from './Defects';
+
+const VERDICTS = {
+  CLEAN: { icon: 'pass-filled', tone: 'good', words: 'VERDICT: CLEAN' },
+  DEFECTS: { icon: 'error', tone: 'bad', words: 'VERDICT: DEFECTS' },
+  none: { icon: 'question', tone: 'warn', words: 'No verdict' },
+} as const;
+
+export function Verdict(page: ToPage): ReactNode {
+  const { state, review: id, excerpts, earlier } = page;
+  const review = state.reviews.find((review) => review.id === id);
+  if (!review?.answer) {
+    return (
+      <main className="empty">
+        <h1>No verdict to show</h1>
+        <p>This review has not answered, or its job has been archived.</p>
+      </main>
+    );
+  }
+  const { task, answer, fix } = review;
+  const fixed = fix?.status === 'verified';
+  const look = fixed
+    ? { icon: 'pass', tone: 'quiet', words: `VERDICT: ${answer.verdict}, since fixed` }
+    : VERDICTS[answer.verdict ?? 'none'];
+  const looking: Step[] = [
+    { verb: 'show-changes', task: task.id, label: 'Full diff' },
+    { verb: 'show-file', paths: [answer.file], label: 'Review text' },
+  ];
+  const kept = keptDefects(review).length;
+  const built = piecesOf(state).filter(({ wave }) => (wave ?? 0) <= (review.wave ?? Infinity));
+  const files = new Set(built.flatMap((piece) => piece.files.map(({ path }) => path))).size;
+  const verified = built.filter(({ status }) => status === 'verified').length;
+  const last = task.attempts.at(-1);
+  const facts = [
+    task.title,
+    last && `${last.ranOn === 'codex' ? 'Codex' : last.model}, fresh session`,
+    files > 0 && count(files, 'file'),
+    answer.defects.length > 0 &&
+      (kept === answer.defects.length
+        ? count(kept, 'defect')
+        : `${kept} of ${answer.defects.length} defects kept`),
+  ];
+  const others = state.reviews.filter((other) => other !== review && other.answer);
+  const acting = task.steps.filter(({ verb }) => verb === 'fix' || verb === 'review').toReversed();
+  return (
+    <main className="verdict">
+      <header className="row wrap">
+        <h1 className={`grow row ${look.tone}`}>
+          <Icon name={look.icon} /> {look.words}
+        </h1>
+        <div className="buttons">
+          {[...looking, ...acting].map((step) => (
+            <StepButton
+              key={step.label}
+              step={step}
+              primary={step === acting.at(-1) && !fix && (wantsFix(review) || !answer.verdict)}
+            />
+          ))}
+        </div>
+      </header>
+      <p className="quiet">
+        {facts.filter(Boolean).join(' · ')}
+        {built.length > 0 && (
+          <span className={verified === built.length ? 'good' : undefined}>
+            {' '}
+            · {verified} of {count(built.length, 'piece')} verified
+          </span>
+        )}
+      </p>
+      <Messages {...page} />
+      {isBusy(task.status) && <Notice tone="busy">A new review is running. This is the last answer.</Notice>}
+      {answer.verdict === null && (
+        <Notice tone="warn">
+          The reviewer gave no verdict, so the work counts as not reviewed. Read its text, or review again.
+        </Notice>
+      )}
+      {fix && <Fix fix={fix} />}
+      {answer.defects.length > 0 ? (
+        <Defects defects={answer.defects} excerpts={excerpts} settled={fix !== null} />
+      ) : (
+        <Section title="What the reviewer said">
+          <p className="said">
+            <Prose text={answer.text} />
+          </p>
+        </Section>
+      )}
+      {!fix && answer.verdict && (
+        <p className="quiet">
+          To add a defect of your own, right-click its line in the editor and choose Add a defect at this
+          line.
+        </p>
+      )}
+      {answer.fixPrompt && kept === answer.defects.length && (
+        <details>
+          <summary>Fix prompt</summary>
+          <pre className="output wrapped">{answer.fixPrompt}</pre>
+        </details>
+      )}
+      {earlier.length + others.length > 0 && (
+        <Section title="Other reviews">
+          <p className="row wrap facts">
+            {others.map((other) => (
+              <Link key={other.id} intent={{ verb: 'show-verdict', task: other.task.id }}>
+                {other.task.title}: {other.answer?.verdict ?? 'no verdict'}
+              </Link>
+            ))}
+            {earlier.map((file, index) => (
+              <Link key={file} intent={{ verb: 'show-file', paths: [file] }}>
+                Earlier answer {index + 1}
+              </Link>
+            ))}
+          </p>
+        </Section>
+      )}
+    </main>
+  );
+}
+
+function Fix({ fix }: { fix: Task }): ReactNode {
+  const output = isStuck(fix.status) ? gist(fix.checkRuns) : '';
+  return (
+    <Section title="Fix">
+      <div className="card" data-status={fix.status}>
+        {fix.status === 'verified' ? (
+          <p>
+            <span className="good">
+              <Icon name="check" /> Fixed, not re-reviewed
+            </span>
+            <span className="quiet">
+              {' '}
+              · {count(fix.files.length, 'file')} <DiffSize files={fix.files} /> · {fix.note}
+            </span>
+          </p>
+        ) : (
+          <StatusLine task={fix} />
+        )}
+        {output && <pre className="output">{output}</pre>}
+        {fix.status === 'verified' &&
+          fix.checkRuns.map((run) => (
+            <p key={run.command}>
+              <Icon name="check" tone="good" /> <code>{run.command}</code>
+            </p>
+          ))}
+        <Strays task={fix} most={5} />
+        <Steps steps={fix.steps.slice(0, 3)} primary={isStuck(fix.status)} />
+      </div>
+    </Section>
+  );
+}
