@@ -1,0 +1,79 @@
+import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test } from 'vitest';
+import which from 'which';
+import { bash, say } from '../rig/steps.mjs';
+import { good, piece, project } from '../support/job';
+import { leaveUsersWork, USERS_FILES, worktreesOf } from '../support/users-work';
+
+const IDS = ['01', '02', '03'];
+
+/** The real git, which kills its caller just before or after the Nth step that changes anything. */
+const KILLING_GIT = `#!/bin/sh
+case "$*" in *"read-tree -m"*|*merge-tree*|*merge-file*|*update-ref*|*"worktree remove"*) ;; *) exec "$REAL_GIT" "$@";; esac
+step() { echo "$1" >> "$STEPS"; [ $(wc -l < "$STEPS") -ne "$KILL_AT" ]; }
+case "$*" in *update-ref*) ;; *) step "before $*" || { kill -9 $PPID; exit; };; esac
+case "$*" in *"read-tree -m"*) step "half-way" || { rm src/02-old.txt; printf go > src/02.txt; kill -9 $PPID; exit; };; esac
+"$REAL_GIT" "$@"; code=$?
+step "after $*" || kill -9 $PPID
+exit $code
+`;
+
+test("a landing killed at any step is finished by the next command, and the user's work is untouched", async () => {
+  const builds = (id) => ({
+    when: `Do brigade piece ${id}`,
+    steps: [
+      good(id),
+      bash(`rm src/${id}-old.txt; echo '- by ${id}' >> .brigade/context.md`),
+      say('Shall I land?'),
+    ],
+  });
+  const box = await project({
+    pieces: IDS.map((id) => piece(id, { owns: [`src/${id}*`] })),
+    files: { ...USERS_FILES, ...Object.fromEntries(IDS.map((id) => [`src/${id}-old.txt`, 'old'])) },
+    scenes: IDS.map(builds),
+  });
+  const usersWork = leaveUsersWork(box);
+  const before = usersWork();
+  await box.do('start', '--wave', '1');
+  await box.do('check', '01');
+  await box.do('check', '03');
+
+  box.write(`${box.root}/killing/git`, KILLING_GIT);
+  chmodSync(`${box.root}/killing/git`, 0o755);
+  const places = [box.dir, join(box.home, '.local')];
+  const copy = (from, to) => {
+    rmSync(to, { recursive: true, force: true });
+    cpSync(from, to, { recursive: true, preserveTimestamps: true });
+  };
+  for (const place of places) copy(place, `${place}.saved`);
+
+  const STEPS = `${box.root}/steps`;
+  const PATH = `${box.root}/killing${delimiter}${box.env.PATH}`;
+  for (let step = 1; ; step++) {
+    for (const place of places) copy(`${place}.saved`, place);
+    box.write(STEPS, '');
+    const { exitCode } = await box.brigade(['check', '02'], {
+      env: { PATH, STEPS, KILL_AT: step, REAL_GIT: which.sync('git') },
+    });
+    const at = box.read(STEPS).trim().split('\n').at(-1);
+    expect(usersWork(), at).toEqual(before);
+
+    expect(await box.do('check', '02'), at).toMatchObject({ exitCode: 0 });
+    expect(usersWork(), at).toEqual(before);
+    expect(
+      IDS.map((id) => [box.read(`src/${id}.txt`), box.exists(`src/${id}-old.txt`)]),
+      at,
+    ).toEqual(Array(3).fill(['good\n', false]));
+    expect(
+      box
+        .read('.brigade/context.md')
+        .match(/by \d+/g)
+        .sort(),
+      at,
+    ).toEqual(IDS.map((id) => `by ${id}`));
+    expect(worktreesOf(box), at).toEqual([]);
+    if (exitCode !== null) break;
+  }
+  expect(box.read(STEPS)).toMatch(/merge-tree[^]*half-way[^]*worktree remove/);
+});

@@ -1,0 +1,48 @@
+// What `npm start` opens: the scripted example, or a project of the user's own.
+import { createHash } from 'node:crypto';
+import { delimiter, join } from 'node:path';
+import { displayEnv } from '../rig/desktop.mjs';
+import { CACHE } from '../rig/paths.mjs';
+import { sandbox } from '../rig/sandbox.mjs';
+import { exampleFiles, exampleScenes } from './example.mjs';
+
+export async function exampleWorkspace() {
+  const box = await sandbox({
+    name: 'bill-splitter',
+    files: exampleFiles({ planned: true }),
+    scenes: exampleScenes({ pace: 900 }),
+  });
+  return {
+    dir: box.dir,
+    profile: join(box.root, 'editor'),
+    env: { ...box.env, ...displayEnv() },
+    settings: { 'workbench.startupEditor': 'readme' },
+    trusted: true,
+    notice:
+      'This is a scratch copy of an example project, and THE MODEL IS SCRIPTED.\n' +
+      'Claude Code is real, but its answers come from this computer: no account, no cost.\n' +
+      "The example's README says what to try. For your own project: npm start -- <folder>",
+    close: box.close,
+  };
+}
+
+/** Undoes what `npm start` added, which would put this checkout's `claude` before the user's. */
+function ownEnvironment() {
+  const kept = Object.entries(process.env).filter(([name]) => !/^(npm_.*|INIT_CWD|PATH)$/i.test(name));
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const own = folders.filter((folder) => !/(node_modules[\\/]\.bin|node-gyp-bin)$/.test(folder));
+  return { ...Object.fromEntries(kept), PATH: own.join(delimiter) };
+}
+
+export function ownWorkspace(dir) {
+  return {
+    dir,
+    // Kept between runs, since the editor backs up unsaved files there.
+    profile: join(CACHE, 'profiles', createHash('sha256').update(dir).digest('hex').slice(0, 8)),
+    env: ownEnvironment(),
+    settings: { 'security.workspace.trust.startupPrompt': 'once' },
+    trusted: false,
+    notice: 'Brigade uses your own Claude Code and account here. Press F1 and run "Brigade: New job".',
+    close() {},
+  };
+}

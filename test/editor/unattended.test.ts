@@ -1,0 +1,118 @@
+import { expect, test } from 'vitest';
+import { openEditor } from '../rig/editor.mjs';
+import { bash, say } from '../rig/model.mjs';
+import { axeFindings, boardOf, confirm, sees } from '../support/board';
+import {
+  bad,
+  CLEAN,
+  good,
+  jobFiles,
+  latch,
+  piece,
+  planner,
+  planReview,
+  project,
+  worker,
+  writeAll,
+} from '../support/job';
+
+test('a run is started from the goal box, outlives a reload, and ends in a report and a finished job', async () => {
+  const working = latch(good('01'));
+  const box = await project({
+    node: false,
+    scenes: [
+      planner([writeAll(jobFiles([piece('01'), piece('02')]))]),
+      planReview(),
+      worker('01', [bash('command -v node || echo "no node here"'), working.step]),
+      worker('02', [say('Can you provide the API key?'), good('02')]),
+      CLEAN,
+    ],
+  });
+  box.git('init', '--quiet', '--bare', `${box.root}/remote`);
+  box.git('remote', 'add', 'origin', `${box.root}/remote`);
+  const editor = await openEditor(box);
+  const { page } = editor;
+  const [board, toasts] = [boardOf(editor), page.locator('.notifications-toasts')];
+  await editor.command('Brigade: Open board');
+  await board.frame.getByLabel('What should be built?').fill('Fix the login crash, then open a PR');
+  await sees(board.frame.getByRole('region', { name: 'Route' }), 'security-review');
+  expect(await axeFindings(board.frame)).toEqual([]);
+  await board.button('Run unattended').click();
+  await sees(board.frame, 'An API key (ANTHROPIC_API_KEY)');
+  expect(await axeFindings(board.frame)).toEqual([]);
+  await board.frame.getByLabel('Until').fill('soon');
+  await board.button('Start the run').click();
+  await sees(board.frame, '"soon" is not a time');
+  await board.frame.getByLabel('Until').fill('8h');
+  await board.button('Start the run').click();
+  await working.reached;
+  expect(box.heard('no node here')).toHaveLength(1);
+
+  await editor.reload();
+  await sees(board.frame, 'Running unattended on brigade/fix-the-login-crash');
+  await board.has('01', 'running');
+  await sees(board.card('01'), 'Take over');
+  await board.button('Pause').click();
+  await sees(page.locator('.statusbar'), 'paused');
+  await board.button('Continue run').click();
+  await board.button('Approve shipping').click();
+  await sees(board.frame, 'Shipping is approved');
+  working.open();
+
+  await sees(board.frame.getByRole('region', { name: 'Outcome' }), 'Not finished: 1 of 2 pieces verified');
+  await sees(toasts, /Not finished|1 more/);
+  expect(await axeFindings(board.frame)).toEqual([]);
+  await board.frame.getByLabel('Your answer to piece 02').fill('Stub it.');
+  await board.button('Answer').click();
+  await sees(board.frame, '2 of 2 verified');
+  await board.button('Go on unattended').click();
+  await board.button('Start the run').click();
+  await sees(
+    board.frame.getByRole('region', { name: 'Outcome' }),
+    'Finished: 2 of 2 pieces verified, committed',
+  );
+  await board.button('Finish job').click();
+  expect(box.git('ls-remote', 'origin')).toBe('');
+  await confirm(page, 'Finish and push to origin');
+  await sees(page.locator('.tab'), 'pull-request.md');
+  expect(box.git('ls-remote', 'origin')).toContain('refs/heads/brigade/fix-the-login-crash');
+});
+
+test('a worker is taken over, handed off with a full context, and the run is stopped', async () => {
+  const [first, other] = [latch(good('01')), latch(good('02'))];
+  const full = { ...bad('01'), usage: { input_tokens: 320_000 } };
+  const box = await project({
+    pieces: [piece('01'), piece('02')],
+    scenes: [
+      {
+        when: 'Do brigade piece 01',
+        steps: [
+          first.step,
+          full,
+          { ...bash('true'), usage: full.usage },
+          say('How shall I go on?'),
+          say('Traps: the marmalade.'),
+        ],
+      },
+      worker('01', [good('01')]),
+      worker('02', [other.step]),
+    ],
+  });
+  const editor = await openEditor(box);
+  const board = boardOf(editor);
+  await editor.command('Brigade: Run unattended');
+  await board.button('Cancel').click();
+  await board.button('Run unattended').click();
+  await board.button('Start the run').click();
+  await Promise.all([first.reached, other.reached]);
+  await board.press('01', 'Take over');
+  await board.has('01', 'needs-you');
+  await sees(board.card('01'), 'Time to hand off');
+  await board.button('Stop run').click();
+  await sees(board.frame, 'You stopped the run');
+  await board.tab('Waves');
+  await board.has('02', 'interrupted');
+  await board.press('01', 'Hand off');
+  await board.has('01', 'verified');
+  expect(box.model.requests.at(-1).text).toMatch(/Earlier sessions[^]*the marmalade/);
+});

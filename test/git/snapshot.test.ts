@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { snapshotOf } from '../../src/actions/places';
+import { deskAt } from '../../src/actions/view';
+import { keep } from '../../src/repo/keep';
+import { diffTrees } from '../../src/repo/trees';
+import { openWorkspace } from '../../src/repo/workspace';
+import { project } from '../support/job';
+
+async function repository(options) {
+  const box = await project(options);
+  const desk = deskAt(openWorkspace(box.dir));
+  const take = async () => (await snapshotOf(desk, desk.repo)).tree;
+  const since = async (before) => (await diffTrees(desk.repo, before, await take())).map(({ path }) => path);
+  return { box, desk, take, since };
+}
+
+test("a snapshot leaves the user's index alone, and sees an edit of the same size", async () => {
+  const { box, take, since } = await repository({ files: { 'a.txt': 'one', 'b.txt': 'one' } });
+  box.write('b.txt', 'staged');
+  box.git('add', 'b.txt');
+  const index = readFileSync(join(box.dir, '.git/index'));
+  const before = await take();
+  box.write('a.txt', 'two');
+  box.write('app/[id]/né w.txt', 'new');
+  expect(await since(before)).toEqual(['a.txt', 'app/[id]/né w.txt']);
+  expect(readFileSync(join(box.dir, '.git/index'))).toEqual(index);
+});
+
+test('it sees files that git is told to overlook, and an ignored record', async () => {
+  const { box, take, since } = await repository({
+    files: { 'a.txt': 'a', 'b.txt': 'b', '.gitignore': '.brigade/\n*.log\n' },
+  });
+  box.git('update-index', '--assume-unchanged', 'a.txt');
+  box.git('update-index', '--skip-worktree', 'b.txt');
+  const before = await take();
+  for (const path of ['a.txt', 'b.txt', '.brigade/plan.md', 'debug.log']) box.write(path, 'changed');
+  expect(await since(before)).toEqual(['.brigade/plan.md', 'a.txt', 'b.txt']);
+});
+
+test('a kept snapshot outlives garbage collection, and no ref could push it', async () => {
+  const { box, desk, take } = await repository({ commit: false, files: { 'private.txt': 'draft' } });
+  const tree = await take();
+  await keep(desk.repo, tree);
+  box.git('gc', '--quiet', '--prune=now');
+  expect(box.git('show', `${tree}:private.txt`)).toBe('draft');
+  expect(box.git('rev-list', '--objects', '--all')).not.toContain('private.txt');
+});

@@ -1,0 +1,88 @@
+// A scratch HOME and an environment built from nothing, so that no test sees the developer's account or settings.
+import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import which from 'which';
+import { CLAUDE, CODEX } from './paths.mjs';
+
+const KEY = 'sk-ant-dummy-key-for-the-scripted-model';
+
+const GIT_CONFIG = `[user]
+  name = Brigade Test
+  email = test@example.invalid
+[init]
+  defaultBranch = main
+`;
+
+const codexConfig = (url) => `model_provider = "scripted"
+check_for_update_on_startup = false
+[analytics]
+enabled = false
+[features]
+plugins = false
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+`;
+
+/** A global npm install puts `claude` and `codex` beside `node`. Such a folder is replaced by links to all else in it. */
+function without(unwanted, folder, standIn) {
+  const names = readdirSync(folder);
+  const others = names.filter((name) => !unwanted.includes(name.split('.')[0]));
+  if (others.length === names.length) return folder;
+  mkdirSync(standIn);
+  for (const name of others) symlinkSync(join(folder, name), join(standIn, name));
+  return standIn;
+}
+
+function searchPath(root, unwanted) {
+  const git = which.sync('git', { nothrow: true });
+  const folders = [dirname(process.execPath), ...(git ? [dirname(git)] : []), '/usr/bin', '/bin'];
+  const distinct = new Set(folders.filter(existsSync).map((folder) => realpathSync(folder)));
+  return [...distinct]
+    .map((folder, index) => without(unwanted, folder, join(root, `bin${index}`)))
+    .join(delimiter);
+}
+
+/** Makes `home` and `tmp` under `root`, and returns the environment that uses them. */
+export function makeHome(root, { project, modelUrl, subscriber, codex, node = true }) {
+  const home = join(root, 'home');
+  const env = {
+    PATH: searchPath(root, ['claude', 'codex', ...(node ? [] : ['node', 'nodejs'])]),
+    HOME: home,
+    TMPDIR: join(root, 'tmp'),
+    SHELL: which.sync('bash', { nothrow: true }) ?? '/bin/sh',
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    GIT_CONFIG_NOSYSTEM: '1',
+    BRIGADE_CLAUDE: CLAUDE,
+    CLAUDE_CONFIG_DIR: join(home, '.claude'),
+    // Only a subscriber is told of a plan's limits.
+    [subscriber ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: KEY,
+    ...(codex && { BRIGADE_CODEX: CODEX, SCRIPTED_KEY: KEY }),
+    TMUX_TMPDIR: join(root, 'tmp'),
+    ANTHROPIC_BASE_URL: modelUrl,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+    // In an editor's terminal, Claude Code would otherwise try to download its own extension.
+    CLAUDE_CODE_IDE_SKIP_AUTO_INSTALL: '1',
+  };
+  const answeredDialogs = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [KEY.slice(-20)] },
+    projects: { [project]: { hasTrustDialogAccepted: true } },
+  };
+
+  mkdirSync(env.TMPDIR);
+  mkdirSync(env.CLAUDE_CONFIG_DIR, { recursive: true });
+  writeFileSync(join(env.CLAUDE_CONFIG_DIR, '.claude.json'), JSON.stringify(answeredDialogs));
+  writeFileSync(join(env.CLAUDE_CONFIG_DIR, 'settings.json'), '{ "prefersReducedMotion": true }');
+  writeFileSync(join(home, '.gitconfig'), GIT_CONFIG);
+  // /etc/profile gives a login shell the machine's PATH, where another `claude` may be.
+  writeFileSync(join(home, '.profile'), `export PATH='${env.PATH.replaceAll("'", "'\\''")}'\n`);
+  if (codex) {
+    mkdirSync(join(home, '.codex'));
+    writeFileSync(join(home, '.codex', 'config.toml'), codexConfig(modelUrl));
+  }
+  return env;
+}

@@ -1,0 +1,63 @@
+// `npm test`: installs what is missing, packages the extension and runs every suite. Arguments go to vitest.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { ensureDependencies, npm } from './rig/npm.mjs';
+import { OUTPUT, ROOT } from './rig/paths.mjs';
+
+ensureDependencies();
+const { SetupError, ensureBrowser, ensureCodeServer, ensurePython, ensureTmux } =
+  await import('./rig/programs.mjs');
+const { downloadDesktop } = await import('./rig/desktop.mjs');
+const { SUITES } = await import('../vitest.config.mjs');
+
+/** What a full run left out. A test that did not run proves nothing, so it must not look like a pass. */
+function gapsIn(files) {
+  const ran = ({ status }) => status === 'passed' || status === 'failed';
+  const skipped = files.flatMap((file) => file.assertionResults.filter((test) => !ran(test)));
+  const suiteOf = (file) => relative(ROOT, file.name).split(sep)[1];
+  const suitesRun = new Set(files.filter((file) => file.assertionResults.some(ran)).map(suiteOf));
+  const empty = Object.keys(SUITES).filter((name) => !suitesRun.has(name));
+  return [
+    ...skipped.map((test) => `Skipped: ${test.fullName}`),
+    ...empty.map((name) => `The ${name} suite ran no test.`),
+  ];
+}
+
+try {
+  await ensureCodeServer();
+  ensureBrowser();
+  ensureTmux();
+  ensurePython();
+  // Now, so that the download does not count against a test's time limit.
+  await downloadDesktop();
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exit(2);
+}
+npm('run', 'package');
+
+const args = process.argv.slice(2);
+const report = join(OUTPUT, `results-${process.pid}.json`);
+const vitest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run'];
+const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
+const { status } = spawnSync(process.execPath, [...vitest, ...reporters, ...args], {
+  cwd: ROOT,
+  stdio: 'inherit',
+});
+
+const files = existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')).testResults : [];
+rmSync(report, { force: true });
+const count = (file, outcome) => file.assertionResults.filter((test) => test.status === outcome).length;
+const passed = files.reduce((sum, file) => sum + count(file, 'passed'), 0);
+// A file can fail with no failing test: in an import, or in a hook.
+const failed = files.reduce(
+  (sum, file) => sum + (count(file, 'failed') || Number(file.status === 'failed')),
+  0,
+);
+
+const problems = args.length === 0 ? gapsIn(files) : [];
+if (status !== 0 && failed === 0) problems.push('vitest failed outside any test: see its output above.');
+for (const problem of problems) console.log(problem);
+console.log(`${passed} passed, ${failed + problems.length} failed`);
+process.exitCode = failed + problems.length === 0 ? 0 : 1;

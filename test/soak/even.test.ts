@@ -1,0 +1,3 @@
+import { soakHalf } from './seeds';
+
+soakHalf(0);

@@ -1,0 +1,11 @@
+import { test } from 'vitest';
+import { soak } from '../support/soak';
+
+/** `npm run soak`, in two files so that both cores work. SOAK_SEEDS=17-20 runs only those. */
+export function soakHalf(parity) {
+  const [first, last = first] = (process.env.SOAK_SEEDS ?? '1-200').split('-').map(Number);
+  const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  test.for(seeds.filter((seed) => seed % 2 === parity))('seed %i', async (seed) => {
+    console.log(`seed ${seed}: killed ${(await soak(seed)).join(', ')}`);
+  });
+}

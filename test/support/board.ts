@@ -1,0 +1,43 @@
+import axe from 'axe-core';
+
+export const sees = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** The board, in the words of the person who looks at it. A card is named by the start of its heading. */
+export function boardOf(editor) {
+  const frame = editor.webview('Brigade board');
+  const card = (name, status) =>
+    frame.locator(`article[aria-label^="${name}"]${status ? `[data-status="${status}"]` : ''}`);
+  return {
+    frame,
+    card,
+    details: frame.getByRole('complementary', { name: 'Details' }),
+    tab: (name) => frame.getByRole('tab', { name }).click(),
+    button: (name) => frame.getByRole('button', { name, exact: true }).first(),
+    has: (name, status) => card(name, status).waitFor(),
+    press: (name, label) => card(name).getByRole('button', { name: label, exact: true }).click(),
+    select: (name) => card(name).locator('button.title').click(),
+  };
+}
+
+/** Answers the picker or input box that is open: picks a row by its label, or types and presses Enter. */
+export const quickInput = (page) => ({
+  pick: (label) => page.locator('.quick-input-widget .label-name').getByText(label, { exact: true }).click(),
+  async type(prompt, text) {
+    await sees(page.locator('.quick-input-widget'), prompt);
+    await page.locator('.quick-input-box input').fill(text);
+    await page.keyboard.press('Enter');
+  },
+});
+
+export const confirm = (page, label) =>
+  page.getByRole('dialog').getByRole('button', { name: label, exact: true }).click();
+
+/** What axe finds serious on a page, as short lines. */
+export async function axeFindings(webview) {
+  const frame = await (await webview.locator('body').elementHandle()).ownerFrame();
+  await frame.evaluate(axe.source);
+  const { violations } = await frame.evaluate('axe.run({ iframes: false, preload: false })');
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].any[0]?.message ?? ''}`);
+}

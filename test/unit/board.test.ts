@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest';
+import manifest from '../../package.json';
+import { STEP_COMMANDS } from '../../src/editor/command-table';
+import { fileRows } from '../../src/model/file-map';
+import { VERBS } from '../../src/model/intent';
+import { timeScale } from '../../src/model/time-scale';
+import { piece } from '../support/job';
+import { simulate } from '../support/simulation';
+
+test('every action is in the Command Palette, and only while it applies', () => {
+  const { commands, menus } = manifest.contributes;
+  for (const [name, { title }] of Object.entries(STEP_COMMANDS)) {
+    expect(commands).toContainEqual({ command: `brigade.${name}`, title, category: 'Brigade' });
+    expect(menus.commandPalette).toContainEqual({ command: `brigade.${name}`, when: `brigade.can.${name}` });
+  }
+  const listed = Object.values(STEP_COMMANDS).flatMap(({ verbs }) => verbs);
+  // These have commands of their own, and a file is opened as any other.
+  expect(VERBS.filter((verb) => !listed.includes(verb))).toEqual([
+    'new-job',
+    'add-defect',
+    'run',
+    'show-file',
+    'show-report',
+  ]);
+});
+
+test('five hours of sleep do not flatten the work around them', () => {
+  const hour = 3_600_000;
+  const { place, gaps } = timeScale(
+    [
+      { from: 0, to: hour },
+      { from: 6 * hour, to: 7 * hour },
+      { from: 10, to: 20 },
+    ],
+    7 * hour,
+  );
+  expect(gaps).toEqual([{ from: hour, to: 6 * hour }]);
+  expect([0, hour, 6 * hour, 7 * hour].map((at) => Math.round(place(at) * 100))).toEqual([0, 45, 55, 100]);
+});
+
+test('the file map finds owners through patterns, and overlaps only within a wave', () => {
+  const pieces = [
+    piece('01', { owns: ['src/'] }),
+    piece('02', { owns: ['src/a.ts', 'src-b.ts'] }),
+    piece('03', { wave: 2, owns: ['src-b.ts'] }),
+  ];
+  const rows = fileRows(simulate(pieces, ([first]) => first).state());
+  expect(
+    rows.map(({ path, marks, overlap }) => [
+      path,
+      marks
+        .map(({ task }) => task)
+        .sort()
+        .join(),
+      overlap,
+    ]),
+  ).toEqual([
+    ['src/', '01', false],
+    ['src/a.ts', '01,02', true],
+    ['src-b.ts', '02,03', false],
+  ]);
+});

@@ -1,0 +1,169 @@
+import { describe, expect, test } from 'vitest';
+import { classify } from '../../src/agents/claude-failure';
+import { recoveryFor, restsAfter } from '../../src/guards/failures';
+import { callOf, judgeLoop, LOOPING, resultOf } from '../../src/guards/loops';
+import { isFull, withoutSecrets } from '../../src/guards/output';
+import { reservedIn } from '../../src/guards/reserved';
+import { configSchema } from '../../src/model/config';
+import { readDeadline } from '../../src/model/run';
+import { readAdvice } from '../../src/run/advice';
+
+const config = configSchema.parse({});
+
+describe('loops', () => {
+  /** The number of the first call at each level. */
+  function play(calls) {
+    const deeds = [];
+    const first = {};
+    calls.forEach(([call, result], index) => {
+      const level = judgeLoop(deeds, callOf('Bash', call), config)?.level;
+      if (level) first[level] ??= index + 1;
+      deeds.push({
+        call: callOf('Bash', call),
+        result: level && level !== 'warn' ? LOOPING : resultOf(result),
+      });
+    });
+    return first;
+  }
+  const sixty = (make) => Array.from({ length: 60 }, (_, index) => make(index));
+
+  test.each([1, 2, 3, 4, 5, 6])('a cycle of %i is refused by the 20th call, and for good', (period) => {
+    const { warn, refuse, fail } = play(sixty((index) => [{ command: `step ${index % period}` }, 'same']));
+    expect(warn).toBeLessThan(refuse);
+    expect(refuse).toBeLessThanOrEqual(20);
+    expect(fail).toBe(refuse + 3);
+  });
+
+  test('neither the order of arguments, a description nor a timing hides one', () => {
+    const call = (index) => (index % 2 ? { a: 1, b: 2, description: `try ${index}` } : { b: 2, a: 1 });
+    expect(
+      play(sixty((index) => [call(index), `1 failed in 0.${index}s at 10:00:${10 + (index % 50)}`])).refuse,
+    ).toBe(17);
+  });
+
+  test.each([
+    ['distinct reads', (index) => [{ file: index }, 'same']],
+    [
+      'a test between edits',
+      (index) => (index % 2 ? [{ command: 'test' }, 'failed'] : [{ edit: index }, 'ok']),
+    ],
+    ['polling that shows progress', (index) => [{ command: 'status' }, `${index}% built`]],
+    ['short bursts of retries', (index) => [{ command: `try ${Math.floor(index / 5)}` }, 'busy']],
+  ])('%s are left alone', (_, make) => expect(play(sixty(make))).toEqual({}));
+});
+
+describe('failures', () => {
+  const cuts = (kind, amount, more = {}) =>
+    Array.from({ length: amount }, (_, index) => ({
+      kind,
+      at: 1000 * index + 250,
+      model: 'sonnet',
+      message: '',
+      ...more,
+    }));
+  const recover = (own, more = {}) =>
+    recoveryFor({ model: 'sonnet', cuts: own, rests: restsAfter(own), now: 20_000, ...more });
+
+  test.each([
+    [{ error: 'rate_limit', message: 'API Error: Request rejected (429)' }, 'rate-limit'],
+    [{ error: 'rate_limit', message: "You've hit your weekly limit" }, 'plan-limit'],
+    [{ error: 'server_error', message: 'API Error: Repeated 529 Overloaded errors' }, 'overloaded'],
+    [{ error: 'server_error', message: 'Request timed out.' }, 'timeout'],
+    [{ error: 'unknown', status: 400, message: 'API Error: 400 rate limit, billing, 529' }, 'unknown'],
+  ])('%j is %s', (error, kind) => expect(classify(error).kind).toBe(kind));
+
+  test('the wait doubles, is jittered, and honours a reset', () => {
+    const wait = (own) => recover(own).at - own.at(-1).at;
+    expect([1, 2, 3].map((amount) => wait(cuts('overloaded', amount)))).toEqual([1250, 2500, 5000]);
+    expect(wait(cuts('overloaded', 1, { at: 900 }))).toBe(1900);
+    expect(recover(cuts('plan-limit', 1, { resetsAt: 9e6 })).at).toBeGreaterThan(9e6);
+  });
+
+  test("the agent's own retries count", () => {
+    expect(recover(cuts('timeout', 2)).model).toBe('sonnet');
+    expect(recover(cuts('timeout', 2, { retried: 10 })).model).toBe('opus');
+  });
+
+  test('a model rests for other tasks too, and comes back', () => {
+    const rests = restsAfter(cuts('overloaded', 4));
+    expect([20_000, 400_000].map((now) => recover([], { rests, now }).model)).toEqual(['opus', 'sonnet']);
+    expect(recover([], { rests, model: 'haiku', fallbackModels: [] })).toMatchObject({
+      model: 'haiku',
+      at: 0,
+    });
+  });
+
+  test('with nothing to stand in, an outage is waited out a bounded number of times', () => {
+    expect(recover(cuts('overloaded', 4), { fallbackModels: [] })).toMatchObject({
+      model: 'sonnet',
+      at: 303_250,
+    });
+    expect(recover(cuts('overloaded', 16), { fallbackModels: [] })).toHaveProperty('giveUp');
+    expect(recover(cuts('effort', 2))).toHaveProperty('giveUp');
+  });
+});
+
+test.each([
+  'Should I push this to origin?',
+  'May I publish the package now?',
+  'Want me to open a pull request?',
+  'This needs the paid plan of Mapbox. Go ahead?',
+  'Should I sign up for a SendGrid account?',
+  'Where can I find the API key?',
+  'I need the production database password.',
+  'Shall I email the customer about it?',
+  'Can I drop the old users table?',
+  'OK to delete all existing records?',
+])('never decided: %s', (question) => expect(reservedIn(question)).not.toBeNull());
+
+test.each([
+  'Should I push the item onto the queue or unshift it?',
+  'Should the password field allow spaces?',
+  'Should the sign up form ask for a name?',
+  'Should the buy button be disabled when the cart is empty?',
+  'Should I release the lock before the callback?',
+  'Should the email be lower-cased?',
+  'Should I notify the caller with an exception?',
+  'Should delete return 204 or 200?',
+  'Should I publish an event after saving?',
+])('may be decided: %s', (question) => expect(reservedIn(question)).toBeNull());
+
+test("an adviser's answer is read through its Markdown, and anything else defers", () => {
+  expect(
+    readAdvice('So:\r\n**ANSWER:** Use UTC.\r\n- **Reason**: plan.md\r\nGRANT: `a.ts`, b.ts\r\nDEFER: none'),
+  ).toEqual({ answer: 'Use UTC.', reason: 'plan.md', grant: ['a.ts', 'b.ts'] });
+  for (const text of ['Use UTC.', 'ANSWER: Yes\nDEFER: It costs money.'])
+    expect(readAdvice(text)).toHaveProperty('defer');
+});
+
+test('a handoff is due at either limit, however small or full the window', () => {
+  const full = (tokens, window) => isFull({ tokens, window }, config);
+  expect([full(193_000, 200_000), full(23_000, 32_000), full(300_000, 1e6), full(139_000, 200_000)]).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
+});
+
+test('secrets leave a text, and ordinary values stay', () => {
+  const env = {
+    API_KEY: 'abc$&12345',
+    DB: 'postgres://me:pw@host/db',
+    KEY_FILE: '/home/me/key',
+    MAX_TOKENS: '10000000',
+    EDITOR: 'something',
+  };
+  expect(withoutSecrets(Object.values(env).join(' '), env)).toBe(
+    '[API_KEY] [DB] /home/me/key 10000000 something',
+  );
+});
+
+test('a time limit is a time of day, a span or a date', () => {
+  const now = new Date(2030, 0, 1, 22).getTime();
+  const hours = (text) => (readDeadline(text, now) - now) / 3_600_000;
+  expect(['07:00', '7am', '11:30 PM', '90m', '8h', '2030-01-02 06:00'].map(hours)).toEqual([
+    9, 9, 1.5, 1.5, 8, 8,
+  ]);
+  for (const text of ['7', '25:00', 'soon', '2020-01-01T00:00']) expect(() => hours(text)).toThrow(text);
+});

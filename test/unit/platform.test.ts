@@ -1,0 +1,85 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { allowFolder } from '../../src/agents/claude-launch';
+import { isInside, PLATFORMS } from '../../src/repo/platform';
+
+const { linux, macOS, windows } = PLATFORMS;
+
+test('a path is inside a folder by the rules of its system', () => {
+  const onWindows = [
+    'C:\\Work\\App\\src\\a.ts',
+    'c:/work/app',
+    'c:\\work\\app2',
+    'D:\\work\\app\\a',
+    'c:\\work\\app\\..a',
+  ];
+  expect(onWindows.map((path) => isInside('c:\\work\\app', path, windows))).toEqual([
+    true,
+    true,
+    false,
+    false,
+    true,
+  ]);
+  expect(['/w/app/a', '/w/App/a', '/w/app2', '/w'].map((path) => isInside('/w/app', path, linux))).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
+});
+
+test("npm's shim on Windows leads to the real program", () => {
+  expect(windows.behindShim('C:\\npm\\claude.CMD')).toBe(
+    'C:\\npm\\node_modules\\@anthropic-ai\\claude-code\\bin\\claude.exe',
+  );
+  expect([windows.behindShim('C:\\bin\\claude.exe'), macOS.behindShim('/bin/claude')]).toEqual([null, null]);
+});
+
+test("checks run in the worker's shell: never WSL's, and never fish", () => {
+  for (const folder of ['cmd', 'bin', 'mingw64\\bin'])
+    expect(windows.shell({}, () => `D:\\Git\\${folder}\\git.exe`)).toBe('D:\\Git\\bin\\bash.exe');
+  expect(windows.shell({ CLAUDE_CODE_GIT_BASH_PATH: 'E:\\bash.exe' }, () => null)).toBe('E:\\bash.exe');
+  expect(['/bin/zsh', '/usr/bin/fish'].map((SHELL) => macOS.shell({ SHELL }, () => '/bin/bash'))).toEqual([
+    '/bin/zsh',
+    '/bin/bash',
+  ]);
+});
+
+test('a launcher keeps odd characters in its paths literal', () => {
+  expect(windows.launchers('C:\\100% Code.exe', 'C:\\é\\hook.js', '')['.cmd']).toMatch(
+    /65001[^]*\r\n"C:\\100%% Code\.exe" "C:\\é\\hook\.js" %\*\r\n$/,
+  );
+  expect(windows.launch('C:\\a b\\hook').args.at(-1)).toBe('C:\\a b\\hook.cmd');
+  const odd = `it's "$HOME" \`id\``;
+  expect(
+    execFileSync('/bin/sh', ['-c', macOS.launchers('/bin/echo', odd, '')[''], 'sh', 'x'], {
+      encoding: 'utf8',
+    }),
+  ).toBe(`${odd} x\n`);
+});
+
+test('processes are ended, and the machine kept awake, by process id', () => {
+  expect([windows.treeEnder(42), macOS.treeEnder(42)]).toEqual([
+    ['taskkill', '/pid', '42', '/T', '/F'],
+    null,
+  ]);
+  expect(macOS.keeper(42).join(' ')).toBe('caffeinate -i -w 42');
+  expect(linux.keeper(42)).toContain('--pid=42');
+  expect(Buffer.from(windows.keeper(42).at(-1), 'base64').toString('utf16le')).toMatch(
+    /SetThreadExecutionState.*Wait-Process -Id 42$/,
+  );
+});
+
+test('programs are looked for where each system installs them', () => {
+  expect(macOS.programFolders('/Users/me', {})).toEqual(
+    expect.arrayContaining(['/Users/me/.local/bin', '/opt/homebrew/bin']),
+  );
+  expect(windows.programFolders('C:\\me', { APPDATA: 'C:\\data' })).toEqual([
+    'C:\\me\\.local\\bin',
+    'C:\\data\\npm',
+  ]);
+});
+
+test("a Windows folder is written as Claude Code's permission rules want it", () => {
+  expect(allowFolder('Read', 'C:\\a (b)\\skill')).toBe('Read(//c/a \\(b\\)/skill/**)');
+});
