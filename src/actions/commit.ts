@@ -1,6 +1,6 @@
 import type { Change } from '../model/events';
 import { inRecord } from '../model/job';
-import { tasksOf } from '../model/queries';
+import { awaitsCommit, tasksOf } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isDone, type Task } from '../model/state';
 import { capitalised, listed, oneLine, taskName } from '../model/words';
@@ -8,7 +8,7 @@ import { catchUpIndex, commitTree, headTree, ignoredAmong, stagedSince } from '.
 import { withMutex } from '../repo/mutex';
 import { diffTrees, emptyTree, graft, pathsBetween, sourcesBetween, withEntries } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
-import { builtAtOnce, jobChange } from './job-change';
+import { builtAtOnce } from './job-change';
 import { applyChange } from './land';
 import { snapshotOf } from './places';
 import { Conflict } from './replace';
@@ -37,21 +37,18 @@ export function commit(workspace: Workspace, name: string): Promise<string> {
         : error;
     });
     const made = tree === head ? null : await commitTree(desk.repo, head, tree, messageFor(task));
-    record(desk, { type: 'committed', task: task.id, commit: made?.commit ?? EARLIER });
+    record(desk, { type: 'committed', task: task.id, commit: made?.commit ?? null });
     if (!made) return `${who} is already committed.`;
     return `${who} is committed as ${made.commit}.${made.extra.length > 0 ? ` Your commit hook added ${listed(made.extra)}.` : ''}`;
   });
 }
-
-const EARLIER = 'an earlier commit';
 
 /** A run's commit: the task with the job's record, and no file that holds uncommitted changes of the user's. */
 export function commitInRun(workspace: Workspace, id: string): Promise<void> {
   return committing(workspace, async (desk) => {
     const { repo } = desk;
     const { pin, change: own } = historyOf(desk, id);
-    const whole = own ?? (await jobChange(desk));
-    const change = own ?? (await builtAtOnce(desk, pin?.base.tree ?? whole.before, whole.after));
+    const change = own ?? (await builtAtOnce(desk, (await snapshotOf(desk, repo)).tree));
     const head = await headTree(repo);
     const differsFrom = async (tree: string): Promise<Set<string>> =>
       new Set(await pathsBetween(repo, tree, change.before));
@@ -79,8 +76,8 @@ export function commitInRun(workspace: Workspace, id: string): Promise<void> {
       : `${capitalised(oneLine(desk.job.goal, 72))}\n\nBrigade job, done in one session and checked.\n`;
     const made =
       work === head ? null : await commitTree(repo, head, await withRecord(desk, work, staged), message);
-    const nothing = left.length > 0 ? 'no commit' : EARLIER;
-    record(desk, { type: 'committed', task: id, commit: made?.commit ?? nothing, left });
+
+    record(desk, { type: 'committed', task: id, commit: made?.commit ?? null, left });
   });
 }
 
@@ -132,10 +129,7 @@ function whatFirst(desk: Desk, task: Task): string {
   const paths = task.files.map(({ path }) => path);
   const earlier = tasksOf(desk.state).find(
     (other) =>
-      other.id !== task.id &&
-      other.hasChange &&
-      !other.commit &&
-      other.files.some(({ path }) => paths.includes(path)),
+      other.id !== task.id && awaitsCommit(other) && other.files.some(({ path }) => paths.includes(path)),
   );
   return earlier
     ? `Commit ${taskName(earlier.id)} first.`

@@ -28,7 +28,7 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
   refuseDuringRun(desk);
   refuseWhileBusy(desk.state);
   const [remote, branch] = [await remoteOf(desk.repo), currentBranch(desk.repo)];
-  const loose = tasksOf(desk.state).filter(({ hasChange, commit }) => hasChange && !commit);
+  const loose = tasksOf(desk.state).filter(({ hasChange, committed }) => hasChange && committed !== 'yes');
   const warnings = [
     !isFinished(desk.state) && 'The job is not finished.',
     `Final review: ${verdictOf(desk.state.reviews.find(({ id }) => id === 'final'))}.`,

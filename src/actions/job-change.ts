@@ -2,9 +2,10 @@ import { isLockOfOwned } from '../guards/locks';
 import { ownedBy } from '../guards/writes';
 import type { Change } from '../model/events';
 import { inRecord } from '../model/job';
-import { resolveRevision } from '../repo/git';
-import { graft, pathsBetween } from '../repo/trees';
-import { jobBase } from './pin';
+import { headTree } from '../repo/commit';
+import { emptyTree, graft, pathsBetween } from '../repo/trees';
+import type { Tree } from '../repo/workspace';
+import { baseCommitTree } from './pin';
 import { snapshotOf } from './places';
 import { type Desk, historyOf } from './view';
 
@@ -13,15 +14,12 @@ export async function jobChange(desk: Desk): Promise<Change> {
   const { repo, job } = desk;
   const owns = job.pieces.flatMap((piece) => piece.owns);
   const after = (await snapshotOf(desk, repo, owns)).tree;
-  const recorded = job.baseCommit ? await resolveRevision(repo.top, `${job.baseCommit}^{tree}`) : null;
-  const atPlanning = historyOf(desk, 'plan').pin?.base.tree;
+
   if (job.kind === 'unsplit') {
-    const base =
-      atPlanning ?? recorded ?? (await resolveRevision(repo.top, 'HEAD^{tree}')) ?? (await jobBase(desk));
-    const built = await builtAtOnce(desk, base, after);
+    const built = await builtAtOnce(desk, after);
     const fixed = [...desk.history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path));
     const paths = new Set([...(await pathsBetween(repo, built.before, built.after)), ...fixed]);
-    return { before: await graft(repo, after, base, (path) => paths.has(path)), after };
+    return { before: await graft(repo, after, built.before, (path) => paths.has(path)), after };
   }
 
   // Each file goes back to how the first task that changed it found it.
@@ -38,7 +36,7 @@ export async function jobChange(desk: Desk): Promise<Change> {
   const isTheirs = (path: string): boolean =>
     !inRecord(path) &&
     (matchers.some((owned) => owned(path)) || unseen.some((piece) => isLockOfOwned(path, piece.owns)));
-  if (unseen.length > 0) before = await graft(repo, before, atPlanning ?? (await jobBase(desk)), isTheirs);
+  if (unseen.length > 0) before = await graft(repo, before, await treeBeforeJob(desk, emptyTree), isTheirs);
   return { before, after };
 }
 
@@ -48,7 +46,8 @@ export async function changedByJob(desk: Desk): Promise<string[]> {
 }
 
 /** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */
-export async function builtAtOnce(desk: Desk, before: string, now: string): Promise<Change> {
+export async function builtAtOnce(desk: Desk, now: string): Promise<Change> {
+  const before = await treeBeforeJob(desk, headTree);
   const { history, repo } = desk;
   const calls = historyOf(desk, 'plan').sessions.flatMap((session) => [...session.calls.values()]);
   // Brigade notes its own landings as saves too.
@@ -59,4 +58,9 @@ export async function builtAtOnce(desk: Desk, before: string, now: string): Prom
   const isTheJobs = (path: string): boolean =>
     !inRecord(path) && !path.startsWith('../') && (edited.has(path) || !history.saved.has(path));
   return { before, after: await graft(repo, before, history.built ?? now, isTheJobs) };
+}
+
+/** The files as they were when the job was planned. `otherwise` stands in where this clone cannot tell. */
+async function treeBeforeJob(desk: Desk, otherwise: (tree: Tree) => Promise<string>): Promise<string> {
+  return historyOf(desk, 'plan').pin?.base.tree ?? (await baseCommitTree(desk)) ?? otherwise(desk.repo);
 }

@@ -32,6 +32,7 @@ import type { TaskHistory } from '../run/task-history';
 import { workerEnv } from './checks';
 import { folderOf, treeOf } from './places';
 import { type Desk, historyOf } from './view';
+import { findGit } from '../repo/git';
 
 /** How the door that asks wants sessions run. */
 export interface How extends Staffing {
@@ -111,6 +112,7 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
     checkout: desk.repo.top,
     top: tree.top,
     state: desk.repo.state,
+    git: findGit(),
     ...(pin?.contract ?? { owns: [], checks: [] }),
     others: desk.job.pieces.filter(({ id }) => id !== task).map(({ id, owns }) => ({ id, owns })),
     config: pin?.config ?? desk.config,

@@ -11,6 +11,7 @@ import { worktreePath } from '../repo/worktrees';
 import { basisOf } from '../run/history';
 import { snapshotOf } from './places';
 import { type Desk, record } from './view';
+import { withDiskSpelling } from './spelling';
 
 export interface Terms {
   contract: Contract;
@@ -22,7 +23,11 @@ export interface Terms {
 export function termsOf(desk: Desk, id: string): Terms & { piece: Piece } {
   const piece = desk.job.pieces.find((piece) => piece.id === id);
   if (!piece) throw new Refusal('Only a piece of the plan can do that.', 'setup');
-  return { piece, contract: { owns: piece.owns, checks: piece.checks }, basis: basisOf(piece) };
+  return {
+    piece,
+    contract: { owns: withDiskSpelling(desk, piece), checks: piece.checks },
+    basis: basisOf(piece),
+  };
 }
 
 export async function makePin(desk: Desk, task: string, terms: Terms): Promise<Pin> {
@@ -58,12 +63,9 @@ export async function pinTask(desk: Desk, task: string, terms: Terms): Promise<P
   return pin;
 }
 
-/** The job's base commit as a tree, or the empty tree where this clone does not have it. */
-export async function jobBase(desk: Desk): Promise<string> {
-  const { baseCommit } = desk.job;
-  return (
-    (baseCommit && (await resolveRevision(desk.repo.top, `${baseCommit}^{tree}`))) || emptyTree(desk.repo)
-  );
+/** Null where the plan names no base commit, or this clone does not have it. */
+export async function baseCommitTree({ job, repo }: Desk): Promise<string | null> {
+  return job.baseCommit && resolveRevision(repo.top, `${job.baseCommit}^{tree}`);
 }
 
 /**
@@ -77,7 +79,8 @@ export async function pinPastWork(desk: Desk, id: string): Promise<void> {
   const listed = new Set(desk.job.entries.filter(({ task }) => task === id).flatMap(({ files }) => files));
   const admitted = (path: string): boolean =>
     listed.has(path) && !owned(path) && !inRecord(path) && !isLockFile(path);
-  const entries = (await diffTrees(desk.repo, pin.base.tree, await jobBase(desk))).filter(
+  const beforeJob = (await baseCommitTree(desk)) ?? (await emptyTree(desk.repo));
+  const entries = (await diffTrees(desk.repo, pin.base.tree, beforeJob)).filter(
     ({ path }) => owned(path) || admitted(path),
   );
   const base = { ...pin.base, tree: await withEntries(desk.repo, pin.base.tree, entries) };

@@ -1,7 +1,7 @@
 import { POLICIES } from '../guards/failures';
 import { ownedBy } from '../guards/writes';
 import { inRecord } from '../model/job';
-import { piecesOf, tasksOf } from '../model/queries';
+import { awaitsCommit, piecesOf, tasksOf } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import type { Approval } from '../model/route';
 import type { RunOptions, Term } from '../model/run';
@@ -94,9 +94,7 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
   const archived = brief && jobInTheWay(desk);
   const earlier = brief
     ? []
-    : piecesOf(desk.state).filter(
-        ({ status, hasChange, commit }) => status === 'reported' || (hasChange && !commit),
-      );
+    : piecesOf(desk.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
   const terms: (Term | false)[] = [
     { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
     {
@@ -198,7 +196,9 @@ async function uncommitted(desk: Desk, any: boolean): Promise<string[]> {
   const theJobs = new Set(
     any
       ? []
-      : tasksOf(desk.state).flatMap(({ files, commit }) => (commit ? [] : files.map(({ path }) => path))),
+      : tasksOf(desk.state).flatMap(({ files, committed }) =>
+          committed === 'no' ? files.map(({ path }) => path) : [],
+        ),
   );
   const owners = pieces.filter(({ status }) => !isDone(status)).map(({ owns }) => ownedBy(owns));
   return [...paths].filter(

@@ -114,7 +114,7 @@ export function allowFolder(tool: 'Read' | 'Edit', folder: string): string {
 export interface ClaudeSettings {
   disableAllHooks?: boolean;
   allowManagedHooksOnly?: boolean;
-  statusLine?: { command?: string };
+  statusLine?: { command?: string; padding?: unknown; refreshInterval?: unknown };
 }
 
 /** Brigade's status line replaces the user's, so it hands its input on to theirs. */
@@ -122,5 +122,9 @@ export function statusLineFor(listener: string, theirs: ClaudeSettings['statusLi
   const command = theirs?.command
     ? `brigade_input=$(cat); printf %s "$brigade_input" | ${listener} >/dev/null; printf %s "$brigade_input" | (\n${theirs.command}\n)`
     : listener;
-  return { ...theirs, type: 'command', command };
+  // One value of the wrong type would make Claude Code drop these settings whole, hooks and all.
+  const numbers = Object.entries(theirs ?? {}).filter(
+    ([key, value]) => ['padding', 'refreshInterval'].includes(key) && typeof value === 'number',
+  );
+  return { ...Object.fromEntries(numbers), type: 'command', command };
 }

@@ -77,7 +77,7 @@ function judge(call: HookCall, use: ToolUse): Refused | null {
   const { ticket, signal } = call;
   if (use.command === null) {
     const isIgnored = (path: string): boolean =>
-      spawnSync('git', ['check-ignore', '-q', '--', `./${path}`], { cwd: ticket.cwd }).status === 0;
+      spawnSync(ticket.git, ['check-ignore', '-q', '--', `./${path}`], { cwd: ticket.cwd }).status === 0;
     return use.writes ? judgeWrite(ticket, targetOf(call, use.file), use.model, isIgnored) : null;
   }
   if (ticket.role === 'adviser' && !onlyReads(use.command))

@@ -165,8 +165,8 @@ type TaskEvent = { task: string } & (
   | { type: 'worktree-removed' }
   | { type: 'reverted'; strays: Stray[]; change: Change }
   | { type: 'restored' }
-  /** `left` are files kept out of it because they hold the user's own changes too. */
-  | { type: 'committed'; commit: string; left?: string[] }
+  /** Null where nothing was left to commit. `left` are files kept out because they hold the user's own changes too. */
+  | { type: 'committed'; commit: string | null; left?: string[] }
   | { type: 'commit-failed'; reason: string }
   /** The run can do no more for it. */
   | { type: 'parked'; reason: string }
@@ -196,20 +196,13 @@ type JobEvent =
   | { type: 'usage'; usage: Usage }
   | { type: 'archived' };
 
-export type RunEvent =
-  | {
-      type: 'run-started';
-      proc: Proc;
-      options: RunOptions;
-      branch: string;
-    } /** Unless `lasts`, it holds only while the run does. */
+type RunEvent =
+  | { type: 'run-started'; proc: Proc; options: RunOptions; branch: string }
+  // Unless it `lasts`, a note holds only while the run does.
   | { type: 'run-noted'; text: string; lasts?: boolean }
   | { type: 'run-asked'; to: 'running' | 'paused' | 'stopping' }
-  | {
-      type: 'run-waiting';
-      until: number;
-      reason: string;
-    } /** It brings its own time, which the report already names. */
+  | { type: 'run-waiting'; until: number; reason: string }
+  // It brings its own time, which the report already names.
   | { type: 'run-ended'; reason: string; at: number };
 
 export type EventBody = SessionEvent | TaskEvent | JobEvent | RunEvent;

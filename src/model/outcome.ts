@@ -1,4 +1,4 @@
-import { allThatNeedsYou, piecesOf, wantsFix } from './queries';
+import { allThatNeedsYou, piecesOf, tasksOf, wantsFix } from './queries';
 import { isLive, type Run } from './run';
 import type { ReviewState, State } from './state';
 import { clock, count, dollars, duration } from './words';
@@ -8,13 +8,17 @@ export function outcomeOf(state: State, finished: boolean): string[] {
   const pieces = piecesOf(state);
   const { run, cost } = state;
   const verified = pieces.filter(({ status }) => status === 'verified').length;
-  const committed = verified > 0 && pieces.every(({ hasChange, commit }) => commit ?? !hasChange);
+  const changes = tasksOf(state).filter(({ hasChange }) => hasChange);
+  const committed = verified > 0 && changes.every(({ committed }) => committed === 'yes');
+  const inPart = changes.some(({ commit }) => commit);
+  const where =
+    run && (committed || inPart) ? `, ${committed ? '' : 'partly '}committed on ${run.branch}` : '';
   const work =
     state.kind === 'unsplit'
       ? `done in one session, and its checks ${state.waves[0]?.together === 'passed' ? 'pass' : 'have not passed'}`
       : state.kind === 'none'
         ? 'no plan was written'
-        : `${verified} of ${count(pieces.length, 'piece')} verified${committed && run ? `, committed on ${run.branch}` : ''}`;
+        : `${verified} of ${count(pieces.length, 'piece')} verified${where}`;
   const { amount } = allThatNeedsYou(state);
   const rest = [
     amount > 0 ? `${amount} ${amount === 1 ? 'thing waits' : 'things wait'} on you` : 'Nothing waits on you',

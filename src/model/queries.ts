@@ -76,3 +76,5 @@ export function takesAnswer(task: Task, { waiting }: State): boolean {
     waiting.some(({ item, answerable }) => answerable && item === task.id)
   );
 }
+
+export const awaitsCommit = ({ hasChange, committed }: Task): boolean => hasChange && committed === 'no';

@@ -102,6 +102,9 @@ export interface Task {
   worktree: string | null;
   /** Brigade holds its own diff, so it can be shown, committed and undone. */
   hasChange: boolean;
+  /** Whether its change has been committed. `partly` left out files that hold the user's changes too. */
+  committed: 'no' | 'partly' | 'yes';
+  /** The commit that Brigade made for it. */
   commit: string | null;
   /** The plan now gives it other files or checks than those pinned. */
   planChanged: boolean;

@@ -19,6 +19,8 @@ export interface Ticket {
   top: string;
   /** The folder that holds the journal. */
   state: string;
+  /** Where git is. */
+  git: string;
   owns: string[];
   /** Every other piece, to name a file's owner. */
   others: { id: string; owns: string[] }[];

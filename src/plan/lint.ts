@@ -20,6 +20,7 @@ export function lintPlan(pieces: Piece[]): Problem[] {
   return [
     ...groupBy(pieces, (piece) => piece.id).flatMap(duplicates),
     ...waves.flatMap(overlaps),
+    ...waves.flatMap(caseClashes),
     ...pieces.flatMap((piece) => [...badPaths(piece), ...cheapModel(piece)]),
   ];
 }
@@ -64,6 +65,19 @@ function overlaps(wave: Piece[]): Problem[] {
       wave.map((piece) => piece.id),
     ),
   ];
+}
+
+function caseClashes(wave: Piece[]): Problem[] {
+  const firsts = new Map<string, { id: string; path: string }>();
+  return wave.flatMap((piece) =>
+    piece.owns.flatMap((path) => {
+      const first = firsts.get(path.toLowerCase());
+      if (!first) firsts.set(path.toLowerCase(), { id: piece.id, path });
+      if (!first || first.path === path || first.id === piece.id || path.startsWith('!')) return [];
+      const message = `Piece ${first.id} owns ${quoted(first.path)} and piece ${piece.id} ${quoted(path)}, which on macOS and Windows are one file. Rename one, or give it to one piece.`;
+      return warning('letter-case', rowOf(piece), message);
+    }),
+  );
 }
 
 function badPaths(piece: Piece): Problem[] {

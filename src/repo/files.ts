@@ -61,3 +61,14 @@ export function filesAt(path: string): string[] {
 export function remove(path: string): void {
   rmSync(path, { recursive: true, force: true, maxRetries: 10 });
 }
+
+/** `path`, with each name that its folder holds only in other letter case spelt as it is there. */
+export function spellingOnDisk(root: string, path: string): string {
+  const spelt: string[] = [];
+  for (const name of path.split('/')) {
+    const names = namesIn(join(root, ...spelt));
+    const alike = names.find((other) => other.toLowerCase() === name.toLowerCase());
+    spelt.push(names.includes(name) ? name : (alike ?? name));
+  }
+  return spelt.join('/');
+}

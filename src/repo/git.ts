@@ -21,16 +21,19 @@ const QUIETLY = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.safecrlf=false', 
 const HOOKS_MS = 20 * 60_000;
 let program: string | null = null;
 
+export function findGit(): string {
+  program ??= onPath('git');
+  if (program) return program;
+  throw new Refusal('Brigade needs git, and there is none on PATH. Install git, then try again.', 'setup');
+}
+
 /** The one place that starts git. */
 export async function runGit(
   cwd: string,
   args: string[],
   options: GitOptions = {},
 ): Promise<{ exit: number; bytes: Buffer }> {
-  program ??= onPath('git');
-  if (!program)
-    throw new Refusal('Brigade needs git, and there is none on PATH. Install git, then try again.', 'setup');
-  const result = await execa(program, options.hooks ? args : [...QUIETLY, ...args], {
+  const result = await execa(findGit(), options.hooks ? args : [...QUIETLY, ...args], {
     cwd,
     env: { ...CLEARED, GIT_INDEX_FILE: options.index, GIT_OPTIONAL_LOCKS: '0', ...options.env },
     input: options.input ?? '',

@@ -7,6 +7,8 @@ export interface Platform {
   paths: typeof posix;
   /** Checks get a process group of their own, where there are such. */
   hasGroups: boolean;
+  /** What tells when a process was born. Windows has no cheap way, so there the id stands alone. */
+  births: 'proc' | 'ps' | null;
   /** Where installers put programs. An editor started from the dock has a shorter PATH than a terminal. */
   programFolders(home: string, env: Env): string[];
   /** The real program behind a shim, which could not pass on an argument with a line break. */
@@ -28,6 +30,7 @@ export const shellWord = (word: string): string => `'${word.replaceAll("'", `'\\
 const linux: Platform = {
   paths: posix,
   hasGroups: true,
+  births: 'proc',
   programFolders: (home) => [
     ...['.local/bin', '.claude/local', '.npm-global/bin', '.bun/bin'].map((path) => posix.join(home, path)),
     '/usr/local/bin',
@@ -57,14 +60,20 @@ const linux: Platform = {
 
 const macOS: Platform = {
   ...linux,
+  births: 'ps',
   programFolders: (home, env) => [...linux.programFolders(home, env), '/opt/homebrew/bin'],
   keeper: (pid) => ['caffeinate', '-i', '-w', String(pid)],
   managedSettings: '/Library/Application Support/ClaudeCode/managed-settings.json',
 };
 
+/** By its bare name, Windows would look for it in the current folder first, which may be the repository. */
+const ofWindows = (program: string): string =>
+  win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', program);
+
 const windows: Platform = {
   paths: win32,
   hasGroups: false,
+  births: null,
   programFolders: (home, env) => [win32.join(home, '.local', 'bin'), win32.join(env.APPDATA ?? home, 'npm')],
   behindShim: (found) =>
     /^claude\.(cmd|ps1)$/i.test(win32.basename(found))
@@ -88,13 +97,13 @@ const windows: Platform = {
       '.cmd': `@echo off\r\nsetlocal\r\nchcp 65001 >nul\r\nset ELECTRON_RUN_AS_NODE=1\r\n${words} %*\r\n`,
     };
   },
-  launch: (launcher) => ({ command: 'cmd.exe', args: ['/d', '/c', 'call', `${launcher}.cmd`] }),
-  treeEnder: (pid) => ['taskkill', '/pid', String(pid), '/T', '/F'],
+  launch: (launcher) => ({ command: ofWindows('cmd.exe'), args: ['/d', '/c', 'call', `${launcher}.cmd`] }),
+  treeEnder: (pid) => [ofWindows('taskkill.exe'), '/pid', String(pid), '/T', '/F'],
   keeper(pid) {
     const declared = `'[DllImport("kernel32.dll")] public static extern uint SetThreadExecutionState(uint flags);'`;
     const script = `(Add-Type -PassThru -Name Power -MemberDefinition ${declared})::SetThreadExecutionState(2147483649); Wait-Process -Id ${pid}`;
     return [
-      'powershell.exe',
+      ofWindows('WindowsPowerShell/v1.0/powershell.exe'),
       '-NoProfile',
       '-EncodedCommand',
       Buffer.from(script, 'utf16le').toString('base64'),

@@ -91,8 +91,6 @@ function nameOf(job: Job, events: JournalEvent[]): string {
     if (event.job === ANY_JOB) continue;
     if (event.type === 'started' && !over.has(event.session)) return event.job;
     if (event.type === 'settled' && stamps.has(event.result.stamp)) return event.job;
-    if (event.type === 'started' && !over.has(event.session) && alikeCounts) return event.job;
-    if (event.type === 'settled' && stamps.has(event.result.stamp)) return event.job;
     if (!alikeCounts) continue;
     if (event.type === 'planned' && job.pieces.some((piece) => event.bases.includes(basisOf(piece))))
       return event.job;

@@ -1,6 +1,14 @@
 import type { Step, Verb } from '../model/intent';
 import { PLAN } from '../model/job';
-import { isUnfinished, needsYou, piecesOf, tasksOf, wantsFix, worksOnFiles } from '../model/queries';
+import {
+  awaitsCommit,
+  isUnfinished,
+  needsYou,
+  piecesOf,
+  tasksOf,
+  wantsFix,
+  worksOnFiles,
+} from '../model/queries';
 import { isLive } from '../model/run';
 import { grantStep } from '../model/shared-steps';
 import {
@@ -103,10 +111,7 @@ function taskSteps(task: Task): Step[] {
       return [
         ...when(task.changedSince.length > 0 || task.status === 'accepted', step('check', 'Verify')),
         ...changes,
-        ...when(
-          task.hasChange && !task.commit,
-          step('commit', task.role === 'fix' ? 'Commit fix' : 'Commit piece'),
-        ),
+        ...when(awaitsCommit(task), step('commit', task.role === 'fix' ? 'Commit fix' : 'Commit piece')),
         ...output,
         ...when(task.hasChange, ...undo),
       ];

@@ -37,11 +37,11 @@ export interface TaskHistory {
   /** The state of its worktree that the checkout already has, and whether nothing can have come since. */
   landed: { tree: string; at: number; all: boolean } | null;
   reverted: { strays: Stray[]; change: Change } | null;
-  commit: string | null;
+  /** `left` are the files kept out of it. */
+  committed: { commit: string | null; left: string[] } | null;
   /** An undone piece that this one was built on. */
   builtOn: string | null;
-  /** Files kept out of its commit. */
-  left: string[];
+
   commitFailed: { at: number; reason: string } | null;
   parked: { at: number; reason: string } | null;
   /** A run has asked the planner to cut it anew. It does so once. */
@@ -75,9 +75,8 @@ export function blankTask(): TaskHistory {
     prints: {},
     landed: null,
     reverted: null,
-    commit: null,
+    committed: null,
     builtOn: null,
-    left: [],
     commitFailed: null,
     parked: null,
     replanAsked: false,
@@ -153,7 +152,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       if (outcome === 'conflict') task.conflicts++;
       Object.assign(task, { result: event.result, settledAt: event.at, checking: null, checkProcess: null });
       Object.assign(task, { accepted: null, builtOn: null, parked: null, prints: event.prints ?? {} });
-      if (event.change) Object.assign(task, { change: event.change, commit: null });
+      if (event.change) Object.assign(task, { change: event.change, committed: null });
       if (outcome === 'passed' || session?.endedAt !== null) task.idleSince = event.at;
       if (!session) break;
       endTurn(session, event.at, '');
@@ -169,7 +168,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       break;
     case 'landed':
       task.landed = { tree: event.tree, at: event.at, all: true };
-      Object.assign(task, { change: event.change, commit: null });
+      Object.assign(task, { change: event.change, committed: null });
       break;
     case 'worktree-removed':
       if (task.pin) task.pin = { ...task.pin, worktree: null };
@@ -188,7 +187,8 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       task.reverted = null;
       break;
     case 'committed':
-      Object.assign(task, { commit: event.commit, left: event.left ?? [], commitFailed: null });
+      task.committed = { commit: event.commit, left: event.left ?? [] };
+      task.commitFailed = null;
       break;
     case 'commit-failed':
       task.commitFailed = { at: event.at, reason: event.reason };

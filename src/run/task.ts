@@ -116,7 +116,8 @@ export function deriveTask(
         ),
     worktree: history.pin?.worktree ?? null,
     hasChange: history.change !== null,
-    commit: history.commit,
+    committed: !history.committed ? 'no' : history.committed.left.length > 0 ? 'partly' : 'yes',
+    commit: history.committed?.commit ?? null,
     planChanged: false,
     steps: [],
   };

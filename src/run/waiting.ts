@@ -30,13 +30,16 @@ export function waitingOn(state: State, history: History): Waiting[] {
     };
   };
   const tasks = new Map(tasksOf(state).map((task) => [task.id, task]));
-  const ofTasks = [...history.tasks].flatMap(([id, { parked, commitFailed, left }]): Waiting[] => {
+  const ofTasks = [...history.tasks].flatMap(([id, { parked, commitFailed, committed }]): Waiting[] => {
     const task = tasks.get(id);
     const commit = task?.steps.filter(({ verb }) => verb === 'commit');
     if (commitFailed) return [dismissible(id, `Not committed: ${commitFailed.reason}`, commit)];
-    if (left.length > 0)
+    if (committed?.left.length)
       return [
-        dismissible(id, `Left out of its commit, as they hold changes of yours too: ${listed(left, 10)}`),
+        dismissible(
+          id,
+          `Left out of its commit, as they hold changes of yours too: ${listed(committed.left, 10)}`,
+        ),
       ];
     if (
       !parked ||

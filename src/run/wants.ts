@@ -79,7 +79,7 @@ function jobWants(sight: Sight): Want[] {
 function commitWants(sight: Sight, tasks: Task[]): Want[] {
   const { state, run } = sight;
   const due = (id: string): boolean =>
-    !own(sight, id).commit && (own(sight, id).commitFailed?.at ?? 0) < run.startedAt;
+    !own(sight, id).committed && (own(sight, id).commitFailed?.at ?? 0) < run.startedAt;
   const whole = state.waves.find(({ number }) => number === WHOLE_JOB);
   if (state.kind === 'unsplit' && !whole && !isParked(sight, `wave-${WHOLE_JOB}`))
     return [{ do: 'check-wave', task: `wave-${WHOLE_JOB}`, wave: WHOLE_JOB }];

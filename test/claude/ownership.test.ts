@@ -169,3 +169,18 @@ test("the user's own hooks still run, and a project's setting cannot switch Brig
   await until('the hook', () => box.exists(`${box.home}/ran`));
   expect(box.exists('src/02.txt')).toBe(false);
 });
+
+test("a piece owns its file under the disk's spelling too, unless another piece does", async () => {
+  const box = await project({
+    pieces: [
+      piece('01', { owns: ['Src/app.txt', 'notes.txt'], checks: ['grep -q good src/App.txt'] }),
+      piece('02', { owns: ['NOTES.txt'] }),
+    ],
+    files: { 'src/App.txt': 'old\n', 'NOTES.txt': 'old\n' },
+    scenes: [worker('01', [bash('echo good > src/App.txt')])],
+  });
+  await box.start('01');
+  const { pieces, problems } = await box.status();
+  expect(pieces[0]).toMatchObject({ status: 'verified', owns: ['Src/app.txt', 'src/App.txt', 'notes.txt'] });
+  expect(problems).toMatchObject([{ code: 'letter-case', severity: 'warning' }]);
+});

@@ -207,3 +207,17 @@ test('a planner that hands the impossible part on to new pieces is not followed 
   expect((await box.do('run')).exitCode).toBe(1);
   expect((await box.status()).pieces).toHaveLength(4);
 });
+
+test("work that is left out of its commit, since the file holds the user's changes too, is not called committed", async () => {
+  const box = await project({
+    pieces: [piece('01'), piece('02')],
+    files: { 'src/01.txt': 'old\n' },
+    scenes: [worker('01', [bash('echo good >> src/01.txt')]), worker('02', [good('02')]), CLEAN],
+  });
+  box.write('src/01.txt', 'mine\n');
+  expect((await box.do('run')).stdout).toContain(
+    '2 of 2 pieces verified, partly committed on brigade/test-job',
+  );
+  expect(await box.piece('01')).toMatchObject({ status: 'verified', commit: null });
+  expect((await box.brigade(['finish'])).stderr).toContain('Not committed: piece 01.');
+});

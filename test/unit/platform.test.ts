@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { allowFolder } from '../../src/agents/claude-launch';
+import { allowFolder, statusLineFor } from '../../src/agents/claude-launch';
 import { isInside, PLATFORMS } from '../../src/repo/platform';
+import { birthOf } from '../../src/repo/process';
 
 const { linux, macOS, windows } = PLATFORMS;
 
@@ -60,7 +61,7 @@ test('a launcher keeps odd characters in its paths literal', () => {
 
 test('processes are ended, and the machine kept awake, by process id', () => {
   expect([windows.treeEnder(42), macOS.treeEnder(42)]).toEqual([
-    ['taskkill', '/pid', '42', '/T', '/F'],
+    ['C:\\Windows\\System32\\taskkill.exe', '/pid', '42', '/T', '/F'],
     null,
   ]);
   expect(macOS.keeper(42).join(' ')).toBe('caffeinate -i -w 42');
@@ -68,6 +69,22 @@ test('processes are ended, and the machine kept awake, by process id', () => {
   expect(Buffer.from(windows.keeper(42).at(-1), 'base64').toString('utf16le')).toMatch(
     /SetThreadExecutionState.*Wait-Process -Id 42$/,
   );
+});
+
+test("each system's way of telling a process's birth knows a living one from a dead one", () => {
+  const { pid: dead } = spawnSync('true');
+  for (const system of [linux, macOS, windows]) {
+    expect(birthOf(process.pid, system)).toMatch(system === windows ? /^$/ : /\d/);
+    expect(birthOf(dead, system)).toBeNull();
+  }
+});
+
+test("of the user's status line, nothing that could void the hooks is passed on", () => {
+  expect(statusLineFor('listen', { padding: '1', refreshInterval: 5 })).toEqual({
+    type: 'command',
+    command: 'listen',
+    refreshInterval: 5,
+  });
 });
 
 test('programs are looked for where each system installs them', () => {

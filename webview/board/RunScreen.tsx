@@ -37,7 +37,7 @@ export function RunScreen({ proposal: { terms, error } }: { proposal: Proposal }
         <h1>Run unattended</h1>
         <p className="quiet">
           Brigade plans, builds, checks, commits and reviews with nobody watching, and goes on if you close
-          this window. It pushes nothing.
+          this window. It ships nothing that you have not approved.
         </p>
         {!terms && !error && <p role="status">Looking at this workspace…</p>}
         <dl className="terms">
