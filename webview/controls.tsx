@@ -3,7 +3,7 @@ import type { CheckRun, FileChange } from '../src/model/events';
 import type { Intent, Step, Verb } from '../src/model/intent';
 import type { Tone } from '../src/model/looks';
 import type { ToPage } from '../src/model/protocol';
-import { duration, percent } from '../src/model/words';
+import { duration, fileAndLine, percent } from '../src/model/words';
 import { ask, send } from './host';
 
 export function Icon({ name, tone }: { name: string; tone?: Tone }): ReactNode {
@@ -66,7 +66,7 @@ export function Link({
 export function FileLink({ file, line }: { file: string; line?: number | null }): ReactNode {
   return (
     <Link intent={{ verb: 'show-file', paths: [file], line: line ?? undefined }}>
-      <code>{line ? `${file}:${line}` : file}</code>
+      <code>{fileAndLine(file, line)}</code>
     </Link>
   );
 }

@@ -3,15 +3,15 @@ import type { Contract } from '../model/events';
 import { inRecord, type PieceChange } from '../model/job';
 import { worksOnFiles } from '../model/queries';
 import { Refusal } from '../model/refusal';
-import { capitalised, listed, taskName } from '../model/words';
+import { listed, taskSubject } from '../model/words';
 import { changePiece } from '../plan/edit';
 import { post, sessionFolder } from '../repo/session-files';
 import type { Workspace } from '../repo/workspace';
 import { isClosed } from '../run/task-history';
 import { exclusive } from './exclusive';
-import { changeTicket } from './launch';
 import { termsOf } from './pin';
 import { checkAgainIfClear } from './strays';
+import { changeTicket } from './ticket';
 import { type Desk, deskAt, historyOf, look, record, taskIn, type View } from './view';
 import { writeRecord } from './write';
 
@@ -27,7 +27,7 @@ export async function changeTask(workspace: Workspace, id: string, change: Piece
 /** Call it under the mutex. Returns the task's id. */
 export function changeContract(before: Desk, id: string, change: PieceChange): string {
   const task = taskIn(before, id);
-  if (!worksOnFiles(task)) throw new Refusal(`${capitalised(taskName(task.id))} owns nothing.`, 'setup');
+  if (!worksOnFiles(task)) throw new Refusal(`${taskSubject(task.id)} owns nothing.`, 'setup');
   if (change.checks && task.status === 'checking')
     throw new Refusal('Its check is running. Let it finish, or stop it.');
   if (task.role === 'piece') editPlan(before, task.id, change);

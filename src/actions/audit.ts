@@ -116,7 +116,9 @@ async function differencesFrom(
       const save = pin.worktree ? undefined : desk.history.saved.get(path);
       const freshSave = save && save.at >= task.pinnedAt && (own ?? 0) <= save.at + SAVE_SLACK_MS;
       return {
-        ...{ path, kind, blob },
+        path,
+        kind,
+        blob,
         // Moving a folder leaves the times of the files in it alone.
         times: own === null ? folders.slice(0, 1) : old ? [own, ...folders] : [own],
         saved: Boolean(freshSave && save.digest === fingerprint(file).digest),

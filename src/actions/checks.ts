@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { NOT_INHERITED } from '../agents/claude-launch';
 import { isUnrelated, missingProgram, passed, pathsIn, sameFailure } from '../guards/checks';
-import { bounded, withoutSecrets } from '../guards/output';
+import { bounded } from '../guards/output';
+import { withoutSecrets } from '../guards/secrets';
 import { ownedBy } from '../guards/writes';
 import type { CheckRun, Pin, Proc } from '../model/events';
 import { listed } from '../model/words';
@@ -33,7 +34,9 @@ export function workerEnv(desk: Desk, task: string, cwd: string): Command['env']
 export async function runCommand(desk: Desk, command: string, where: Where): Promise<CheckRun> {
   const { cwd, task, onStart } = where;
   const run = await runInShell({
-    ...{ command, cwd, onStart },
+    command,
+    cwd,
+    onStart,
     env: environment(workerEnv(desk, task, cwd)),
     timeoutMs: where.timeoutSeconds * 1000,
     log: join(desk.repo.state, 'logs', `${task}-${Date.now()}.log`),

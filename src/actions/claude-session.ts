@@ -2,6 +2,7 @@ import { classify } from '../agents/claude-failure';
 import { readStreamLine } from '../agents/claude-stream';
 import { POLICIES } from '../guards/failures';
 import type { EventBody } from '../model/events';
+import { update } from '../model/update';
 import { oneLine } from '../model/words';
 import { runInTerminal, type Running, runPiped } from '../repo/agent-process';
 import { endTree } from '../repo/end-process';
@@ -36,7 +37,7 @@ export async function runClaude(workspace: Workspace, launch: Launch): Promise<E
             text: `It runs in ${event.permissionMode} permission mode, not ${asked}.`,
           });
         if (sessionOf(workspace, launch)?.guarded) break;
-        Object.assign(ending, { reason: UNGUARDED, cause: 'unguarded' });
+        update(ending, { reason: UNGUARDED, cause: 'unguarded' });
         end();
         break;
       case 'retrying': {
@@ -69,7 +70,7 @@ export async function runClaude(workspace: Workspace, launch: Launch): Promise<E
         break;
       case 'result':
         if (event.cost) note({ type: 'spent', session, cost: event.cost });
-        if (event.overBudget) Object.assign(ending, { reason: POLICIES.budget.says, cause: 'budget' });
+        if (event.overBudget) update(ending, { reason: POLICIES.budget.says, cause: 'budget' });
         ending.reason ||= event.failure ?? '';
         if (event.failure === null) failed = undefined;
         if (event.failure !== null || sessionOf(workspace, launch)?.phase === 'idle')

@@ -3,7 +3,7 @@ import { inRecord } from '../model/job';
 import { awaitsCommit, tasksOf } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isDone, type Task } from '../model/state';
-import { capitalised, listed, oneLine, taskName } from '../model/words';
+import { capitalised, listed, oneLine, taskName, taskSubject } from '../model/words';
 import { catchUpIndex, commitTree, headTree, ignoredAmong, stagedSince } from '../repo/commit';
 import { withMutex } from '../repo/mutex';
 import { diffTrees, emptyTree, graft, pathsBetween, sourcesBetween, withEntries } from '../repo/trees';
@@ -27,7 +27,7 @@ export function commit(workspace: Workspace, name: string): Promise<string> {
   return committing(workspace, async (desk) => {
     const task = taskIn(desk, name);
     const { change } = historyOf(desk, task.id);
-    const who = capitalised(taskName(task.id));
+    const who = taskSubject(task.id);
     if (!isDone(task.status) || !change)
       throw new Refusal(`${who} has no finished change of its own to commit.`);
     const head = await headTree(desk.repo);

@@ -8,15 +8,16 @@ import { Refusal } from '../model/refusal';
 import { APPROVALS } from '../model/route';
 import { isLive } from '../model/run';
 import { isStuck } from '../model/state';
-import { capitalised, taskName } from '../model/words';
+import { capitalised, taskName, taskSubject } from '../model/words';
 import { appendEvents } from '../repo/journal';
 import type { Workspace } from '../repo/workspace';
 import { GATE_NAMES } from '../run/gates';
 import { approvalsOf } from '../run/history';
 import { exclusive } from './exclusive';
-import { changeTicket, type How, type Launch } from './launch';
+import type { How, Launch } from './launch';
 import { resume } from './resume';
 import { closeSessions } from './stop';
+import { changeTicket } from './ticket';
 import { deskAt, record, refuseWithoutJob, taskIn } from './view';
 
 const MOST_ANSWER_CHARACTERS = 10_000;
@@ -48,8 +49,7 @@ export async function answerTask(
     throw new Refusal(`An answer has 1 to ${MOST_ANSWER_CHARACTERS} characters.`, 'setup');
   const live = await exclusive(workspace, async (desk) => {
     const { status } = taskIn(desk, id);
-    if (!isStuck(status))
-      throw new Refusal(`${capitalised(taskName(id))} is ${status}, and has no question.`);
+    if (!isStuck(status)) throw new Refusal(`${taskSubject(id)} is ${status}, and has no question.`);
     await closeSessions(desk, id, '');
     appendEvents(desk.repo.state, id === 'plan' ? ANY_JOB : desk.history.job, {
       type: 'told',

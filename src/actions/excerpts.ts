@@ -4,7 +4,8 @@ import type { Excerpt } from '../model/protocol';
 import type { ShownDefect } from '../model/state';
 import { namesIn, readText } from '../repo/files';
 import { isInside } from '../repo/platform';
-import { realTarget, type Workspace } from '../repo/workspace';
+import type { Workspace } from '../repo/workspace';
+import { realTarget } from './workspace';
 
 const LINES_BEFORE = 2;
 const LINES_AFTER = 1;

@@ -1,16 +1,16 @@
 import { RECORD, REPORT } from '../model/job';
 import { verdictOf } from '../model/outcome';
-import { tasksOf } from '../model/queries';
+import { finalReview, tasksOf } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { listed, taskName } from '../model/words';
 import { currentBranch, isDefaultBranch, push, remoteOf } from '../repo/branch';
 import type { Workspace } from '../repo/workspace';
+import { isFinished } from '../run/next';
 import { pullRequestOf, reportOf } from '../run/report';
-import { isFinished } from '../run/steps';
+import { archiveJob } from './archive';
 import { commitRecord } from './commit';
 import { exclusive } from './exclusive';
-import { archiveJob, refuseDuringRun } from './new-job';
-import { refuseWhileBusy } from './plan';
+import { refuseDuringRun, refuseWhileBusy } from './refusals';
 import { deskAt, refuseWithoutJob } from './view';
 import { publish } from './write';
 
@@ -31,7 +31,7 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
   const loose = tasksOf(desk.state).filter(({ hasChange, committed }) => hasChange && committed !== 'yes');
   const warnings = [
     !isFinished(desk.state) && 'The job is not finished.',
-    `Final review: ${verdictOf(desk.state.reviews.find(({ id }) => id === 'final'))}.`,
+    `Final review: ${verdictOf(finalReview(desk.state))}.`,
     desk.state.run?.branch === branch && 'The move of .brigade/ to its archive is committed too.',
     loose.length > 0 &&
       `Not committed: ${listed(loose.map(({ id }) => taskName(id)))}. That work stays in your files.`,

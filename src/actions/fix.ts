@@ -7,7 +7,6 @@ import type { Model } from '../model/models';
 import { verdictOf } from '../model/outcome';
 import { keptDefects, wantsFix, WHOLE_JOB } from '../model/queries';
 import { Refusal } from '../model/refusal';
-import { capitalised, taskName } from '../model/words';
 import type { Workspace } from '../repo/workspace';
 import { waveFixModel } from '../run/attempt';
 import { failureText, NO_PAST, workerBriefing } from '../run/briefings';
@@ -18,6 +17,7 @@ import { exclusive } from './exclusive';
 import { changedByJob } from './job-change';
 import { type How, type Launch, openSession, programFor } from './launch';
 import { pinTask } from './pin';
+import { refuseIfAtWork } from './refusals';
 import { reviewIn } from './review';
 import { begin, busyWorkers } from './start';
 import { closeSessions } from './stop';
@@ -96,9 +96,7 @@ async function openFix(
   { id, model, contract, basis, findings }: Fix,
   how: How,
 ): Promise<Launch> {
-  const [busy] = busyWorkers(before);
-  if (busy)
-    throw new Refusal(`${capitalised(taskName(busy.id))} is still at work. Let it finish, or stop it.`);
+  refuseIfAtWork(busyWorkers(before)[0]);
   const desk = await closeSessions(before, id, 'Another fix has taken over.');
   const prompt = promptPath(id);
   publish(desk, { [prompt]: fixPrompt(id, findings, contract) });
@@ -106,7 +104,11 @@ async function openFix(
   return openSession(
     desk,
     {
-      ...{ task: id, role: 'fix', model, effort: 'medium', pin },
+      task: id,
+      role: 'fix',
+      model,
+      effort: 'medium',
+      pin,
       prompt: sentenceFor(id, prompt),
       briefing: workerBriefing({ id, ...contract }, NO_PAST, desk.config, how.unattended !== undefined),
       mark: markOf(desk.job.entries, id),

@@ -1,5 +1,5 @@
 import { isLockFile } from '../guards/locks';
-import { withoutSecrets } from '../guards/output';
+import { withoutSecrets } from '../guards/secrets';
 import type { Change, Pin } from '../model/events';
 import { CONTEXT, PROGRESS } from '../model/job';
 import { isLive } from '../model/run';

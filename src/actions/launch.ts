@@ -14,25 +14,25 @@ import { RECORD } from '../model/job';
 import type { Effort, Model } from '../model/models';
 import { worksOnFiles } from '../model/queries';
 import type { PermissionMode } from '../model/run';
-import type { Ticket } from '../model/ticket';
-import { capitalised, taskName } from '../model/words';
+import { taskHeading, taskName } from '../model/words';
 import type { Command } from '../repo/agent-process';
 import { claudeSettingsIn } from '../repo/claude-settings';
 import { exists, writeText } from '../repo/files';
 import { findClaude, findCodex } from '../repo/find-agents';
+import { findGit } from '../repo/git';
 import { appendEvents } from '../repo/journal';
 import { shellWord } from '../repo/platform';
 import { procOf } from '../repo/process';
 import { installRuntime } from '../repo/runtime';
-import { readTicket, sessionFolder, ticketFile } from '../repo/session-files';
-import type { Staffing } from '../run/course';
+import { sessionFolder } from '../repo/session-files';
 import { approvalsOf } from '../run/history';
 import type { SessionHistory } from '../run/session-history';
+import type { Staffing } from '../run/staffing';
 import type { TaskHistory } from '../run/task-history';
 import { workerEnv } from './checks';
 import { folderOf, treeOf } from './places';
+import { writeTicket } from './ticket';
 import { type Desk, historyOf } from './view';
-import { findGit } from '../repo/git';
 
 /** How the door that asks wants sessions run. */
 export interface How extends Staffing {
@@ -107,7 +107,14 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
   const unattended = how.unattended !== undefined;
   const effort = how.noEffort ? null : order.effort;
   writeTicket(folder, {
-    ...{ session, job, task, role, mode, model, cwd, unattended },
+    session,
+    job,
+    task,
+    role,
+    mode,
+    model,
+    cwd,
+    unattended,
     workspace: desk.root,
     checkout: desk.repo.top,
     top: tree.top,
@@ -133,7 +140,7 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
       : { type: 'started', ...footing, task, role, model, effort: order.effort, mark: order.mark, continues },
   );
 
-  const title = `${capitalised(taskName(task).replace(/^the /, ''))} · ${standIn ?? model}`;
+  const title = `${taskHeading(task)} · ${standIn ?? model}`;
   const env: Command['env'] = { ...workerEnv(desk, task, cwd), BRIGADE_SESSION: session };
   const launch = { session, job, task, title, mode, stint: chat && carriesOn ? carriesOn.stint + 1 : 0 };
   if (standIn === 'codex') {
@@ -146,7 +153,10 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
   const runtime = installRuntime();
   const headless = mode === 'headless';
   const args = claudeArgs({
-    ...{ effort, headless, settingsFile, unattended },
+    effort,
+    headless,
+    settingsFile,
+    unattended,
     model: standIn ?? model,
     permissionMode: how.unattended ?? (headless ? 'auto' : null),
     mostCost: how.allowance ? how.allowance + ((chat && carriesOn?.cost) || 0) : null,
@@ -190,14 +200,4 @@ function writeSettings(desk: Desk, order: Order, how: How, folder: string, cwd: 
   const file = join(folder, 'settings.json');
   writeText(file, JSON.stringify(settings));
   return file;
-}
-
-function writeTicket(folder: string, ticket: Ticket): void {
-  writeText(ticketFile(folder), JSON.stringify(ticket));
-}
-
-/** Takes effect at the session's next tool call. */
-export function changeTicket(desk: Desk, session: string, change: Partial<Ticket>): void {
-  const folder = sessionFolder(desk.repo.state, session);
-  writeTicket(folder, { ...readTicket(folder), ...change });
 }

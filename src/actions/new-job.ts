@@ -3,23 +3,21 @@ import { ANY_JOB, type EventBody } from '../model/events';
 import { CONFIG } from '../model/job';
 import { Refusal } from '../model/refusal';
 import type { RouteRequest } from '../model/route';
-import { isLive } from '../model/run';
-import { slugOf } from '../model/words';
 import { readText } from '../repo/files';
 import { appendEvents } from '../repo/journal';
+import { statOf } from '../repo/paths';
 import { isInside } from '../repo/platform';
-import { prune } from '../repo/prune';
-import { archiveRecord } from '../repo/record';
-import { slashed, statOf, type Workspace } from '../repo/workspace';
+import type { Workspace } from '../repo/workspace';
 import { MAX_TASK_LENGTH, routeOf } from '../route/route';
+import { archiveJob } from './archive';
 import { exclusive } from './exclusive';
-import { hooksInstalled, refreshHooks } from './hooks-plugin';
 import { type How, type Launch, programFor } from './launch';
 import { makePin } from './pin';
-import { openPlanner, refuseWhileBusy } from './plan';
+import { openPlanner } from './plan';
+import { refuseDuringRun, refuseWhileBusy } from './refusals';
 import { closeSessions } from './stop';
 import { type Desk, deskAt, type View } from './view';
-import { dropWorktree } from './worktree';
+import { slashed } from './workspace';
 
 /** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
 const MOST_GOAL_CHARACTERS = 20_000;
@@ -78,13 +76,6 @@ export function jobInTheWay({ files, job }: View): string | null {
   return `.brigade/ holds ${job.goal ? `the job "${job.goal}"` : 'a job'}. A new job moves it to .brigade/archive/.`;
 }
 
-export function refuseDuringRun({ state }: View): void {
-  if (isLive(state.run))
-    throw new Refusal(
-      'An unattended run is going on here. "brigade watch" follows it, and "brigade stop" ends it.',
-    );
-}
-
 function wordGoal({ root }: Workspace, { goal, from = root }: JobRequest): string {
   const text = goal.trim();
   if (!text) throw new Refusal('The goal is empty. Say what to build, or name a spec file.', 'setup');
@@ -100,20 +91,4 @@ function wordGoal({ root }: Workspace, { goal, from = root }: JobRequest): strin
   if (statOf(file)?.isFile()) return isInside(root, file) ? slashed(relative(root, file)) : file;
   if (/^\S+\.(md|txt|rst|pdf)$/i.test(text)) throw new Refusal(`There is no spec file ${file}.`, 'setup');
   return text;
-}
-
-export async function archiveJob(desk: Desk): Promise<Desk & { archive: string }> {
-  for (const [id, { pin }] of desk.history.tasks) {
-    await closeSessions(deskAt(desk), id, 'Its job was archived.');
-    if (pin?.worktree) await dropWorktree(desk, id, pin);
-  }
-  const archive = archiveRecord(
-    desk.root,
-    `${new Date().toISOString().slice(0, 10)}-${slugOf(desk.job.goal)}`,
-  );
-  // The plan's usage is the user's, and outlasts any job.
-  appendEvents(desk.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: desk.state.usage });
-  if (hooksInstalled()) refreshHooks();
-  await prune(desk.repo, Date.now());
-  return { ...deskAt(desk), archive };
 }

@@ -2,8 +2,8 @@ import type { Intent, Verb } from '../model/intent';
 import { Refusal } from '../model/refusal';
 import { capitalised, listed, taskName } from '../model/words';
 import type { Workspace } from '../repo/workspace';
+import { accept } from './accept';
 import { changeTask, usePlan } from './amend';
-import { accept, undo } from './changes';
 import { commit } from './commit';
 import { addDefect, answerTask, approve, dismiss } from './decide';
 import { startFix, startWaveFix } from './fix';
@@ -17,6 +17,7 @@ import { settle } from './settle';
 import { startWave } from './start';
 import { stop } from './stop';
 import { claimAsMine, restore, revert } from './strays';
+import { undo } from './undo';
 import { look, taskIn } from './view';
 import { checkWave } from './wave';
 

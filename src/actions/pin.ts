@@ -10,8 +10,9 @@ import { diffTrees, emptyTree, pathsBetween, withEntries } from '../repo/trees';
 import { worktreePath } from '../repo/worktrees';
 import { basisOf } from '../run/history';
 import { snapshotOf } from './places';
-import { type Desk, record } from './view';
+import { refuseBrokenConfig } from './refusals';
 import { withDiskSpelling } from './spelling';
+import { type Desk, record } from './view';
 
 export interface Terms {
   contract: Contract;
@@ -31,8 +32,7 @@ export function termsOf(desk: Desk, id: string): Terms & { piece: Piece } {
 }
 
 export async function makePin(desk: Desk, task: string, terms: Terms): Promise<Pin> {
-  const broken = desk.job.problems.find(({ code }) => code === 'config');
-  if (broken) throw new Refusal(`${broken.file}: ${broken.message}`, 'setup');
+  refuseBrokenConfig(desk);
   const { contract, basis } = terms;
   const [base, head] = await Promise.all([
     snapshotOf(desk, desk.repo, contract.owns),

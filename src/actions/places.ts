@@ -3,8 +3,9 @@ import { CACHE_NAMES, toolOutput } from '../guards/quiet';
 import type { Pin, Snapshot } from '../model/events';
 import { RECORD } from '../model/job';
 import { isPattern } from '../model/paths';
+import { statOf } from '../repo/paths';
 import { snapshot, type SnapshotRules } from '../repo/snapshot';
-import { statOf, type Tree } from '../repo/workspace';
+import type { Tree } from '../repo/workspace';
 import type { Desk } from './view';
 
 const MOST_BYTES_STORED = 20 * 1024 * 1024;

@@ -1,22 +1,21 @@
 import { plannerSentence } from '../agents/sentence';
 import { bounded } from '../guards/output';
 import { digest } from '../model/digest';
-import { piecesOf, tasksOf } from '../model/queries';
-import { Refusal } from '../model/refusal';
-import { isBusy, isStuck, type State } from '../model/state';
-import { capitalised, listed, taskName } from '../model/words';
+import { piecesOf } from '../model/queries';
+import { isStuck } from '../model/state';
+import { listed, taskName } from '../model/words';
 import { installRuntime } from '../repo/runtime';
 import type { Workspace } from '../repo/workspace';
 import { plannerDigest } from '../run/briefings';
 import { routeBriefing } from '../run/coverage';
 import { unplannedReview } from '../run/derive-review';
+import { isFinished, nextSteps } from '../run/next';
 import { standardReviewPrompt } from '../run/prompts';
 import type { SessionHistory } from '../run/session-history';
-import { isFinished, nextSteps } from '../run/steps';
 import { promptPath } from '../run/task';
 import { exclusive } from './exclusive';
 import { type How, type Launch, openSession, programFor } from './launch';
-import { refuseDuringRun } from './new-job';
+import { refuseDuringRun, refuseWhileBusy } from './refusals';
 import { closeSessions } from './stop';
 import { type Desk, historyOf, refuseWithoutJob, type View } from './view';
 import { writeRecord } from './write';
@@ -71,12 +70,6 @@ export function callPlanner(workspace: Workspace, how: How, also = ''): Promise<
   });
 }
 
-export function refuseWhileBusy(state: State): void {
-  const busy = tasksOf(state).find(({ status }) => isBusy(status));
-  if (busy)
-    throw new Refusal(`${capitalised(taskName(busy.id))} is still at work. Let it finish, or stop it.`);
-}
-
 export function openPlanner(desk: Desk, how: How, also = '', carriesOn?: SessionHistory): Launch {
   const { brief } = desk.history;
   const first = brief?.pending ? brief : null;
@@ -94,7 +87,12 @@ export function openPlanner(desk: Desk, how: How, also = '', carriesOn?: Session
   return openSession(
     desk,
     {
-      ...{ task: 'plan', role: 'planner', model: 'opus', effort: 'medium', pin: null, carriesOn },
+      task: 'plan',
+      role: 'planner',
+      model: 'opus',
+      effort: 'medium',
+      pin: null,
+      carriesOn,
       briefing: briefing.filter(Boolean).join('\n\n'),
       prompt: plannerSentence(first?.goal ?? 'next'),
       mark: carriesOn?.mark ?? recordMark(desk),

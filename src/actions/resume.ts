@@ -1,5 +1,5 @@
 import { Refusal } from '../model/refusal';
-import { capitalised, taskName } from '../model/words';
+import { taskSubject } from '../model/words';
 import type { Workspace } from '../repo/workspace';
 import { exclusive } from './exclusive';
 import { type How, type Launch, programFor } from './launch';
@@ -21,7 +21,7 @@ export function takeOver(workspace: Workspace, id: string, how: How): Promise<La
   return exclusive(workspace, async (before) => {
     const { session, status } = taskIn(before, id);
     if (!session?.unattended || status !== 'running')
-      throw new Refusal(`${capitalised(taskName(id))} has no unattended worker running.`);
+      throw new Refusal(`${taskSubject(id)} has no unattended worker running.`);
     const desk = await closeSessions(before, id, 'You took it over.');
     const say =
       'The user has taken over this chat. Say in a few lines where you stand, and ask how to go on.';

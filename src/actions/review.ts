@@ -1,32 +1,30 @@
 import { join } from 'node:path';
 import { sentenceFor } from '../agents/sentence';
 import { digest } from '../model/digest';
-import { RECORD, type Review } from '../model/job';
+import type { Review } from '../model/job';
 import { tasksOf } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isBusy, isStuck } from '../model/state';
-import { capitalised, taskName } from '../model/words';
-import { readAnswer } from '../plan/answer';
 import { writeText } from '../repo/files';
 import { inHome } from '../repo/home';
-import { freePath } from '../repo/record';
 import { diffTrees, patchBetween } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
 import { reviewerBriefing } from '../run/briefings';
 import { lensesOf } from '../run/coverage';
 import { unplannedReview } from '../run/derive-review';
+import { nextSteps } from '../run/next';
 import { checksOf, standardReviewPrompt } from '../run/prompts';
-import { nextSteps } from '../run/steps';
 import { promptPath } from '../run/task';
 import { auditIfPinned } from './audit';
 import { exclusive } from './exclusive';
 import { jobChange } from './job-change';
 import { type How, type Launch, openSession, programFor } from './launch';
 import { pinTask } from './pin';
+import { refuseIfAtWork } from './refusals';
 import { busyWorkers } from './start';
 import { closeSessions } from './stop';
-import { type Desk, deskAt, historyOf, refuseWithoutJob, type View } from './view';
-import { publish, writeRecord } from './write';
+import { deskAt, historyOf, refuseWithoutJob, type View } from './view';
+import { writeRecord } from './write';
 
 /** `final`, `w2`, `2` and `review-w2` all name a review. With no name, the one that is due, else the final one. */
 export function reviewIn(view: View, name: string | undefined, due: 'review' | 'fix'): Review {
@@ -48,9 +46,7 @@ export function startReview(workspace: Workspace, name: string | undefined, how:
     const review = reviewIn(before, name, 'review');
     const id = `review-${review.id}`;
     const task = tasksOf(before.state).find((task) => task.id === id);
-    const busy = task && isBusy(task.status) ? task : busyWorkers(before)[0];
-    if (busy)
-      throw new Refusal(`${capitalised(taskName(busy.id))} is still at work. Let it finish, or stop it.`);
+    refuseIfAtWork(task && isBusy(task.status) ? task : busyWorkers(before)[0]);
     const change = await jobChange(before);
     if (change.before === change.after)
       throw new Refusal('The job has changed no file yet, so there is nothing to review.');
@@ -76,7 +72,12 @@ export function startReview(workspace: Workspace, name: string | undefined, how:
     return openSession(
       desk,
       {
-        ...{ task: id, role: 'reviewer', model: 'opus', mark: '', carriesOn, reads },
+        task: id,
+        role: 'reviewer',
+        model: 'opus',
+        mark: '',
+        carriesOn,
+        reads,
         effort: review.effort ?? 'medium',
         pin: historyOf(deskAt(desk), id).pin,
         prompt: sentenceFor(id, prompt),
@@ -85,14 +86,4 @@ export function startReview(workspace: Workspace, name: string | undefined, how:
       how,
     );
   });
-}
-
-/** An earlier answer is moved aside, not overwritten. Returns its verdict. */
-export function saveAnswer(desk: Desk, id: string, text: string): string | null {
-  const file = `${RECORD}/reviews/${id}.md`;
-  const earlier = desk.files[file];
-  const moved =
-    earlier === undefined ? {} : { [freePath(desk.root, `${RECORD}/reviews/earlier/${id}`, '.md')]: earlier };
-  publish(desk, { ...moved, [file]: `${text.trim()}\n` });
-  return readAnswer(file, text).verdict;
 }

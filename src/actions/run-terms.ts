@@ -3,68 +3,23 @@ import { ownedBy } from '../guards/writes';
 import { inRecord } from '../model/job';
 import { awaitsCommit, piecesOf, tasksOf } from '../model/queries';
 import { Refusal } from '../model/refusal';
-import type { Approval } from '../model/route';
-import type { RunOptions, Term } from '../model/run';
+import type { Term } from '../model/run';
 import { isDone } from '../model/state';
-import { capitalised, clock, count, dollars, listed, oneLine, slugOf, taskName } from '../model/words';
+import { capitalised, clock, count, dollars, listed, oneLine, taskName } from '../model/words';
 import { canKeepAwake } from '../repo/awake';
-import { canCommit, currentBranch, freeBranch, isDefaultBranch } from '../repo/branch';
-import { headTree, mergeInProgress, stagedSince } from '../repo/commit';
+import { headTree, stagedSince } from '../repo/commit';
 import { findClaude, findCodex } from '../repo/find-agents';
-import { findTmux } from '../repo/tmux';
 import { pathsBetween } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
 import { GATE_NAMES } from '../run/gates';
 import { approvalsOf } from '../run/history';
 import { checksOf } from '../run/prompts';
-import { isFinished } from '../run/steps';
 import { loginOf } from './doctor';
-import { briefOf, jobInTheWay, type JobRequest } from './new-job';
+import { jobInTheWay } from './new-job';
 import { snapshotOf } from './places';
-import { type Desk, deskAt, refuseWithoutJob, type View } from './view';
+import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
+import { type Desk, deskAt } from './view';
 import { setupCommand } from './worktree';
-
-export interface RunRequest {
-  options: RunOptions;
-  /** Without one, the job that is there goes on. */
-  job?: JobRequest;
-  approvals?: Approval[];
-}
-
-/** The same goal again means "go on", as after a crash. */
-export function newBrief(view: View, { job }: RunRequest): ReturnType<typeof briefOf> | null {
-  const brief = job && briefOf(view, job);
-  if (brief && (brief.goal !== view.history.brief?.goal || isFinished(view.state))) return brief;
-  if (!view.history.brief?.pending) refuseWithoutJob(view);
-  return null;
-}
-
-/** The branch that a run commits to, and whether it has to be made. */
-export async function branchFor(desk: Desk, goal: string): Promise<{ name: string; isNew: boolean }> {
-  const current = currentBranch(desk.repo);
-  if (current && !(await isDefaultBranch(desk.repo, current))) return { name: current, isNew: false };
-  return { name: await freeBranch(desk.repo, `brigade/${slugOf(goal.replace(/\.md$/i, ''))}`), isNew: true };
-}
-
-/** Refuses what would stop the run at once, so that nobody finds that out in the morning. */
-export async function refuseUnfit(desk: Desk, { options }: RunRequest): Promise<void> {
-  findClaude(options.claude);
-  const broken = desk.job.problems.find(({ code }) => code === 'config');
-  const obstacle =
-    (broken && `${broken.file}: ${broken.message}`) ??
-    mergeInProgress(desk.repo) ??
-    (options.codex && !findCodex()
-      ? 'Codex is not installed. Install it (npm install -g @openai/codex), or run without it.'
-      : null) ??
-    (options.host === 'tmux' && !findTmux()
-      ? 'tmux is not installed. Install it, or run without --host tmux.'
-      : null) ??
-    ((await canCommit(desk.repo)) ? null : NO_IDENTITY);
-  if (obstacle) throw new Refusal(obstacle, 'setup');
-}
-
-const NO_IDENTITY =
-  'Git does not know who you are, so nothing can be committed. Set user.name and user.email with "git config --global".';
 
 /** The one screen before a run. */
 export async function termsOfRun(workspace: Workspace, request: RunRequest): Promise<Term[]> {

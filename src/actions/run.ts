@@ -12,8 +12,9 @@ import { journalBell } from '../repo/watch';
 import type { Workspace } from '../repo/workspace';
 import { CLEAN_ENV } from './checks';
 import { exclusive } from './exclusive';
-import { refuseDuringRun, setGoal } from './new-job';
-import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-terms';
+import { setGoal } from './new-job';
+import { refuseDuringRun } from './refusals';
+import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
 import { deskAt, look, record, type View } from './view';
 
 /** Claims the workspace for a run. A `detached` supervisor is started here; otherwise this process must `supervise`. */

@@ -1,17 +1,10 @@
-import { setTimeout as delay } from 'node:timers/promises';
-import { recoveryFor } from '../guards/failures';
-import type { Cut } from '../model/failure';
 import type { Workspace } from '../repo/workspace';
-import { restsIn } from '../run/course';
-import { blankTask, cutsOf } from '../run/task-history';
 import { auditIfPinned } from './audit';
 import { noteSession } from './bring-up';
 import { runClaude } from './claude-session';
 import { runCodex } from './codex-session';
 import { exclusive } from './exclusive';
-import type { How, Launch } from './launch';
-import { resume } from './resume';
-import { historyOf, look } from './view';
+import type { Launch } from './launch';
 
 /** Runs a session to its end from this process: in this terminal, or headless. */
 export async function runSession(workspace: Workspace, launch: Launch): Promise<void> {
@@ -29,45 +22,4 @@ export async function runSession(workspace: Workspace, launch: Launch): Promise<
       cause: known?.cause ?? cause,
     });
   });
-}
-
-/** Longer waits, such as for a plan's reset, are an unattended run's business. */
-const MOST_WAIT_MS = 90_000;
-const PASSING = new Set<Cut['kind']>([
-  'rate-limit',
-  'overloaded',
-  'timeout',
-  'model-not-found',
-  'context-overflow',
-  'effort',
-  'unknown',
-]);
-
-/** One attempt, headless: a failure that may pass is retried, and then another model may stand in. */
-export async function runAttempt(
-  workspace: Workspace,
-  first: Launch,
-  how: How,
-  stop: AbortSignal,
-): Promise<void> {
-  const began = Date.now();
-  for (let launch: Launch | undefined = first; launch;) {
-    await runSession(workspace, launch);
-    const { history, config } = look(workspace);
-    const task = history.tasks.get(first.task) ?? blankTask();
-    const [cuts, model] = [cutsOf(task, began), task.sessions.at(-1)?.model];
-    if (first.mode !== 'headless' || !model || !PASSING.has(cuts.at(-1)?.kind ?? 'stopped')) return;
-    const next = recoveryFor({
-      model,
-      cuts,
-      rests: restsIn(history, began),
-      fallbackModels: config.fallbackModels,
-      now: Date.now(),
-    });
-    if ('giveUp' in next || next.at > Date.now() + MOST_WAIT_MS) return;
-    await delay(Math.max(0, next.at - Date.now()), undefined, { signal: stop }).catch(() => undefined);
-    if (stop.aborted || historyOf(look(workspace), first.task).sessions.at(-1)?.cause === 'stopped') return;
-    const again = { ...how, standIn: next.model === model ? undefined : next.model, noEffort: next.noEffort };
-    launch = await resume(workspace, first.task, again);
-  }
 }

@@ -8,7 +8,7 @@ import { type Entry, PROGRESS, type Report } from '../model/job';
 import { worksOnFiles } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isBusy, type Task } from '../model/state';
-import { capitalised, taskName } from '../model/words';
+import { taskSubject } from '../model/words';
 import { readProgress } from '../plan/progress';
 import { exists, fingerprint } from '../repo/files';
 import { keep } from '../repo/keep';
@@ -147,7 +147,7 @@ async function decide(
 async function readyToCheck(desk: Desk, id: string, turn: Turn | null): Promise<Desk> {
   const task = taskIn(desk, id);
   const { pin, prepared } = historyOf(desk, id);
-  const name = capitalised(taskName(id));
+  const name = taskSubject(id);
   if (!worksOnFiles(task)) throw new Refusal(`${name} has no check.`, 'setup');
   if (task.status === 'checking' || (!turn && isBusy(task.status))) {
     throw new Refusal(`${name} is ${task.status}. Let it finish, or stop it.`);
@@ -172,7 +172,7 @@ export function entriesOf(desk: Desk, id: string): Entry[] {
 async function sitDown(desk: Desk, id: string, turn: Turn | null): Promise<Sitting> {
   const history = historyOf(desk, id);
   const { pin } = history;
-  if (!pin) throw new Refusal(`${capitalised(taskName(id))} was undone meanwhile.`);
+  if (!pin) throw new Refusal(`${taskSubject(id)} was undone meanwhile.`);
   const found = !turn && pin.worktree && history.landed?.all ? null : await audit(desk, id, pin);
   const entries = entriesOf(desk, id);
   const mark = markOf(entries, id);

@@ -3,7 +3,7 @@ import type { Pin } from '../model/events';
 import { tasksOf, worksOnFiles } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isBusy, isDone, type Task } from '../model/state';
-import { capitalised, taskName } from '../model/words';
+import { taskName, taskSubject } from '../model/words';
 import { exists } from '../repo/files';
 import { readRecordFile, writeRecordFile } from '../repo/record';
 import type { Workspace } from '../repo/workspace';
@@ -92,7 +92,11 @@ export async function begin(before: Desk, task: Task, how: How): Promise<Launch>
   return openSession(
     desk,
     {
-      ...{ task: id, role: task.role, model, effort, pin },
+      task: id,
+      role: task.role,
+      model,
+      effort,
+      pin,
       prompt: sentenceFor(id, prompt),
       briefing: workerBriefing(
         { ...task, ...pin?.contract },
@@ -122,7 +126,7 @@ async function refreshPrompt(desk: Desk, id: string, pin: Pin, prompt: string): 
 }
 
 function refuseUnlessStartable({ id, role, status, note, checks, session }: Task): void {
-  const name = capitalised(taskName(id));
+  const name = taskSubject(id);
   if (role !== 'piece' && role !== 'fix') throw new Refusal(`${name} is not a piece.`, 'setup');
   if (isDone(status)) throw new Refusal(`${name} is already ${status}.`);
   if (isBusy(status) || (status === 'needs-you' && session)) throw new Refusal(`${name} is already running.`);
@@ -132,7 +136,7 @@ function refuseUnlessStartable({ id, role, status, note, checks, session }: Task
 }
 
 function whyNoAttempt({ id, prompt, model }: Task): string {
-  const name = capitalised(taskName(id));
+  const name = taskSubject(id);
   if (!prompt) return `${name} has no prompt yet. Next wave writes it.`;
   if (!model) return `${name} has no model that Brigade knows. Choose haiku, sonnet or opus in the plan.`;
   return `${name} has failed on opus, and no model is tried twice. Next wave plans it anew.`;
@@ -140,9 +144,7 @@ function whyNoAttempt({ id, prompt, model }: Task): string {
 
 function refuseUnlessRoom(desk: Desk, task: Task, isolate: boolean, fresh: boolean, how: How): void {
   if (isolate && how.mode === 'adopted') {
-    throw new Refusal(
-      `${capitalised(taskName(task.id))} works in a worktree of its own. Resume it from the board.`,
-    );
+    throw new Refusal(`${taskSubject(task.id)} works in a worktree of its own. Resume it from the board.`);
   }
   if (isolate && fresh && !desk.config.worktrees) {
     throw new Refusal('Worktrees are turned off in .brigade/config.json, so pieces run one at a time.');
@@ -150,7 +152,7 @@ function refuseUnlessRoom(desk: Desk, task: Task, isolate: boolean, fresh: boole
   const other = busyWorkers(desk).find(({ id, worktree }) => id !== task.id && (fresh || !worktree));
   // A chat that the user opened is already where it is.
   if (isolate || !other || how.mode === 'adopted') return;
-  const message = `${capitalised(taskName(other.id))} is at work`;
+  const message = `${taskSubject(other.id)} is at work`;
   if (fresh && desk.config.worktrees)
     throw new CheckoutBusy(
       `${message}. To run side by side, ${taskName(task.id)} needs a worktree of its own.`,

@@ -1,12 +1,12 @@
 import { POLICIES } from '../guards/failures';
 import type { Cause } from '../model/failure';
-import { capitalised, taskName } from '../model/words';
+import { taskSubject } from '../model/words';
 import { endTree } from '../repo/end-process';
 import { appendEvents } from '../repo/journal';
 import type { Workspace } from '../repo/workspace';
 import { auditIfPinned } from './audit';
 import { exclusive } from './exclusive';
-import { changeTicket } from './launch';
+import { changeTicket } from './ticket';
 import { type Desk, deskAt, historyOf, record } from './view';
 
 /** Ends the task's sessions and its check. Call it under the mutex; it returns a fresh desk. */
@@ -23,7 +23,7 @@ export async function closeSessions(
   }
   for (const session of task.sessions) {
     // A chat that the user opened is theirs to close, and may be reopened. Its ticket keeps it from working on.
-    changeTicket(desk, session.id, { closed: `${capitalised(taskName(id))}: ${reason}` });
+    changeTicket(desk, session.id, { closed: `${taskSubject(id)}: ${reason}` });
     if (session.endedAt !== null) continue;
     // Until it is launched, and for Codex throughout, its claim names the window or command that runs it.
     const agent = session.guarded && session.standIn !== 'codex' ? session.proc : session.launched;

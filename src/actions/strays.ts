@@ -1,7 +1,7 @@
 import type { Pin, Stray } from '../model/events';
 import { Refusal } from '../model/refusal';
 import { isBusy } from '../model/state';
-import { capitalised, listed, taskName } from '../model/words';
+import { listed, taskSubject } from '../model/words';
 import { graft } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
 import { audit, auditIfPinned } from './audit';
@@ -14,14 +14,14 @@ import { type Desk, deskAt, historyOf, taskIn } from './view';
 
 function pinOf(desk: Desk, id: string): Pin {
   const { pin } = historyOf(desk, id);
-  if (!pin) throw new Refusal(`${capitalised(taskName(id))} has not been started, so it has no strays.`);
+  if (!pin) throw new Refusal(`${taskSubject(id)} has not been started, so it has no strays.`);
   return pin;
 }
 
 /** With no paths, all of them. */
 function chosen(id: string, strays: Stray[], paths: string[] | undefined): Stray[] {
   const found = strays.filter(({ path }) => paths?.includes(path) ?? true);
-  if (found.length === 0) throw new Refusal(`${capitalised(taskName(id))} has no such stray.`);
+  if (found.length === 0) throw new Refusal(`${taskSubject(id)} has no such stray.`);
   return found;
 }
 
@@ -52,7 +52,7 @@ export function restore(workspace: Workspace, id: string): Promise<void> {
   return exclusive(workspace, async (desk) => {
     const pin = pinOf(desk, id);
     const { reverted } = historyOf(desk, id);
-    if (!reverted) throw new Refusal(`${capitalised(taskName(id))} has no revert to undo.`);
+    if (!reverted) throw new Refusal(`${taskSubject(id)} has no revert to undo.`);
     const back = { before: reverted.change.after, after: reverted.change.before };
     await replaceFiles(desk, treeOf(desk, pin), pin.contract.owns, async (now) => ({
       after: (await applyChange(desk, back, now)).tree,

@@ -2,10 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { POLICIES } from '../guards/failures';
 import { ANY_JOB, type EventBody } from '../model/events';
 import { RECORD, REPORT } from '../model/job';
-import { tasksOf } from '../model/queries';
+import { isAnyBusy, tasksOf } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { isLive, type Run } from '../model/run';
-import { isBusy, isDone, type State } from '../model/state';
+import { isDone, type State } from '../model/state';
 import { oneLine } from '../model/words';
 import { keepAwake } from '../repo/awake';
 import { mergeInProgress } from '../repo/commit';
@@ -17,8 +17,8 @@ import { journalBell } from '../repo/watch';
 import type { Workspace } from '../repo/workspace';
 import { courseOf, type Move } from '../run/course';
 import type { History } from '../run/history';
+import { isFinished } from '../run/next';
 import { decisionsPage, reportOf } from '../run/report';
-import { isFinished } from '../run/steps';
 import { isWorktreeSpent } from '../run/task-history';
 import { commitRecord } from './commit';
 import { exclusive } from './exclusive';
@@ -106,10 +106,9 @@ function isAtWork(state: State, history: History, run: Run): boolean {
   const heardInRun = (id: string): boolean =>
     (history.tasks.get(id)?.sessions.at(-1)?.heardAt ?? 0) > run.startedAt;
   return (
-    state.waves.some(({ together }) => together === 'checking') ||
+    isAnyBusy(state) ||
     tasksOf(state).some(
-      ({ id, status, session }) =>
-        isBusy(status) || session?.unattended || (session && !isDone(status) && heardInRun(id)),
+      ({ id, status, session }) => session?.unattended || (session && !isDone(status) && heardInRun(id)),
     )
   );
 }

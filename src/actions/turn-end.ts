@@ -1,24 +1,20 @@
-import { join } from 'node:path';
 import { NO_REPLY, type Reply } from '../agents/claude-hooks';
-import { withoutSecrets } from '../guards/output';
+import { withoutSecrets } from '../guards/secrets';
 import type { EventBody } from '../model/events';
 import type { Ticket } from '../model/ticket';
-import { capitalised, taskName } from '../model/words';
-import { readAnswer } from '../plan/answer';
-import { readText, writeText } from '../repo/files';
+import { taskSubject } from '../model/words';
 import { appendEvents } from '../repo/journal';
 import { isOutOfCalls, sessionFolder } from '../repo/session-files';
 import type { Workspace } from '../repo/workspace';
-import { ASK_FOR_VERDICT } from '../run/briefings';
 import { markOf } from '../run/history';
-import { asksQuestion, isTimeToSettle } from '../run/judge';
+import { isTimeToSettle } from '../run/judge';
 import type { SessionHistory } from '../run/session-history';
 import { adviserStopped } from './advise';
 import { auditIfPinned } from './audit';
 import { exclusive } from './exclusive';
 import { handOffStopped } from './handoff';
 import { plannerStopped } from './planner-turn';
-import { saveAnswer } from './review';
+import { reviewerStopped } from './reviewer-turn';
 import { askRewrite, rewriteEntry, takeRewrite } from './rewrite';
 import { entriesOf, settle } from './settle';
 import { type Desk, historyOf } from './view';
@@ -51,7 +47,7 @@ export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: stri
   if (sendBack) return { kind: 'send-back', text: sendBack };
   return {
     kind: 'notice',
-    text: `${capitalised(taskName(ticket.task))}: ${outcome === 'passed' ? 'verified' : outcome}. ${reason}`,
+    text: `${taskSubject(ticket.task)}: ${outcome === 'passed' ? 'verified' : outcome}. ${reason}`,
   };
 }
 
@@ -79,35 +75,4 @@ async function workerStopped(turn: TurnEnd): Promise<Reply | string> {
   await auditIfPinned(desk, session.task);
   note({ type: 'paused', session: session.id, message });
   return NO_REPLY;
-}
-
-function reviewerStopped(turn: TurnEnd): Reply {
-  const { desk, session, message, note } = turn;
-  const draftFile = join(sessionFolder(desk.repo.state, session.id), 'draft.md');
-  const hasVerdict = readAnswer('', message).verdict !== null;
-  const answered = session.outcome !== null;
-  if (!hasVerdict && answered) {
-    note({ type: 'answered', session: session.id });
-    return NO_REPLY;
-  }
-  if (!hasVerdict && session.bounces === 0) {
-    if (session.mode !== 'headless' && !session.unattended && asksQuestion(message)) {
-      note({ type: 'paused', session: session.id, message });
-      return NO_REPLY;
-    }
-    writeText(draftFile, message);
-    note({ type: 'bounced', session: session.id, reason: 'The review has no verdict.' });
-    return { kind: 'send-back', text: ASK_FOR_VERDICT };
-  }
-  // Asked for the verdict alone, it does not say its findings again.
-  const draft =
-    readAnswer('', message).defects.length === 0 && !answered && !session.rewrote
-      ? readText(draftFile)
-      : null;
-  const review = draft ? `${draft}\n\n${message}` : message;
-  const rewrite = askRewrite({ ...turn, message: review }, 'review', review);
-  if (rewrite) return rewrite;
-  const verdict = saveAnswer(desk, session.task.replace('review-', ''), review);
-  note({ type: 'answered', session: session.id });
-  return { kind: 'notice', text: `The review is saved${verdict ? `: ${verdict}` : ', with no verdict'}.` };
 }

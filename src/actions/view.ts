@@ -5,7 +5,7 @@ import { CONFIG, type Job, type JobFiles, RECORD } from '../model/job';
 import { tasksOf } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import type { State, Task } from '../model/state';
-import { taskName } from '../model/words';
+import { paddedId, taskName } from '../model/words';
 import { readConfig } from '../plan/config';
 import { readJob } from '../plan/job';
 import { exists, stillHolds } from '../repo/files';
@@ -72,7 +72,7 @@ export function record(desk: Desk, ...events: EventBody[]): void {
 
 /** Accepts `2` for `02`. */
 export function taskIn(view: View, id: string): Task {
-  const wanted = id.toLowerCase().replace(/^\d+/, (number) => String(Number(number)).padStart(2, '0'));
+  const wanted = paddedId(id);
   const task = tasksOf(view.state).find((task) => task.id === wanted);
   if (task) return task;
   refuseWithoutJob(view);

@@ -4,4 +4,5 @@ export { commandFolder } from '../repo/runtime';
 export { isInside } from '../repo/platform';
 export { watchJournal } from '../repo/watch';
 export { isTrusted, trust } from '../repo/trust';
-export { findWorkspace, openWorkspace, realTarget, slashed, type Workspace } from '../repo/workspace';
+export { realTarget, slashed } from '../repo/paths';
+export { findWorkspace, openWorkspace, type Workspace } from '../repo/workspace';

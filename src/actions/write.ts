@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { withoutSecrets } from '../guards/output';
+import { withoutSecrets } from '../guards/secrets';
 import { ANY_JOB } from '../model/events';
 import { type JobFiles, PROGRESS, type Report } from '../model/job';
 import { appendEntry, stampedEntry } from '../plan/progress';

@@ -1,4 +1,4 @@
-import { taskName } from '../model/words';
+import { paddedId, taskName } from '../model/words';
 
 /** The first thing said in a task's chat. The public Brigade skill prints the same form. */
 export function sentenceFor(task: string, prompt: string): string {
@@ -7,14 +7,12 @@ export function sentenceFor(task: string, prompt: string): string {
 
 /** The task that a typed sentence asks for. It must lead the message: quoting it starts nothing. */
 export function taskInSentence(text: string): string | null {
-  const match = /^\s*["“]?do brigade (?:piece (\d+)([a-z]?)|(review|fix)[ -](final|w\d+|wave-\d+))\b/i.exec(
+  const match = /^\s*["“]?do brigade (?:piece (\d+[a-z]?)|(review|fix)[ -](final|w\d+|wave-\d+))\b/i.exec(
     text,
   );
   if (!match) return null;
-  const [, number, letter, role, subject] = match;
-  return (
-    number ? `${String(Number(number)).padStart(2, '0')}${letter}` : `${role}-${subject}`
-  ).toLowerCase();
+  const [, piece, role, subject] = match;
+  return piece ? paddedId(piece) : `${role}-${subject}`.toLowerCase();
 }
 
 export function plannerSentence(request: string): string {

@@ -1,10 +1,10 @@
 import { changeTask } from '../actions/amend';
+import { runAttempt } from '../actions/attempt';
 import { exclusive } from '../actions/exclusive';
 import type { How, Launch } from '../actions/launch';
 import { JobExists, newJob } from '../actions/new-job';
 import { perform, type PlainVerb } from '../actions/perform';
 import { followRun, steerRun } from '../actions/run';
-import { runAttempt } from '../actions/session';
 import { CheckoutBusy } from '../actions/start';
 import { stop } from '../actions/stop';
 import { look, taskIn } from '../actions/view';

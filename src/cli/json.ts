@@ -2,7 +2,7 @@ import type { Problem } from '../model/job';
 import { runWords } from '../model/outcome';
 import { costOf, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
-import { isFinished, nextSteps } from '../run/steps';
+import { isFinished, nextSteps } from '../run/next';
 import { commandLineFor } from './next';
 
 export function statusJson(state: State): object {

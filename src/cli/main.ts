@@ -93,7 +93,7 @@ command(
   ([item], flags) => act({ verb: 'approve', item }, flags),
 );
 command('finish', 'draft the pull request text and archive the job', async (_, flags) =>
-  (await running()).finish(flags),
+  (await import('./finish')).finish(flags),
 ).option('--push', 'push the branch too; --yes alone never does');
 
 program.commandsGroup('Carry the job:');

@@ -3,7 +3,8 @@ import { runWords } from '../model/outcome';
 import { piecesOf } from '../model/queries';
 import { isLive } from '../model/run';
 import type { State } from '../model/state';
-import { isFinished, nextSteps } from '../run/steps';
+import { fileAndLine } from '../model/words';
+import { isFinished, nextSteps } from '../run/next';
 import { plain } from './print';
 
 export function nextLines(state: State): string[] {
@@ -54,7 +55,7 @@ export function commandLineFor({ verb, task = '', wave, paths, line, item }: Ste
     case 'fix-wave':
       return `brigade fix --wave ${wave}`;
     case 'show-file':
-      return `correct ${paths?.[0]}${line ? `:${line}` : ''}`;
+      return `correct ${fileAndLine(paths?.[0] ?? '', line)}`;
     default:
       return null;
   }

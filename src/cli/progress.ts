@@ -1,10 +1,10 @@
 import { clearScreenDown, moveCursor } from 'node:readline';
 import type { View } from '../actions/view';
 import { runWords, verdictOf } from '../model/outcome';
-import { piecesOf, tasksOf, timeOf } from '../model/queries';
+import { doneAmong, piecesOf, tasksOf, timeOf } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, isStuck, isUnderWay, type State } from '../model/state';
-import { capitalised, clock, dollars, duration, oneLine, percent, taskName } from '../model/words';
+import { clock, dollars, duration, oneLine, percent, taskName, taskSubject } from '../model/words';
 import { paint, plain, show } from './print';
 
 /** Shows a job as it changes: a line for each change, and on a terminal a live block below those. */
@@ -42,7 +42,7 @@ function happenings(state: State, now: number): [string, string][] {
             : isStuck(status)
               ? `${status}. ${note}`
               : `${status}${commit ? `, in ${commit}` : ''}`;
-      return [id, `${capitalised(taskName(id))}: ${how}`];
+      return [id, `${taskSubject(id)}: ${how}`];
     });
   return [
     ...[...(run?.notes ?? []), ...(run?.mishaps ?? [])].map((note): [string, string] => [note, note]),
@@ -66,7 +66,7 @@ function liveBlock(state: State, now: number): string[] {
       Math.max(20, Math.floor(process.stdout.columns / (/[^\x20-\x7e·…]/.test(text) ? 2 : 1)) - 3),
     );
   const facts = [
-    pieces.length > 0 && `${pieces.filter(({ status }) => isDone(status)).length} of ${pieces.length} done`,
+    pieces.length > 0 && `${doneAmong(pieces)} of ${pieces.length} done`,
     state.cost !== null && dollars(state.cost),
     state.usage.fiveHour && `5-hour limit ${percent(state.usage.fiveHour.used)}`,
   ];

@@ -4,8 +4,8 @@ import { findWorkspace, isInside, realTarget, slashed, type Workspace } from '..
 import { outcomeOf } from '../model/outcome';
 import { ownersOf } from '../model/paths';
 import { count } from '../model/words';
+import { isFinished } from '../run/next';
 import { reportOf } from '../run/report';
-import { isFinished } from '../run/steps';
 import type { Flags } from './ask';
 import { problemsJson, statusJson } from './json';
 import { printJson, say, show } from './print';

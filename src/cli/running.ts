@@ -1,17 +1,18 @@
-import { finishJob, planFinish } from '../actions/finish';
-import { refuseDuringRun } from '../actions/new-job';
+import { refuseDuringRun } from '../actions/refusals';
 import { followRun, startRun, steerRun } from '../actions/run';
-import { type RunRequest, termsOfRun } from '../actions/run-terms';
+import type { RunRequest } from '../actions/run-request';
+import { termsOfRun } from '../actions/run-terms';
 import { supervise } from '../actions/supervise';
 import { look, type View } from '../actions/view';
 import { findWorkspace, openWorkspace, type Workspace } from '../actions/workspace';
+import { readDeadline } from '../model/deadline';
 import { REPORT } from '../model/job';
 import { outcomeOf } from '../model/outcome';
 import { Refusal } from '../model/refusal';
-import { isLive, readDeadline, type RunOptions, type Term, USUAL_RUN } from '../model/run';
+import { isLive, type RunOptions, type Term, USUAL_RUN } from '../model/run';
 import type { State } from '../model/state';
-import { isFinished } from '../run/steps';
-import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace } from './ask';
+import { isFinished } from '../run/next';
+import { confirm, type Flags, trustedWorkspace } from './ask';
 import { statusJson } from './json';
 import { paint, plain, printJson, say, show } from './print';
 import { progressDisplay } from './progress';
@@ -115,22 +116,4 @@ function showEnd({ state }: View, flags: Flags): number {
       `The report is in ${REPORT}; "brigade report" prints it.`,
     ]);
   return wentThrough(state) ? 0 : 1;
-}
-
-export async function finish(flags: Flags & { push?: boolean }): Promise<number> {
-  const workspace = await trustedWorkspace(flags);
-  const finishing = await planFinish(workspace);
-  say(finishing.pullRequest);
-  await confirm(
-    [...finishing.warnings, 'This moves the job to .brigade/archive/.'].join(' '),
-    'Finish the job?',
-    flags,
-  );
-  // --yes never stands for a push.
-  const asks = finishing.push && !flags.push && !flags.yes && atTerminal();
-  const pushing = asks
-    ? await saysYes(`Push ${finishing.push?.branch} to ${finishing.push?.remote}?`)
-    : (flags.push ?? false);
-  say((await finishJob(workspace, finishing, pushing)).said);
-  return 0;
 }

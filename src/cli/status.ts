@@ -2,7 +2,7 @@ import type { Problem } from '../model/job';
 import { waveName } from '../model/looks';
 import { piecesOf } from '../model/queries';
 import { isBusy, isDone, isStuck, type State, type Task } from '../model/state';
-import { belongsTo, capitalised, count, listed, oneLine, taskName } from '../model/words';
+import { belongsTo, count, fileAndLine, listed, oneLine, taskSubject } from '../model/words';
 import { failureText } from '../run/briefings';
 import { nextLines } from './next';
 import { paint, plain } from './print';
@@ -43,7 +43,7 @@ export function statusLines(state: State): string[] {
 
 export function waitingLines({ waiting }: State): string[] {
   const lines = waiting.map(({ task, text }) =>
-    plain(`  ${task ? `${capitalised(taskName(task))}: ` : ''}${oneLine(text, 600)}`),
+    plain(`  ${task ? `${taskSubject(task)}: ` : ''}${oneLine(text, 600)}`),
   );
   return lines.length > 0 ? ['', paint('yellow', 'Waiting on you'), ...lines] : [];
 }
@@ -57,7 +57,7 @@ export function reviewLines({ task, answer, fix }: State['reviews'][number]): st
     `${paint('bold', task.title)}  ${shown}`,
     ...detailLines(task),
     ...(answer?.defects ?? []).map(({ file, line, text }, index) =>
-      plain(`  ${index + 1}. ${file ? `${file}${line ? `:${line}` : ''}  ` : ''}${text.split('\n')[0]}`),
+      plain(`  ${index + 1}. ${file ? `${fileAndLine(file, line)}  ` : ''}${text.split('\n')[0]}`),
     ),
     ...(fix ? taskLines(fix) : []),
     ...(fix?.status === 'verified' ? ['  Fixed, not re-reviewed.'] : []),

@@ -11,7 +11,10 @@ export function openChat(project: Project, launch: Launch): Promise<void> {
   return bringUp(project.view, launch, async () => {
     const { program, args, cwd } = relayed(launch.command);
     const terminal = vscode.window.createTerminal({
-      ...{ name: launch.title, shellPath: program, shellArgs: args, cwd: vscode.Uri.file(cwd) },
+      name: launch.title,
+      shellPath: program,
+      shellArgs: args,
+      cwd: vscode.Uri.file(cwd),
       iconPath: new vscode.ThemeIcon('comment-discussion'),
       location: { viewColumn: chatColumn() },
     });

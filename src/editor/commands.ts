@@ -6,13 +6,15 @@ import { isLive } from '../model/run';
 import { offersIn } from '../run/offers';
 import { STEP_COMMANDS } from './command-table';
 import { setContext } from './contexts';
+import { showDoctor } from './doctor';
 import { handleIntent } from './intents';
-import { asLabel, log, report } from './log';
-import { previewRoute, showDoctor } from './lookups';
+import { log, report } from './log';
 import { Pages } from './pages';
 import { offerHooks } from './panel';
+import { asLabel } from './plain-text';
 import { Project } from './project';
 import { Projects } from './projects';
+import { previewRoute } from './route-preview';
 import { changeSetting, setting } from './settings';
 
 /** Runs an intent for a folder. Quick fixes, lenses and notifications use it; it is not in the palette. */

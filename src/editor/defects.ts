@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { exists } from '../actions/workspace';
 import { inRecord } from '../model/job';
-import { keptDefects, piecesOf } from '../model/queries';
+import { isOvertaken, keptDefects } from '../model/queries';
 import { Refusal } from '../model/refusal';
-import { isUnderWay, type ReviewState, type ShownDefect } from '../model/state';
+import type { ReviewState, ShownDefect } from '../model/state';
 import { register } from './commands';
 import { setContext } from './contexts';
 import { handleIntent } from './intents';
@@ -20,9 +20,9 @@ interface Placed {
 
 /** The reviews whose defects are still in the code: answered, with no fix begun, and not overtaken by later work. */
 function openReviews({ view: { state } }: Project): ReviewState[] {
-  const overtaken = (wave: number | null): boolean =>
-    piecesOf(state).some((piece) => (piece.wave ?? 0) > (wave ?? Infinity) && isUnderWay(piece.status));
-  return state.reviews.filter(({ answer, fix, wave }) => answer?.verdict && !fix && !overtaken(wave));
+  return state.reviews.filter(
+    (review) => review.answer?.verdict && !review.fix && !isOvertaken(review, state),
+  );
 }
 
 function placedIn(project: Project): Placed[] {

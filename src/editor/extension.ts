@@ -11,9 +11,10 @@ import { showProblems } from './problems';
 import { Projects } from './projects';
 import { noteSaves } from './saves';
 import { serveStored } from './show';
-import { showStatus, warnOnTyping } from './status-bar';
+import { showStatus } from './status-bar';
 import { offerCommandLine } from './terminal-path';
 import { showTree } from './tree';
+import { warnOnTyping } from './typing';
 import { Warnings } from './warnings';
 
 export function activate(context: vscode.ExtensionContext): void {

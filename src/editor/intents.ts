@@ -11,16 +11,18 @@ import type { PieceChange } from '../model/job';
 import { Refusal } from '../model/refusal';
 import type { Task } from '../model/state';
 import { listed, oneLine, taskName } from '../model/words';
-import { isFinished } from '../run/steps';
+import { isFinished } from '../run/next';
 import { openChat, showChat } from './chats';
-import { asText, log, report } from './log';
+import { finishInEditor } from './finish';
+import { log, report } from './log';
 import { type Pages, UNTRUSTED } from './pages';
 import { openInPanel } from './panel';
+import { asText } from './plain-text';
 import type { Project } from './project';
 import { agrees, agreesToWorktrees, askGoal, askList, askModel } from './questions';
 import { setting } from './settings';
 import { showChanges, showFile, showOutput, showStray } from './show';
-import { finishInEditor, proposeRun } from './unattended';
+import { proposeRun } from './unattended';
 
 /** Every button, command and quick fix ends here. */
 export async function handleIntent(pages: Pages, project: Project, intent: Intent): Promise<void> {

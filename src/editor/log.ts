@@ -4,14 +4,10 @@ import { tasksOf } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { isUnderWay } from '../model/state';
 import { taskName } from '../model/words';
+import { asText } from './plain-text';
 import { Projects } from './projects';
 
 export const log = vscode.window.createOutputChannel('Brigade', { log: true });
-
-/** A notification turns `[text](command:…)` into a link that runs a command, and file names are anybody's text. */
-export function asText(message: string): string {
-  return message.replaceAll('](', ']\u200b(');
-}
 
 export function report(error: unknown): void {
   const message = asText(messageOf(error));
@@ -25,9 +21,6 @@ export function report(error: unknown): void {
     .showErrorMessage(`Brigade: ${message}`, 'Show log')
     .then((choice) => choice && log.show());
 }
-
-/** A picker turns `$(name)` into an icon. */
-export const asLabel = (text: string): string => text.replaceAll('$(', '\\$(');
 
 /** Writes each change of a task's or the run's status to the log. */
 export function logChanges(projects: Projects): vscode.Disposable {

@@ -7,10 +7,11 @@ import {
   type PageMemory,
   type ToPage,
 } from '../model/protocol';
+import { isFinished, nextSteps } from '../run/next';
 import { jobSteps } from '../run/offers';
-import { isFinished, nextSteps } from '../run/steps';
-import { asText, log } from './log';
+import { log } from './log';
 import { html, type Kind } from './page-html';
+import { asText } from './plain-text';
 import { Project } from './project';
 import { Projects } from './projects';
 

@@ -6,10 +6,10 @@ import { look, type View } from '../actions/view';
 import { isInside, openWorkspace, slashed, trust, watchJournal } from '../actions/workspace';
 import { isCache } from '../guards/quiet';
 import { inRecord } from '../model/job';
-import { tasksOf } from '../model/queries';
+import { isAnyBusy, tasksOf } from '../model/queries';
 import { messageOf } from '../model/refusal';
 import { isLive } from '../model/run';
-import { isBusy, type State } from '../model/state';
+import type { State } from '../model/state';
 import { isWorktreeSpent } from '../run/task-history';
 import { log } from './log';
 
@@ -140,11 +140,7 @@ export class Project implements vscode.Disposable {
     this.spent = spent;
 
     clearTimeout(this.liveness);
-    const claimed =
-      tasks.some(({ status }) => isBusy(status)) ||
-      isLive(state.run) ||
-      state.waves.some(({ together }) => together === 'checking');
-    if (claimed) this.liveness = setTimeout(() => this.refresh(), LIVENESS_MS);
+    if (isAnyBusy(state) || isLive(state.run)) this.liveness = setTimeout(() => this.refresh(), LIVENESS_MS);
   }
 
   private watchFiles(base: vscode.Uri, onFile: (uri: vscode.Uri) => unknown): vscode.Disposable {

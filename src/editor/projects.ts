@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { exists } from '../actions/workspace';
 import { Refusal } from '../model/refusal';
-import { asLabel } from './log';
+import { asLabel } from './plain-text';
 import { Project } from './project';
 
 /** One project for each workspace folder that is on disk. */

@@ -4,7 +4,7 @@ import type { PieceChange } from '../model/job';
 import { EFFORTS, MODELS } from '../model/models';
 import type { Task } from '../model/state';
 import { taskName } from '../model/words';
-import { asLabel } from './log';
+import { asLabel } from './plain-text';
 import type { Project } from './project';
 
 export async function agrees(question: string, detail: string, yes: string): Promise<boolean> {

@@ -7,7 +7,7 @@ import { passed } from '../guards/checks';
 import type { CheckRun } from '../model/events';
 import { Refusal } from '../model/refusal';
 import type { Task } from '../model/state';
-import { capitalised, taskName } from '../model/words';
+import { taskName, taskSubject } from '../model/words';
 import type { Project } from './project';
 import type { Projects } from './projects';
 
@@ -53,7 +53,7 @@ export async function showOutput(project: Project, name: string, runs: CheckRun[
 
 export async function showStray(project: Project, task: Task, path: string): Promise<void> {
   const base = historyOf(project.view, task.id).pin?.base.tree;
-  if (!base) throw new Refusal(`${capitalised(taskName(task.id))} has no strays.`);
+  if (!base) throw new Refusal(`${taskSubject(task.id)} has no strays.`);
   const file = project.uriOf(path, task.worktree);
   const now = exists(file.fsPath) ? file : storedUri(project, path, {});
   await vscode.commands.executeCommand(

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { heading, LOOKS, type Tone, waveName } from '../model/looks';
 import { verdictOf } from '../model/outcome';
 import type { Tab } from '../model/protocol';
-import { allThatNeedsYou, isUnfinished } from '../model/queries';
+import { allThatNeedsYou, doneAmong, isUnfinished } from '../model/queries';
 import { isBusy, isDone, type Task } from '../model/state';
 import { register } from './commands';
 import { Pages } from './pages';
@@ -95,10 +95,13 @@ function rowsOf(project: Project): Row[] {
       .filter(({ wave }) => here(wave))
       .flatMap(({ task, fix }) => (fix ? [task, fix] : [task]).map((each) => taskRow(each)));
   const waves = state.waves.map((wave): Row => ({
-    ...{ project, id: `wave ${wave.number}`, label: waveName(wave.number), folded: !isUnfinished(wave) },
+    project,
+    id: `wave ${wave.number}`,
+    label: waveName(wave.number),
+    folded: !isUnfinished(wave),
     description:
       wave.pieces.length > 0
-        ? `${wave.pieces.filter(({ status }) => isDone(status)).length} of ${wave.pieces.length} done`
+        ? `${doneAmong(wave.pieces)} of ${wave.pieces.length} done`
         : `checks ${wave.together}`,
     children: [
       ...[...wave.pieces, ...(wave.fix ? [wave.fix] : [])].map(taskRow),
@@ -125,7 +128,10 @@ function itemFor(row: Row): vscode.TreeItem {
   const { project, id, label, description, tooltip, look, children, folded } = row;
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   return {
-    ...{ label, description, tooltip, id: `${project.folder.uri.toString()} ${id} ${folded}` },
+    label,
+    description,
+    tooltip,
+    id: `${project.folder.uri.toString()} ${id} ${folded}`,
     collapsibleState: children?.length ? (folded ? Collapsed : Expanded) : None,
     iconPath: look && new vscode.ThemeIcon(look.icon, new vscode.ThemeColor(COLOURS[look.tone])),
     command: row.goTo && { command: 'brigade.reveal', title: 'Show on the board', arguments: [row] },

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
-import { finishJob, planFinish } from '../actions/finish';
-import { refuseDuringRun } from '../actions/new-job';
+import { refuseDuringRun } from '../actions/refusals';
 import { startRun } from '../actions/run';
-import { type RunRequest, termsOfRun } from '../actions/run-terms';
+import type { RunRequest } from '../actions/run-request';
+import { termsOfRun } from '../actions/run-terms';
+import { readDeadline } from '../model/deadline';
 import type { RunForm } from '../model/protocol';
 import { messageOf } from '../model/refusal';
-import { readDeadline, type RunOptions, USUAL_RUN } from '../model/run';
+import { type RunOptions, USUAL_RUN } from '../model/run';
 import { log } from './log';
 import { type Page, Pages } from './pages';
 import { Project } from './project';
@@ -40,28 +41,4 @@ export async function startProposedRun(pages: Pages, page: Page, form: RunForm):
   } catch (error) {
     pages.push(page, { proposal: { ...proposal, error: messageOf(error) } });
   }
-}
-
-export async function finishInEditor(project: Project): Promise<string | undefined> {
-  const finishing = await planFinish(project.view);
-  const { push, warnings } = finishing;
-  const pushing = push && `Finish and push to ${push.remote}`;
-  const detail = [
-    ...warnings,
-    'Brigade drafts the pull request text and moves the job to .brigade/archive/.',
-    push ? `${push.branch} is pushed only if you choose that.` : '',
-  ];
-  const choice = await vscode.window.showWarningMessage(
-    'Finish this job?',
-    { modal: true, detail: detail.join(' ').trim() },
-    'Finish',
-    ...(pushing ? [pushing] : []),
-  );
-  if (!choice) return undefined;
-  const { file, said } = await finishJob(project.view, finishing, choice === pushing);
-  await vscode.window.showTextDocument(project.uriOf(file), {
-    preview: false,
-    viewColumn: vscode.ViewColumn.Beside,
-  });
-  return said;
 }

@@ -2,7 +2,7 @@ import { CONTEXT, inRecord, PROGRESS } from '../model/job';
 import { isWeaker, modelNamed } from '../model/models';
 import { matcher, ownersOf } from '../model/paths';
 import type { Ticket } from '../model/ticket';
-import { belongsTo, capitalised, taskName } from '../model/words';
+import { belongsTo, taskName, taskSubject } from '../model/words';
 import { isLockOfOwned } from './locks';
 import { isCache } from './quiet';
 
@@ -43,7 +43,7 @@ export function judgeWrite(
   const model = modelNamed(runningOn);
   if (ticket.mode === 'adopted' && model && isWeaker(model, ticket.model)) {
     return {
-      reason: `${capitalised(taskName(ticket.task))} needs ${ticket.model}, and this chat runs on ${model}. Stop, and ask the user to pick ${ticket.model} for this chat and then tell you to go on.`,
+      reason: `${taskSubject(ticket.task)} needs ${ticket.model}, and this chat runs on ${model}. Stop, and ask the user to pick ${ticket.model} for this chat and then tell you to go on.`,
     };
   }
   if (target.place === 'git') return { reason: "Git's own folder is not yours to edit." };

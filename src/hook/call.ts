@@ -4,9 +4,9 @@ import type { Target } from '../guards/writes';
 import type { EventBody } from '../model/events';
 import type { Ticket } from '../model/ticket';
 import { appendEvents } from '../repo/journal';
+import { realTarget, slashed } from '../repo/paths';
 import { isInside } from '../repo/platform';
 import { tailOf } from '../repo/session-files';
-import { realTarget, slashed } from '../repo/workspace';
 import { handOver } from './hand-over';
 
 /** One call of the hook, for one session. */

@@ -1,4 +1,4 @@
-import { allThatNeedsYou, piecesOf, tasksOf, wantsFix } from './queries';
+import { allThatNeedsYou, finalReview, piecesOf, tasksOf, wantsFix } from './queries';
 import { isLive, type Run } from './run';
 import type { ReviewState, State } from './state';
 import { clock, count, dollars, duration } from './words';
@@ -29,7 +29,7 @@ export function outcomeOf(state: State, finished: boolean): string[] {
   const why = run?.status === 'dead' ? ' The run was killed.' : run?.reason ? ` ${run.reason}` : '';
   return [
     `${finished ? 'Finished' : isLive(run) ? 'Under way' : 'Not finished'}: ${work}.${finished ? '' : why}`,
-    `Final review: ${verdictOf(state.reviews.find(({ id }) => id === 'final'))}.`,
+    `Final review: ${verdictOf(finalReview(state))}.`,
     `${rest.filter(Boolean).join(' · ')}.`,
   ];
 }

@@ -1,8 +1,11 @@
 // Questions that every door asks of the state.
 import type { Role } from './events';
 import {
+  type Attempt,
+  isBusy,
   isDone,
   isStuck,
+  isUnderWay,
   type ReviewState,
   type ShownDefect,
   type State,
@@ -78,3 +81,27 @@ export function takesAnswer(task: Task, { waiting }: State): boolean {
 }
 
 export const awaitsCommit = ({ hasChange, committed }: Task): boolean => hasChange && committed === 'no';
+
+/** Once a later wave is under way, the moment for an earlier wave's review has passed. */
+export function isOvertaken(review: ReviewState, state: State): boolean {
+  return piecesOf(state).some(
+    ({ wave, status }) => (wave ?? 0) > (review.wave ?? Infinity) && isUnderWay(status),
+  );
+}
+
+/** A session or a check is running. */
+export function isAnyBusy(state: State): boolean {
+  return (
+    tasksOf(state).some(({ status }) => isBusy(status)) ||
+    state.waves.some(({ together }) => together === 'checking')
+  );
+}
+
+export const doneAmong = (tasks: Task[]): number => tasks.filter(({ status }) => isDone(status)).length;
+
+export const finalReview = (state: State): ReviewState | undefined =>
+  state.reviews.find(({ id }) => id === 'final');
+
+/** The model that really ran, where Claude Code, or a run, has put another in place of the attempt's own. */
+export const standInOf = ({ model, ranOn }: Attempt): string | null =>
+  ranOn && !ranOn.includes(model) ? ranOn : null;

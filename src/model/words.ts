@@ -26,6 +26,18 @@ export function taskName(task: string): string {
   return /^\d/.test(task) ? `piece ${task}` : task.replace('-', ' ');
 }
 
+/** At the start of a sentence: "Piece 02", "The planner". */
+export const taskSubject = (task: string): string => capitalised(taskName(task));
+
+/** Over a chat or a row: "Piece 02", "Planner". */
+export const taskHeading = (task: string): string => capitalised(taskName(task).replace(/^the /, ''));
+
+/** `2` and `002` are both `02`, and `4A` is `04a`. */
+export const paddedId = (id: string): string =>
+  id.toLowerCase().replace(/^\d+/, (number) => String(Number(number)).padStart(2, '0'));
+
+export const fileAndLine = (file: string, line?: number | null): string => (line ? `${file}:${line}` : file);
+
 /** Finishes a sentence about a file: "billing/admin.py belongs to piece 04". */
 export function belongsTo(owners: string[]): string {
   if (owners.length === 0) return 'belongs to no piece';
@@ -59,5 +71,15 @@ export function slugOf(text: string): string {
       ?.slice(0, 6)
       .join('-')
       .slice(0, 50) ?? 'job'
+  );
+}
+
+export function lastParagraph(message: string): string {
+  return oneLine(
+    message
+      .trim()
+      .split(/\n\s*\n/)
+      .at(-1) ?? '',
+    400,
   );
 }

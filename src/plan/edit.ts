@@ -7,9 +7,10 @@ import { promptsWithChecks, promptsWithGrant, promptsWithOwns } from './edit-pro
 import { asCodeSpan, quoted, splice } from './inline';
 import { differences, MAX_PATH_LENGTH } from './overlap';
 import { tidyPath } from './owns';
-import { readPlan, type Row } from './plan';
+import { readPlan } from './plan';
 import { commandsOf, readPrompt } from './prompt';
 import { isTooLarge, sortFiles } from './record';
+import type { Row } from './row';
 import type { Cell } from './table';
 import { EFFORT_WORD, effortsIn } from './words';
 

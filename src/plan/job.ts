@@ -10,15 +10,17 @@ import {
   type Report,
   type Review,
 } from '../model/job';
+import { update } from '../model/update';
 import { readAnswer } from './answer';
 import { baseCommitIn, goalIn } from './goal';
 import { scan } from './lines';
 import { lintPlan, lintPrompt } from './lint';
-import { type Plan, readPlan, type Row } from './plan';
+import { type Plan, readPlan } from './plan';
 import { error, warning } from './problem';
 import { readProgressFile } from './progress';
 import { commandsOf, readPrompt, reviewChecks } from './prompt';
 import { isTooLarge, type RecordFiles, sortFiles } from './record';
+import type { Row } from './row';
 
 /** A file's text; null if it is missing or refused. */
 type Read = (file: string | undefined, pieces?: string[]) => string | null;
@@ -98,7 +100,7 @@ function addPrompts(pieces: Piece[], record: RecordFiles, read: Read): Problem[]
   return pieces.flatMap((piece) => {
     const first = firsts.get(piece.id);
     if (first) {
-      Object.assign(piece, { prompt: first.prompt, checks: first.checks, doneWhen: first.doneWhen });
+      update(piece, { prompt: first.prompt, checks: first.checks, doneWhen: first.doneWhen });
       return [];
     }
     firsts.set(piece.id, piece);
@@ -112,7 +114,7 @@ function addPrompts(pieces: Piece[], record: RecordFiles, read: Read): Problem[]
     const text = read(file, [piece.id]);
     if (text === null) return [];
     const prompt = readPrompt(text);
-    Object.assign(piece, { checks: commandsOf(prompt.checks), doneWhen: prompt.doneWhen });
+    update(piece, { checks: commandsOf(prompt.checks), doneWhen: prompt.doneWhen });
     return lintPrompt(piece, file, prompt);
   });
 }

@@ -1,14 +1,14 @@
 // The short values that cells, headings and file names hold, however they are spelled.
 import type { Report } from '../model/job';
 import { type Effort, EFFORTS, type Model, modelNamed } from '../model/models';
+import { paddedId } from '../model/words';
 import { plain } from './inline';
 
 /** "2 importers", "Piece 02: importers" and "02-importers" all give `02` and "importers". */
 export function leadingId(text: string): { id: string; rest: string } | null {
-  const found = /^(?:piece[ _-]?|p)?#?(\d{1,5})([a-z]?)(?![\p{L}\d]|\.\d)[ .:)_–—-]*/iu.exec(text);
+  const found = /^(?:piece[ _-]?|p)?#?(\d{1,5}[a-z]?)(?![\p{L}\d]|\.\d)[ .:)_–—-]*/iu.exec(text);
   if (!found) return null;
-  const id = String(Number(found[1])).padStart(2, '0') + (found[2] ?? '').toLowerCase();
-  return { id, rest: text.slice(found[0].length) };
+  return { id: paddedId(found[1] ?? ''), rest: text.slice(found[0].length) };
 }
 
 /** `final` or `w2`, where the text says which review it means. */

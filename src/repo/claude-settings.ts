@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { jsonIn } from '../model/json';
 import { readText } from './files';
+import { realTarget } from './paths';
 import { platform } from './platform';
-import { realTarget } from './workspace';
 
 /** Claude Code's settings files that apply in `root`, the one that wins first. Its credentials are elsewhere. */
 export function claudeSettingsIn<T>(root: string): { file: string; managed: boolean; settings: T }[] {

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { digest, GONE } from '../model/digest';
 import type { Fingerprint } from '../model/events';
+import { foldersUp, statOf } from './paths';
 import { isInside } from './platform';
-import { foldersUp, statOf } from './workspace';
 
 const MOST_BYTES_READ = 64 * 1024 * 1024;
 

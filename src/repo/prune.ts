@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { namesIn, remove, writeText } from './files';
 import { inHome } from './home';
 import { forgetBefore } from './keep';
-import { type Repository, statOf } from './workspace';
+import { statOf } from './paths';
+import type { Repository } from './workspace';
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 

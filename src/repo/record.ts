@@ -20,8 +20,8 @@ import {
   RECORD,
 } from '../model/job';
 import { messageOf, Refusal } from '../model/refusal';
+import { realTarget, statOf } from './paths';
 import { isInside } from './platform';
-import { realTarget, statOf } from './workspace';
 
 const ARCHIVE = 'archive';
 

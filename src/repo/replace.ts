@@ -3,9 +3,10 @@ import { dirname, join, relative } from 'node:path';
 import type { Change } from '../model/events';
 import { filesAt } from './files';
 import { git, nulList } from './git';
+import { foldersUp, statOf } from './paths';
 import { isInside } from './platform';
 import { diffTrees, pathsBetween, readFromTree, toTop, type TreeEntry, withIndex } from './trees';
-import { foldersUp, statOf, type Tree } from './workspace';
+import type { Tree } from './workspace';
 
 /** Git would silently destroy an ignored file that stands where a new file or its folder must go. */
 export function inTheWay(tree: Tree, entries: TreeEntry[]): string[] {

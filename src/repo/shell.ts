@@ -28,7 +28,9 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const { command, cwd, env, log } = job;
   const began = Date.now();
   const child = spawn(platform.shell(env, onPath), ['-c', command], {
-    ...{ cwd, env, windowsHide: true },
+    cwd,
+    env,
+    windowsHide: true,
     stdio: ['ignore', 'pipe', 'pipe'],
     // Its own process group, so that what it leaves behind can still be found.
     detached: platform.hasGroups,

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { digest } from '../model/digest';
 import type { Snapshot } from '../model/events';
 import { git, gitList, nulList } from './git';
+import { statOf } from './paths';
 import { fromTop, toTop, withIndex } from './trees';
-import { gitDirOf, statOf, type Tree } from './workspace';
+import { gitDirOf, type Tree } from './workspace';
 
 export interface SnapshotRules {
   /** Files and folders that are taken even where git ignores them. */

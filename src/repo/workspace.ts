@@ -1,15 +1,8 @@
-import {
-  existsSync,
-  lstatSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { digest } from '../model/digest';
 import { RECORD } from '../model/job';
+import { foldersUp, slashed } from './paths';
 
 /** A working tree of a repository: the user's checkout, or a piece's worktree. */
 export interface Tree {
@@ -29,12 +22,6 @@ export interface Repository extends Tree {
 export interface Workspace {
   root: string;
   repo: Repository | null;
-}
-
-export const slashed = (path: string): string => path.split(sep).join('/');
-
-export function* foldersUp(from: string): Generator<string> {
-  for (let folder = from, last = ''; folder !== last; last = folder, folder = dirname(folder)) yield folder;
 }
 
 /** The nearest folder at or above `from` that holds a job, without leaving the repository; else `from`. */
@@ -63,22 +50,4 @@ export function gitDirOf(top: string): string {
   const entry = join(top, '.git');
   if (statSync(entry).isDirectory()) return entry;
   return resolve(top, readFileSync(entry, 'utf8').replace('gitdir:', '').trim());
-}
-
-/** Where a write to `path` would really go, even if the file or some of its folders do not exist yet. */
-export function realTarget(path: string, hops = 0): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  if (dirname(path) === path) return path;
-  const real = join(realTarget(dirname(path), hops), basename(path));
-  const dangling = hops < 40 && statOf(real)?.isSymbolicLink();
-  return dangling ? realTarget(resolve(dirname(real), readlinkSync(real)), hops + 1) : real;
-}
-
-/** Null where nothing is there, also where a file stands in the place of one of its folders. */
-export function statOf(path: string): Stats | null {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) ?? null;
-  } catch {
-    return null;
-  }
 }

@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { git, gitList, resolveRevision } from './git';
 import { inHome } from './home';
+import { realTarget } from './paths';
 import { isInside } from './platform';
 import { looseCommit, withIndex } from './trees';
-import { realTarget, type Repository, type Tree } from './workspace';
+import type { Repository, Tree } from './workspace';
 
 /** Outside the repository: test runners and linters would pick up a nested one. */
 export function worktreePath(repo: Repository, name: string): string {

@@ -6,7 +6,7 @@ import type { CheckRun, Result, Stray } from '../model/events';
 import { PROGRESS } from '../model/job';
 import { piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
-import { capitalised, listed, oneLine, taskName } from '../model/words';
+import { listed, oneLine, taskSubject } from '../model/words';
 import { stageAsks } from '../route/stages';
 
 /** Claude Code cuts a hook's text at 10,000 characters. */
@@ -50,7 +50,7 @@ export function workerBriefing(
   config: Config,
   unattended: boolean,
 ): string {
-  const name = capitalised(taskName(task.id));
+  const name = taskSubject(task.id);
   const { result, answers, handoffs } = past;
   const parts = [
     `Brigade runs this session. You may change only: ${listed(task.owns, 60)}.`,

@@ -1,23 +1,12 @@
-import { explain, POLICIES, recoveryFor, type Rest, restsAfter } from '../guards/failures';
+import { POLICIES } from '../guards/failures';
 import type { Cause } from '../model/failure';
-import type { Model } from '../model/models';
 import { tasksOf } from '../model/queries';
 import type { Run } from '../model/run';
 import { isBusy, type State } from '../model/state';
 import { clock, dollars, duration } from '../model/words';
-import { attemptFor, waveFixModel } from './attempt';
 import type { History } from './history';
-import { cutsOfSession } from './session-history';
-import { blankTask, cutsOf } from './task-history';
+import { staff, type Staffing } from './staffing';
 import { type Sight, type Want, wantsOf } from './wants';
-
-/** Who does a session's work this time. */
-export interface Staffing {
-  standIn?: Model | 'codex';
-  noEffort?: boolean;
-  /** Dollars that it may spend. */
-  allowance?: number;
-}
 
 export type Move = Want & { staffing?: Staffing };
 
@@ -30,10 +19,6 @@ export interface Course {
   stop: string | null;
 }
 
-/** No new Claude worker starts at this share of a usage window. */
-const SPENT = 0.95;
-/** The reset is the server's time, not this machine's. */
-const RESET_MARGIN_MS = 2000;
 const SESSION_WANTS = new Set<Want['do']>(['work', 'review', 'fix', 'fix-wave', 'advise', 'plan']);
 
 /** `underWay` are the tasks of the moves that the supervisor has begun and not finished. */
@@ -118,71 +103,4 @@ function needsCheckout(state: State, want: Want): boolean {
 
 function spentIn(history: History, run: Run): number {
   return [...history.sessions.values()].reduce((sum, { cost }) => sum + (cost ?? 0), 0) - run.costBefore;
-}
-
-/** The model that a wanted session is meant to run on. */
-function modelFor({ state, history }: Sight, want: Want): Model {
-  const task = tasksOf(state).find(({ id }) => id === want.task);
-  if (want.do === 'work' && task)
-    return attemptFor(task, history.tasks.get(task.id)?.sessions.at(-1)).model ?? 'opus';
-  if (want.do === 'fix')
-    return state.reviews.find(({ id }) => `fix-${id}` === want.task)?.answer?.fixModel ?? 'sonnet';
-  return want.do === 'fix-wave'
-    ? waveFixModel(state.waves.find(({ number }) => number === want.wave)?.pieces ?? [])
-    : 'opus';
-}
-
-function staff(
-  sight: Sight,
-  want: Want,
-  now: number,
-): { at: number; reason: string; staffing: Staffing } | { giveUp: string; stopsRun: boolean } {
-  const { history, run, config, state } = sight;
-  const model = modelFor(sight, want);
-  const cuts = cutsOf(history.tasks.get(want.task) ?? blankTask(), run.startedAt);
-  const everyones = [...history.tasks.values()].map((task) => cutsOf(task, run.startedAt));
-  const codex = run.options.codex && !cuts.some((cut) => cut.model === 'codex');
-  if (codex && want.do === 'review') return { at: 0, reason: '', staffing: { standIn: 'codex' } };
-
-  const recovery = recoveryFor({
-    model,
-    cuts: cuts.filter((cut) => cut.model !== 'codex'),
-    rests: restsIn(history, run.startedAt),
-    fallbackModels: config.fallbackModels,
-    now,
-  });
-  const fatal = everyones
-    .flat()
-    .find(({ kind, model }) => model !== 'codex' && (kind === 'auth' || kind === 'billing'));
-  if (fatal) return { giveUp: explain(fatal), stopsRun: true };
-  if ('giveUp' in recovery) return recovery;
-  const resets = [
-    ...[state.usage.fiveHour, state.usage.week].flatMap((window) =>
-      window && window.used >= SPENT ? window.resetsAt : [],
-    ),
-    ...everyones.flat().flatMap(({ kind, resetsAt }) => (kind === 'plan-limit' && resetsAt ? resetsAt : [])),
-  ];
-  const resetsAt = Math.max(0, ...resets) + RESET_MARGIN_MS;
-  const limited = resetsAt > now || (cuts.at(-1)?.kind === 'plan-limit' && recovery.at > now);
-  // Only a worktree keeps a worker with no hooks apart from the user's files.
-  const task = tasksOf(state).find(({ id }) => id === want.task);
-  const inWorktree = config.worktrees && (task?.status === 'ready' || Boolean(task?.worktree));
-  if (limited && codex && want.do === 'work' && model !== 'opus' && inWorktree)
-    return { at: 0, reason: '', staffing: { standIn: 'codex' } };
-  const staffing = {
-    standIn: recovery.model === model ? undefined : recovery.model,
-    noEffort: recovery.noEffort,
-  };
-  return {
-    at: Math.max(recovery.at, resetsAt),
-    reason: limited ? POLICIES['plan-limit'].says : recovery.reason,
-    staffing,
-  };
-}
-
-/** A model rests for everybody, also after the task that found it failing has gone on with another. */
-export function restsIn(history: History, since: number): Rest[] {
-  return [...history.tasks.values()].flatMap(({ sessions }) =>
-    restsAfter(sessions.flatMap(cutsOfSession).filter(({ at }) => at >= since)),
-  );
 }

@@ -96,14 +96,12 @@ export function deriveFix(
   if (!own || !first || own.pin?.basis !== basis) return null;
   const assignment: Assignment = {
     ...BLANK,
-    ...{
-      id,
+    id,
 
-      title: subject === 'final' ? 'Fix' : `Fix of wave ${subject.replace(/\D/g, '')}`,
-      model: first.model,
-      effort: first.effort,
-      prompt: promptPath(id),
-    },
+    title: subject === 'final' ? 'Fix' : `Fix of wave ${subject.replace(/\D/g, '')}`,
+    model: first.model,
+    effort: first.effort,
+    prompt: promptPath(id),
   };
   return deriveTask(assignment, 'fix', own, around, () => ({
     status: 'interrupted',

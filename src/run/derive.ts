@@ -8,7 +8,7 @@ import { matcher } from '../model/paths';
 import { costOf, isUnfinished, tasksOf, WHOLE_JOB } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, isUnderWay, type State, type Task, type Wave } from '../model/state';
-import { capitalised, taskName } from '../model/words';
+import { taskHeading } from '../model/words';
 import { coverageProblems } from './coverage';
 import { deriveFix, deriveReview, reviewsOf } from './derive-review';
 import { gatesOf, heldNote, holds } from './gates';
@@ -169,7 +169,7 @@ function derivePlanner(history: History, around: Surroundings): Task | null {
 }
 
 function deriveAdviser(id: string, own: TaskHistory, around: Surroundings): Task {
-  const title = capitalised(taskName(id).replace('the ', ''));
+  const title = taskHeading(id);
   return deriveTask(
     { ...BLANK, id, title, model: 'opus', prompt: null },
     'adviser',

@@ -5,6 +5,7 @@ import type { Defect, Entry, Job, Piece } from '../model/job';
 import { costOf } from '../model/queries';
 import type { Approval, Route } from '../model/route';
 import type { Decision, Run } from '../model/run';
+import { update } from '../model/update';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
 import { applyToTask, blankTask, followSession, type TaskHistory } from './task-history';
 
@@ -206,8 +207,7 @@ function applyToRun(run: Run, event: JournalEvent): void {
   if (event.type === 'run-noted') run[event.lasts ? 'mishaps' : 'notes'].push(event.text);
   if (event.type === 'run-asked' && (run.status === 'running' || run.status === 'paused'))
     run.status = event.to;
-  if (event.type === 'run-ended')
-    Object.assign(run, { status: 'ended', endedAt: event.at, reason: event.reason });
+  if (event.type === 'run-ended') update(run, { status: 'ended', endedAt: event.at, reason: event.reason });
   const wait = run.waits.at(-1);
   if (wait && (event.type === 'run-waiting' || event.type === 'run-ended'))
     wait.until = Math.min(wait.until, event.at);

@@ -1,9 +1,8 @@
 import { passed } from '../guards/checks';
 import type { CheckRun, Judgement, Stray } from '../model/events';
 import type { Report } from '../model/job';
-import { count, listed } from '../model/words';
+import { count, lastParagraph, listed } from '../model/words';
 import type { SessionHistory } from './session-history';
-import { lastParagraph } from './status';
 
 /** How often one session gets its failure back before the attempt counts as failed. */
 const MOST_BOUNCES = 2;

@@ -6,8 +6,8 @@ import { allThatNeedsYou, tasksOf } from '../model/queries';
 import { isLive } from '../model/run';
 import { grantStep } from '../model/shared-steps';
 import { isBusy, isStuck, type State } from '../model/state';
-import { belongsTo, capitalised, oneLine, taskName } from '../model/words';
-import { isFinished } from './steps';
+import { belongsTo, oneLine, taskSubject } from '../model/words';
+import { isFinished } from './next';
 
 /** Something worth interrupting a person for. */
 export interface News {
@@ -31,7 +31,7 @@ export function newsBetween(before: State, now: State): News[] {
   const known = new Map(tasksOf(before).map((task) => [task.id, task]));
   const { tasks, others } = allThatNeedsYou(now);
   const ofTasks = tasks.flatMap((task): News[] => {
-    const [was, name] = [known.get(task.id), capitalised(taskName(task.id))];
+    const [was, name] = [known.get(task.id), taskSubject(task.id)];
     const refusal = task.refused.find(({ path }) => !was?.refused.some((other) => other.path === path));
     if (refusal)
       return [
@@ -65,7 +65,7 @@ export function newsBetween(before: State, now: State): News[] {
   return [
     ...ofTasks,
     ...waiting.map(({ task, text }) => ({
-      text: `${task ? `${capitalised(taskName(task))}: ` : ''}${oneLine(text, 160)}`,
+      text: `${task ? `${taskSubject(task)}: ` : ''}${oneLine(text, 160)}`,
       needsYou: true,
     })),
     ...verdicts.map((review): News => ({

@@ -4,8 +4,8 @@ import { takesAnswer, tasksOf, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
 import { dismissStep, grantStep, straySteps } from '../model/shared-steps';
 import { isBusy, type ReviewState, type State, type Task } from '../model/state';
-import { capitalised, listed, oneLine, taskName } from '../model/words';
-import { isFinished } from './steps';
+import { listed, oneLine, taskSubject } from '../model/words';
+import { isFinished } from './next';
 
 /** A step, with what it acts on in a few words. */
 export interface Offer {
@@ -42,7 +42,7 @@ export function offersIn(state: State): Offer[] {
       task: task.id,
       ...more,
     });
-    const name = task.role === 'piece' ? `Piece ${heading(task)}` : capitalised(taskName(task.id));
+    const name = task.role === 'piece' ? `Piece ${heading(task)}` : taskSubject(task.id);
     const strays = task.strays.slice(0, 50).map(({ path }) => path);
     const steps = [
       ...task.steps,

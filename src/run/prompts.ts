@@ -3,12 +3,12 @@ import type { Contract } from '../model/events';
 import { CONTEXT, type Job, PLAN, PROGRESS, type Review } from '../model/job';
 import { keptDefects } from '../model/queries';
 import type { ReviewState } from '../model/state';
-import { capitalised, taskName } from '../model/words';
+import { fileAndLine, taskSubject } from '../model/words';
+import { ticksAround } from '../plan/inline';
 
 /** A fence longer than any run of backticks inside, so that the text stays text. */
 export function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = ticksAround(text, 3);
   return `${fence}${language}\n${text.trim()}\n${fence}`;
 }
 
@@ -38,7 +38,7 @@ export function findingsOf(review: ReviewState): string {
   const kept = keptDefects(review);
   const untouched = kept.length === answer?.defects.length;
   const defects = kept.map(({ file, line, text }, index) => {
-    const place = file ? `${file}${line ? `:${line}` : ''}: ` : '';
+    const place = file ? `${fileAndLine(file, line)}: ` : '';
     return `${index + 1}. ${place}${text.replaceAll('\n', '\n   ')}`;
   });
   return [
@@ -58,7 +58,7 @@ export function findingsOfWave(failure: string): string {
 }
 
 export function fixPrompt(task: string, findings: string, contract: Contract): string {
-  const name = capitalised(taskName(task));
+  const name = taskSubject(task);
   return `# ${name}
 
 Mend what is listed here and nothing else. Read ${CONTEXT} first, if it exists.

@@ -1,20 +1,30 @@
 // The write-only renderings: report.md, decisions.md and the text of a pull request.
 import { passed } from '../guards/checks';
 import type { CheckRun } from '../model/events';
+import { waveName } from '../model/looks';
 import { outcomeOf, verdictOf } from '../model/outcome';
-import { costOf, keptDefects, needsYou, tasksOf, timeOf, WHOLE_JOB, worksOnFiles } from '../model/queries';
+import {
+  costOf,
+  keptDefects,
+  needsYou,
+  standInOf,
+  tasksOf,
+  timeOf,
+  WHOLE_JOB,
+  worksOnFiles,
+} from '../model/queries';
 import { type Decision, isLive } from '../model/run';
-import type { ReviewState, State, Task } from '../model/state';
-import { capitalised, dollars, duration, oneLine, taskName } from '../model/words';
+import type { Attempt, ReviewState, State, Task } from '../model/state';
+import { capitalised, dollars, duration, fileAndLine, oneLine, taskSubject } from '../model/words';
 import { asCodeSpan } from '../plan/inline';
-import { isFinished } from './steps';
+import { isFinished } from './next';
 
 /** Anybody's words stay words: no link, image, HTML, heading or table cell can begin in them. */
 const text = (words: string, most = 600): string => oneLine(words, most).replace(/[\\|<[\]]|^[#>]/g, '\\$&');
 const code = (words: string): string => asCodeSpan(oneLine(words, 200)).replaceAll('|', '\\|');
 const list = (items: string[], none: string): string =>
   items.length > 0 ? items.map((item) => `- ${item}`).join('\n') : none;
-const who = (task: string | null): string => (task ? `**${capitalised(taskName(task))}:** ` : '');
+const who = (task: string | null): string => (task ? `**${taskSubject(task)}:** ` : '');
 
 function decisionsOf({ decisions }: State): string {
   const each = ({ task, question, answer, reason }: Decision): string =>
@@ -44,20 +54,22 @@ const evidence = (runs: CheckRun[]): string =>
     )
     .join('; ');
 
+function attemptText(attempt: Attempt): string {
+  const { model, outcome, failure } = attempt;
+  const standIn = standInOf(attempt);
+  return `${standIn ? `${text(standIn)} for ` : ''}${model} ${outcome ?? 'under way'}${failure ? ` (${text(failure, 200)})` : ''}`;
+}
+
 function piecesTable(state: State): string {
   const row = (task: Task): string[] => {
     const cost = costOf(task.attempts);
-    const attempts = task.attempts.map(
-      ({ model, ranOn, outcome, failure }) =>
-        `${ranOn && !ranOn.includes(model) ? `${text(ranOn)} for ` : ''}${model} ${outcome ?? 'under way'}${failure ? ` (${text(failure, 200)})` : ''}`,
-    );
     const started = task.attempts.length > 0;
     return [
       text(`${task.id} ${task.title}`, 80),
       task.status,
       task.commit ?? '',
       evidence(task.checkRuns),
-      attempts.join(' → '),
+      task.attempts.map(attemptText).join(' → '),
       started ? duration(timeOf(task)) : '',
       cost === null ? (started ? 'unknown' : '') : dollars(cost),
     ];
@@ -67,7 +79,7 @@ function piecesTable(state: State): string {
     .filter(({ checkRuns }) => checkRuns.length > 0)
     .map(
       ({ number, checkRuns }) =>
-        `${number === WHOLE_JOB ? 'The whole job' : `Wave ${number} together`}: ${evidence(checkRuns)}`,
+        `${waveName(number) + (number === WHOLE_JOB ? '' : ' together')}: ${evidence(checkRuns)}`,
     );
   const head = ['Piece', 'Status', 'Commit', 'Check', 'Attempts', 'Time', 'Cost'];
   const table =
@@ -81,7 +93,7 @@ function verdicts(state: State): string {
   const each = (review: ReviewState): string => {
     const defects = keptDefects(review).map(
       ({ file, line, text: words }) =>
-        `\n  - ${file ? `${code(line ? `${file}:${line}` : file)} ` : ''}${text(words, 300)}`,
+        `\n  - ${file ? `${code(fileAndLine(file, line))} ` : ''}${text(words, 300)}`,
     );
     return `${review.task.title}: ${verdictOf(review)}${defects.join('')}`;
   };

@@ -3,6 +3,7 @@ import type { Context, JournalEvent, Mode, Outcome, Proc, Role } from '../model/
 import type { Cause, Cut, Failure } from '../model/failure';
 import type { Effort, Model } from '../model/models';
 import type { Activity } from '../model/state';
+import { update } from '../model/update';
 
 /** What the journal says of one session. */
 export interface SessionHistory {
@@ -160,25 +161,26 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       session.stint++;
       session.cuts.push(...[cutOf(session)].filter((cut) => cut !== null));
       goOn(session);
-      Object.assign(session, {
-        cause: null,
-        looped: null,
-        unattended: event.unattended ?? false,
-        standIn: event.standIn ?? null,
-      });
-      Object.assign(session, {
+      update(session, {
         mode: event.mode,
         proc: event.proc,
+        unattended: event.unattended ?? false,
+        standIn: event.standIn ?? null,
         launchedAt: null,
         launched: null,
         endedAt: null,
+        guarded: false,
+        unsettled: true,
+        outcome: null,
+        cause: null,
+        looped: null,
+        denied: null,
       });
-      Object.assign(session, { guarded: false, unsettled: true, outcome: null, denied: null });
       break;
     case 'launched':
       // The handshake may have come first, and it names the agent itself rather than a wrapper.
       if (!session.guarded && session.standIn !== 'codex') session.proc = event.proc;
-      Object.assign(session, { launchedAt: at, launched: event.proc });
+      update(session, { launchedAt: at, launched: event.proc });
       break;
     case 'hello':
       if (!session.guarded)
@@ -214,7 +216,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       if (!call) break;
       // While the permission question stood, it was the person who could change files, not the tool.
       if (call.asked) call.from = Math.max(call.from, at - event.ms - 1000);
-      Object.assign(call, { to: at, asked: false });
+      update(call, { to: at, asked: false });
       break;
     }
     case 'refused':
@@ -225,7 +227,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
     case 'denied': {
       const call = [...session.calls.values()].findLast(({ to }) => to === null);
       if (call) call.asked = true;
-      if (event.type === 'asked') Object.assign(session, { phase: 'asking', message: event.summary });
+      if (event.type === 'asked') update(session, { phase: 'asking', message: event.summary });
       else {
         session.denied = event.summary;
         note(session, at, `Permission denied: ${event.summary}`, true);
@@ -268,7 +270,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     case 'answered':
       endTurn(session, at, event.note ?? '');
-      Object.assign(session, { unsettled: false, outcome: 'passed' });
+      update(session, { unsettled: false, outcome: 'passed' });
       break;
     case 'ended':
       endTurn(session, at, event.reason ?? session.message);

@@ -1,5 +1,6 @@
 import type { JournalEvent } from '../model/events';
 import type { Span } from '../model/state';
+import { update } from '../model/update';
 import type { SessionHistory } from './session-history';
 
 /** Keeps a task's timeline: a bar for each stretch of work, with its checks and waits over it. */
@@ -9,8 +10,10 @@ export function followTime(spans: Span[], session: SessionHistory | undefined, e
     spans.findLast((span) => span.kind === kind && span.to === null);
   const open = (kind: Span['kind'], label: string): unknown =>
     lasting(kind) ?? spans.push({ kind, label, from: at, to: null, end: null });
-  const close = (kind: Span['kind'], end: Span['end'] = null): unknown =>
-    Object.assign(lasting(kind) ?? {}, { to: at, end });
+  const close = (kind: Span['kind'], end: Span['end'] = null): void => {
+    const span = lasting(kind);
+    if (span) update(span, { to: at, end });
+  };
   switch (event.type) {
     case 'started':
     case 'resumed':

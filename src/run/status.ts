@@ -2,7 +2,7 @@ import { explain } from '../guards/failures';
 import type { Fingerprint, Proc } from '../model/events';
 import type { Entry, Report } from '../model/job';
 import type { Status } from '../model/state';
-import { oneLine } from '../model/words';
+import { lastParagraph, oneLine } from '../model/words';
 import type { SessionHistory } from './session-history';
 import type { TaskHistory } from './task-history';
 
@@ -100,14 +100,4 @@ export function standingAtRest(
 /** Read from the entry, not the journal, so that a teammate's clone knows it too. */
 export function wasUndone(last: Entry | undefined): boolean {
   return Boolean(last?.stamp && last.text.includes('Outcome: undone'));
-}
-
-export function lastParagraph(message: string): string {
-  return oneLine(
-    message
-      .trim()
-      .split(/\n\s*\n/)
-      .at(-1) ?? '',
-    400,
-  );
 }

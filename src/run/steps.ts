@@ -1,29 +1,9 @@
 import type { Step, Verb } from '../model/intent';
-import { PLAN } from '../model/job';
-import {
-  awaitsCommit,
-  isUnfinished,
-  needsYou,
-  piecesOf,
-  tasksOf,
-  wantsFix,
-  worksOnFiles,
-} from '../model/queries';
+import { awaitsCommit, tasksOf, wantsFix, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
-import { grantStep } from '../model/shared-steps';
-import {
-  isBusy,
-  isDone,
-  isStuck,
-  isUnderWay,
-  type ReviewState,
-  type State,
-  type Task,
-  type Wave,
-} from '../model/state';
-import { approveStep, heldNote } from './gates';
+import { isBusy, type ReviewState, type State, type Task, type Wave } from '../model/state';
 
-const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
+export const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
 
 /** Gives each task and wave the steps that make sense for it now. */
 export function addSteps(state: State): State {
@@ -141,76 +121,4 @@ function waveSteps({ number: wave, pieces, together, fix }: Wave): Step[] {
   }
   const ready = pieces.filter(({ status }) => status === 'ready');
   return ready.length > 1 ? [{ verb: 'start-wave', label: 'Start wave', wave }] : [];
-}
-
-/** A task that is at work or done can need a person only for files outside its own. */
-function pressingStep(task: Task): Step[] {
-  const [[refused], [stray]] = [task.refused, task.strays];
-  if (isStuck(task.status) && !stray) return task.steps.slice(0, 1);
-  if (stray) return [{ verb: 'show-diff', task: task.id, paths: [stray.path], label: 'Show stray' }];
-  return refused ? [grantStep(task, refused.path)] : [];
-}
-
-/** What would move the job on, the most pressing first. Empty only while it is busy or when it is finished. */
-export function nextSteps(state: State): Step[] {
-  const tasks = tasksOf(state);
-  if (isLive(state.run) || (state.planner && isBusy(state.planner.status))) return [];
-  if (state.kind === 'none')
-    return [...(state.planner?.steps.slice(0, 1) ?? []), { verb: 'new-job', label: 'New job' }];
-
-  const pieces = piecesOf(state);
-  const reviewing = (review: ReviewState): Step[] => {
-    const { task, answer, fix } = review;
-    // Once a later wave is under way, the moment for an earlier wave's review has passed.
-    const passed = pieces.some(
-      ({ wave, status }) => (wave ?? 0) > (task.wave ?? Infinity) && isUnderWay(status),
-    );
-    if (passed || fix || isBusy(task.status) || isStuck(task.status)) return [];
-    const wanted = wantsFix(review)
-      ? 'fix'
-      : task.status === 'ready' || answer?.verdict === null
-        ? 'review'
-        : null;
-    return task.steps.filter(({ verb }) => verb === wanted);
-  };
-  const steps = [
-    ...tasks.filter(needsYou).flatMap(pressingStep),
-    ...state.waves.flatMap((wave) => wave.steps.filter(({ verb }) => verb !== 'start-wave').slice(0, 1)),
-    ...state.reviews.flatMap(reviewing),
-    ...pieces.flatMap((piece) => (piece.status === 'ready' ? piece.steps : [])),
-  ];
-  const busy =
-    tasks.some(({ status }) => isBusy(status)) || state.waves.some(({ together }) => together === 'checking');
-  if (steps.length > 0 || busy) return steps;
-
-  const unfinished = pieces.find(({ status }) => !isDone(status));
-  const gate = state.gates.find((gate) => unfinished?.note === heldNote(gate));
-  if (gate) return [approveStep(gate.approval)];
-  const error = state.problems.find(
-    ({ severity, pieces }) =>
-      severity === 'error' && (unfinished ? pieces.includes(unfinished.id) : !pieces.length),
-  );
-  if (error)
-    return [
-      { verb: 'show-file', label: 'Correct the plan', paths: [error.file], line: error.line },
-      NEXT_WAVE,
-    ];
-  if (unfinished || state.outline.length > 0) return [NEXT_WAVE];
-  return state.kind === 'planned' && pieces.length === 0
-    ? [{ verb: 'show-file', label: 'Open the plan', paths: [PLAN] }, NEXT_WAVE]
-    : [];
-}
-
-/** Every piece is done, and the final review is clean or its fix passed. */
-export function isFinished(state: State): boolean {
-  const final = state.reviews.find(({ id }) => id === 'final');
-  const reviewed = final?.fix
-    ? isDone(final.fix.status)
-    : Boolean(final?.answer?.verdict) && final !== undefined && !wantsFix(final);
-  // A row that could not be read may be a piece that nobody has built.
-  const readable = state.problems.every(
-    ({ severity, pieces }) =>
-      severity !== 'error' || pieces.some((id) => piecesOf(state).some((piece) => piece.id === id)),
-  );
-  return reviewed && readable && state.outline.length === 0 && !state.waves.some(isUnfinished);
 }

@@ -10,6 +10,7 @@ import type {
 } from '../model/events';
 import type { Cut } from '../model/failure';
 import type { Span } from '../model/state';
+import { update } from '../model/update';
 import { cutsOfSession, endTurn, note, type SessionHistory } from './session-history';
 import { followTime } from './spans';
 
@@ -92,7 +93,7 @@ export function blankTask(): TaskHistory {
 export function followSession(task: TaskHistory, session: SessionHistory, event: JournalEvent): void {
   if (session !== task.sessions.at(-1)) return;
   if (event.type === 'started' || event.type === 'resumed') {
-    Object.assign(task, { parked: null, replanned: false });
+    update(task, { parked: null, replanned: false });
     for (const answer of task.answers) answer.fresh = false;
   }
   followTime(task.spans, session, event);
@@ -110,7 +111,8 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
   switch (event.type) {
     case 'pinned': {
       const { sessions, answers, replanAsked, conflicts } = event.keepAttempts ? task : blankTask();
-      Object.assign(task, blankTask(), {
+      update(task, {
+        ...blankTask(),
         pin: event.pin,
         pinnedAt: event.at,
         idleSince: event.at,
@@ -134,46 +136,54 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       break;
     case 'audited':
       if (task.pin) task.pin = { ...task.pin, base: event.base };
-      Object.assign(task, { strays: event.strays, files: event.files });
+      update(task, { strays: event.strays, files: event.files });
       break;
     case 'checking':
-      Object.assign(task, { checking: { proc: event.proc, claim: event.claim }, idleSince: null });
+      update(task, { checking: { proc: event.proc, claim: event.claim }, idleSince: null });
       break;
     case 'check-process':
       task.checkProcess = event.proc;
       break;
     case 'check-dropped':
-      Object.assign(task, { checking: null, checkProcess: null });
+      update(task, { checking: null, checkProcess: null });
       if (session?.endedAt !== null) task.idleSince = event.at;
       break;
     case 'settled': {
       const { outcome, reason } = event.result;
       task.question = event.said ?? '';
       if (outcome === 'conflict') task.conflicts++;
-      Object.assign(task, { result: event.result, settledAt: event.at, checking: null, checkProcess: null });
-      Object.assign(task, { accepted: null, builtOn: null, parked: null, prints: event.prints ?? {} });
-      if (event.change) Object.assign(task, { change: event.change, committed: null });
+      update(task, {
+        result: event.result,
+        settledAt: event.at,
+        checking: null,
+        checkProcess: null,
+        accepted: null,
+        builtOn: null,
+        parked: null,
+        prints: event.prints ?? {},
+      });
+      if (event.change) update(task, { change: event.change, committed: null });
       if (outcome === 'passed' || session?.endedAt !== null) task.idleSince = event.at;
       if (!session) break;
       endTurn(session, event.at, '');
-      Object.assign(session, { outcome, reason, unsettled: false, mark: event.mark, failure: null });
+      update(session, { outcome, reason, unsettled: false, mark: event.mark, failure: null });
       if (outcome === 'passed') session.refused = [];
       note(session, event.at, reason, outcome !== 'passed');
       break;
     }
     case 'accepted':
-      Object.assign(task, { accepted: event.stamp, parked: null, idleSince: event.at, settledAt: event.at });
+      update(task, { accepted: event.stamp, parked: null, idleSince: event.at, settledAt: event.at });
       task.change = event.change ?? task.change;
-      if (session) Object.assign(session, { unsettled: false, refused: [] });
+      if (session) update(session, { unsettled: false, refused: [] });
       break;
     case 'landed':
       task.landed = { tree: event.tree, at: event.at, all: true };
-      Object.assign(task, { change: event.change, committed: null });
+      update(task, { change: event.change, committed: null });
       break;
     case 'worktree-removed':
       if (task.pin) task.pin = { ...task.pin, worktree: null };
       // Nothing of its own has ever run in the checkout.
-      Object.assign(task, { idleSince: 0, strays: [] });
+      update(task, { idleSince: 0, strays: [] });
       break;
     case 'reverted':
       task.reverted = { strays: event.strays, change: event.change };

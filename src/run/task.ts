@@ -1,4 +1,4 @@
-import { isFull } from '../guards/output';
+import { isFull } from '../guards/context';
 import { ownedBy } from '../guards/writes';
 import type { Config } from '../model/config';
 import type { Context, Role } from '../model/events';

@@ -15,7 +15,9 @@ const APPROVAL_FOR: Record<string, Approval | undefined> = {
 /** All that only the person can settle: gates, parked tasks, what workers were kept from, and commits not made. */
 export function waitingOn(state: State, history: History): Waiting[] {
   const gates = state.gates.map(({ approval, stages, because }): Waiting => ({
-    ...{ item: approval, task: null, answerable: false },
+    item: approval,
+    task: null,
+    answerable: false,
     text: `${capitalised(GATE_NAMES[approval])} is held (${listed(stages)}), because of "${because}".`,
     steps: [approveStep(approval)],
   }));

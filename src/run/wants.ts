@@ -2,12 +2,21 @@ import { reservedIn } from '../guards/reserved';
 import type { Config } from '../model/config';
 import type { Cause } from '../model/failure';
 import type { Job } from '../model/job';
-import { isUnfinished, piecesOf, tasksOf, wantsFix, WHOLE_JOB, worksOnFiles } from '../model/queries';
+import {
+  finalReview,
+  isAnyBusy,
+  isUnfinished,
+  piecesOf,
+  tasksOf,
+  wantsFix,
+  WHOLE_JOB,
+  worksOnFiles,
+} from '../model/queries';
 import type { Run } from '../model/run';
 import { isBusy, isDone, isStuck, isUnderWay, type ReviewState, type State, type Task } from '../model/state';
 import { isRisky } from './coverage';
 import type { History } from './history';
-import { nextSteps } from './steps';
+import { nextSteps } from './next';
 import { blankTask, type TaskHistory } from './task-history';
 
 /** What an unattended run would do next, if nothing limited it. */
@@ -65,9 +74,7 @@ function jobWants(sight: Sight): Want[] {
   ];
   if (first.some(({ task }) => !isParked(sight, task))) return [...mending, ...first];
 
-  const busy =
-    tasksOf(state).some(({ status }) => isBusy(status)) ||
-    state.waves.some((wave) => wave.together === 'checking');
+  const busy = isAnyBusy(state);
   const before = planReview(sight) ?? waveReview(sight);
   if (before) return [...mending, ...(busy ? [] : before)];
   const ready = piecesOf(state).filter(({ id, status }) => status === 'ready' && !isParked(sight, id));
@@ -202,7 +209,7 @@ function whenQuiet(sight: Sight): Want[] {
   );
   if (replan.length > 0 && !isParked(sight, 'plan'))
     return [{ do: 'plan', task: 'plan', why: { replan: replan.map(({ id }) => id) } }];
-  const final = state.reviews.find(({ id }) => id === 'final');
+  const final = finalReview(state);
   const built = !state.waves.some(isUnfinished) && state.outline.length === 0;
   if (final && built && final.task.status !== 'waiting') return reviewWants(sight, final) ?? [];
   if (

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/agents/claude-failure';
+import { isFull } from '../../src/guards/context';
 import { recoveryFor, restsAfter } from '../../src/guards/failures';
 import { callOf, judgeLoop, LOOPING, resultOf } from '../../src/guards/loops';
-import { isFull, withoutSecrets } from '../../src/guards/output';
 import { reservedIn } from '../../src/guards/reserved';
+import { withoutSecrets } from '../../src/guards/secrets';
 import { configSchema } from '../../src/model/config';
-import { readDeadline } from '../../src/model/run';
+import { readDeadline } from '../../src/model/deadline';
 import { readAdvice } from '../../src/run/advice';
 
 const config = configSchema.parse({});

@@ -1,13 +1,13 @@
 import { memo, type ReactNode, useEffect, useRef } from 'react';
 import { heading, LOOKS } from '../../src/model/looks';
-import { costOf, keptDefects, timeOf } from '../../src/model/queries';
+import { costOf, keptDefects, standInOf, timeOf } from '../../src/model/queries';
 import { isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
 import { count, dollars, duration, listed } from '../../src/model/words';
 import { DiffSize, Icon, Meter, Prose, Steps } from '../controls';
 import { gist } from '../format';
 import { useNow } from '../host';
-import { Strays } from './Strays';
 import { select, useIsSelected } from './selection';
+import { Strays } from './Strays';
 
 /** The rest of a task's steps are in the details. */
 const STEPS_ON_CARD = 2;
@@ -123,7 +123,7 @@ export function StatusLine({ task }: { task: Task }): ReactNode {
   const facts = [
     attempts.length > 1 && attempts.map(({ model }) => model).join(' → '),
     // Claude Code may switch models by itself, and then the plan's word is not the truth.
-    last?.ranOn && !last.ranOn.includes(last.model) && `ran on ${last.ranOn}`,
+    last && standInOf(last) && `ran on ${last.ranOn}`,
     spent > 0 && duration(spent),
     cost !== null && dollars(cost),
     task.commit && `in ${task.commit}`,

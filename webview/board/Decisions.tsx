@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { allThatNeedsYou, takesAnswer } from '../../src/model/queries';
 import { isStuck, type State, type Waiting } from '../../src/model/state';
-import { capitalised, clock, taskName } from '../../src/model/words';
+import { clock, taskName, taskSubject } from '../../src/model/words';
 import { Icon, Prose, Section, Steps } from '../controls';
 import { submits } from '../format';
 import { ask, useDraft } from '../host';
@@ -44,7 +44,7 @@ export function WaitingOnYou({ state }: { state: State }): ReactNode {
 
 export function WaitingItem({ waiting: { task, text, answerable, steps } }: { waiting: Waiting }): ReactNode {
   return (
-    <div className="notice warn-edge" role="group" aria-label={task ? capitalised(taskName(task)) : 'Gate'}>
+    <div className="notice warn-edge" role="group" aria-label={task ? taskSubject(task) : 'Gate'}>
       <div className="row wrap">
         <p className="goal">
           {task ? (

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { heading, LOOKS } from '../../src/model/looks';
 import { outcomeOf, verdictOf } from '../../src/model/outcome';
 import type { ToPage } from '../../src/model/protocol';
-import { costOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
+import { costOf, standInOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
 import type { Task } from '../../src/model/state';
 import { dollars, duration } from '../../src/model/words';
@@ -100,9 +100,7 @@ function PieceRow({ task }: { task: Task }): ReactNode {
         ))}
       </td>
       <td>
-        {task.attempts
-          .map(({ model, ranOn }) => (ranOn && !ranOn.includes(model) ? ranOn : model))
-          .join(' → ')}
+        {task.attempts.map((attempt) => standInOf(attempt) ?? attempt.model).join(' → ')}
         {task.attempts.map(
           ({ model, failure, startedAt }) =>
             failure && (

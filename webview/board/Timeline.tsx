@@ -5,7 +5,7 @@ import { tasksOf } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
 import { isBusy, type Span, type State } from '../../src/model/state';
 import { timeScale, type TimeScale } from '../../src/model/time-scale';
-import { capitalised, clock, duration, taskName } from '../../src/model/words';
+import { clock, duration, taskHeading } from '../../src/model/words';
 import { Icon } from '../controls';
 import { useNow } from '../host';
 import { TaskLink } from './selection';
@@ -30,7 +30,7 @@ export function Timeline({ state }: { state: State }): ReactNode {
     ...state.sidework.map(({ id, spans }) => ({
       id,
       spans,
-      name: capitalised(taskName(id).replace(/^the /, '')),
+      name: taskHeading(id),
       linked: false,
     })),
     ...tasks.map((task) => ({ id: task.id, spans: task.spans, name: heading(task), linked: true })),

@@ -1,7 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { waveName } from '../../src/model/looks';
-import { isUnfinished, needsYou, piecesOf } from '../../src/model/queries';
+import { doneAmong, isUnfinished, needsYou, piecesOf } from '../../src/model/queries';
 import { isBusy, isDone, type State, type Wave } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';
 import { gist } from '../format';
@@ -131,7 +131,7 @@ function WaveNote({ wave, before }: { wave: Wave; before: Wave | undefined }): R
       <span className="quiet">{together === 'due' ? 'not yet checked together' : 'checking together'}</span>
     );
   const running = pieces.filter(({ status }) => isBusy(status)).length;
-  const done = pieces.filter(({ status }) => isDone(status)).length;
+  const done = doneAmong(pieces);
   if (running > 0) return <span className="quiet">{running} running</span>;
   if (before && isUnfinished(before) && pieces.every(({ status }) => status === 'waiting'))
     return <span className="quiet">after wave {before.number}</span>;

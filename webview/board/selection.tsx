@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { capitalised, taskName } from '../../src/model/words';
+import { taskSubject } from '../../src/model/words';
 import { remember, useRemembered } from '../host';
 
 export const select = (selected: string | null): void => remember({ selected });
@@ -18,7 +18,7 @@ export function TaskLink({
 }): ReactNode {
   return (
     <button type="button" className="link" aria-label={label} onClick={() => select(id)}>
-      {children ?? capitalised(taskName(id))}
+      {children ?? taskSubject(id)}
     </button>
   );
 }

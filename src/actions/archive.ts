@@ -1,0 +1,25 @@
+import { ANY_JOB } from '../model/events';
+import { slugOf } from '../model/words';
+import { appendEvents } from '../repo/journal';
+import { prune } from '../repo/prune';
+import { archiveRecord } from '../repo/record';
+import { hooksInstalled, refreshHooks } from './hooks-plugin';
+import { closeSessions } from './stop';
+import { type Desk, deskAt } from './view';
+import { dropWorktree } from './worktree';
+
+export async function archiveJob(desk: Desk): Promise<Desk & { archive: string }> {
+  for (const [id, { pin }] of desk.history.tasks) {
+    await closeSessions(deskAt(desk), id, 'Its job was archived.');
+    if (pin?.worktree) await dropWorktree(desk, id, pin);
+  }
+  const archive = archiveRecord(
+    desk.root,
+    `${new Date().toISOString().slice(0, 10)}-${slugOf(desk.job.goal)}`,
+  );
+  // The plan's usage is the user's, and outlasts any job.
+  appendEvents(desk.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: desk.state.usage });
+  if (hooksInstalled()) refreshHooks();
+  await prune(desk.repo, Date.now());
+  return { ...deskAt(desk), archive };
+}

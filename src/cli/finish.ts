@@ -1,0 +1,21 @@
+import { finishJob, planFinish } from '../actions/finish';
+import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace } from './ask';
+import { say } from './print';
+
+export async function finish(flags: Flags & { push?: boolean }): Promise<number> {
+  const workspace = await trustedWorkspace(flags);
+  const finishing = await planFinish(workspace);
+  say(finishing.pullRequest);
+  await confirm(
+    [...finishing.warnings, 'This moves the job to .brigade/archive/.'].join(' '),
+    'Finish the job?',
+    flags,
+  );
+  // --yes never stands for a push.
+  const asks = finishing.push && !flags.push && !flags.yes && atTerminal();
+  const pushing = asks
+    ? await saysYes(`Push ${finishing.push?.branch} to ${finishing.push?.remote}?`)
+    : (flags.push ?? false);
+  say((await finishJob(workspace, finishing, pushing)).said);
+  return 0;
+}
