@@ -19,7 +19,7 @@ import { taskName } from '../model/words';
 import { atTerminal, confirm, type Flags, trustedWorkspace } from './ask';
 import { statusJson } from './json';
 import { nextLines } from './next';
-import { printJson, say, show } from './print';
+import { plain, printJson, say, show } from './print';
 import { progressDisplay } from './progress';
 import { inWorkspace } from './reading';
 import { type RouteFlags, routingOf } from './route';
@@ -142,10 +142,9 @@ function outcomeLines(state: State, ids: string[]): string[] {
       const review = state.reviews.find((review) => review.task === task);
       return review ? reviewLines(review) : [...taskLines(task), ...failureLines(task)];
     });
-  const failed = state.waves.filter(({ together }) => together === 'failed');
   return [
     ...lines,
-    ...failed.map(({ number }) => `The checks of wave ${number} fail together.`),
+    ...state.waiting.filter(({ steps }) => steps[0]?.verb === 'fix-wave').map(({ text }) => plain(text)),
     ...nextLines(state),
   ];
 }

@@ -83,7 +83,9 @@ export function offersIn(state: State): Offer[] {
     ...tasksOf(state).flatMap(ofTask),
     ...state.waves.flatMap(({ number, steps }) => steps.map((step) => ({ step, about: waveName(number) }))),
     ...state.waiting.flatMap(({ steps, text }) =>
-      steps.filter(({ task }) => !task).map((step) => ({ step, about: oneLine(text, 100) })),
+      steps
+        .filter(({ task, wave }) => !task && wave === undefined)
+        .map((step) => ({ step, about: oneLine(text, 100) })),
     ),
     ...state.reviews.flatMap(ofDefects),
   ];

@@ -1,7 +1,10 @@
+import { passed } from '../guards/checks';
 import { digest } from '../model/digest';
 import type { Step } from '../model/intent';
+import { waveName } from '../model/looks';
 import { tasksOf } from '../model/queries';
 import type { Approval } from '../model/route';
+import { isLive } from '../model/run';
 import { isBusy, isDone, type State, type Waiting } from '../model/state';
 import { capitalised, listed } from '../model/words';
 import { approveStep, GATE_NAMES } from './gates';
@@ -12,7 +15,7 @@ const APPROVAL_FOR: Record<string, Approval | undefined> = {
   destructive: 'destructive-approved',
 };
 
-/** All that only the person can settle: gates, parked tasks, what workers were kept from, and commits not made. */
+/** All that only the person can settle: gates, failing waves, parked tasks, what workers were kept from, and commits not made. */
 export function waitingOn(state: State, history: History): Waiting[] {
   const gates = state.gates.map(({ approval, stages, because }): Waiting => ({
     item: approval,
@@ -70,6 +73,21 @@ export function waitingOn(state: State, history: History): Waiting[] {
       offered && working ? [approveStep(approval)] : [],
     );
   });
-  const distinct = new Map([...gates, ...ofTasks, ...withheld].map((each) => [each.item, each]));
+  const distinct = new Map(
+    [...gates, ...failingWaves(state), ...ofTasks, ...withheld].map((each) => [each.item, each]),
+  );
   return [...distinct.values()].filter(({ item }) => !history.dismissed.has(item));
+}
+
+/** No card shows it, since each piece passes alone. A live run starts the fix itself. */
+function failingWaves({ waves, run }: State): Waiting[] {
+  return waves
+    .filter(({ together, fix }) => together === 'failed' && !fix && !isLive(run))
+    .map(({ number, checkRuns, steps }) => ({
+      item: `wave-${number}`,
+      task: null,
+      text: `${waveName(number)} fails with all its work in place: ${listed(checkRuns.filter((check) => !passed(check)).map(({ command }) => command))}`,
+      answerable: false,
+      steps: steps.slice(0, 2),
+    }));
 }

@@ -1,40 +1,23 @@
-import { join } from 'node:path';
-import { createVSIX } from '@vscode/vsce';
 import { test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
 import { VSIX } from '../rig/paths.mjs';
 import { until } from '../rig/until.mjs';
 import { boardOf } from '../support/board';
 import { project } from '../support/job';
+import { standInExtension } from '../support/stand-in';
 import { manyPieces, median, row } from './measure';
 
 /** An extension that does nothing but note when the editor's watcher tells it of the plan. */
 async function stopwatch(box) {
-  const cwd = join(box.root, 'stopwatch');
-  box.write(
-    `${cwd}/package.json`,
-    JSON.stringify({
+  return standInExtension(
+    box,
+    {
       name: 'stopwatch',
       publisher: 'test',
-      version: '0.0.1',
-      engines: { vscode: '^1.100.0' },
-      main: 'main.js',
-      files: ['main.js'],
       activationEvents: ['onStartupFinished'],
-    }),
-  );
-  box.write(
-    `${cwd}/main.js`,
+    },
     `exports.activate = () => require('vscode').workspace.createFileSystemWatcher('**/probe.txt').onDidChange(() => require('fs').writeFileSync(process.env.HOME + '/heard', String(Date.now())));`,
   );
-  await createVSIX({
-    cwd,
-    packagePath: `${cwd}.vsix`,
-    dependencies: false,
-    skipLicense: true,
-    allowMissingRepository: true,
-  });
-  return `${cwd}.vsix`;
 }
 
 /** Runs in the page. A timer set in a frame's callback fires once that frame is painted. */

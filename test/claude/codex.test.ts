@@ -53,7 +53,8 @@ test("while Claude's window is spent Codex builds a sonnet piece under the same 
     say('Done.'),
   ];
   const box = await project({
-    ...{ codex: true, subscriber: true },
+    codex: true,
+    subscriber: true,
     pieces: [piece('01'), piece('02', { wave: 2 }), piece('03', { wave: 2, model: 'opus' })],
     scenes: [
       worker('01', [{ ...good('01'), headers: planUsage(0.97, Date.now() + 3_600_000) }]),

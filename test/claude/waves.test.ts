@@ -93,6 +93,7 @@ test('pieces that fail only together get one fix, also in a repository with no c
   expect(await box.status()).toMatchObject({
     waves: [{ together: 'failed' }],
     next: ['brigade fix --wave 1'],
+    waiting: [{ task: null, text: `Wave 1 fails with all its work in place: ${alone}` }],
   });
   expect((await box.do('fix', '--wave', '1')).exitCode).toBe(0);
   expect(await box.status()).toMatchObject({ waves: [{ together: 'passed' }], next: ['brigade review'] });

@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { createVSIX } from '@vscode/vsce';
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
 import { VSIX } from '../rig/paths.mjs';
@@ -7,6 +5,7 @@ import { bash, say, write } from '../rig/steps.mjs';
 import { until } from '../rig/until.mjs';
 import { boardOf, confirm, sees } from '../support/board';
 import { good, latch, piece, project, worker } from '../support/job';
+import { standInExtension } from '../support/stand-in';
 import { worktreesOf } from '../support/users-work';
 
 test('refusals, strays and the person at the keyboard are told apart', async () => {
@@ -102,34 +101,19 @@ test('a wave runs side by side in chats, and each piece is shown, committed or u
 test("with openIn panel, the prompt goes to the official extension's link, after one consent", async () => {
   const box = await project({ pieces: [piece('01', { model: 'opus' })] });
   // The official extension is not ours to download, so one with its id receives the link.
-  const cwd = join(box.root, 'receiver');
-  const manifest = {
-    name: 'claude-code',
-    publisher: 'anthropic',
-    version: '0.0.1',
-    engines: { vscode: '^1.100.0' },
-    main: 'main.js',
-    activationEvents: ['onUri'],
-  };
-  box.write(`${cwd}/package.json`, JSON.stringify(manifest));
-  box.write(
-    `${cwd}/main.js`,
+  const manifest = { name: 'claude-code', publisher: 'anthropic', activationEvents: ['onUri'] };
+  const official = await standInExtension(
+    box,
+    manifest,
     `exports.activate = () => require('vscode').window.registerUriHandler({ handleUri: (uri) =>
       require('fs').writeFileSync(process.env.HOME + '/link', uri.path + ' ' + new URLSearchParams(uri.query).get('prompt')) });`,
   );
-  await createVSIX({
-    cwd,
-    packagePath: `${cwd}.vsix`,
-    dependencies: false,
-    skipLicense: true,
-    allowMissingRepository: true,
-  });
 
   const settings = {
     'brigade.openIn': 'panel',
     'extensions.confirmedUriHandlerExtensionIds': ['anthropic.claude-code'],
   };
-  const editor = await openEditor(box, { vsix: [VSIX, `${cwd}.vsix`], settings });
+  const editor = await openEditor(box, { vsix: [VSIX, official], settings });
   await editor.command('Brigade: Open board');
   await boardOf(editor).press('01', 'Start piece');
   await confirm(editor.page, 'Install hooks');

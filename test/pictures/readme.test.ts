@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
 import { ROOT } from '../rig/paths.mjs';
+import { bash } from '../rig/steps.mjs';
 import { boardOf, sees } from '../support/board';
+import { piece, planner, project, reviewer, worker, writeAll } from '../support/job';
 import { everyStatus, jobByDay, jobByMorning, jobReviewed } from '../support/showcase';
 
 const WIDE = { width: 1440, height: 800 };
@@ -20,7 +22,8 @@ async function camera(box) {
     return editor.screenshot(name);
   };
   return {
-    ...{ editor, board: boardOf(editor) },
+    editor,
+    board: boardOf(editor),
     publish: async (name) => copyFileSync(await shoot(name), join(ROOT, 'docs/pictures', `${name}.png`)),
     /** `views` maps a picture's name to the way there. */
     async everyWay(views) {
@@ -83,4 +86,39 @@ test('every status, and no job', async () => {
     .getByRole('textbox')
     .fill('Fix the login crash, drop the old sessions table, then open a PR');
   await everyWay({ 'no-job': () => {} });
+});
+
+test('a large job with a gate, beside its tree', async () => {
+  const pieces = Array.from({ length: 200 }, (_, index) =>
+    piece(String(index + 1).padStart(2, '0'), {
+      wave: 1 + Math.floor(index / 10),
+      covers: index === 199 ? 'ship' : 'implement',
+    }),
+  );
+  const box = await project({ pieces });
+  const entries = pieces.slice(0, 172).map(({ id }) => `## Piece ${id}: part\n- Status: done\n`);
+  box.write('.brigade/progress.md', entries.join('\n'));
+  const { editor, board, everyWay } = await camera(box);
+  await board.has('173');
+  await everyWay({ large: () => {} });
+  await editor.page.getByRole('tab', { name: /^Brigade - / }).click();
+  await everyWay({ tree: () => {} });
+});
+
+test('done in one session, and its verdict once fixed', async () => {
+  const review = '# Review: final\n\n## Goal\n> Add a shop\n\n## Your review\nRun `test -s shop.txt`.\n';
+  const box = await project({
+    scenes: [
+      planner([writeAll({ 'shop.txt': 'a shop\n', '.brigade/prompts/review-final.md': review })]),
+      reviewer('1. shop.txt:1 It has no prices.\n\nVERDICT: DEFECTS'),
+      worker('fix-final', [bash('echo prices >> shop.txt')]),
+    ],
+  });
+  await box.do('run', 'Add a shop');
+  const { editor, board, everyWay } = await camera(box);
+  await sees(board.frame, 'How to go on');
+  await board.tab('Waves');
+  await everyWay({ unsplit: () => {} });
+  await editor.command('Brigade: Show verdict');
+  await everyWay({ fixed: () => {} });
 });

@@ -46,7 +46,8 @@ const py = (name, text) => ({ ...write(`billing/${name}.py`, text), usage: { inp
 const withUsage = (step) => ({ ...step, headers: planUsage(0.42, Date.now() + 3_600_000) });
 const base = (scenes, pieces = PIECES) =>
   project({
-    ...{ subscriber: true, name: 'clinic' },
+    subscriber: true,
+    name: 'clinic',
     files: { ...jobFiles(pieces, { goal: GOAL }), 'test.sh': TEST, 'billing/admin.py': 'site = None\n' },
     scenes: [
       worker('01', [py('models', MODELS_PY)]),

@@ -43,8 +43,13 @@ export function WaitingOnYou({ state }: { state: State }): ReactNode {
 }
 
 export function WaitingItem({ waiting: { task, text, answerable, steps } }: { waiting: Waiting }): ReactNode {
+  const isGate = steps[0]?.verb === 'approve';
   return (
-    <div className="notice warn-edge" role="group" aria-label={task ? taskSubject(task) : 'Gate'}>
+    <div
+      className="notice warn-edge"
+      role="group"
+      aria-label={task ? taskSubject(task) : isGate ? 'Gate' : 'Wave'}
+    >
       <div className="row wrap">
         <p className="goal">
           {task ? (
@@ -52,7 +57,7 @@ export function WaitingItem({ waiting: { task, text, answerable, steps } }: { wa
               <TaskLink id={task} />:
             </>
           ) : (
-            <Icon name="lock" tone="warn" />
+            <Icon name={isGate ? 'lock' : 'warning'} tone="warn" />
           )}{' '}
           <Prose text={text} />
         </p>

@@ -106,7 +106,9 @@ function breadth(cards: number): CSSProperties {
 export function WaveCards({ wave }: { wave: Wave }): ReactNode {
   return (
     <>
-      {wave.together === 'failed' && <pre className="output">{gist(wave.checkRuns)}</pre>}
+      {wave.together === 'failed' && (
+        <pre className="output">{`$ ${wave.checkRuns.find(({ exit }) => exit !== 0)?.command}\n${gist(wave.checkRuns)}`}</pre>
+      )}
       <Steps steps={wave.steps} primary={wave.together !== null} />
       {wave.pieces.map((piece, place) => (
         <Card key={`${piece.id} ${place}`} task={piece} />
