@@ -15,7 +15,11 @@ export function excerptsOf({ root }: Workspace, defects: ShownDefect[]): Record<
   const excerptOf = ({ file, line, item }: ShownDefect): [string, Excerpt][] => {
     const real = file && realTarget(join(root, file));
     const lines =
-      real && line && isInside(root, real) ? readText(real)?.split(/\r?\n/, line + LINES_AFTER) : undefined;
+      real && line && isInside(root, real)
+        ? readText(real)
+            ?.trimEnd()
+            .split(/\r?\n/, line + LINES_AFTER)
+        : undefined;
     if (!lines || !line || line > lines.length) return [];
     const first = Math.max(1, line - LINES_BEFORE);
     return [[item, { first, lines: lines.slice(first - 1).map((text) => text.slice(0, 300)) }]];

@@ -72,12 +72,13 @@ export function isUnfinished(wave: Wave): boolean {
 /** A job done in one session has no pieces. Its checks stand as this wave. */
 export const WHOLE_JOB = 0;
 
-/** Words of the person's would let it go on. An open chat is simply talked to. */
+/** It has stopped on a question. An open chat is simply talked to, and a run asks its adviser. */
+export const isAsking = ({ status, handled, session }: Task): boolean =>
+  status === 'blocked' && !handled && !session;
+
+/** Words of the person's would let it go on. */
 export function takesAnswer(task: Task, { waiting }: State): boolean {
-  return (
-    (task.status === 'blocked' && !task.handled && !task.session) ||
-    waiting.some(({ item, answerable }) => answerable && item === task.id)
-  );
+  return isAsking(task) || waiting.some(({ item, answerable }) => answerable && item === task.id);
 }
 
 export const awaitsCommit = ({ hasChange, committed }: Task): boolean => hasChange && committed === 'no';

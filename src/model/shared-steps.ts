@@ -32,3 +32,5 @@ export function strayGroups(task: Task): { by: string | null; strays: Task['stra
 export function dismissStep(item: string, dismissed: boolean): Step {
   return dismissed ? { verb: 'keep', item, label: 'Keep' } : { verb: 'dismiss', item, label: 'Dismiss' };
 }
+
+export const answerStep = ({ id }: Task): Step => ({ verb: 'answer', task: id, label: 'Answer' });

@@ -155,7 +155,7 @@ export interface Waiting {
 export interface Gate {
   approval: Approval;
   stages: string[];
-  /** The words that raised it. */
+  /** The words that raised it, in quotes, or the piece that ships. */
   because: string;
 }
 

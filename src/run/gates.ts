@@ -26,7 +26,8 @@ export function gatesOf(job: Job, history: History): Gate[] {
     const stages = Object.entries(held).flatMap(([stage, awaited]) =>
       awaited.includes(approval) ? stage : [],
     );
-    const because = route?.raisedBy[RAISED_BY[approval]] ?? `piece ${shipper?.id}`;
+    const words = route?.raisedBy[RAISED_BY[approval]];
+    const because = words ? `"${words}"` : `piece ${shipper?.id}`;
     return stages.length > 0 ? { approval, stages, because } : [];
   });
 }

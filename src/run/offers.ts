@@ -2,7 +2,7 @@ import type { Step, Verb } from '../model/intent';
 import { heading, waveName } from '../model/looks';
 import { takesAnswer, tasksOf, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
-import { dismissStep, grantStep, straySteps } from '../model/shared-steps';
+import { answerStep, dismissStep, grantStep, straySteps } from '../model/shared-steps';
 import { isBusy, type ReviewState, type State, type Task } from '../model/state';
 import { listed, oneLine, taskSubject } from '../model/words';
 import { isFinished } from './next';
@@ -50,7 +50,7 @@ export function offersIn(state: State): Offer[] {
       worksOnFiles(task) && step('edit-owns', 'Change files'),
       worksOnFiles(task) && task.prompt !== null && step('edit-check', 'Change check'),
       task.reverted.length > 0 && step('restore', 'Undo revert'),
-      takesAnswer(task, state) && step('answer', 'Answer'),
+      takesAnswer(task, state) && answerStep(task),
     ].filter(
       (each, at, all): each is Step =>
         each !== false && all.findIndex((other) => other && other.verb === each.verb) === at,

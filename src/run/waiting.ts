@@ -21,7 +21,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
     item: approval,
     task: null,
     answerable: false,
-    text: `${capitalised(GATE_NAMES[approval])} is held (${listed(stages)}), because of "${because}".`,
+    text: `${capitalised(GATE_NAMES[approval])} is held for your approval, because of ${because}.${approval === 'ship-approved' ? '' : ` These stages wait: ${listed(stages)}.`}`,
     steps: [approveStep(approval)],
   }));
   const dismissible = (task: string, text: string, steps: Step[] = []): Waiting => {

@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
 import { bash, write } from '../rig/model.mjs';
+import { until } from '../rig/until.mjs';
 import { boardOf, confirm, quickInput, sees } from '../support/board';
 import { good, worker } from '../support/job';
 import { everyStatus } from '../support/showcase';
@@ -42,6 +43,11 @@ test("each stuck card's button does what it says", async () => {
   await editor.command('Brigade: Open board');
   await board.press('12', 'That was me');
   await board.has('12', 'verified');
+  await board.press('05', 'Answer');
+  await quickInput(page).type('Which part?', 'The first one.');
+  await until('the answer to reach the worker', () => box.heard('The first one.').length > 0);
+  await box.do('stop', '05');
+
   await press('06', 'Resume');
   await board.has('06', 'needs-you');
   await board.details.getByRole('button', { name: 'Show chat' }).click();

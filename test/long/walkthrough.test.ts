@@ -44,6 +44,7 @@ test('opened only after the job, the walkthrough shows what was done', async () 
   for (const words of [['plan', 'A small job'], ['start', '01'], ['review']]) await box.do(...words);
   const editor = await openEditor(box);
   await editor.command('Brigade: Show verdict');
+  await sees(editor.webview('Brigade verdict'), 'VERDICT: CLEAN');
   const { isTicked } = await walkthroughIn(editor);
   for (const id of ['plan', 'build', 'verdict']) await isTicked(id);
 });

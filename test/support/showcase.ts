@@ -62,7 +62,7 @@ export async function jobByDay() {
   const working = latch(say('Done.'));
   const views = [
     py('views', VIEWS_PY),
-    write('config/urls.py', 'x'),
+    { ...write('config/urls.py', 'x'), usage: { input_tokens: 124_000 } },
     { ...bash('sed -i s/None/admin/ billing/admin.py'), usage: { input_tokens: 124_000 }, delay: 500 },
     working.step,
   ];

@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useEffect, useRef } from 'react';
 import { heading, LOOKS } from '../../src/model/looks';
-import { costOf, keptDefects, standInOf, timeOf } from '../../src/model/queries';
+import { costOf, isAsking, keptDefects, standInOf, timeOf } from '../../src/model/queries';
+import { answerStep } from '../../src/model/shared-steps';
 import { isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
 import { count, dollars, duration, listed } from '../../src/model/words';
 import { DiffSize, Icon, Meter, Prose, Steps } from '../controls';
@@ -25,6 +26,10 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
   const look = LOOKS[status];
   const output = isStuck(status) ? gist(task.checkRuns) : '';
   const unstarted = task.attempts.length === 0 && !isDone(status);
+  const steps = [
+    ...(isAsking(task) ? [answerStep(task)] : []),
+    ...task.steps.filter(({ verb }) => verb !== 'undo'),
+  ];
   // Strays come first: while there are some, the next step is one of theirs.
   const leads =
     !task.handled &&
@@ -67,10 +72,7 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
         </p>
       )}
       <Strays task={task} most={2} />
-      <Steps
-        steps={task.steps.filter(({ verb }) => verb !== 'undo').slice(0, STEPS_ON_CARD)}
-        primary={leads}
-      />
+      <Steps steps={steps.slice(0, STEPS_ON_CARD)} primary={leads} />
     </article>
   );
 }

@@ -6,6 +6,7 @@ import { runWords } from '../../src/model/outcome';
 import type { ToPage } from '../../src/model/protocol';
 import { allThatNeedsYou, piecesOf, takesAnswer, tasksOf } from '../../src/model/queries';
 import { isLive, type Run } from '../../src/model/run';
+import { answerStep } from '../../src/model/shared-steps';
 import type { State, Task } from '../../src/model/state';
 import { clock, dollars, duration } from '../../src/model/words';
 import { Icon, Meter, Steps } from '../controls';
@@ -17,8 +18,7 @@ const MOST_SEGMENTS = 30;
 export function Header({ state, next, jobSteps, children }: ToPage & { children: ReactNode }): ReactNode {
   const { run, cost, usage } = state;
   const asking = tasksOf(state).find(({ id }) => id === next[0]?.task);
-  const first: Step | undefined =
-    asking && takesAnswer(asking, state) ? { verb: 'answer', task: asking.id, label: 'Answer' } : next[0];
+  const first: Step | undefined = asking && takesAnswer(asking, state) ? answerStep(asking) : next[0];
   const steps = [
     ...(first ? [named(first)] : []),
     ...jobSteps.filter(

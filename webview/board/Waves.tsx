@@ -1,8 +1,8 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { waveName } from '../../src/model/looks';
+import { LOOKS, waveName } from '../../src/model/looks';
 import { doneAmong, isUnfinished, needsYou, piecesOf } from '../../src/model/queries';
-import { isBusy, isDone, type State, type Wave } from '../../src/model/state';
+import { isBusy, isDone, type State, type Task, type Wave } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';
 import { gist } from '../format';
 import { remember, useRemembered } from '../host';
@@ -53,9 +53,7 @@ export function Waves({ state }: { state: State }): ReactNode {
             </button>
           </h2>
           {folded && atRest ? (
-            <span className="good">
-              <Icon name="check" /> {wave.pieces.length} done
-            </span>
+            <FoldedNote pieces={wave.pieces} />
           ) : (
             <WaveNote wave={wave} before={waves[index - 1]} />
           )}
@@ -115,6 +113,19 @@ export function WaveCards({ wave }: { wave: Wave }): ReactNode {
       ))}
       {wave.fix && <Card task={wave.fix} />}
     </>
+  );
+}
+
+/** Only what Brigade has verified is green. */
+function FoldedNote({ pieces }: { pieces: Task[] }): ReactNode {
+  const statuses = new Set(pieces.map(({ status }) => status));
+  const { icon, tone } =
+    LOOKS[statuses.has('accepted') ? 'accepted' : statuses.has('reported') ? 'reported' : 'verified'];
+  const words = `${pieces.length} ${statuses.size === 1 ? [...statuses][0] : 'done'}`;
+  return (
+    <span className={tone} title={words}>
+      <Icon name={icon} /> <span className="if-wide">{words}</span>
+    </span>
   );
 }
 
