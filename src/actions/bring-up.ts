@@ -1,6 +1,7 @@
-import { ANY_JOB, type EventBody } from '../model/events';
+import { ANY_JOB, type EventBody, type Proc } from '../model/events';
 import type { Cause } from '../model/failure';
 import { messageOf, Refusal } from '../model/refusal';
+import { endTree } from '../repo/end-process';
 import { exists } from '../repo/files';
 import { appendEvents } from '../repo/journal';
 import { procOf } from '../repo/process';
@@ -28,6 +29,7 @@ export async function bringUp(
   launch: Launch,
   run: () => Promise<number | undefined> | number,
 ): Promise<void> {
+  let proc: Proc | undefined;
   try {
     const desk = deskAt(workspace);
     const { pin, prepared } = historyOf(desk, launch.task);
@@ -40,8 +42,11 @@ export async function bringUp(
         `${launch.command.program} could not be started. Run it in a terminal to see why.`,
         'setup',
       );
-    noteSession(workspace, launch, { type: 'launched', session: launch.session, proc: procOf(pid) });
+    proc = procOf(pid);
+    noteSession(workspace, launch, { type: 'launched', session: launch.session, proc });
   } catch (error) {
+    // If the journal does not know it, nobody could stop it later.
+    if (proc) await endTree(proc);
     noteSession(workspace, launch, { type: 'ended', session: launch.session, reason: messageOf(error) });
     throw error;
   }

@@ -186,11 +186,18 @@ const words = process.argv.map((word, at, all) =>
   word === '--wait' && !/^\d+$/.test(all[at + 1] ?? '') ? `--wait=${USUAL_WAIT}` : word,
 );
 
-program.parseAsync(words).catch((error: unknown) => {
+function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
   process.stderr.write(`brigade: ${plain(messageOf(error))}\n`);
   process.exitCode = error instanceof Refusal && error.kind === 'job' ? 1 : 2;
+}
+
+// A disk can also fill up under a timer or a listener, where no caller is left to tell.
+process.on('uncaughtException', (error) => {
+  fail(error);
+  process.exit();
 });
+program.parseAsync(words).catch(fail);

@@ -126,7 +126,12 @@ export function recoveryFor({ model, cuts, rests, fallbackModels, now }: Trouble
     return { at: first.until, model, noEffort, reason: POLICIES[first.kind].says };
   }
   const at = last && last.model === free ? retryTime(last, alike.length) : 0;
-  return { at, model: free, noEffort, reason: policy?.says ?? '' };
+  return {
+    at,
+    model: free,
+    noEffort,
+    reason: last?.kind === 'unknown' ? explain(last) : (policy?.says ?? ''),
+  };
 }
 
 function retryTime(cut: Cut, tries: number): number {

@@ -27,8 +27,8 @@ export function main(payload: string): void {
     if (folder && reply.kind === 'none') reply = answer(folder, signal, payload);
     print(writeReply(signal, reply));
   } catch (error) {
-    // A guard that cannot decide lets nothing be written.
-    const kind = signal.kind === 'before-tool' ? 'refuse' : 'notice';
+    // A guard that cannot decide lets nothing be written. Merely refused, the model would try again at the user's cost.
+    const kind = signal.kind === 'before-tool' ? 'halt' : 'notice';
     print(writeReply(signal, { kind, text: `its hook failed: ${messageOf(error)}` }));
   }
 }

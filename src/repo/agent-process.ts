@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import type { Proc } from '../model/events';
+import { endTree } from './end-process';
 import { procOf } from './process';
 
 export interface Command {
@@ -38,8 +39,21 @@ export function runPiped(command: Command, onLine: (line: string) => void, input
   const child = execa(command.program, command.args, { ...launchOptions(command), input, buffer: false });
   let stderr = '';
   child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-2000)));
-  createInterface({ input: child.stdout }).on('line', onLine);
-  return { proc: procOf(child.pid ?? 0), ended: child.then(({ code }) => stderr.trim() || (code ?? '')) };
+  const proc = procOf(child.pid ?? 0);
+  let fault: Error | undefined;
+  createInterface({ input: child.stdout }).on('line', (line) => {
+    try {
+      if (!fault) onLine(line);
+    } catch (error) {
+      // Such as a full disk. An agent that nobody can follow must not work on.
+      fault = error as Error;
+      void endTree(proc);
+    }
+  });
+  return {
+    proc,
+    ended: child.then(({ code }) => (fault ? Promise.reject(fault) : stderr.trim() || (code ?? ''))),
+  };
 }
 
 export async function runToEnd(command: Command): Promise<{ failed: boolean; output: string }> {

@@ -41,12 +41,12 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   await once(child, 'spawn');
   const closed = once(child, 'close');
   const proc = procOf(child.pid ?? 0);
-  job.onStart?.(proc);
 
   let ending: Promise<void> | undefined;
   const timer = setTimeout(() => void (ending = endTree(proc)), job.timeoutMs);
   const endGroup = (): void => signal(-proc.pid, 'SIGKILL');
   process.once('exit', endGroup);
+  job.onStart?.(proc);
   const [exit] = (await once(child, 'exit')) as [number | null];
   clearTimeout(timer);
   process.off('exit', endGroup);

@@ -1,11 +1,20 @@
-import { appendFileSync, chmodSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { prune } from '../../src/repo/prune';
 import { openWorkspace } from '../../src/repo/workspace';
 import { bash, report, say, write } from '../rig/model.mjs';
 import { CLI } from '../rig/paths.mjs';
-import { CLEAN, good, journalOf, latch, piece, project, reviewer, worker } from '../support/job';
+import { CLEAN, good, journalOf, latch, piece, project, reviewer, survivorsOf, worker } from '../support/job';
 
 const oneWorker = (more = {}) =>
   project({ pieces: [piece('01')], scenes: [worker('01', [good('01')]), CLEAN], ...more });
@@ -21,6 +30,26 @@ test('a full disk is named, and nothing starts', async () => {
   });
   expect(box.model.requests).toEqual([]);
   rmSync(journalFile(box));
+  expect((await box.start('01')).exitCode).toBe(0);
+});
+
+test('a disk that fills up ends the worker at once, and it goes on when there is room', async () => {
+  const fill = () => {
+    renameSync(journalFile(box), `${box.root}/journal`);
+    symlinkSync('/dev/full', journalFile(box));
+    return good('01');
+  };
+  const box = await project({
+    pieces: [piece('01')],
+    scenes: [worker('01', [bash('true'), fill, good('01')])],
+  });
+  expect(await box.start('01')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/^brigade: The disk is full[^\n]*\n$/),
+  });
+  expect(box.model.requests).toHaveLength(2);
+  renameSync(`${box.root}/journal`, journalFile(box));
+  expect([survivorsOf(box), (await box.piece('01')).status]).toEqual([[], 'interrupted']);
   expect((await box.start('01')).exitCode).toBe(0);
 });
 
