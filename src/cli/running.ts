@@ -64,9 +64,11 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
     return 0;
   }
   stopOnSignals(workspace);
+  // A supervisor that fails, as on a full disk, cannot journal that the run is over.
+  const over = new AbortController();
   const [view] = await Promise.all([
-    supervise(workspace),
-    followRun(workspace, flags.json ? () => undefined : progressDisplay()),
+    supervise(workspace).finally(() => over.abort()),
+    followRun(workspace, flags.json ? () => undefined : progressDisplay(), over.signal),
   ]);
   return showEnd(view, flags);
 }
