@@ -32,7 +32,12 @@ export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: stri
     const session = desk.history.sessions.get(ticket.session);
     if (!session || session !== historyOf(desk, ticket.task).sessions.at(-1)) return NO_REPLY;
     const note = (event: EventBody): void => appendEvents(ticket.state, ticket.job, event);
-    const turn = { desk, session, note, message: takeRewrite({ desk, session, note, message: said }) };
+    const turn = {
+      desk,
+      session,
+      note,
+      message: takeRewrite({ desk, session, note, message: withoutSecrets(said, process.env) }),
+    };
     if (session.role === 'planner') return plannerStopped(turn);
     if (session.role === 'adviser') return adviserStopped(turn);
     if (session.role !== 'reviewer') return workerStopped(turn);

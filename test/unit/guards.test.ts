@@ -168,3 +168,18 @@ test('a time limit is a time of day, a span or a date', () => {
   ]);
   for (const text of ['7', '25:00', 'soon', '2020-01-01T00:00']) expect(() => hours(text)).toThrow(text);
 });
+
+test('a secret is taken out also where it has been escaped, rewrapped or cut short', () => {
+  const env = { DB_PASSWORD: 'Tr0ub4dor[x9|"Qz7  long' };
+  const forms = [
+    'Tr0ub4dor\\[x9\\|"Qz7 long.',
+    `${JSON.stringify(env.DB_PASSWORD).slice(1, -1)}.`,
+    'Tr0ub4dor\\[x9…',
+  ];
+  expect(forms.map((form) => withoutSecrets(`Sent ${form}`, env))).toEqual([
+    'Sent [DB_PASSWORD].',
+    'Sent [DB_PASSWORD].',
+    'Sent [DB_PASSWORD]…',
+  ]);
+  expect(withoutSecrets('Tr0ub4dor is a name…', env)).toBe('Tr0ub4dor is a name…');
+});
