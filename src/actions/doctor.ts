@@ -131,8 +131,7 @@ function planFinding(workspace: Workspace): Finding {
       text: `It has ${count(errors.length, 'error')}.`,
       fix: `${first.file}:${first.line}: ${first.message}`,
     };
-  if (job.kind === 'none')
-    return { name, level: 'optional', text: 'There is no job here yet.', fix: 'brigade plan "<goal>"' };
+  if (job.kind === 'none') return { name, level: 'optional', text: 'There is no job here yet.' };
   return {
     name,
     level: 'ok',
@@ -169,3 +168,5 @@ async function tmuxFinding(): Promise<Finding> {
     fix: 'brew install tmux, or apt install tmux',
   };
 }
+
+export const isReady = (findings: Finding[]): boolean => findings.every(({ level }) => level !== 'error');

@@ -1,23 +1,28 @@
 import { RECORD, REPORT } from '../model/job';
 import { verdictOf } from '../model/outcome';
-import { finalReview, tasksOf } from '../model/queries';
+import { awaitsCommit, finalReview, tasksOf } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { listed, taskName } from '../model/words';
 import { currentBranch, isDefaultBranch, push, remoteOf } from '../repo/branch';
+import { headTree } from '../repo/commit';
+import { pathsBetween } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
 import { isFinished } from '../run/next';
 import { pullRequestOf, reportOf } from '../run/report';
 import { archiveJob } from './archive';
 import { commitRecord } from './commit';
 import { exclusive } from './exclusive';
+import { jobChange } from './job-change';
 import { refuseDuringRun, refuseWhileBusy } from './refusals';
-import { deskAt, refuseWithoutJob } from './view';
+import { type Desk, deskAt, historyOf, refuseWithoutJob } from './view';
 import { publish } from './write';
 
 export interface Finishing {
   pullRequest: string;
   /** Null where there is nothing that could be pushed, or nowhere to push it. */
   push: { remote: string; branch: string } | null;
+  /** Finished work is still to be committed. */
+  canCommit: boolean;
   /** What the person should know before they agree. */
   warnings: string[];
 }
@@ -29,19 +34,35 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
   refuseWhileBusy(desk.state);
   const [remote, branch] = [await remoteOf(desk.repo), currentBranch(desk.repo)];
   const loose = tasksOf(desk.state).filter(({ hasChange, committed }) => hasChange && committed !== 'yes');
+  const builtLoose =
+    desk.job.kind === 'unsplit' && !historyOf(desk, 'plan').committed && (await hasLooseFiles(desk));
   const warnings = [
     !isFinished(desk.state) && 'The job is not finished.',
     `Final review: ${verdictOf(finalReview(desk.state))}.`,
     desk.state.run?.branch === branch && 'The move of .brigade/ to its archive is committed too.',
-    loose.length > 0 &&
-      `Not committed: ${listed(loose.map(({ id }) => taskName(id)))}. That work stays in your files.`,
+    (builtLoose || loose.length > 0) &&
+      `Not committed: ${
+        builtLoose
+          ? "the job's work"
+          : listed(
+              loose.map(({ id }) => taskName(id)),
+              8,
+            )
+      }.`,
   ];
   const onItsOwnBranch = remote && branch && !(await isDefaultBranch(desk.repo, branch));
   return {
     pullRequest: pullRequestOf(desk.state),
     push: onItsOwnBranch ? { remote, branch } : null,
+    canCommit: builtLoose || loose.some(awaitsCommit),
     warnings: warnings.filter((warning) => warning !== false),
   };
+}
+
+async function hasLooseFiles(desk: Desk): Promise<boolean> {
+  const { before, after } = await jobChange(desk);
+  const loose = new Set(await pathsBetween(desk.repo, await headTree(desk.repo), after));
+  return (await pathsBetween(desk.repo, before, after)).some((path) => loose.has(path));
 }
 
 /** Archives the job with its pull request text. Returns that file's path, and what was done. */

@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { isLockFile } from '../guards/locks';
+import { toolOutput } from '../guards/quiet';
 import { withoutSecrets } from '../guards/secrets';
+import { ownedBy } from '../guards/writes';
 import type { Change, Pin } from '../model/events';
 import { CONTEXT, PROGRESS } from '../model/job';
 import { isLive } from '../model/run';
@@ -7,9 +10,11 @@ import { listed } from '../model/words';
 import { readProgress } from '../plan/progress';
 import { currentBranch } from '../repo/branch';
 import { headTree, mergeInProgress } from '../repo/commit';
+import { namesIn } from '../repo/files';
 import { keep } from '../repo/keep';
 import { readRecordFile } from '../repo/record';
 import { diffTrees, graft, mergeLines, mergeTrees, pathsBetween } from '../repo/trees';
+import { copyIgnored } from '../repo/worktrees';
 import type { Audit } from './audit';
 import { folderOf, treeOf } from './places';
 import { Conflict, replaceFiles } from './replace';
@@ -63,6 +68,14 @@ export async function land(desk: Desk, task: string, pin: Pin, audit: Audit): Pr
   await replaceFiles(desk, repo, pin.contract.owns, async (now) => {
     const { tree } = await applyChange(desk, work, now);
     const after = await mergeLines(repo, CONTEXT, { base: from, ours: tree, theirs: withNotes.after });
+    const worktree = treeOf(desk, pin);
+    await copyIgnored(
+      worktree,
+      repo,
+      historyOf(desk, task).preparedAt,
+      ownedBy(pin.contract.owns),
+      toolOutput((folder) => namesIn(join(worktree.top, folder))),
+    );
     return { after, then: [{ type: 'landed', task, tree: withNotes.after, change }] };
   });
 }

@@ -27,9 +27,10 @@ export async function undo(workspace: Workspace, name: string): Promise<string> 
     const desk = await closeSessions(before, id, 'You undid it.');
     const change = await changeToUndo(desk, id);
     let kept: string | null = null;
+    let taken: Change | undefined;
     if (change) {
       const back = { before: change.after, after: change.before };
-      const replaced = await replaceFiles(desk, desk.repo, task.owns, async (now) => ({
+      taken = await replaceFiles(desk, desk.repo, task.owns, async (now) => ({
         after: (await applyChange(desk, back, now)).tree,
         then: [],
       })).catch((error: unknown) => {
@@ -37,7 +38,7 @@ export async function undo(workspace: Workspace, name: string): Promise<string> 
           ? new Refusal(`Nothing was undone: ${error.message} Undo the later work first.`)
           : error;
       });
-      kept = replaced.before;
+      kept = taken.before;
     }
     const { pin } = historyOf(desk, id);
     if (pin?.worktree) kept = (await dropWorktree(desk, id, pin)) ?? kept;
@@ -45,7 +46,12 @@ export async function undo(workspace: Workspace, name: string): Promise<string> 
       (other) => other.status === 'verified' && (other.wave ?? 0) > (task.wave ?? 0),
     );
     stampProgress(desk, id, 'partial', ['Outcome: undone by the user. Its work is no longer in the files.']);
-    record(desk, { type: 'undone', task: id, dependents: change ? dependents.map((other) => other.id) : [] });
+    record(desk, {
+      type: 'undone',
+      task: id,
+      change: taken,
+      dependents: change ? dependents.map((other) => other.id) : [],
+    });
     return { desk, task, kept, inCheckout: change !== null };
   });
   if (inCheckout && task.files.some(({ path }) => bringsDependencies(path)))

@@ -1,13 +1,19 @@
+import { commitAll } from '../actions/commit';
 import { finishJob, planFinish } from '../actions/finish';
 import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace } from './ask';
 import { say } from './print';
 
-export async function finish(flags: Flags & { push?: boolean }): Promise<number> {
+export async function finish(flags: Flags & { push?: boolean; commit?: boolean }): Promise<number> {
   const workspace = await trustedWorkspace(flags);
+  if (flags.commit && (await planFinish(workspace)).canCommit) await commitAll(workspace);
   const finishing = await planFinish(workspace);
   say(finishing.pullRequest);
   await confirm(
-    [...finishing.warnings, 'This moves the job to .brigade/archive/.'].join(' '),
+    [
+      ...finishing.warnings,
+      ...(finishing.canCommit ? ['With --commit it is committed first.'] : []),
+      'This moves the job to .brigade/archive/.',
+    ].join(' '),
     'Finish the job?',
     flags,
   );

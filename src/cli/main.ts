@@ -94,7 +94,9 @@ command(
 );
 command('finish', 'draft the pull request text and archive the job', async (_, flags) =>
   (await import('./finish')).finish(flags),
-).option('--push', 'push the branch too; --yes alone never does');
+)
+  .option('--commit', 'first commit finished work that is not committed')
+  .option('--push', 'push the branch too; --yes alone never does');
 
 program.commandsGroup('Carry the job:');
 withRouteFlags(

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import type { Effort, Model } from '../model/models';
 import type { RunFlags } from './running';
+
 export const program = new Command('brigade')
   .description(
     [
@@ -24,6 +25,7 @@ export const program = new Command('brigade')
 
 export interface Options extends RunFlags {
   push?: boolean;
+  commit?: boolean;
   in?: string;
   wave?: number;
   worktree?: boolean;

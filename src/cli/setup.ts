@@ -1,4 +1,4 @@
-import { examine } from '../actions/doctor';
+import { examine, isReady } from '../actions/doctor';
 import { HOOKS_CONSENT, installHooks, removeHooks } from '../actions/hooks-plugin';
 import { findWorkspace } from '../actions/workspace';
 import { Refusal } from '../model/refusal';
@@ -31,5 +31,5 @@ export async function doctor(flags: Flags): Promise<number> {
       ]),
     );
   }
-  return findings.some(({ level }) => level === 'error') ? 1 : 0;
+  return isReady(findings) ? 0 : 1;
 }

@@ -33,6 +33,7 @@ export function statusLines(state: State): string[] {
       ...[...pieces, ...(fix ? [fix] : [])].flatMap(taskLines),
     ]),
     ...state.outline.map((line) => paint('dim', `Later: ${line}`)),
+    ...state.earlierFixes.flatMap((fix) => ['', ...taskLines(fix)]),
     ...state.reviews.flatMap((review) => ['', ...reviewLines(review)]),
     ...(state.planner ? ['', ...taskLines(state.planner)] : []),
     ...(state.problems.length > 0 ? ['', ...state.problems.map(problemLine)] : []),

@@ -52,3 +52,10 @@ export async function showChat(task: Task): Promise<void> {
   });
   terminal.show();
 }
+
+export async function isInFront(task: Task): Promise<boolean> {
+  const { state, tabGroups, activeTerminal } = vscode.window;
+  const onTerminal =
+    state.focused && tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTerminal;
+  return onTerminal && (await activeTerminal?.processId) === task.session?.pid;
+}

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { examine } from '../actions/doctor';
+import { examine, isReady } from '../actions/doctor';
 import type { Finding } from '../model/run';
 import { log } from './log';
 import { asLabel } from './plain-text';
@@ -14,20 +14,22 @@ const ICONS: Record<Finding['level'], string> = {
 };
 
 export async function showDoctor(project: Project): Promise<void> {
-  const items = examine(project.view, setting('claudePath')).then((findings) =>
-    findings.map(({ name, level, text, fix }) => {
-      log.info(`${name}: ${level}. ${text} ${fix ?? ''}`);
-      return {
-        label: `$(${ICONS[level]}) ${name}`,
-        description: asLabel(text),
-        detail: fix && asLabel(`Fix: ${fix}`),
-        fix,
-      };
-    }),
+  const findings = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: 'Brigade Doctor' },
+    () => examine(project.view, setting('claudePath')),
   );
+  const items = findings.map(({ name, level, text, fix }) => {
+    log.info(`${name}: ${level}. ${text} ${fix ?? ''}`);
+    return {
+      label: `$(${ICONS[level]}) ${name}`,
+      description: asLabel(text),
+      detail: fix && asLabel(`${level === 'optional' ? 'If you want it' : 'Fix'}: ${fix}`),
+      fix,
+    };
+  });
   const picked = await vscode.window.showQuickPick(items, {
     title: 'Brigade Doctor',
-    placeHolder: 'Choose a line to copy its fix',
+    placeHolder: `${isReady(findings) ? 'Brigade is ready' : 'Brigade cannot work yet'}. Choose a line to copy its command.`,
   });
   if (picked?.fix) await vscode.env.clipboard.writeText(picked.fix);
 }

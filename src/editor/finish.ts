@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
+import { commitAll } from '../actions/commit';
 import { finishJob, planFinish } from '../actions/finish';
 import { Project } from './project';
+
+const COMMIT_FIRST = 'Commit and finish';
 
 export async function finishInEditor(project: Project): Promise<string | undefined> {
   const finishing = await planFinish(project.view);
@@ -14,11 +17,17 @@ export async function finishInEditor(project: Project): Promise<string | undefin
   const choice = await vscode.window.showWarningMessage(
     'Finish this job?',
     { modal: true, detail: detail.join(' ').trim() },
+    ...(finishing.canCommit ? [COMMIT_FIRST] : []),
     'Finish',
     ...(pushing ? [pushing] : []),
   );
   if (!choice) return undefined;
-  const { file, said } = await finishJob(project.view, finishing, choice === pushing);
+  if (choice === COMMIT_FIRST) await commitAll(project.view);
+  const { file, said } = await finishJob(
+    project.view,
+    choice === COMMIT_FIRST ? await planFinish(project.view) : finishing,
+    choice === pushing,
+  );
   await vscode.window.showTextDocument(project.uriOf(file), {
     preview: false,
     viewColumn: vscode.ViewColumn.Beside,

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { allThatNeedsYou, tasksOf } from '../model/queries';
 import { type News, newsBetween } from '../run/news';
+import { isInFront } from './chats';
 import { handleIntent } from './intents';
 import { Pages } from './pages';
 import { asText } from './plain-text';
@@ -25,7 +26,12 @@ export function raiseNotices(projects: Projects, pages: Pages): vscode.Disposabl
     const [first] = news;
     if (!first || setting('notifications') === false) return;
     const step = news.length === 1 ? first.step : undefined;
-    const text = asText(news.length === 1 ? first.text : `${first.text} And ${news.length - 1} more.`);
+    // It would only cover the line on which the person is about to answer.
+    const asking = step?.verb === 'show-chat' && tasks.find(({ id }) => id === step.task);
+    if (asking && (await isInFront(asking))) return;
+    const text = asText(
+      news.length === 1 ? first.text : `${first.text} (And ${news.length - 1} more on the board.)`,
+    );
     const show = news.some(({ needsYou }) => needsYou)
       ? vscode.window.showWarningMessage
       : vscode.window.showInformationMessage;

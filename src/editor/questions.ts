@@ -13,11 +13,7 @@ export async function agrees(question: string, detail: string, yes: string): Pro
 
 export function agreesToWorktrees(project: Project, question: string, yes: string): Promise<boolean> {
   const setup = setupCommand(project.view);
-  const detail = `Each such piece works in its own copy of your files, and lands in your checkout once it is verified. ${
-    setup
-      ? `Each copy is set up with: ${setup}`
-      : 'No setup command is needed or known; "setup" in .brigade/config.json names one.'
-  }`;
+  const detail = `A piece then works in a copy of your files (a git worktree), and its work is merged into yours once it is verified.${setup ? ` Each copy is prepared with: ${setup}` : ''}`;
   return agrees(question, detail, yes);
 }
 

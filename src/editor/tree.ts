@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { heading, LOOKS, type Tone, waveName } from '../model/looks';
 import { verdictOf } from '../model/outcome';
 import type { Tab } from '../model/protocol';
-import { allThatNeedsYou, doneAmong, isUnfinished } from '../model/queries';
+import { allThatNeedsYou, doneAmong, isUnfinished, wantsFix } from '../model/queries';
 import { isBusy, isDone, type Task } from '../model/state';
 import { register } from './commands';
 import { Pages } from './pages';
@@ -29,6 +29,8 @@ const COLOURS: Record<Tone, string> = {
   busy: 'textLink.foreground',
   quiet: 'descriptionForeground',
 };
+
+const DEFECTS = { icon: 'bug', tone: 'bad', words: 'Defects' } as const;
 
 /** The Activity Bar's waves and pieces, with a badge for what needs the person. */
 export function showTree(projects: Projects, pages: Pages): vscode.Disposable {
@@ -61,7 +63,7 @@ export function showTree(projects: Projects, pages: Pages): vscode.Disposable {
     );
     if (text === drawn) return;
     [drawn, rows] = [text, next];
-    view.badge = { value, tooltip: `${value} ${value === 1 ? 'needs' : 'need'} you` };
+    view.badge = value > 0 ? { value, tooltip: `${value} ${value === 1 ? 'needs' : 'need'} you` } : undefined;
     changed.fire();
   };
   const open = register('reveal', ({ project, goTo }: Row) =>
@@ -73,8 +75,9 @@ export function showTree(projects: Projects, pages: Pages): vscode.Disposable {
 function rowsOf(project: Project): Row[] {
   const { state } = project.view;
   const taskRow = (task: Task, place = 0): Row => {
-    const look = LOOKS[task.status];
     const review = state.reviews.find((each) => each.task === task);
+    const look =
+      review && wantsFix(review) && !review.fix && isDone(task.status) ? DEFECTS : LOOKS[task.status];
     const words =
       review?.answer && isDone(task.status)
         ? verdictOf(review)
@@ -120,6 +123,7 @@ function rowsOf(project: Project): Row[] {
     ...(state.waiting.length > 0 ? [waiting] : []),
     ...(state.planner ? [taskRow(state.planner)] : []),
     ...waves,
+    ...state.earlierFixes.map(taskRow),
     ...reviews((wave) => !state.waves.some(({ number }) => number === wave)),
   ];
 }

@@ -173,7 +173,8 @@ type TaskEvent = { task: string } & (
   | { type: 'replanning' }
   /** With a `decision`, it was not the person who answered. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
-  | { type: 'undone'; dependents: string[] }
+  /** `change` is what the undoing did to the checkout. */
+  | { type: 'undone'; dependents: string[]; change?: Change }
 );
 
 type JobEvent =

@@ -24,7 +24,9 @@ export function outcomeOf(state: State, finished: boolean): string[] {
     amount > 0 ? `${amount} ${amount === 1 ? 'thing waits' : 'things wait'} on you` : 'Nothing waits on you',
     state.decisions.length > 0 && `${state.decisions.length} decided on your behalf`,
     run?.endedAt && `the run took ${duration(run.endedAt - run.startedAt)}`,
-    cost === null ? 'cost unknown' : `${dollars(cost)} at list price`,
+    cost === null
+      ? 'cost unknown'
+      : `${dollars(cost)} at list price${run?.costBefore ? ' for the whole job' : ''}`,
   ];
   const why = run?.status === 'dead' ? ' The run was killed.' : run?.reason ? ` ${run.reason}` : '';
   return [
@@ -53,3 +55,6 @@ export function runWords(run: Run, now: number): string {
     ? `Waiting until ${clock(wait.until, now)}. ${wait.reason}`
     : `Running unattended on ${run.branch}`;
 }
+
+export const beforeGoingOn = (state: State): string =>
+  allThatNeedsYou(state).amount > 0 ? 'Settle what waits on you first. ' : '';

@@ -22,6 +22,7 @@ export function tasksOf(state: State): Task[] {
   return [
     ...state.waves.flatMap((wave) => [...wave.pieces, wave.fix]),
     ...state.reviews.flatMap((review) => [review.task, review.fix]),
+    ...state.earlierFixes,
     state.planner,
     ...state.advisers,
   ].filter((task) => task !== null);
@@ -90,13 +91,21 @@ export function isOvertaken(review: ReviewState, state: State): boolean {
   );
 }
 
-/** A session or a check is running. */
-export function isAnyBusy(state: State): boolean {
+const isCheckingTogether = ({ together }: Wave): boolean => together === 'checking';
+
+/** A check or a setup command is running in the user's checkout, not in a worktree. */
+export function isCheckingCheckout(state: State): boolean {
   return (
-    tasksOf(state).some(({ status }) => isBusy(status)) ||
-    state.waves.some(({ together }) => together === 'checking')
+    state.waves.some(isCheckingTogether) ||
+    tasksOf(state).some(
+      ({ status, worktree, hasChange }) => status === 'checking' && (!worktree || hasChange),
+    )
   );
 }
+
+/** A session or a check is running. */
+export const isAnyBusy = (state: State): boolean =>
+  state.waves.some(isCheckingTogether) || tasksOf(state).some(({ status }) => isBusy(status));
 
 export const doneAmong = (tasks: Task[]): number => tasks.filter(({ status }) => isDone(status)).length;
 

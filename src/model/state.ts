@@ -165,6 +165,8 @@ export interface State {
   waves: Wave[];
   outline: string[];
   reviews: ReviewState[];
+  /** Finished fixes whose review has been done again since, or whose checks have been run again. */
+  earlierFixes: Task[];
   /** Only while it is open or has something to say. */
   planner: Task | null;
   /** The planner's and the advisers' time, which no card keeps. */

@@ -116,6 +116,12 @@ export function readRow(
       'This row has more cells than the header. Write a | inside a cell as \\|.',
     );
   }
+  // The model has slipped into the column before its own.
+  if (all.length < table.width && !model && modelIn(all[(table.columns.model ?? 0) - 1]?.text ?? ''))
+    return refuse(
+      'cut-off-row',
+      `This row has ${all.length} cells and the header has ${table.width}. Put the missing | back.`,
+    );
   if (!name.id)
     return refuse('no-id', 'This row has no piece number. Begin its name with one, as in "03 parser".');
   if (above.wave === null && cells.wave) {

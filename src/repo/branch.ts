@@ -16,7 +16,10 @@ export async function isDefaultBranch(repo: Repository, name: string): Promise<b
   return ['main', 'master', 'trunk', configured, remote.replace('origin/', '')].includes(name);
 }
 
-export async function freeBranch(repo: Repository, name: string): Promise<string> {
+export async function freeBranch(repo: Repository, wanted: string): Promise<string> {
+  // Git cannot have both a branch `a` and a branch `a/b`.
+  const blocked = await resolveRevision(repo.top, `refs/heads/${wanted.split('/')[0]}`);
+  const name = blocked ? wanted.replace('/', '-') : wanted;
   for (let number = 1; ; number++) {
     const free = number > 1 ? `${name}-${number}` : name;
     if (!(await resolveRevision(repo.top, `refs/heads/${free}`))) return free;

@@ -5,7 +5,7 @@ import { Refusal } from '../model/refusal';
 import { listed } from '../model/words';
 import { readText, remove, writeText } from './files';
 import { git, gitList, nulList, resolveRevision } from './git';
-import { diffTrees, emptyTree, fromTop, pathsBetween, toTop, withIndex } from './trees';
+import { diffTrees, emptyTree, fromTop, graft, pathsBetween, toTop, withIndex } from './trees';
 import type { Repository, Tree } from './workspace';
 
 const UNDER_WAY = {
@@ -39,13 +39,14 @@ export async function ignoredAmong(tree: Tree, paths: string[]): Promise<string[
 
 /**
  * Commits `tree`, which was made from HEAD's tree `from`, with the user's hooks and signing. What they have
- * staged stays staged. Returns the commit, and the paths that a hook added to it.
+ * staged stays staged, and their `uncommitted` files stay out. Returns the commit, and the paths that a hook added to it.
  */
 export async function commitTree(
   repo: Repository,
   from: string,
   tree: string,
   message: string,
+  uncommitted: Set<string>,
 ): Promise<{ commit: string; extra: string[] }> {
   const merging = mergeInProgress(repo);
   if (merging) throw new Refusal(merging);
@@ -61,6 +62,21 @@ export async function commitTree(
     if ((await headTree(repo)) !== from) throw new Refusal('The branch moved just now. Try again.');
     writeText(pendingFile(repo), from);
     await git(repo.top, ['commit', '-q', '-F', '-'], { index, input: message, hooks: true });
+    // A hook that runs `git add -u` takes in whatever lies about.
+    const made = await headTree(repo);
+    const clean = await graft(
+      repo,
+      made,
+      from,
+      (path) => uncommitted.has(path) && !paths.includes(toTop(repo, path)),
+    );
+    if (clean === made) return;
+    await git(repo.top, ['read-tree', clean], { index });
+    await git(
+      repo.top,
+      ['-c', 'core.hooksPath=/dev/null', 'commit', '-q', '--amend', '--no-edit', '--allow-empty'],
+      { index, hooks: true },
+    );
   }).finally(() => catchUpIndex(repo));
   const commit = await git(repo.top, ['rev-parse', '--short', 'HEAD']);
   const committed = await pathsBetween(repo, from, await headTree(repo));

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { Refusal } from '../model/refusal';
 import { onPath } from './on-path';
@@ -18,7 +20,8 @@ const CLEARED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_PREFIX: unde
 
 const QUIETLY = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.safecrlf=false', '-c', 'core.quotePath=false'];
 
-const HOOKS_MS = 20 * 60_000;
+/** Shorter than anybody waits for the mutex, which a commit holds. */
+const HOOKS_MS = 10 * 60_000;
 let program: string | null = null;
 
 export function findGit(): string {
@@ -33,7 +36,7 @@ export async function runGit(
   args: string[],
   options: GitOptions = {},
 ): Promise<{ exit: number; bytes: Buffer }> {
-  const result = await execa(findGit(), options.hooks ? args : [...QUIETLY, ...args], {
+  const child = execa(findGit(), options.hooks ? args : [...QUIETLY, ...args], {
     cwd,
     env: { ...CLEARED, GIT_INDEX_FILE: options.index, GIT_OPTIONAL_LOCKS: '0', ...options.env },
     input: options.input ?? '',
@@ -44,13 +47,19 @@ export async function runGit(
     // A signer that waits for a passphrase would hold a run up for ever.
     timeout: options.hooks ? HOOKS_MS : undefined,
   });
+  // What a hook leaves running in the background holds the pipes open.
+  if (options.hooks)
+    child.once('exit', () =>
+      setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 500).unref(),
+    );
+  const result = await child;
   const exit = result.exitCode ?? -1;
   if (exit !== 0 && !options.allow?.includes(exit)) {
     const said = Buffer.concat([result.stderr, ...(options.hooks ? [result.stdout] : [])])
       .toString()
       .trim();
     throw new Refusal(
-      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${said || result.shortMessage}`,
+      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${said || (options.hooks && exit > 0 ? 'a hook refused it and did not say why.' : result.shortMessage)}`,
     );
   }
   return { exit, bytes: Buffer.from(result.stdout) };
@@ -70,4 +79,10 @@ export const nulList = (items: string[]): string => items.map((item) => `${item}
 /** Null where the name leads nowhere, such as HEAD before the first commit. */
 export async function resolveRevision(cwd: string, name: string): Promise<string | null> {
   return (await git(cwd, ['rev-parse', '-q', '--verify', '--end-of-options', name], { allow: [1] })) || null;
+}
+
+export async function submodulesIn(top: string, index?: string): Promise<string[]> {
+  if (!existsSync(join(top, '.gitmodules'))) return [];
+  const rows = await gitList(top, ['ls-files', '--stage', '-z'], { index });
+  return rows.filter((row) => row.startsWith('160000 ')).map((row) => row.slice(row.indexOf('\t') + 1));
 }

@@ -57,13 +57,16 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   child.stdout.destroy();
   child.stderr.destroy();
 
-  const text = stripVTControlCharacters(output.close());
   const timedOut = ending !== undefined;
+  const text = stripVTControlCharacters(output.close(timedOut ? 'ran out of time' : `exit ${exit}`));
   return { command, exit: timedOut ? null : exit, timedOut, ms: Date.now() - began, output: text, log };
 }
 
 /** Streams to the log, and remembers only the head and the tail. */
-function logged(log: string, command: string): { add: (chunk: Buffer) => void; close: () => string } {
+function logged(
+  log: string,
+  command: string,
+): { add: (chunk: Buffer) => void; close: (end: string) => string } {
   mkdirSync(dirname(log), { recursive: true });
   writeFileSync(log, `$ ${command}\n`);
   let [head, tail, bytes, onDisk] = [Buffer.alloc(0), Buffer.alloc(0), 0, 0];
@@ -84,9 +87,10 @@ function logged(log: string, command: string): { add: (chunk: Buffer) => void; c
       onDisk = bytes;
       write(chunk);
     },
-    close() {
+    close(end) {
       const unlogged = bytes - onDisk;
       if (unlogged > 0) write(`${gap(unlogged - tail.length)}${tail.subarray(-unlogged).toString()}`);
+      write(`\n(${end})\n`);
       return Buffer.concat([head, Buffer.from(gap(bytes - head.length - tail.length)), tail]).toString();
     },
   };

@@ -3,7 +3,8 @@ import { copyFile, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digest } from '../model/digest';
 import type { Snapshot } from '../model/events';
-import { git, gitList, nulList } from './git';
+import { namesIn } from './files';
+import { git, gitList, nulList, submodulesIn } from './git';
 import { statOf } from './paths';
 import { fromTop, toTop, withIndex } from './trees';
 import { gitDirOf, type Tree } from './workspace';
@@ -100,22 +101,18 @@ async function untracked(
   return { files, unseen };
 }
 
-/** After `add -u`, only a submodule with edits inside still differs from the index. */
+/** Those with edits inside, and those that are not checked out and have had files put in their folder. */
 async function dirtySubmodules(tree: Tree, index: string): Promise<Snapshot['unseen']> {
-  if (!existsSync(join(tree.top, '.gitmodules'))) return {};
   const dirty: Snapshot['unseen'] = {};
-  for (const path of await gitList(
-    tree.top,
-    ['diff-files', '--name-only', '--ignore-submodules=none', '-z'],
-    { index },
-  )) {
+  for (const path of await submodulesIn(tree.top, index)) {
     const folder = join(tree.top, path);
-    if (!existsSync(join(folder, '.git'))) continue;
-    const said = await Promise.all([
-      git(folder, ['status', '--porcelain']),
-      git(folder, ['diff', '--no-ext-diff', 'HEAD']),
-    ]);
-    dirty[fromTop(tree, path)] = digest(said.join());
+    const said = existsSync(join(folder, '.git'))
+      ? await Promise.all([
+          git(folder, ['status', '--porcelain']),
+          git(folder, ['diff', '--no-ext-diff', 'HEAD']),
+        ])
+      : namesIn(folder);
+    if (said.join('')) dirty[fromTop(tree, path)] = digest(said.join());
   }
   return dirty;
 }

@@ -1,12 +1,13 @@
 import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { git, gitList, resolveRevision } from './git';
+import { basename, dirname, join, relative } from 'node:path';
+import { filesAt } from './files';
+import { git, gitList, resolveRevision, submodulesIn } from './git';
 import { inHome } from './home';
-import { realTarget } from './paths';
+import { realTarget, slashed, statOf } from './paths';
 import { isInside } from './platform';
-import { looseCommit, withIndex } from './trees';
+import { fromTop, looseCommit, withIndex } from './trees';
 import type { Repository, Tree } from './workspace';
 
 /** Outside the repository: test runners and linters would pick up a nested one. */
@@ -19,6 +20,7 @@ export async function addWorktree(repo: Repository, path: string, tree: string):
   await removeWorktree(repo, path);
   const commit = await looseCommit(repo, tree, await resolveRevision(repo.top, 'HEAD'));
   await git(repo.top, ['worktree', 'add', '-q', '-f', '--detach', path, commit]);
+  await fillSubmodules(repo.top, path);
   for (const file of await includedFiles(repo)) {
     const to = join(path, file);
     if (existsSync(to) || !isInside(path, realTarget(dirname(to)))) continue;
@@ -60,5 +62,50 @@ export async function withCopy<T>(tree: Tree, id: string, use: (cwd: string) => 
     return await use(join(top, tree.prefix));
   } finally {
     await rm(top, { recursive: true, force: true });
+  }
+}
+
+/** Git leaves them empty. Each borrows the objects of the user's own copy, so nothing is fetched or registered there. */
+async function fillSubmodules(from: string, to: string): Promise<void> {
+  for (const path of await submodulesIn(to)) {
+    const [source, copy] = [join(from, path), join(to, path)];
+    const head = existsSync(join(source, '.git')) && (await resolveRevision(source, 'HEAD'));
+    if (!head) continue;
+    await git(to, ['clone', '-q', '--shared', '--no-checkout', '--', source, copy]);
+    await git(copy, ['checkout', '-q', '--detach', head]);
+    await fillSubmodules(source, copy);
+  }
+}
+
+/**
+ * No snapshot holds an ignored file, so it could not land. Copies those that are `wanted` and were written
+ * after `since`, where the checkout has nothing by their name.
+ */
+export async function copyIgnored(
+  from: Tree,
+  to: Tree,
+  since: number,
+  wanted: (path: string) => boolean,
+  isOutput: (path: string) => boolean,
+): Promise<void> {
+  const rows = await gitList(from.top, [
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '--ignored=matching',
+    '--untracked-files=all',
+  ]);
+  const paths = rows
+    .filter((row) => row.startsWith('!! '))
+    .map((row) => row.slice(3))
+    .filter((path) => !isOutput(path))
+    .flatMap((path) => filesAt(join(from.top, path)))
+    .map((file) => slashed(relative(from.top, file)));
+  for (const path of paths.filter((path) => !isOutput(path) && wanted(fromTop(from, path)))) {
+    const [source, copy] = [join(from.top, path), join(to.top, path)];
+    const isNew = (statOf(source)?.ctimeMs ?? 0) > since && !statOf(copy);
+    if (isNew && isInside(to.top, realTarget(dirname(copy))))
+      cpSync(source, copy, { verbatimSymlinks: true });
   }
 }

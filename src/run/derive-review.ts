@@ -1,10 +1,10 @@
 import { digest } from '../model/digest';
-import type { Job, Review } from '../model/job';
+import type { Entry, Job, Review } from '../model/job';
 import { isUnfinished } from '../model/queries';
 import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
 import type { History } from './history';
 import { type Assignment, BLANK, deriveTask, promptPath, READY, type Surroundings, waiting } from './task';
-import { blankTask } from './task-history';
+import { blankTask, isClosed } from './task-history';
 
 /** Every job ends with a review, whether or not its plan says so. */
 export function reviewsOf(job: Job): Review[] {
@@ -107,4 +107,30 @@ export function deriveFix(
     status: 'interrupted',
     note: 'Its progress entry is gone.',
   }));
+}
+
+/** `current` are the fixes that stand with a review or a wave. */
+export function deriveEarlierFixes(
+  current: (Task | null)[],
+  job: Job,
+  history: History,
+  around: Surroundings,
+): Task[] {
+  return [...history.tasks].flatMap(([id, own]) => {
+    if (!id.startsWith('fix-') || !own.change || !isClosed(own) || current.some((fix) => fix?.id === id))
+      return [];
+    const assignment = {
+      ...BLANK,
+      id,
+      title: 'Earlier fix',
+      model: own.sessions[0]?.model ?? null,
+      prompt: null,
+    };
+    const lastEntry = (): Entry | undefined =>
+      job.entries.find(({ stamp }) => stamp === (own.accepted ?? own.result?.stamp));
+    return deriveTask(assignment, 'fix', own, { ...around, lastEntry }, () => ({
+      status: 'accepted',
+      note: 'Its progress entry is gone.',
+    }));
+  });
 }

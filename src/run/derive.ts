@@ -10,7 +10,7 @@ import { isLive } from '../model/run';
 import { isBusy, isDone, isUnderWay, type State, type Task, type Wave } from '../model/state';
 import { taskHeading } from '../model/words';
 import { coverageProblems } from './coverage';
-import { deriveFix, deriveReview, reviewsOf } from './derive-review';
+import { deriveEarlierFixes, deriveFix, deriveReview, reviewsOf } from './derive-review';
 import { gatesOf, heldNote, holds } from './gates';
 import { basisOf, type History } from './history';
 import type { Facts } from './status';
@@ -50,13 +50,20 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
   }
   if (job.kind === 'unsplit' && history.waves.has(WHOLE_JOB))
     waves.push(withChecks(WHOLE_JOB, [], 1, history, around));
+  const reviews = reviewsOf(job).map((review) => deriveReview(review, waves, job, history, around));
   const { run } = history;
   const state: State = {
     kind: job.kind,
     goal: job.goal,
     waves,
     outline: job.outline,
-    reviews: reviewsOf(job).map((review) => deriveReview(review, waves, job, history, around)),
+    reviews,
+    earlierFixes: deriveEarlierFixes(
+      [...waves, ...reviews].map(({ fix }) => fix),
+      job,
+      history,
+      around,
+    ),
     planner: derivePlanner(history, around),
     advisers: [...history.tasks]
       .filter(([id]) => id.startsWith('advice-'))

@@ -1,5 +1,5 @@
 import { digest } from '../model/digest';
-import { ANY_JOB, type CheckRun, type JournalEvent, type Proc } from '../model/events';
+import { ANY_JOB, type Change, type CheckRun, type JournalEvent, type Proc } from '../model/events';
 import type { Usage } from '../model/failure';
 import type { Defect, Entry, Job, Piece } from '../model/job';
 import { costOf } from '../model/queries';
@@ -7,7 +7,7 @@ import type { Approval, Route } from '../model/route';
 import type { Decision, Run } from '../model/run';
 import { update } from '../model/update';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
-import { applyToTask, blankTask, followSession, type TaskHistory } from './task-history';
+import { applyToTask, blankTask, followSession, isClosed, type TaskHistory } from './task-history';
 
 export interface WaveHistory {
   checking: Proc | null;
@@ -25,6 +25,8 @@ export interface History {
   /** The goal that the job was planned from. `pending` until its plan is written. */
   brief: { goal: string; route: Route | null; split: boolean; pending: boolean; unattended: boolean } | null;
   approvals: Approval[];
+  /** What each Undo did to the checkout, which is no change of the user's. */
+  undos: (Change & { task: string })[];
   /** The files as the planner left them, where it did the job in one session. */
   built: string | null;
   /** What workers were kept from doing that the person may want done. */
@@ -59,6 +61,7 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
     replacing: null,
     brief: null,
     approvals: [],
+    undos: [],
     built: null,
     withheld: [],
     dismissed: new Set(),
@@ -124,12 +127,22 @@ function apply(history: History, event: JournalEvent): void {
       history.withheld.push({ task: session.task, text: event.summary, kind: 'permission' });
   } else if (event.type === 'undone') {
     history.tasks.delete(event.task);
+    if (event.change) history.undos.push({ task: event.task, ...event.change });
     for (const id of event.dependents) taskFor(id).builtOn = event.task;
   } else if ('task' in event) {
+    if (event.type === 'pinned') setFixAside(history, event.task);
     applyToTask(taskFor(event.task), event);
     if (event.type === 'told' && event.decision)
       history.decisions.push({ at: event.at, task: event.task, answer: event.text, ...event.decision });
   } else applyToJob(history, event);
+}
+
+/** The next fix of the same review takes over the name, and the last one's work may still have to be committed. */
+function setFixAside({ tasks }: History, id: string): void {
+  const last = tasks.get(id);
+  if (!id.startsWith('fix-') || !last?.change || !isClosed(last)) return;
+  const number = [...tasks.keys()].filter((other) => other.startsWith(`${id}.`)).length + 1;
+  tasks.set(`${id}.${number}`, last).delete(id);
 }
 
 function applyToJob(history: History, event: JournalEvent): void {

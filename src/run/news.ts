@@ -7,7 +7,7 @@ import { isLive } from '../model/run';
 import { grantStep } from '../model/shared-steps';
 import { isBusy, isStuck, type State } from '../model/state';
 import { belongsTo, oneLine, taskSubject } from '../model/words';
-import { isFinished } from './next';
+import { isFinished, pressingStep } from './next';
 
 /** Something worth interrupting a person for. */
 export interface News {
@@ -51,7 +51,7 @@ export function newsBetween(before: State, now: State): News[] {
         text: `${name}: ${LOOKS[task.status].words.toLowerCase()}. ${oneLine(task.note, 160)}`,
         needsYou: true,
         task: task.id,
-        step: task.steps[0],
+        step: pressingStep(task)[0],
       },
     ];
   });

@@ -9,6 +9,7 @@ import {
   piecesOf,
   tasksOf,
   wantsFix,
+  worksOnFiles,
 } from '../model/queries';
 import { isLive } from '../model/run';
 import { grantStep } from '../model/shared-steps';
@@ -17,7 +18,7 @@ import { approveStep, heldNote } from './gates';
 import { NEXT_WAVE } from './steps';
 
 /** A task that is at work or done can need a person only for files outside its own. */
-function pressingStep(task: Task): Step[] {
+export function pressingStep(task: Task): Step[] {
   const [[refused], [stray]] = [task.refused, task.strays];
   if (isStuck(task.status) && !stray) return task.steps.slice(0, 1);
   if (stray) return [{ verb: 'show-diff', task: task.id, paths: [stray.path], label: 'Show stray' }];
@@ -32,6 +33,11 @@ export function nextSteps(state: State): Step[] {
     return [...(state.planner?.steps.slice(0, 1) ?? []), { verb: 'new-job', label: 'New job' }];
 
   const pieces = piecesOf(state);
+  // The checkout has room for one worker.
+  const hasRoom = (task: Task): boolean =>
+    task.worktree !== null ||
+    !worksOnFiles(task) ||
+    !tasks.some((other) => worksOnFiles(other) && isBusy(other.status) && !other.worktree);
   const reviewing = (review: ReviewState): Step[] => {
     const { task, answer, fix } = review;
     if (isOvertaken(review, state) || fix || isBusy(task.status) || isStuck(task.status)) return [];
@@ -43,7 +49,11 @@ export function nextSteps(state: State): Step[] {
     return task.steps.filter(({ verb }) => verb === wanted);
   };
   const steps = [
-    ...tasks.filter(needsYou).flatMap(pressingStep),
+    ...tasks
+      .filter(needsYou)
+      .flatMap((task) =>
+        pressingStep(task).filter(({ verb }) => hasRoom(task) || (verb !== 'resume' && verb !== 'retry')),
+      ),
     ...state.waves.flatMap((wave) => wave.steps.filter(({ verb }) => verb !== 'start-wave').slice(0, 1)),
     ...state.reviews.flatMap(reviewing),
     ...pieces.flatMap((piece) => (piece.status === 'ready' ? piece.steps : [])),

@@ -2,7 +2,7 @@
 import { passed } from '../guards/checks';
 import type { CheckRun } from '../model/events';
 import { waveName } from '../model/looks';
-import { outcomeOf, verdictOf } from '../model/outcome';
+import { beforeGoingOn, outcomeOf, verdictOf } from '../model/outcome';
 import {
   costOf,
   keptDefects,
@@ -108,7 +108,7 @@ function howToGoOn(state: State): string {
   const approvals = state.gates.map(
     ({ approval }) => `\`brigade approve ${approval.replace('-approved', '')}\` releases what is held. `,
   );
-  return `${approvals.join('')}Settle what waits on you, then \`brigade run\` goes on. Nothing verified is done again.`;
+  return `${approvals.join('')}${beforeGoingOn(state)}\`brigade run\` goes on, and nothing verified is done again.`;
 }
 
 const page = (...parts: string[]): string => `${parts.join('\n\n')}\n`;

@@ -8,6 +8,7 @@ export const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
 /** Gives each task and wave the steps that make sense for it now. */
 export function addSteps(state: State): State {
   for (const task of tasksOf(state)) task.steps = task.handled ? stepsInRun(task) : taskSteps(task);
+  for (const fix of state.earlierFixes) fix.steps = fix.steps.filter(({ verb }) => verb !== 'check');
   const live = isLive(state.run);
   const looks = ({ verb }: Step): boolean => !live || verb.startsWith('show-');
   for (const review of state.reviews) review.task.steps.unshift(...reviewSteps(review).filter(looks));

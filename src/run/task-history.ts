@@ -20,6 +20,7 @@ export interface TaskHistory {
   pinnedAt: number;
   /** Its worktree exists and has been set up. */
   prepared: boolean;
+  preparedAt: number;
   sessions: SessionHistory[];
   strays: Stray[];
   files: FileChange[];
@@ -45,8 +46,8 @@ export interface TaskHistory {
 
   commitFailed: { at: number; reason: string } | null;
   parked: { at: number; reason: string } | null;
-  /** A run has asked the planner to cut it anew. It does so once. */
-  replanAsked: boolean;
+  /** When a run asked the planner to cut it anew, or 0. It does so once. */
+  replanAskedAt: number;
   /** Answers to its questions. The last is `fresh` until a session has been given it. */
   answers: { at: number; text: string; fresh: boolean }[];
   spans: Span[];
@@ -62,6 +63,7 @@ export function blankTask(): TaskHistory {
     pin: null,
     pinnedAt: 0,
     prepared: false,
+    preparedAt: 0,
     sessions: [],
     strays: [],
     files: [],
@@ -80,7 +82,7 @@ export function blankTask(): TaskHistory {
     builtOn: null,
     commitFailed: null,
     parked: null,
-    replanAsked: false,
+    replanAskedAt: 0,
     answers: [],
     spans: [],
     amendedAt: 0,
@@ -110,7 +112,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
   followTime(task.spans, session, event);
   switch (event.type) {
     case 'pinned': {
-      const { sessions, answers, replanAsked, conflicts } = event.keepAttempts ? task : blankTask();
+      const { sessions, answers, replanAskedAt, conflicts } = event.keepAttempts ? task : blankTask();
       update(task, {
         ...blankTask(),
         pin: event.pin,
@@ -118,14 +120,14 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
         idleSince: event.at,
         sessions,
         answers,
-        replanAsked,
+        replanAskedAt,
         conflicts,
         spans: task.spans,
       });
       break;
     }
     case 'prepared':
-      task.prepared = true;
+      update(task, { prepared: true, preparedAt: event.at });
       if (task.pin) task.pin = { ...task.pin, base: event.base };
       break;
     case 'amended':
@@ -207,7 +209,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       task.parked = { at: event.at, reason: event.reason };
       break;
     case 'replanning':
-      task.replanAsked = true;
+      task.replanAskedAt = event.at;
       break;
     case 'told':
       task.answers.push({ at: event.at, text: event.text, fresh: true });

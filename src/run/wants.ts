@@ -5,6 +5,7 @@ import type { Job } from '../model/job';
 import {
   finalReview,
   isAnyBusy,
+  isCheckingCheckout,
   isUnfinished,
   piecesOf,
   tasksOf,
@@ -91,6 +92,7 @@ function commitWants(sight: Sight, tasks: Task[]): Want[] {
   if (state.kind === 'unsplit' && !whole && !isParked(sight, `wave-${WHOLE_JOB}`))
     return [{ do: 'check-wave', task: `wave-${WHOLE_JOB}`, wave: WHOLE_JOB }];
   if (state.kind === 'unsplit' && (!whole || isUnfinished(whole))) return [];
+  if (isCheckingCheckout(state)) return [];
   if (whole && due('plan')) return [{ do: 'commit', task: 'plan' }];
   const [oldest] = tasks
     .filter(({ id, status, hasChange }) => isDone(status) && status !== 'reported' && hasChange && due(id))
@@ -121,11 +123,7 @@ function mend(sight: Sight, task: Task): Want[] {
       return go;
     case 'failed':
       if (task.nextModel) return go;
-      return mayReplan(sight, task)
-        ? []
-        : park(
-            `It failed on every model${history.replanAsked ? ', and again after it was planned anew' : ''}. ${note}`,
-          );
+      return mayReplan(sight, task) ? [] : park(`It failed on every model${afterReplan(history)}. ${note}`);
     case 'conflict':
       return history.conflicts <= MOST_REDOS ? go : park(note);
     case 'check-broken':
@@ -144,6 +142,13 @@ function mend(sight: Sight, task: Task): Want[] {
     default:
       return park(note);
   }
+}
+
+function afterReplan({ replanAskedAt, sessions }: TaskHistory): string {
+  if (!replanAskedAt) return '';
+  return (sessions.at(-1)?.startedAt ?? 0) > replanAskedAt
+    ? ', and again after it was planned anew'
+    : ', and the planner left it as it was';
 }
 
 /** A plan that no person has seen is read once by a fresh session. Null once that is behind. */
@@ -195,9 +200,11 @@ function reviewWants(sight: Sight, review: ReviewState): Want[] | null {
 
 /** A planner may hand the impossible part on to one new piece after another, so the whole job has a limit too. */
 function mayReplan(sight: Sight, { id, role }: Task): boolean {
-  const replans = [...sight.history.tasks.values()].filter(({ replanAsked }) => replanAsked).length;
+  const replans = [...sight.history.tasks.values()].filter(({ replanAskedAt }) => replanAskedAt).length;
   return (
-    role === 'piece' && !own(sight, id).replanAsked && replans < 3 + Math.floor(sight.job.pieces.length / 10)
+    role === 'piece' &&
+    !own(sight, id).replanAskedAt &&
+    replans < 3 + Math.floor(sight.job.pieces.length / 10)
   );
 }
 

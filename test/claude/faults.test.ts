@@ -177,11 +177,11 @@ test('a check that prints a gigabyte is survived, with its last words', async ()
   expect((await box.start('01')).exitCode).toBe(0);
   const [{ output, log }] = journalOf(box).findLast(({ result }) => result).result.checks;
   expect(output).toMatch(/left out[^]*the end\n$/);
-  expect([output.length < 6000, statSync(log).size < 70e6, box.read(log).endsWith('the end\n')]).toEqual([
-    true,
-    true,
-    true,
-  ]);
+  expect([
+    output.length < 6000,
+    statSync(log).size < 70e6,
+    box.read(log).endsWith('the end\n\n(exit 0)\n'),
+  ]).toEqual([true, true, true]);
 });
 
 test('secrets of the environment reach no file of the record', async () => {

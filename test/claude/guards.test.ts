@@ -201,5 +201,5 @@ test('a long failure reaches the worker as head and tail, and stays whole on dis
   const [{ last }] = box.heard('it failed');
   expect(last).toMatch(/\n1\n2\n[^]*left out[^]*200000\n3 failing/);
   expect(last.length).toBeLessThan(3500);
-  expect(box.read(/The whole output: (.*\.log)/.exec(last)[1]).split('\n')).toHaveLength(200_003);
+  expect(box.read(/The whole output: (.*\.log)/.exec(last)[1]).split('\n')).toHaveLength(200_005);
 });

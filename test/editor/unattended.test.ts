@@ -65,6 +65,7 @@ test('a run is started from the goal box, outlives a reload, and ends in a repor
   await board.button('Answer').click();
   await sees(board.frame, '2 of 2 verified');
   await board.button('Go on unattended').click();
+  expect(await board.frame.getByLabel('Until').inputValue()).toMatch(/^\d\d:\d\d$/);
   await board.button('Start the run').click();
   await sees(
     board.frame.getByRole('region', { name: 'Outcome' }),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
 import { say, write } from '../rig/steps.mjs';
-import { boardOf, sees } from '../support/board';
+import { boardOf, confirm, sees } from '../support/board';
 import { latch, piece, project, reviewer, worker } from '../support/job';
 
 test("the panel's other buttons, and a defect from the comment gutter", async () => {
@@ -53,4 +53,10 @@ test("the panel's other buttons, and a defect from the comment gutter", async ()
   again.open();
   await sees(verdict, 'VERDICT: CLEAN');
   expect(box.read('.brigade/reviews/earlier/final.md')).toContain('Terse.');
+
+  await verdict.getByRole('button', { name: 'Finish job' }).click();
+  await sees(page.getByRole('dialog'), 'Not committed: piece 01');
+  await confirm(page, 'Commit and finish');
+  await sees(page.locator('.tab'), 'pull-request.md');
+  expect(box.git('show', 'HEAD:src/01.txt')).toContain('third');
 });

@@ -6,6 +6,10 @@ import { CLEAN, good, jobFiles, piece, planner, project, worker, writeAll } from
 async function walkthroughIn(editor) {
   await editor.command('Welcome: Open Walkthrough...');
   await quickInput(editor.page).pick('Get started with Brigade');
+  return stepsOf(editor);
+}
+
+function stepsOf(editor) {
   const step = (id) => editor.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
   return { step, isTicked: (id) => step(id).locator('.codicon.complete').waitFor() };
 }
@@ -17,7 +21,9 @@ test('the walkthrough is ticked off as a first job goes along, and the log tells
   const box = await job();
   const editor = await openEditor(box);
   const board = boardOf(editor);
-  const { step, isTicked } = await walkthroughIn(editor);
+  await editor.page.getByRole('tab', { name: 'Brigade', exact: true }).click();
+  await editor.page.getByText('Take the tour').click();
+  const { step, isTicked } = stepsOf(editor);
   await step('doctor').getByText('Run Doctor').click();
   await sees(editor.page.locator('.quick-input-widget'), 'An API key');
   await editor.page.keyboard.press('Escape');

@@ -122,6 +122,8 @@ test('a broken plan is opened at its fault, reported work starts again, and stra
   await board.has('01', 'needs-you');
   await board.button('Show stray: piece 01').click();
   await shows('stray of piece 01');
+  await board.press('01', 'b.txt');
+  await shows('b.txt (stray');
   await board.press('01', 'All that was me');
   await board.press('01', 'Check now');
   await board.has('01', 'verified');

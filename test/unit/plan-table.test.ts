@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_FILE_BYTES, PLAN, PROGRESS, type JobFiles } from '../../src/model/job';
+import { type JobFiles, MAX_FILE_BYTES, PLAN, PROGRESS } from '../../src/model/job';
 import { readJob } from '../../src/plan/job';
 import { readOwns } from '../../src/plan/owns';
 
@@ -84,6 +84,7 @@ test('keeps the outline, the reviews and the base commit', () => {
 
 test.each([
   ['cut-off-row', '| 1 | 02 b | src/b\n'],
+  ['cut-off-row', '| 1 | 02 b  src/b | opus | low | because |\n'],
   ['bad-wave', row('02 b', 'b', 'opus', '1-2')],
   ['no-id', row('parser', 'b')],
   ['unescaped-pipe', row('02 b', 'b | c')],

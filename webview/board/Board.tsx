@@ -24,7 +24,7 @@ export function Board(page: ToPage): ReactNode {
     useRemembered(({ selected }) => selected),
     useRemembered(({ tab }) => tab),
   ];
-  if (proposal) return <RunScreen proposal={proposal} />;
+  if (proposal) return <RunScreen proposal={proposal} earlier={proposal.goal ? null : state.run} />;
   const selected = tasksOf(state).find(({ id }) => id === selectedId);
   const hasJob = state.kind !== 'none' || state.run !== null;
   const tabs = TABS.filter((tab) => tab !== 'report' || state.run !== null || chosenTab === 'report');

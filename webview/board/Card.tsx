@@ -60,7 +60,10 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
       {children ?? <StatusLine task={task} />}
       <ContextLine task={task} />
       {output && <pre className="output">{output}</pre>}
-      {unstarted && task.reason && (
+      {status === 'verified' && task.worktree && task.session?.mode === 'chat' && (
+        <p className="quiet">Its work is in your files. Its worktree goes when you close its chat.</p>
+      )}
+      {unstarted && task.model && task.reason && (
         <p className="quiet clamp">
           Why {task.model}: <Prose text={task.reason} />
         </p>

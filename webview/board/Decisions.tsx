@@ -81,7 +81,7 @@ export function AnswerBox({ task }: { task: string }): ReactNode {
         className="grow"
         rows={2}
         aria-label={`Your answer to ${taskName(task)}`}
-        placeholder="Your answer"
+        placeholder="Your answer, or what it should do differently"
         value={text}
         onChange={({ target }) => setText(target.value)}
         onKeyDown={(event) => submits(event) && answer()}

@@ -10,7 +10,8 @@ export function NoJob({ preview, findings }: ToPage): ReactNode {
   const [goal, setGoal] = useDraft('goal');
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => send({ type: 'preview', goal }), [goal]);
-  const go = (verb: Verb): void => (goal.trim() ? ask({ verb, text: goal }) : box.current?.focus());
+  const go = (verb: Verb): void =>
+    goal.trim() ? ask({ verb, text: goal }) : void box.current?.reportValidity();
   const trouble = findings.filter(({ level }) => level === 'error' || level === 'warning');
   return (
     <div className="empty">
@@ -24,6 +25,7 @@ export function NoJob({ preview, findings }: ToPage): ReactNode {
         <textarea
           ref={box}
           autoFocus
+          required
           rows={4}
           value={goal}
           placeholder="A goal in your own words, or the path of a spec file"
@@ -32,7 +34,11 @@ export function NoJob({ preview, findings }: ToPage): ReactNode {
         />
       </label>
       <div className="buttons">
-        <button type="button" className="button primary" onClick={() => go('new-job')}>
+        <button
+          type="button"
+          className="button primary"
+          onClick={({ detail }) => detail < 2 && go('new-job')}
+        >
           Plan the job
         </button>
         <button type="button" className="button" onClick={() => go('run')}>

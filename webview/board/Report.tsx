@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { heading, LOOKS } from '../../src/model/looks';
-import { outcomeOf, verdictOf } from '../../src/model/outcome';
+import { beforeGoingOn, outcomeOf, verdictOf } from '../../src/model/outcome';
 import type { ToPage } from '../../src/model/protocol';
 import { costOf, standInOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
@@ -68,7 +68,7 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
           <p>
             {finished
               ? 'Finish job drafts the pull request text and archives the job. It asks before any push.'
-              : 'Settle what waits on you, then go on. Nothing verified is done again.'}
+              : `${beforeGoingOn(state)}When the run goes on, nothing verified is done again.`}
           </p>
           <Steps steps={jobSteps.slice(0, 1)} />
         </Section>

@@ -1,15 +1,22 @@
 import type { ReactNode } from 'react';
 import type { Proposal, RunForm } from '../../src/model/protocol';
-import { MOST_WORKERS, USUAL_RUN } from '../../src/model/run';
+import { MOST_WORKERS, type Run, type RunOptions, USUAL_RUN } from '../../src/model/run';
+import { clock } from '../../src/model/words';
 import { Icon, Notice } from '../controls';
-import { send } from '../host';
+import { send, useNow } from '../host';
 
 /** These are the form's own fields. */
 const CHOSEN_HERE = ['Limits', 'Permissions', 'Codex'];
 const AS_CODE = ['Checks', 'Setup'];
 
 /** The one screen before an unattended run. */
-export function RunScreen({ proposal: { terms, error } }: { proposal: Proposal }): ReactNode {
+export function RunScreen({
+  proposal: { terms, error },
+  earlier,
+}: {
+  proposal: Proposal;
+  earlier: Run | null;
+}): ReactNode {
   const cancel = (): void => send({ type: 'cancel-run' });
   const start = (data: FormData): void => {
     const field = (name: string): string => (data.get(name) as string | null) ?? '';
@@ -58,7 +65,9 @@ export function RunScreen({ proposal: { terms, error } }: { proposal: Proposal }
               </div>
             ))}
         </dl>
-        {terms && <Limits codex={terms.some(({ name }) => name === 'Codex')} />}
+        {terms && (
+          <Limits usual={earlier?.options ?? USUAL_RUN} codex={terms.some(({ name }) => name === 'Codex')} />
+        )}
         {error && <Notice tone="bad">{error}</Notice>}
         <div className="buttons">
           {terms && (
@@ -75,7 +84,9 @@ export function RunScreen({ proposal: { terms, error } }: { proposal: Proposal }
   );
 }
 
-function Limits({ codex }: { codex: boolean }): ReactNode {
+/** A run that goes on starts from the limits of the last one. */
+function Limits({ usual, codex }: { usual: RunOptions; codex: boolean }): ReactNode {
+  const left = (usual.until ?? 0) - useNow(false);
   return (
     <>
       <div className="fields">
@@ -88,21 +99,34 @@ function Limits({ codex }: { codex: boolean }): ReactNode {
             required
             min={1}
             max={MOST_WORKERS}
-            defaultValue={USUAL_RUN.workers}
+            defaultValue={usual.workers}
           />
         </label>
         <label>
           Budget in $
-          <input name="budget" type="number" min={0.01} step="any" placeholder="none" />
+          <input
+            name="budget"
+            type="number"
+            min={0.01}
+            step="any"
+            placeholder="none"
+            defaultValue={usual.budget ?? undefined}
+          />
         </label>
         <label>
           Until
-          <input name="until" placeholder="07:00 or 8h" />
+          <input
+            name="until"
+            placeholder="07:00 or 8h"
+            defaultValue={
+              usual.until && left > 60_000 && left < 24 * 3_600_000 ? clock(usual.until) : undefined
+            }
+          />
         </label>
         <label className="wide">
           {' '}
           Permission mode
-          <select name="permissionMode">
+          <select name="permissionMode" defaultValue={usual.permissionMode}>
             <option value="auto">auto: Claude Code judges each command</option>
             <option value="acceptEdits">acceptEdits: edits, simple commands and checks</option>
             <option value="manual">manual: only its own files and checks</option>

@@ -19,7 +19,10 @@ export function Strays({ task, most }: { task: Task; most: number }): ReactNode 
           {strays.slice(0, most).map(({ path, owners }) => (
             <div key={path} className="stack">
               <p>
-                <code>{path}</code> {belongsTo(owners)}.
+                <Link intent={{ verb: 'show-diff', task: task.id, paths: [path] }}>
+                  <code>{path}</code>
+                </Link>{' '}
+                {belongsTo(owners)}.
               </p>
               {strays.length > 1 && most > 2 && <Steps steps={straySteps(task, [path])} />}
             </div>

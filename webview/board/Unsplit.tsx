@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { isLive } from '../../src/model/run';
 import type { State } from '../../src/model/state';
 import { Icon, Steps } from '../controls';
-import { ReviewCards } from './Card';
+import { Card, ReviewCards } from './Card';
 import { WaveCards } from './Waves';
 
 export function Unsplit({ state }: { state: State }): ReactNode {
@@ -22,6 +22,9 @@ export function Unsplit({ state }: { state: State }): ReactNode {
         {!isLive(state.run) && <Steps steps={[{ verb: 'split', label: 'Split anyway' }]} />}
       </article>
       {whole && <WaveCards wave={whole} />}
+      {state.earlierFixes.map((fix) => (
+        <Card key={fix.id} task={fix} />
+      ))}
       {state.reviews.map((review) => (
         <ReviewCards key={review.id} review={review} />
       ))}

@@ -17,7 +17,10 @@ export function Waves({ state }: { state: State }): ReactNode {
   const selected = useRemembered((memory) => memory.selected);
   const atEnd = state.reviews.filter(({ wave }) => !waves.some(({ number }) => number === wave));
   const isLarge = waves.length > FEW_WAVES || piecesOf(state).length > FEW_PIECES;
-  const finalCards = atEnd.map((review) => <ReviewCards key={review.id} review={review} />);
+  const finalCards = [
+    ...state.earlierFixes.map((fix) => <Card key={fix.id} task={fix} />),
+    ...atEnd.map((review) => <ReviewCards key={review.id} review={review} />),
+  ];
   const column = (wave: Wave, index: number): { folded: boolean; node: ReactNode } => {
     const reviews = state.reviews.filter((review) => review.wave === wave.number);
     const tasks = [...wave.pieces, wave.fix, ...reviews.flatMap(({ task, fix }) => [task, fix])].filter(

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Step } from '../../src/model/intent';
+import { named } from '../../src/model/looks';
 import type { ToPage } from '../../src/model/protocol';
 import { keptDefects, piecesOf, wantsFix } from '../../src/model/queries';
 import { isBusy, isStuck, type Task } from '../../src/model/state';
@@ -52,6 +53,13 @@ export function Verdict(page: ToPage): ReactNode {
   ];
   const others = state.reviews.filter((other) => other !== review && other.answer);
   const acting = task.steps.filter(({ verb }) => verb === 'fix' || verb === 'review').toReversed();
+  const leads = !fix && (wantsFix(review) || !answer.verdict);
+  // With nothing left to do about this review, the job's next step leads.
+  const onward = leads
+    ? undefined
+    : page.finished
+      ? page.jobSteps[0]
+      : page.next.find((step) => step.task !== fix?.id);
   return (
     <main className="verdict">
       <header className="row wrap">
@@ -60,12 +68,9 @@ export function Verdict(page: ToPage): ReactNode {
         </h1>
         <div className="buttons">
           {[...looking, ...acting].map((step) => (
-            <StepButton
-              key={step.label}
-              step={step}
-              primary={step === acting.at(-1) && !fix && (wantsFix(review) || !answer.verdict)}
-            />
+            <StepButton key={step.label} step={step} primary={leads && step === acting.at(-1)} />
           ))}
+          {onward && <StepButton step={named(onward)} primary />}
         </div>
       </header>
       <p className="quiet">
