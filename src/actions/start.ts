@@ -1,11 +1,14 @@
 import { sentenceFor } from '../agents/sentence';
+import { ownedBy } from '../guards/writes';
 import type { Pin } from '../model/events';
 import { tasksOf, worksOnFiles } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isBusy, isDone, type Task } from '../model/state';
 import { taskName, taskSubject } from '../model/words';
 import { exists } from '../repo/files';
+import { submodulesIn } from '../repo/git';
 import { readRecordFile, writeRecordFile } from '../repo/record';
+import { fromTop } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
 import { attemptFor } from '../run/attempt';
 import { workerBriefing } from '../run/briefings';
@@ -68,6 +71,7 @@ export async function begin(before: Desk, task: Task, how: How): Promise<Launch>
       (how.isolate ?? status === 'conflict') && how.mode !== 'adopted' && !task.covers.includes('ship')
     : task.worktree !== null && !earlier.landed?.all;
   refuseUnlessRoom(before, task, isolate, fresh, how);
+  if (fresh && task.role === 'piece') await refuseInsideSubmodule(before, task);
 
   let desk = await closeSessions(before, id, 'Another session has taken over.');
   const old = historyOf(desk, id).pin;
@@ -158,4 +162,15 @@ function refuseUnlessRoom(desk: Desk, task: Task, isolate: boolean, fresh: boole
       `${message}. To run side by side, ${taskName(task.id)} needs a worktree of its own.`,
     );
   throw new Refusal(`${message} in your checkout. Let it finish, or stop it.`);
+}
+
+/** Git sees a submodule as one thing, so each model in turn would fail for changing it. */
+async function refuseInsideSubmodule({ repo }: Desk, { id, owns }: Task): Promise<void> {
+  for (const folder of (await submodulesIn(repo.top)).map((path) => fromTop(repo, path))) {
+    const inside = owns.find((path) => path.startsWith(`${folder}/`));
+    if (inside && !ownedBy(owns)(folder))
+      throw new Refusal(
+        `${taskSubject(id)} owns ${inside}, inside the submodule ${folder}. Give it the whole folder, or open the submodule as the workspace.`,
+      );
+  }
 }

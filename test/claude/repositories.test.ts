@@ -111,6 +111,10 @@ test('a worktree has the submodules, and a piece that writes in one is not verif
   box.git('-c', 'protocol.file.allow=always', 'submodule', 'add', `${box.root}/lib`, 'vendor/lib');
   box.git('commit', '-qm', 'A submodule');
 
+  await box.do('set', '02', '--owns', 'vendor/lib/new.sh');
+  expect((await box.start('02')).stderr).toContain('inside the submodule vendor/lib');
+  await box.do('set', '02', '--owns', 'src/02.txt', 'vendor/');
+
   await box.do('start', '--wave', '1');
   const { pieces } = await box.status();
   expect(pieces).toMatchObject([{ status: 'verified', worktree: null }, { status: 'conflict' }]);
