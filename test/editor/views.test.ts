@@ -12,7 +12,7 @@ const markupIn = (frame) => frame.locator('#root :is(img, script, a, b)').count(
 
 test('every status and view is readable in each theme, and hostile text stays text', async () => {
   const box = await everyStatus(HOSTILE);
-  const editor = await openEditor(box, { settings: { 'brigade.commandInTerminals': true } });
+  const editor = await openEditor(box);
   const { page } = editor;
   const board = boardOf(editor);
   await page.getByRole('tab', { name: /^Brigade - 6 need you/ }).click();
@@ -81,6 +81,8 @@ test('every status and view is readable in each theme, and hostile text stays te
   await page.keyboard.type('Run');
   await sees(page.locator('.quick-input-widget'), 'Run unattended');
   expect(await page.locator('.quick-input-widget').innerText()).not.toMatch(/Run fix|Pause run/);
+  await editor.command("Brigade: Put the brigade command on terminals' PATH");
+  await sees(page.locator('.notifications-toasts'), 'New terminals have');
   await editor.command('Terminal: Create New Terminal');
   await page.locator('.xterm.focus').waitFor();
   await page.keyboard.type('brigade owner src/07.txt\n');

@@ -39,7 +39,7 @@ test('a conflict lands again, and a wave that fails together is checked again an
   box.write('src/02.txt', 'mine\n');
   working.open();
   await second;
-  const { editor, board } = await openBoard(box);
+  const { board } = await openBoard(box);
 
   box.write('src/02.txt', '');
   await board.press('02', 'Land again');

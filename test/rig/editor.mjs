@@ -6,6 +6,7 @@ import { openBrowser } from './browser.mjs';
 import { startCodeServer } from './code-server.mjs';
 import { VSIX } from './paths.mjs';
 import { workbench } from './workbench.mjs';
+import { until } from './until.mjs';
 
 export { runHostSuite } from './host.mjs';
 
@@ -62,19 +63,25 @@ export async function openEditor(box, options = {}) {
   await editor.page.goto(`${server.url}/?${new URLSearchParams(whatToOpen(box, folder, folders))}`);
   await editor.ready();
   async function setTheme(name) {
-    await editor.command('Preferences: Color Theme');
-    await editor.page
-      .getByPlaceholder(/Select Color Theme/)
-      .fill(name === 'contrast' ? 'Dark High Contrast' : THEMES[name]);
-    await editor.page
-      .locator('.quick-input-list .monaco-list-row.focused', {
-        hasText: name === 'contrast' ? 'High Contrast' : THEMES[name],
-      })
-      .click();
+    const label = name === 'contrast' ? 'Dark High Contrast' : THEMES[name];
+    const row = editor.page.locator('.quick-input-list .monaco-list-row.focused', { hasText: label });
+    // A webview that has just loaded takes the focus, which closes the picker.
+    await until(`the theme ${label}`, async () => {
+      await editor.command('Preferences: Color Theme');
+      const picked = editor.page
+        .getByPlaceholder(/Select Color Theme/)
+        .fill(label, { timeout: 5000 })
+        .then(() => row.click({ timeout: 5000 }));
+      return picked.then(
+        () => true,
+        () => false,
+      );
+    });
     await editor.page
       .locator(`.monaco-workbench.${{ dark: 'vs-dark', light: 'vs', contrast: 'hc-black' }[name]}`)
       .waitFor();
   }
+
   async function secondWindow() {
     const other = await openBrowser(viewport);
     opened.push(other);
