@@ -56,7 +56,8 @@ export default tseslint.config(
     },
   },
   { files: ['webview/**'], extends: [reactHooks.configs.flat.recommended] },
-  { files: ['test/**'], languageOptions: { globals: globals.browser } },
+  // Tests are not type-checked, and some run only on request.
+  { files: ['test/**'], languageOptions: { globals: globals.browser }, rules: { 'no-undef': 'error' } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   ...layers,
 );

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { say } from '../rig/model.mjs';
+import { bash, say } from '../rig/model.mjs';
 import { boardOf, sees } from '../support/board';
-import { good, latch, piece, project, worker } from '../support/job';
+import { bad, good, latch, piece, project, worker } from '../support/job';
 
 test('a worker is taken over, handed off with a full context, and the run is stopped', async () => {
   const [first, other] = [latch(good('01')), latch(good('02'))];

@@ -23,6 +23,7 @@ test('the walkthrough is ticked off as a first job goes along, and the log tells
   const board = boardOf(editor);
   await editor.page.getByRole('tab', { name: 'Brigade', exact: true }).click();
   await editor.page.getByText('Take the tour').click();
+  await quickInput(editor.page).pick('Get started with Brigade');
   const { step, isTicked } = stepsOf(editor);
   await step('doctor').getByText('Run Doctor').click();
   await sees(editor.page.locator('.quick-input-widget'), 'An API key');
