@@ -31,7 +31,9 @@ export async function adopt(task: string, signal: Signal): Promise<Reply> {
     }
 
     const proc = procOf(Number(process.env.CLAUDE_PID));
-    const known = tasksOf(view.state).some(({ id }) => id === task);
+    const known = tasksOf(view.state).some(
+      (each) => each.id === task && !view.state.earlierFixes.includes(each),
+    );
     const [, role, subject = ''] = /^(review|fix)-(.*)$/.exec(task) ?? [];
     const intent =
       role === 'review'

@@ -79,7 +79,8 @@ export function commitInRun(workspace: Workspace, id: string): Promise<void> {
 /** All finished work that is not committed yet, the oldest first. */
 export async function commitAll(workspace: Workspace): Promise<void> {
   const desk = deskAt(workspace);
-  if (desk.job.kind === 'unsplit' && !historyOf(desk, 'plan').committed) await commitInRun(workspace, 'plan');
+  const { pin, committed } = historyOf(desk, 'plan');
+  if (desk.job.kind === 'unsplit' && pin && !committed) await commitInRun(workspace, 'plan');
   const age = ({ id }: Task): number => historyOf(desk, id).pinnedAt;
   const finished = tasksOf(desk.state).filter((task) => awaitsCommit(task) && isDone(task.status));
   for (const { id } of finished.sort((a, b) => age(a) - age(b))) await commit(workspace, id);

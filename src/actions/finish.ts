@@ -54,7 +54,8 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
   return {
     pullRequest: pullRequestOf(desk.state),
     push: onItsOwnBranch ? { remote, branch } : null,
-    canCommit: builtLoose || loose.some(awaitsCommit),
+    // Of a job that it did not see being built, Brigade cannot tell the user's files apart.
+    canCommit: (builtLoose && historyOf(desk, 'plan').pin !== null) || loose.some(awaitsCommit),
     warnings: warnings.filter((warning) => warning !== false),
   };
 }

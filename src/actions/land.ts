@@ -4,7 +4,7 @@ import { toolOutput } from '../guards/quiet';
 import { withoutSecrets } from '../guards/secrets';
 import { ownedBy } from '../guards/writes';
 import type { Change, Pin } from '../model/events';
-import { CONTEXT, PROGRESS } from '../model/job';
+import { CONTEXT, inRecord, PROGRESS } from '../model/job';
 import { isLive } from '../model/run';
 import { listed } from '../model/words';
 import { readProgress } from '../plan/progress';
@@ -73,7 +73,7 @@ export async function land(desk: Desk, task: string, pin: Pin, audit: Audit): Pr
       worktree,
       repo,
       historyOf(desk, task).preparedAt,
-      ownedBy(pin.contract.owns),
+      (path) => ownedBy(pin.contract.owns)(path) && !inRecord(path) && !audit.own.includes(path),
       toolOutput((folder) => namesIn(join(worktree.top, folder))),
     );
     return { after, then: [{ type: 'landed', task, tree: withNotes.after, change }] };

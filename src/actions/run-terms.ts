@@ -15,10 +15,11 @@ import { GATE_NAMES } from '../run/gates';
 import { approvalsOf } from '../run/history';
 import { checksOf } from '../run/prompts';
 import { loginOf } from './doctor';
+import { changedByJob } from './job-change';
 import { jobInTheWay } from './new-job';
 import { snapshotOf } from './places';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
-import { type Desk, deskAt } from './view';
+import { type Desk, deskAt, historyOf } from './view';
 import { setupCommand } from './worktree';
 
 /** The one screen before a run. */
@@ -50,6 +51,8 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
   const earlier = brief
     ? []
     : piecesOf(desk.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
+  const { pin, committed } = historyOf(desk, 'plan');
+  const unseen = !brief && desk.job.kind === 'unsplit' && !pin && !committed ? await changedByJob(desk) : [];
   const terms: (Term | false)[] = [
     { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
     {
@@ -99,6 +102,13 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
       lines: [
         listed(dirty, 20),
         `${brief ? 'Workers may' : 'Pieces own these and may'} change them, but they are never committed.`,
+      ],
+      warning: true,
+    },
+    unseen.length > 0 && {
+      name: 'Earlier work',
+      lines: [
+        `Brigade did not see this job being built, so all that has changed is committed as its work: ${listed(unseen, 20)}`,
       ],
       warning: true,
     },

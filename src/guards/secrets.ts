@@ -14,25 +14,31 @@ export function withoutSecrets(text: string, env: Record<string, string | undefi
     .reduce((clean, { name, value }) => without(clean, value, `[${name}]`), text);
 }
 
-/** Also where the text has been escaped for Markdown or JSON, put on one line, or cut short in the middle of it. */
+const bare = (words: string): string => words.replace(/[\\\s]/g, '');
+
+/** Matches the letters also where they have been escaped for Markdown or JSON, or put on one line. */
+function loosely(letters: string): RegExp {
+  const literal = (letter: string): string => letter.replace(/[$()*+.?[\]^{|}]/, '\\$&');
+  return new RegExp([...letters].map(literal).join('[\\\\\\s]{0,4}'), 'g');
+}
+
 function without(text: string, secret: string, standIn: string): string {
-  const bare = (words: string): string => words.replace(/[\\\s]/g, '');
-  const letters = bare(secret);
-  if (letters.length < SHORTEST) return text.replaceAll(secret, () => standIn);
-  const pattern = (words: string): RegExp =>
-    new RegExp(
-      [...words].map((letter) => letter.replace(/[$()*+.?[\]^{|}]/, '\\$&')).join('[\\\\\\s]{0,4}'),
-      'g',
-    );
-  const start = pattern(letters.slice(0, SHORTEST));
-  const uncut = (part: string): string => {
-    const at = [...part.matchAll(start)].at(-1)?.index;
-    return at !== undefined && letters.startsWith(bare(part.slice(at))) ? part.slice(0, at) + standIn : part;
-  };
-  return text
-    .replaceAll(secret, () => standIn)
-    .replace(pattern(letters), () => standIn)
-    .split(/(?=…)/)
-    .map((part, at, all) => (at < all.length - 1 ? uncut(part) : part))
-    .join('');
+  let clean = text.replaceAll(secret, () => standIn);
+  // A stretch at a time, since a whole certificate is too long for one pattern.
+  for (const letters of bare(secret).match(new RegExp(`.{${SHORTEST},200}`, 'g')) ?? []) {
+    const start = loosely(letters.slice(0, SHORTEST));
+    const withoutStump = (line: string): string => {
+      const at = [...line.matchAll(start)].at(-1)?.index;
+      return at !== undefined && letters.startsWith(bare(line.slice(at, -1)))
+        ? `${line.slice(0, at)}${standIn}…`
+        : line;
+    };
+    // Text that was cut short may end in its beginning.
+    clean = clean
+      .replace(loosely(letters), () => standIn)
+      .split(/(?<=…)/)
+      .map((line) => (line.endsWith('…') ? withoutStump(line) : line))
+      .join('');
+  }
+  return clean;
 }

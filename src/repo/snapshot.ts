@@ -106,13 +106,10 @@ async function dirtySubmodules(tree: Tree, index: string): Promise<Snapshot['uns
   const dirty: Snapshot['unseen'] = {};
   for (const path of await submodulesIn(tree.top, index)) {
     const folder = join(tree.top, path);
-    const said = existsSync(join(folder, '.git'))
-      ? await Promise.all([
-          git(folder, ['status', '--porcelain']),
-          git(folder, ['diff', '--no-ext-diff', 'HEAD']),
-        ])
-      : namesIn(folder);
-    if (said.join('')) dirty[fromTop(tree, path)] = digest(said.join());
+    const checkedOut = existsSync(join(folder, '.git'));
+    const names = checkedOut ? await git(folder, ['status', '--porcelain']) : namesIn(folder).join();
+    const edits = names && checkedOut ? await git(folder, ['diff', '--no-ext-diff', 'HEAD']) : '';
+    if (names) dirty[fromTop(tree, path)] = digest(names + edits);
   }
   return dirty;
 }

@@ -36,8 +36,9 @@ export function waitingOn(state: State, history: History): Waiting[] {
   };
   const tasks = new Map(tasksOf(state).map((task) => [task.id, task]));
   const ofTasks = [...history.tasks].flatMap(([id, { parked, commitFailed, committed }]): Waiting[] => {
-    const task = tasks.get(id);
-    const commit = task?.steps.filter(({ verb }) => verb === 'commit');
+    const commit = tasks.get(id)?.steps.filter(({ verb }) => verb === 'commit');
+    // An earlier fix keeps its name until the next one starts, and it is the next one that was parked.
+    const task = state.earlierFixes.some((fix) => fix.id === id) ? undefined : tasks.get(id);
     if (commitFailed) return [dismissible(id, `Not committed: ${commitFailed.reason}`, commit)];
     if (committed?.left.length)
       return [

@@ -78,21 +78,23 @@ describe('commit hooks', () => {
 
 test("an ignored file that a piece owns lands with it, but no cache, and nothing over the user's", async () => {
   const box = await project({
-    pieces: [piece('01', { owns: ['src/'], checks: ['sh src/lib/util.sh'] })],
+    pieces: [piece('01', { owns: ['src/', 'src/lib/named'], checks: ['sh src/lib/util.sh'] })],
     files: { '.gitignore': 'lib/\nnode_modules/\n' },
     config: { setup: 'mkdir -p src/lib; touch src/lib/from-setup' },
     scenes: [
       worker('01', [
         good('01'),
-        bash('cd src; mkdir node_modules; echo true | tee lib/util.sh lib/mine node_modules/x'),
+        bash('cd src; mkdir node_modules; echo true | tee lib/named lib/util.sh lib/mine node_modules/x'),
       ]),
     ],
   });
   box.write('src/lib/mine', 'mine\n');
   expect((await box.start('01', '--worktree')).exitCode).toBe(0);
   expect(
-    ['lib/util.sh', 'lib/mine', 'lib/from-setup', 'node_modules/x'].map((path) => box.read(`src/${path}`)),
-  ).toEqual(['true\n', 'mine\n', null, null]);
+    ['lib/named', 'lib/util.sh', 'lib/mine', 'lib/from-setup', 'node_modules/x'].map((path) =>
+      box.read(`src/${path}`),
+    ),
+  ).toEqual(['true\n', 'true\n', 'mine\n', null, null]);
 });
 
 test('a worktree has the submodules, and a piece that writes in one is not verified and keeps its work', async () => {
@@ -144,4 +146,14 @@ test('fixes outlast a later review, and finishing commits them with the pieces',
     'good\none\ntwo',
     '',
   ]);
+});
+
+test('before a run, the files of a one-session job that Brigade did not see being built are named', async () => {
+  const box = await project({
+    files: { '.brigade/prompts/review-final.md': '# Review: final\n\n## Goal\n> Add a shop\n' },
+  });
+  box.write('shop.txt', 'a shop\n');
+  await box.do('trust');
+  expect((await box.brigade(['run'])).stdout).toContain('is committed as its work: shop.txt');
+  expect((await box.brigade(['finish', '--commit'])).stderr).toContain("Not committed: the job's work");
 });

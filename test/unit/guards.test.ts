@@ -182,4 +182,8 @@ test('a secret is taken out also where it has been escaped, rewrapped or cut sho
     'Sent [DB_PASSWORD]…',
   ]);
   expect(withoutSecrets('Tr0ub4dor is a name…', env)).toBe('Tr0ub4dor is a name…');
+  const long = Array.from({ length: 5000 }, (_, at) => `${at}|`).join('');
+  expect(withoutSecrets(`${long.slice(0, 300).replaceAll('|', '\\|')}…`, { A_KEY: long })).toBe(
+    '[A_KEY][A_KEY]…',
+  );
 });
