@@ -14,7 +14,8 @@ test('two folders, two windows and the command line at once, through a burst of 
     .join('\n');
   const inFolder = (name, files) => Object.entries(files).map(([path, text]) => [`${name}/${path}`, text]);
   const working = latch(good('01'));
-  const burst = bash('mkdir -p out; cd out; seq 10000 | xargs touch');
+  // No `cd`: it would outlast the command, and the worker's report would miss progress.md.
+  const burst = bash('mkdir -p out; seq -f out/%g 10000 | xargs touch');
   const box = await project({
     files: Object.fromEntries([
       ...inFolder('small', jobFiles([piece('01', { owns: ['src/', 'out/'] })], { goal: 'Small' })),
