@@ -84,7 +84,7 @@ test("an ignored file that a piece owns lands with it, but no cache, and nothing
     scenes: [
       worker('01', [
         good('01'),
-        bash('cd src; mkdir node_modules; echo true | tee lib/named lib/util.sh lib/mine node_modules/x'),
+        bash('(cd src; mkdir node_modules; echo true | tee lib/named lib/util.sh lib/mine node_modules/x)'),
       ]),
     ],
   });
