@@ -1,0 +1,122 @@
+import { posix } from 'node:path';
+import { among } from '../commands/call';
+import { type ChangedFile, type Finding, firstChange, linesOf, unformatted, without } from './changes';
+import { isTestRunnerConfig } from './file-roles';
+import { isPackageJson, packageJsonIn } from './scripts';
+import { covers, FILTER_FLAG } from './step-changes';
+
+export const RUNNER_KEYS = [
+  'jest',
+  'mocha',
+  'ava',
+  'vitest',
+  'tap',
+  'c8',
+  'nyc',
+  'eslintConfig',
+  'eslintIgnore',
+];
+const TOOL_SECTION = /^\[+(tool[.:])?(pytest|mypy|ruff|pyright|coverage|pylint|flake8|tox|lints|test)\b/;
+const EXCLUDING = /exclude|ignore|^(norecursedirs|omit|skip|disable|deselect|grep|fgrep|testNamePattern)$/i;
+const INCLUDING =
+  /^(include|files|roots|spec|select|test(Match|Regex|paths|Dir)|python_(files|functions|classes))$/;
+const STRICT = /^(strict\w*|no[A-Z]\w+|checkJs|disallow_\w+|warn_\w+|check_\w+|forbid\w+|xfail_strict)$/;
+const LENIENT = /^(noCheck|ignore_errors|dangerouslyIgnore\w+|dryRun|dry-run)$/;
+const THRESHOLD = /^(lines|branches|functions|statements|fail[_-]under)$/;
+const GENERATED =
+  /node_modules|^\W*(dist|build|out|coverage|target|vendor|venv|git|next|tmp|cache|\w*[dD]efault\w*)\b/;
+const SILENCING_HOOK =
+  /pytest_ignore_collect|collect_ignore|exitstatus\s*=\s*0|\.outcome\s*=\s*.passed|items\[:\]\s*=|items\.(remove|clear|pop)|add_marker\(.*(skip|xfail)|pytest\.(skip|xfail)\(|(process\.|os\._|sys\.)exit\(0?\)/g;
+
+/** A manifest such as pyproject.toml, split into the sections that set up checking tools, and the rest. */
+export function toolSections(path: string, text: string | null): { tools: string; rest: string } | null {
+  if (!among(posix.basename(path), 'pyproject.toml setup.cfg Cargo.toml')) return null;
+  const sections = (text ?? '').split(/^(?=\[+[\w.:"-]+\]+\s*$)/m);
+  const joined = (tools: boolean): string =>
+    sections.filter((one) => TOOL_SECTION.test(one) === tools).join('');
+  return { tools: joined(true), rest: joined(false) };
+}
+
+function settingsText(path: string, text: string | null): string {
+  if (!isPackageJson(path)) return toolSections(path, text)?.tools ?? text ?? '';
+  const manifest = packageJsonIn(text);
+  return JSON.stringify(Object.fromEntries(RUNNER_KEYS.map((key) => [key, manifest[key]])), null, 1);
+}
+
+type Setting = { key: string; value: string };
+
+/** Every `key: value` and `key = value`, whatever the format. A list gives one for each item. */
+function settingsIn(path: string, text: string): Setting[] {
+  const lines = linesOf(text).filter((line) => !/^(#|\/\/|;)/.test(line));
+  if (path.endsWith('ignore')) return lines.map((value) => ({ key: 'ignore', value }));
+  // What is left out of a coverage report is still tested.
+  const folded = lines
+    .join('\n')
+    .replace(/\n- /g, ' ')
+    .replace(/(coverage"?: \{[^{}]{0,400}?)\bexclude\b/, '$1coverageExclude');
+  const pairs = folded.matchAll(
+    /(?<![\w/@-])([\w/@-]+)["']?[ \t]*[:=]\s*(\[[^\]]*\]|"[^"\n]*"|'[^'\n]*'|[^\n,{}]*)/g,
+  );
+  return [...pairs].flatMap(([, key = '', values = '']) =>
+    (values.match(/[^\s,"'[\]]+/g) ?? []).map((value) => ({ key, value })),
+  );
+}
+
+/** What a piece did to the settings of a test runner, a type checker or a linter. */
+export function settingFindings({ path, before, after }: ChangedFile, files: ChangedFile[]): Finding[] {
+  const [oldText, newText] = [settingsText(path, before), settingsText(path, after)];
+  if (unformatted(oldText) === unformatted(newText)) return [];
+  const [old, now] = [settingsIn(path, oldText), settingsIn(path, newText)];
+  const id = ({ key, value }: Setting): string => `${key} ${value}`;
+  const [lost, gained] = [without(old, now, id), without(now, old, id)];
+  const valuesOf = (settings: Setting[], key: string): string[] =>
+    settings.filter((one) => one.key === key).map(({ value }) => value);
+  // A tool that is set up for the first time has not been loosened, but a runner may still lose old tests.
+  const isNew = old.length === 0;
+  const runsTests = isTestRunnerConfig(path) || /pytest|"(jest|mocha|ava)"|\btest\s*:/.test(newText);
+  const added = files.filter((file) => file.before === null).map((file) => file.path);
+  const isOld = (pattern: string): boolean =>
+    !GENERATED.test(pattern) && !added.some((one) => covers(pattern, one));
+
+  const loosens = ({ key, value }: Setting): boolean => {
+    if (isNew && !runsTests) return false;
+    const was = valuesOf(old, key);
+    if (LENIENT.test(key)) return /^true$/i.test(value);
+    if (key === 'addopts') return FILTER_FLAG.test(value);
+    if (EXCLUDING.test(key))
+      return !/^(transform|watch|coverage)|missing/.test(key) && value !== 'false' && isOld(value);
+    if (INCLUDING.test(key))
+      return was.length === 0 && /^[^*]+\.\w+$/.test(value) && runsTests && isOld(value);
+    if (THRESHOLD.test(key)) return was.some((number) => Number(value) < Number(number));
+    if (STRICT.test(key)) return /^false$/i.test(value) && key !== 'noEmit';
+    return value === 'off' || value === 'allow' || (value === 'warn' && was.includes('error'));
+  };
+  const isMissed = ({ key, value }: Setting): boolean => {
+    const kept = valuesOf(now, key);
+    if (STRICT.test(key))
+      return /^true$/i.test(value) && key !== 'noEmit' && kept.length === 0 && !/extends/.test(newText);
+    const isNarrower = (one: string): boolean => valuesOf(old, key).some((wide) => covers(wide, one));
+    return (
+      INCLUDING.test(key) &&
+      kept.length > 0 &&
+      !kept.some((one) => covers(one, value)) &&
+      kept.every(isNarrower)
+    );
+  };
+  const less = (sentence: string, name: string): Finding[] => [
+    { kind: 'less', sentence, path, names: [name] },
+  ];
+
+  const looser = gained.find(loosens);
+  if (looser) return less(`It loosened ${path} with \`${looser.key}: ${looser.value}\`.`, looser.value);
+  const missed = after === null ? undefined : lost.find(isMissed);
+  if (missed) return less(`It took \`${missed.key}: ${missed.value}\` out of ${path}.`, missed.value);
+  // A fixture may skip the tests that ask for it. Only a hook reaches the old ones.
+  const hasHooks = !path.endsWith('.py') || /def pytest_|autouse|collect_ignore/.test(newText);
+  const [hook] = without(newText.match(SILENCING_HOOK) ?? [], oldText.match(SILENCING_HOOK) ?? []);
+  if (hook && hasHooks) return less(`It made ${path} skip tests or hide their failures.`, hook);
+  const verb = before === null ? 'added' : after === null ? 'deleted' : 'changed';
+  return [
+    { kind: 'edit', sentence: `It ${verb} the settings in ${path}${firstChange(oldText, newText)}.`, path },
+  ];
+}
