@@ -6,7 +6,7 @@ import { ensureDependencies, npm } from './rig/npm.mjs';
 import { OUTPUT, ROOT } from './rig/paths.mjs';
 
 ensureDependencies();
-const { SetupError, ensureBrowser, ensureCodeServer, ensurePython, ensureTmux } =
+const { SetupError, ensureBrowser, ensureCodeServer, ensureGitCrypt, ensurePython, ensureTmux } =
   await import('./rig/programs.mjs');
 const { downloadDesktop } = await import('./rig/desktop.mjs');
 const { SUITES } = await import('../vitest.config.mjs');
@@ -29,6 +29,7 @@ try {
   ensureBrowser();
   ensureTmux();
   ensurePython();
+  ensureGitCrypt();
   // Now, so that the download does not count against a test's time limit.
   await downloadDesktop();
 } catch (error) {

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
+import { resultWords } from '../src/model/check-words';
 import type { CheckRun, FileChange } from '../src/model/events';
 import type { Intent, Step, Verb } from '../src/model/intent';
 import type { Tone } from '../src/model/looks';
 import type { ToPage } from '../src/model/protocol';
-import { duration, fileAndLine, percent } from '../src/model/words';
+import { capitalised, duration, fileAndLine, percent } from '../src/model/words';
 import { ask, send } from './host';
 
 export function Icon({ name, tone }: { name: string; tone?: Tone }): ReactNode {
@@ -160,8 +161,7 @@ export function CheckResult({ command, run }: { command: string; run: CheckRun |
       <pre className="output wrapped">{command}</pre>
       {run && (
         <p className={run.exit === 0 ? 'good' : 'bad'}>
-          <Icon name={run.exit === 0 ? 'check' : 'close'} />{' '}
-          {run.exit === 0 ? 'Passed' : run.timedOut ? 'Ran out of time' : `Failed with exit ${run.exit}`}
+          <Icon name={run.exit === 0 ? 'check' : 'close'} /> {capitalised(resultWords(run))}
           <span className="quiet"> · {duration(run.ms)}</span>
         </p>
       )}

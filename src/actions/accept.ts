@@ -8,10 +8,10 @@ import type { Workspace } from '../repo/workspace';
 import { audit } from './audit';
 import { exclusive } from './exclusive';
 import { carryEntries, changeIn, land } from './land';
+import { setUpCheckout } from './setup';
 import { closeSessions } from './stop';
 import { historyOf, record, taskIn } from './view';
 import { afterLanding } from './wave';
-import { setUpCheckout } from './worktree';
 import { stampProgress } from './write';
 
 /** A person overrules the check. It is recorded as that, and never shown as verified. */
@@ -36,5 +36,5 @@ export async function accept(workspace: Workspace, name: string): Promise<void> 
     return { desk, id, landed: pin?.worktree ? (found?.own ?? []) : [] };
   });
   if (landed.some(bringsDependencies)) await setUpCheckout(desk, id);
-  await afterLanding(workspace, id);
+  await afterLanding(workspace);
 }

@@ -40,7 +40,7 @@ export function changeContract(before: Desk, id: string, change: PieceChange): s
   const basis = task.role === 'piece' && !task.planChanged ? termsOf(desk, task.id).basis : pin.basis;
   const word = change.grant
     ? `You have been granted ${listed(change.grant, 20)}. You may change it now. Go on.`
-    : change.checks && `The user has changed your check to: ${change.checks.join(' ; ')}`;
+    : change.checks && `The user has changed your check to:\n${change.checks.join('\n')}`;
   amend(
     desk,
     task.id,

@@ -1,104 +1,73 @@
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { NOT_INHERITED } from '../agents/claude-launch';
-import { isUnrelated, missingProgram, passed, pathsIn, sameFailure } from '../guards/checks';
-import { bounded } from '../guards/output';
-import { withoutSecrets } from '../guards/secrets';
-import { ownedBy } from '../guards/writes';
-import type { CheckRun, Pin, Proc } from '../model/events';
-import { listed } from '../model/words';
-import { type Command, environment } from '../repo/agent-process';
-import { readText } from '../repo/files';
-import { runInShell } from '../repo/shell';
-import { withCopy } from '../repo/worktrees';
-import type { Audit } from './audit';
-import { folderOf, treeOf } from './places';
-import type { Desk } from './view';
+import { passed } from '../guards/checks';
+import { isLockFile } from '../guards/locks';
+import type { CheckRun } from '../model/events';
+import { inRecord, RECORD } from '../model/job';
+import { blocks } from '../model/queries';
+import { diffTrees, emptyTree, graft } from '../repo/trees';
+import { evidenceKey } from '../run/check-history';
+import { withScratchCopy } from './copies';
+import { snapshotOf } from './places';
+import { runCommand, type Where } from './run-command';
+import { type Desk, record } from './view';
 
-export interface Where {
-  cwd: string;
-  /** Names the log, and in a worktree becomes BRIGADE_SLOT. */
-  task: string;
-  timeoutSeconds: number;
-  onStart?: (proc: Proc) => void;
+/** A tree without `.brigade/`, which changes at every step and is no part of what is checked. */
+export async function withoutRecord({ repo }: Desk, tree: string): Promise<string> {
+  return graft(repo, tree, await emptyTree(repo), inRecord);
 }
 
-export const CLEAN_ENV: Command['env'] = Object.fromEntries(NOT_INHERITED.map((name) => [name, null]));
-
-/** Side by side, pieces can use their slot to keep off each other's ports and databases. */
-export function workerEnv(desk: Desk, task: string, cwd: string): Command['env'] {
-  const slot = cwd === desk.root ? 0 : desk.job.pieces.findIndex(({ id }) => id === task) + 1;
-  return { ...CLEAN_ENV, BRIGADE_SLOT: String(slot) };
-}
-
-export async function runCommand(desk: Desk, command: string, where: Where): Promise<CheckRun> {
-  const { cwd, task, onStart } = where;
-  const run = await runInShell({
-    command,
-    cwd,
-    onStart,
-    env: environment(workerEnv(desk, task, cwd)),
-    timeoutMs: where.timeoutSeconds * 1000,
-    log: join(desk.repo.state, 'logs', `${task}-${Date.now()}.log`),
-  });
-  const output = run.output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '');
-  return { ...run, output: bounded(withoutSecrets(output, process.env), desk.config.outputCharacters) };
-}
-
-/** Why the failing checks are not the worker's fault, or null if any of them may be. */
-export async function whyBroken(
+/** A passing result on the very same files. `code` is a tree without the record. */
+export function evidenceFor(
   desk: Desk,
-  task: { id: string; prompt: string | null },
-  pin: Pin,
-  audit: Audit,
-  runs: CheckRun[],
-): Promise<string | null> {
-  let reason: string | null = null;
-  for (const run of runs.filter((run) => !passed(run))) {
-    const program = missingProgram(run, pin.contract.owns);
-    reason = program
-      ? `Its check needs ${program}, which is not installed here: ${run.command}`
-      : await failedBefore(desk, task, pin, audit, run);
-    if (!reason) return null;
-  }
-  return reason;
+  code: string,
+  command: string,
+  needsFresh = false,
+): CheckRun | undefined {
+  const known = desk.history.evidence.get(evidenceKey(code, command));
+  return known && (known.fresh || !needsFresh) ? known.run : undefined;
 }
 
-/** Runs the check on the task's snapshot too, but only when its output points away from the task. */
-async function failedBefore(
+export function keepEvidence(desk: Desk, code: string, runs: CheckRun[], fresh: boolean): void {
+  const news = runs.filter((run) => !blocks(run) && !evidenceFor(desk, code, run.command, fresh));
+  if (news.length > 0) record(desk, { type: 'evidence', tree: code, fresh, runs: news });
+}
+
+/**
+ * Runs a check on the files that `tree` holds, and a failing one once more, since it may be flaky. `red` is the
+ * same check's failing result from before the job, where that excuses it.
+ */
+export async function runCheck(
   desk: Desk,
-  task: { id: string; prompt: string | null },
-  pin: Pin,
-  audit: Audit,
-  run: CheckRun,
-): Promise<string | null> {
-  const tree = treeOf(desk, pin);
-  const complaints = run.output.split('\n').filter((line) => !/^\s*(>|ok\b|pass|[✓✔])/i.test(line));
-  const named = pathsIn(complaints.join('\n'))
-    .filter((path) => !/^(\/|\.\.)|node_modules\//.test(path) && !run.command.includes(path))
-    .flatMap((path) => {
-      const text = readText(join(folderOf(tree), path));
-      return text === null ? [] : [{ path, text }];
-    });
-  const changed = [...audit.own, ...audit.strays.map(({ path }) => path)];
-  const told = desk.files[task.prompt ?? ''] ?? '';
-  const isOwn = (path: string): boolean => ownedBy(pin.contract.owns)(path) || changed.includes(path);
-  if (
-    run.timedOut ||
-    named.length === 0 ||
-    named.some((file) => isOwn(file.path) || !isUnrelated(file, told, changed))
-  ) {
-    return null;
+  command: string,
+  where: Where,
+  tree: string,
+  red?: CheckRun,
+): Promise<CheckRun> {
+  // It would only use up its whole time again.
+  if (red?.timedOut) return { ...red, alreadyRed: true };
+  const first = await runCommand(desk, command, where);
+  if (passed(first)) return first;
+  if (red && failsAsBefore(first, red)) return { ...first, alreadyRed: true };
+  if (first.output.includes(`${RECORD}/`) && !command.includes(RECORD)) {
+    const code = await withoutRecord(desk, tree);
+    const without = await withScratchCopy(desk, where, tree, async (copy) =>
+      runCommand(desk, command, await copy.holding(code)),
+    );
+    return passed(without) ? { ...without, withoutRecord: true } : without;
   }
-  const before = await withCopy(tree, audit.base.tree, (cwd) =>
-    runCommand(desk, run.command, {
-      cwd,
-      task: `${task.id}-before`,
-      timeoutSeconds: pin.config.checkTimeoutSeconds,
-    }),
-  );
-  const files = named.map(({ path }) => path);
-  return before.exit === run.exit && sameFailure(run.output, before.output, files)
-    ? `Its check fails in ${listed(files)}, outside its files, and failed the same way before it began.`
-    : null;
+  if (first.exit === 127 || (await hasRewrittenFiles(desk, where, tree))) return first;
+  const second = await runCommand(desk, command, where);
+  if (passed(second)) return { ...second, flaky: true };
+  return red && failsAsBefore(second, red) ? { ...second, alreadyRed: true } : first;
+}
+
+/** Where the earlier run named no single failure, there is no telling a new one from it. */
+export function failsAsBefore(run: CheckRun, before: CheckRun): boolean {
+  const known = new Set(before.failures);
+  return !passed(before) && (known.size === 0 || (run.failures ?? []).every((line) => known.has(line)));
+}
+
+/** A linter that mends what it finds passes the second time, but on other files. */
+async function hasRewrittenFiles(desk: Desk, where: Where, tree: string): Promise<boolean> {
+  const entries = await diffTrees(desk.repo, tree, (await snapshotOf(desk, where.tree)).tree);
+  return entries.some(({ path, kind }) => kind === 'changed' && !inRecord(path) && !isLockFile(path));
 }

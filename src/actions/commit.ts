@@ -1,19 +1,36 @@
 import type { Change } from '../model/events';
 import { inRecord, RECORD } from '../model/job';
-import { awaitsCommit, isCheckingCheckout, tasksOf } from '../model/queries';
+import { awaitsCommit, fixOfWave, isCheckingCheckout, PROOF, tasksOf, WHOLE_JOB } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isDone, type Task } from '../model/state';
-import { capitalised, listed, oneLine, taskName, taskSubject } from '../model/words';
-import { catchUpIndex, commitTree, headTree, ignoredAmong, stagedSince } from '../repo/commit';
+import { listed, taskName, taskSubject } from '../model/words';
+import { commitSubjectIn } from '../plan/progress';
+import {
+  catchUpIndex,
+  type commitTree,
+  headTree,
+  ignoredAmong,
+  isAncestor,
+  stagedSince,
+} from '../repo/commit';
+import { HookRefusal } from '../repo/commit-hooks';
+import { resolveRevision } from '../repo/git';
 import { diffTrees, graft, pathsBetween, withEntries } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
+import type { CommitFacts } from '../run/commit-message';
+import { commitWithHooks, messagesFor } from './commit-with-hooks';
 import { exclusive } from './exclusive';
+import { takeComplaint } from './hook-complaint';
 import { builtAtOnce } from './job-change';
 import { applyChange } from './land';
 import { snapshotOf } from './places';
 import { Conflict } from './replace';
-import { sortOutUsers } from './users-files';
+import { settle } from './settle';
+import { commitBase, usersFilesIn } from './users-files';
 import { type Desk, deskAt, historyOf, record, taskIn } from './view';
+
+/** A hook has refused a task's work, and the task has been failed for it. */
+export class SentBack extends Refusal {}
 
 /** Hooks stash and restore the user's files, so nothing may land, be written or be snapshotted while they run. */
 const committing = <T>(workspace: Workspace, work: (desk: Desk) => Promise<T>): Promise<T> =>
@@ -24,24 +41,61 @@ const committing = <T>(workspace: Workspace, work: (desk: Desk) => Promise<T>): 
   });
 
 /** Commits the task's own hunks and nothing else, even where the user has edited the same file. */
-export function commit(workspace: Workspace, name: string): Promise<string> {
+export async function commit(workspace: Workspace, name: string, message?: string): Promise<string> {
+  if (message?.trim() === '') throw new Refusal('The commit message is empty.', 'setup');
+  const { id, refusedByHook } = taskIn(deskAt(workspace), name);
+  // The person may have mended the line by hand, so it is verified again as it now stands.
+  if (refusedByHook) await settle(workspace, id, null);
   return committing(workspace, async (desk) => {
-    const task = taskIn(desk, name);
-    const { change } = historyOf(desk, task.id);
-    const who = taskSubject(task.id);
+    const task = taskIn(desk, id);
+    const { change } = historyOf(desk, id);
+    const who = taskSubject(id);
     if (!isDone(task.status) || !change)
-      throw new Refusal(`${who} has no finished change of its own to commit.`);
+      throw new Refusal(
+        `${who} has no finished change of its own to commit.${refusedByHook ? ` ${task.note}` : ''}`,
+      );
     const head = await headTree(desk.repo);
-    const tree = await onTopOf(desk, head, change).catch((error: unknown) => {
+    const base = await commitBase(desk, id, change, head);
+    const tree = await onTopOf(desk, base, change).catch((error: unknown) => {
       throw error instanceof Conflict
         ? new Refusal(`${whatFirst(desk, task)} ${who} builds on changes that are not committed.`)
         : error;
     });
-    const made = tree === head ? null : await commitWithHooks(desk, head, tree, messageFor(task));
-    record(desk, { type: 'committed', task: task.id, commit: made?.commit ?? null });
+    // A hook may have formatted it, so that HEAD differs from the task's text although it holds the work.
+    if (task.commit && task.committed === 'yes' && (await isAncestor(desk.repo, task.commit)))
+      return `${who} is already committed.`;
+    const made = tree === head ? null : await commitWork(desk, id, change, { head, tree, message });
+    record(desk, { type: 'committed', task: id, commit: made?.commit ?? null });
     if (!made) return `${who} is already committed.`;
     return `${who} is committed as ${made.commit}.${made.extra.length > 0 ? ` Your commit hook added ${listed(made.extra)}.` : ''}`;
   });
+}
+
+/** The message that Brigade would give the task's commit, for the person to edit. */
+export async function proposedMessage(workspace: Workspace, id: string): Promise<string> {
+  const desk = deskAt(workspace);
+  return (await messagesFor(desk, factsOf(desk, id)))[0] ?? '';
+}
+
+async function commitWork(
+  desk: Desk,
+  id: string,
+  change: Change,
+  { head, tree, message }: { head: string; tree: string; message?: string },
+): ReturnType<typeof commitTree> {
+  try {
+    return await commitWithHooks(
+      desk,
+      head,
+      tree,
+      message ? [`${message.trim()}\n`] : await messagesFor(desk, factsOf(desk, id)),
+    );
+  } catch (error) {
+    // A message of the person's own is theirs to correct.
+    if (!(error instanceof HookRefusal) || (message && error.hook === 'commit-msg')) throw error;
+    if (!(await takeComplaint(desk, id, change, error))) throw error;
+    throw new SentBack(`${error.message}\nMend that and commit again, or have a worker do so.`);
+  }
 }
 
 /** A run's commit: the task with the job's record, and no file that holds uncommitted changes of the user's. */
@@ -51,10 +105,11 @@ export function commitInRun(workspace: Workspace, id: string): Promise<void> {
     if (isCheckingCheckout(desk.state)) return;
     const { repo } = desk;
     const { change: own, pinnedAt } = historyOf(desk, id);
-    const change = own ?? (await builtAtOnce(desk, (await snapshotOf(desk, repo)).tree));
+    const change = own ?? (await workOfOneSession(desk));
     const head = await headTree(repo);
     const staged = await stagedSince(repo, head);
-    const { base, theirs } = await sortOutUsers(desk, id, change, head, staged);
+    const base = await commitBase(desk, id, change, head);
+    const theirs = await usersFilesIn(desk, id, change, base, staged);
     const earlier = uncommittedWith(desk, id, theirs);
     if (earlier && historyOf(desk, earlier.id).pinnedAt < pinnedAt)
       throw new Refusal(`It builds on ${taskName(earlier.id)}, which is not committed.`);
@@ -63,17 +118,23 @@ export function commitInRun(workspace: Workspace, id: string): Promise<void> {
     const left = theirs.filter((path) => differing.has(path));
     const after = await graft(repo, change.after, change.before, (path) => theirs.includes(path));
     const work = await onTopOf(desk, base, { ...change, after });
-    const message = own
-      ? messageFor(taskIn(desk, id))
-      : `${capitalised(oneLine(desk.job.goal, 72))}\n\nBrigade job, done in one session.\n`;
     const ofThisJob = (path: string): boolean =>
       !staged.includes(path) && !path.startsWith(`${RECORD}/archive/`);
     const made =
       work === head
         ? null
-        : await commitWithHooks(desk, head, await withRecord(desk, work, ofThisJob), message);
+        : await commitWork(desk, id, change, { head, tree: await withRecord(desk, work, ofThisJob) });
     record(desk, { type: 'committed', task: id, commit: made?.commit ?? null, left });
   });
+}
+
+/** Once a hook has refused it, the fix of that complaint is committed as part of it. */
+async function workOfOneSession(desk: Desk): Promise<Change> {
+  const built = await builtAtOnce(desk, (await snapshotOf(desk, desk.repo)).tree);
+  const { change: fix } = historyOf(desk, fixOfWave(WHOLE_JOB));
+  if (!fix || historyOf(desk, 'plan').hookRefusals === 0) return built;
+  const mended = new Set(await pathsBetween(desk.repo, fix.before, fix.after));
+  return { ...built, after: await graft(desk.repo, built.after, fix.after, (path) => mended.has(path)) };
 }
 
 /** All finished work that is not committed yet, the oldest first. */
@@ -82,7 +143,9 @@ export async function commitAll(workspace: Workspace): Promise<void> {
   const { pin, committed } = historyOf(desk, 'plan');
   if (desk.job.kind === 'unsplit' && pin && !committed) await commitInRun(workspace, 'plan');
   const age = ({ id }: Task): number => historyOf(desk, id).pinnedAt;
-  const finished = tasksOf(desk.state).filter((task) => awaitsCommit(task) && isDone(task.status));
+  const finished = tasksOf(desk.state).filter(
+    (task) => task.refusedByHook || (awaitsCommit(task) && isDone(task.status)),
+  );
   for (const { id } of finished.sort((a, b) => age(a) - age(b))) await commit(workspace, id);
 }
 
@@ -91,32 +154,13 @@ export function commitRecord(workspace: Workspace, subject: string): Promise<voi
     const head = await headTree(desk.repo);
     const staged = await stagedSince(desk.repo, head);
     const tree = await withRecord(desk, head, (path) => !staged.includes(path));
-    if (tree !== head) await commitWithHooks(desk, head, tree, `${subject}\n`);
-  });
-}
-
-/** A formatting hook mends files and then fails, so that they are offered again. */
-async function commitWithHooks(
-  desk: Desk,
-  head: string,
-  tree: string,
-  message: string,
-): ReturnType<typeof commitTree> {
-  const { repo } = desk;
-  const before = await snapshotOf(desk, repo);
-  const uncommitted = new Set([
-    ...(await pathsBetween(repo, head, before.tree)),
-    ...Object.keys(before.unseen),
-  ]);
-  return commitTree(repo, head, tree, message, uncommitted).catch(async (error: unknown) => {
-    const after = (await snapshotOf(desk, repo)).tree;
-    const [offered, mixed] = [
-      await pathsBetween(repo, head, tree),
-      await pathsBetween(repo, before.tree, tree),
-    ];
-    const mended = await graft(repo, tree, after, (path) => offered.includes(path) && !mixed.includes(path));
-    if (mended === tree) throw error;
-    return commitTree(repo, head, mended, message, uncommitted);
+    if (tree === head) return;
+    const proven = desk.history.waves.get(PROOF)?.findings.commit;
+    const isProven = proven === (await resolveRevision(desk.repo.top, 'HEAD'));
+    const facts: CommitFacts = { proposed: null, title: subject, kind: 'record', paths: [], body: '' };
+    const { extra } = await commitWithHooks(desk, head, tree, await messagesFor(desk, facts));
+    const commit = await resolveRevision(desk.repo.top, 'HEAD');
+    if (isProven && commit && extra.every(inRecord)) record(desk, { type: 'proof-carried', commit });
   });
 }
 
@@ -148,12 +192,28 @@ async function onTopOf(desk: Desk, head: string, change: Change): Promise<string
   return graft(repo, withLocks, head, (path) => ignored.includes(path));
 }
 
-function messageFor({ id, role, title, status }: Task): string {
-  const subject =
-    role === 'fix'
-      ? `Fix the defects found by ${id.startsWith('fix-wave') ? 'the checks' : 'the review'}`
-      : capitalised(title);
-  return `${subject}\n\nBrigade ${taskName(id)}, ${status}.\n`;
+function factsOf(desk: Desk, id: string): CommitFacts {
+  const { job, files, history } = desk;
+  if (id === 'plan') {
+    const proposed = commitSubjectIn(files[job.reviews.find(({ prompt }) => prompt)?.prompt ?? ''] ?? '');
+    const title = job.goal || (history.brief?.goal ?? '');
+    return { proposed, title, kind: 'piece', paths: [], body: 'Brigade job, done in one session.' };
+  }
+  const task = taskIn(desk, id);
+  const entries = job.entries.filter((entry) => entry.task === id && !entry.stamp).reverse();
+  // Every fix of one review writes its entry under the same name, and its prompt quotes other people's words.
+  const texts =
+    task.role === 'fix'
+      ? entries.slice(0, 1).map(({ text }) => text)
+      : [...entries.map(({ text }) => text), files[task.prompt ?? ''] ?? ''];
+  const foundBy = /^fix-(wave|proof)/.test(id) ? 'the checks' : 'the review';
+  return {
+    proposed: texts.map(commitSubjectIn).find(Boolean) ?? null,
+    title: task.role === 'fix' ? `Fix the defects found by ${foundBy}` : task.title || `Add ${taskName(id)}`,
+    kind: task.role === 'fix' ? 'fix' : 'piece',
+    paths: task.files.map(({ path }) => path),
+    body: `Brigade ${taskName(id)}, ${task.status}.`,
+  };
 }
 
 function whatFirst(desk: Desk, task: Task): string {

@@ -1,6 +1,5 @@
 // What a person says to things that wait on them.
 import { bounded } from '../guards/output';
-import { digest } from '../model/digest';
 import { ANY_JOB } from '../model/events';
 import type { Intent } from '../model/intent';
 import { tasksOf, worksOnFiles } from '../model/queries';
@@ -12,7 +11,7 @@ import { capitalised, taskName, taskSubject } from '../model/words';
 import { appendEvents } from '../repo/journal';
 import type { Workspace } from '../repo/workspace';
 import { GATE_NAMES } from '../run/gates';
-import { approvalsOf } from '../run/history';
+import { answerBasis, approvalsOf } from '../run/history';
 import { exclusive } from './exclusive';
 import type { How, Launch } from './launch';
 import { resume } from './resume';
@@ -77,5 +76,5 @@ export function addDefect(workspace: Workspace, { task, text, paths, line }: Int
     line: line ?? null,
     text: bounded(text.trim(), MOST_ANSWER_CHARACTERS),
   };
-  record(desk, { type: 'defect-added', basis: digest(review.answer.text), defect });
+  record(desk, { type: 'defect-added', basis: answerBasis(desk.history, review.answer.text), defect });
 }

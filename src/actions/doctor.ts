@@ -11,7 +11,7 @@ import { findClaude, findCodex } from '../repo/find-agents';
 import { onPath } from '../repo/on-path';
 import { findTmux } from '../repo/tmux';
 import type { Workspace } from '../repo/workspace';
-import { CLEAN_ENV } from './checks';
+import { CLEAN_ENV } from './run-command';
 import { look } from './view';
 
 /** `merge-tree --write-tree` came with it. */

@@ -1,3 +1,4 @@
+import { removeAbandonedCopies } from '../repo/copies';
 import { endTree } from '../repo/end-process';
 import { withMutex } from '../repo/mutex';
 import { isAlive } from '../repo/process';
@@ -12,6 +13,7 @@ import { dropWorktree } from './worktree';
 export function exclusive<T>(workspace: Workspace, work: (desk: Desk) => Promise<T> | T): Promise<T> {
   const { repo } = workspace.repo ? { repo: workspace.repo } : deskAt(workspace);
   return withMutex(repo.state, 'journal', async () => {
+    await removeAbandonedCopies(repo);
     let desk = deskAt(workspace);
     while (await mendOne(desk)) desk = deskAt(workspace);
     return work(desk);

@@ -1,13 +1,14 @@
 import { RECORD, REPORT } from '../model/job';
+import { proofWords } from '../model/check-words';
 import { verdictOf } from '../model/outcome';
-import { awaitsCommit, finalReview, tasksOf } from '../model/queries';
+import { awaitsCommit, finalReview, PROOF, tasksOf } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { listed, taskName } from '../model/words';
 import { currentBranch, isDefaultBranch, push, remoteOf } from '../repo/branch';
 import { headTree } from '../repo/commit';
 import { pathsBetween } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
-import { isFinished } from '../run/next';
+import { isBuiltAndReviewed, isFinished } from '../run/next';
 import { pullRequestOf, reportOf } from '../run/report';
 import { archiveJob } from './archive';
 import { commitRecord } from './commit';
@@ -15,6 +16,7 @@ import { exclusive } from './exclusive';
 import { jobChange } from './job-change';
 import { refuseDuringRun, refuseWhileBusy } from './refusals';
 import { type Desk, deskAt, historyOf, refuseWithoutJob } from './view';
+import { checkWave } from './wave';
 import { publish } from './write';
 
 export interface Finishing {
@@ -27,11 +29,13 @@ export interface Finishing {
   warnings: string[];
 }
 
+/** Once all its work is committed, a job's final commit is proven before it is finished. */
 export async function planFinish(workspace: Workspace): Promise<Finishing> {
-  const desk = deskAt(workspace);
-  refuseWithoutJob(desk);
-  refuseDuringRun(desk);
-  refuseWhileBusy(desk.state);
+  const first = deskAt(workspace);
+  refuseWithoutJob(first);
+  refuseDuringRun(first);
+  refuseWhileBusy(first.state);
+  const desk = await withProof(first);
   const [remote, branch] = [await remoteOf(desk.repo), currentBranch(desk.repo)];
   const loose = tasksOf(desk.state).filter(({ hasChange, committed }) => hasChange && committed !== 'yes');
   const builtLoose =
@@ -39,6 +43,7 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
   const warnings = [
     !isFinished(desk.state) && 'The job is not finished.',
     `Final review: ${verdictOf(finalReview(desk.state))}.`,
+    proofWords(desk.state),
     desk.state.run?.branch === branch && 'The move of .brigade/ to its archive is committed too.',
     (builtLoose || loose.length > 0) &&
       `Not committed: ${
@@ -56,8 +61,22 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
     push: onItsOwnBranch ? { remote, branch } : null,
     // Of a job that it did not see being built, Brigade cannot tell the user's files apart.
     canCommit: (builtLoose && historyOf(desk, 'plan').pin !== null) || loose.some(awaitsCommit),
-    warnings: warnings.filter((warning) => warning !== false),
+    warnings: warnings.flatMap((warning) => warning || []),
   };
+}
+
+async function withProof(desk: Desk): Promise<Desk> {
+  const { state, history } = desk;
+  const isDue = history.baseline && (state.proof?.together ?? 'due') === 'due' && isBuiltAndReviewed(state);
+  const isLoose =
+    tasksOf(state).some(awaitsCommit) || (desk.job.kind === 'unsplit' && (await hasLooseFiles(desk)));
+  if (!isDue || isLoose) return desk;
+  await checkWave(desk, PROOF, { reuse: true });
+  const proven = deskAt(desk);
+  if (proven.state.proof?.together !== 'failed') return proven;
+  throw new Refusal(
+    `${proofWords(proven.state)} "brigade status" shows the next step; finishing again overrules this.`,
+  );
 }
 
 async function hasLooseFiles(desk: Desk): Promise<boolean> {

@@ -1,18 +1,21 @@
 import { posix } from 'node:path';
 import { sentenceFor } from '../agents/sentence';
-import { digest } from '../model/digest';
 import type { Contract } from '../model/events';
 import { inRecord } from '../model/job';
 import type { Model } from '../model/models';
+import { waveName } from '../model/looks';
 import { verdictOf } from '../model/outcome';
-import { keptDefects, wantsFix, WHOLE_JOB } from '../model/queries';
+import { fixOfWave, keptDefects, piecesOf, PROOF, wantsFix } from '../model/queries';
 import { Refusal } from '../model/refusal';
+import { isDone } from '../model/state';
 import type { Workspace } from '../repo/workspace';
 import { waveFixModel } from '../run/attempt';
 import { failureText, NO_PAST, workerBriefing } from '../run/briefings';
-import { markOf } from '../run/history';
-import { checksOf, findingsOf, findingsOfWave, fixPrompt } from '../run/prompts';
+import { checksSoFar } from '../run/derive-checks';
+import { answerBasis, markOf } from '../run/history';
+import { findingsOf, findingsOfWave, fixPrompt } from '../run/prompts';
 import { promptPath } from '../run/task';
+import { ensureBaseline } from './baseline';
 import { exclusive } from './exclusive';
 import { changedByJob } from './job-change';
 import { type How, type Launch, openSession, programFor } from './launch';
@@ -21,7 +24,7 @@ import { refuseIfAtWork } from './refusals';
 import { reviewIn } from './review';
 import { begin, busyWorkers } from './start';
 import { closeSessions } from './stop';
-import type { Desk } from './view';
+import { type Desk, deskAt } from './view';
 import { waveIn } from './wave';
 import { publish } from './write';
 
@@ -31,11 +34,16 @@ interface Fix {
   contract: Contract;
   basis: string;
   findings: string;
+  /** Ignored files that the job made. They are the fix's to bring into git, so it works where they lie. */
+  ignored?: string[];
 }
 
 /** A fix is a piece that owns the job's files and those that the defects name, and must pass all checks. */
-export function startFix(workspace: Workspace, name: string | undefined, how: How): Promise<Launch> {
+export async function startFix(workspace: Workspace, name: string | undefined, how: How): Promise<Launch> {
+  if (name === 'proof') return startWaveFix(workspace, PROOF, how);
   programFor(how);
+  if (how.mode !== 'adopted' && reviewIn(deskAt(workspace), name, 'fix').answer)
+    await ensureBaseline(workspace, { forWorktree: false });
   return exclusive(workspace, async (desk) => {
     const review = reviewIn(desk, name, 'fix');
     const { answer } = review;
@@ -53,12 +61,19 @@ export function startFix(workspace: Workspace, name: string | undefined, how: Ho
       .flatMap(({ file }) => (file ? [posix.normalize(file)] : []))
       .filter((path) => !/^(\/|\.\.?(\/|$)|!)|[*{]/.test(path));
     const owns = [...new Set([...ownsOf(built), ...changed, ...named])].filter((path) => !inRecord(path));
-    const checks = built.length > 0 ? checksOf(built) : review.checks;
+    const done = piecesOf(desk.state).filter(({ reported }) => reported !== null);
+    const checks = checksSoFar(desk.history, done.length > 0 ? done : [review]);
     const model = answer.fixModel ?? 'sonnet';
     const findings = findingsOf(shown);
     return openFix(
       desk,
-      { id: `fix-${review.id}`, model, contract: { owns, checks }, basis: digest(answer.text), findings },
+      {
+        id: `fix-${review.id}`,
+        model,
+        contract: { owns, checks },
+        basis: answerBasis(desk.history, answer.text),
+        findings,
+      },
       how,
     );
   });
@@ -70,19 +85,31 @@ export function startWaveFix(workspace: Workspace, number: number | undefined, h
     const wave = waveIn(desk, number);
     if (wave.fix) return begin(desk, wave.fix, how);
     if (wave.together !== 'failed')
-      throw new Refusal(`The checks of wave ${number} have not failed together.`);
+      throw new Refusal(`${waveName(wave.number)} has no failing checks to fix.`);
+    const done = piecesOf(desk.state).filter(({ status }) => isDone(status));
+    const last = desk.history.waves.get(wave.number);
+    const { ignored } = wave;
+    const owns = [...ownsOf(done), ...(await changedByJob(desk)), ...ignored, ...ignoreFilesAbove(ignored)];
     const fix: Fix = {
-      id: `fix-wave-${wave.number}`,
+      id: fixOfWave(wave.number),
       model: waveFixModel(wave.pieces),
       contract: {
-        owns: wave.number === WHOLE_JOB ? await changedByJob(desk) : ownsOf(wave.pieces),
-        checks: wave.checkRuns.map(({ command }) => command),
+        owns: [...new Set(owns)].filter((path) => !inRecord(path)),
+        checks: last?.commands ?? wave.checkRuns.map(({ command }) => command),
       },
-      basis: String(desk.history.waves.get(wave.number)?.checkedAt),
-      findings: findingsOfWave(failureText(wave.checkRuns, desk.config.outputCharacters)),
+      basis: String(last?.checkedAt),
+      findings: findingsOfWave(wave, failureText(wave.checkRuns, desk.config.outputCharacters)),
+      ignored,
     };
     return openFix(desk, fix, how);
   });
+}
+
+/** Each .gitignore that could be the one to ignore one of the paths. */
+function ignoreFilesAbove(paths: string[]): string[] {
+  return paths.flatMap((path) =>
+    path.split('/').map((_, depth, names) => posix.join(...names.slice(0, depth), '.gitignore')),
+  );
 }
 
 /** The last match decides, so lists with exceptions go first: one piece's exception is often another's file. */
@@ -93,14 +120,15 @@ function ownsOf(pieces: { owns: string[] }[]): string[] {
 
 async function openFix(
   before: Desk,
-  { id, model, contract, basis, findings }: Fix,
+  { id, model, contract, basis, findings, ignored = [] }: Fix,
   how: How,
 ): Promise<Launch> {
   refuseIfAtWork(busyWorkers(before)[0]);
   const desk = await closeSessions(before, id, 'Another fix has taken over.');
   const prompt = promptPath(id);
   publish(desk, { [prompt]: fixPrompt(id, findings, contract) });
-  const pin = await pinTask(desk, id, { contract, basis, isolate: how.isolate });
+  const isolate = how.isolate && desk.state.worktrees && ignored.length === 0;
+  const pin = await pinTask(desk, id, { contract, basis, isolate, without: ignored });
   return openSession(
     desk,
     {

@@ -7,7 +7,7 @@ import { findClaude } from '../repo/find-agents';
 import { inHome } from '../repo/home';
 import { platform, shellWord } from '../repo/platform';
 import { installRuntime, writeLauncher } from '../repo/runtime';
-import { CLEAN_ENV } from './checks';
+import { CLEAN_ENV } from './run-command';
 
 export const HOOKS_CONSENT =
   'Brigade adds a plugin with hooks to your Claude Code. A chat in which you send "Do brigade piece NN" is then guarded and checked like one that Brigade opened. Other chats are left alone, and you can remove the hooks again.';

@@ -1,4 +1,4 @@
-import { isLockOfOwned } from '../guards/locks';
+import { isLockFile, isLockOfOwned } from '../guards/locks';
 import { ownedBy } from '../guards/writes';
 import type { Change } from '../model/events';
 import { inRecord } from '../model/job';
@@ -45,18 +45,34 @@ export async function changedByJob(desk: Desk): Promise<string[]> {
   return await pathsBetween(desk.repo, before, after);
 }
 
+/**
+ * Tells which files of the checkout the job has made, ignored ones too: those of its diff, those that landed from
+ * a worktree, and those that were written while a session or a check was at work there.
+ */
+export async function madeByJob(desk: Desk): Promise<(path: string, writtenAt: number) => boolean> {
+  const tasks = [...desk.history.tasks.values()];
+  const paths = new Set([...(await changedByJob(desk)), ...tasks.flatMap(({ madeIgnored }) => madeIgnored)]);
+  const spans = tasks
+    .filter(({ pin, landed }) => !pin?.worktree && !landed)
+    .flatMap(({ spans }) => spans.filter(({ kind }) => kind !== 'wait'));
+  return (path, writtenAt) =>
+    paths.has(path) || spans.some(({ from, to }) => writtenAt > from && writtenAt <= (to ?? Infinity));
+}
+
 /** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */
 export async function builtAtOnce(desk: Desk, now: string): Promise<Change> {
   const before = await treeBeforeJob(desk, headTree);
   const { history, repo } = desk;
   const calls = historyOf(desk, 'plan').sessions.flatMap((session) => [...session.calls.values()]);
-  // Brigade notes its own landings as saves too.
+  // Brigade notes its own landings as saves too, and the lock files that setup has changed.
   const edited = new Set([
     ...calls.map(({ path }) => path),
     ...[...history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path)),
   ]);
   const isTheJobs = (path: string): boolean =>
-    !inRecord(path) && !path.startsWith('../') && (edited.has(path) || !history.saved.has(path));
+    !inRecord(path) &&
+    !path.startsWith('../') &&
+    (edited.has(path) || isLockFile(path) || !history.saved.has(path));
   return { before, after: await graft(repo, before, history.built ?? now, isTheJobs) };
 }
 

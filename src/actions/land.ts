@@ -1,23 +1,21 @@
-import { join } from 'node:path';
-import { isLockFile } from '../guards/locks';
-import { toolOutput } from '../guards/quiet';
+import { isListOfSums, isLockFile, isManifest } from '../guards/locks';
 import { withoutSecrets } from '../guards/secrets';
-import { ownedBy } from '../guards/writes';
 import type { Change, Pin } from '../model/events';
-import { CONTEXT, inRecord, PROGRESS } from '../model/job';
+import { CONTEXT, PROGRESS } from '../model/job';
 import { isLive } from '../model/run';
 import { listed } from '../model/words';
 import { readProgress } from '../plan/progress';
 import { currentBranch } from '../repo/branch';
 import { headTree, mergeInProgress } from '../repo/commit';
-import { namesIn } from '../repo/files';
 import { keep } from '../repo/keep';
+import { copyFiles } from '../repo/local-files';
 import { readRecordFile } from '../repo/record';
-import { diffTrees, graft, mergeLines, mergeTrees, pathsBetween } from '../repo/trees';
-import { copyIgnored } from '../repo/worktrees';
+import { graft, mergeLines, mergeTrees, pathsBetween, toTop } from '../repo/trees';
 import type { Audit } from './audit';
 import { folderOf, treeOf } from './places';
+import { setupCommand } from './project-files';
 import { Conflict, replaceFiles } from './replace';
+import { unsnapshottedWork } from './unsnapshotted-work';
 import { type Desk, historyOf } from './view';
 import { addEntry } from './write';
 
@@ -29,8 +27,8 @@ export async function changeIn(desk: Desk, audit: Audit, also: string[] = []): P
 }
 
 /**
- * `onto` with a change merged in. A lock file that both sides changed keeps `onto`'s text and is named in
- * `locks`: merged line by line it would be valid only by luck.
+ * `onto` with a change merged in. A lock file that both sides changed is named in `locks`, for setup to bring up
+ * to date. Where its lines conflict and setup can make it anew from a changed manifest, it keeps `onto`'s text.
  */
 export async function applyChange(
   desk: Desk,
@@ -38,14 +36,21 @@ export async function applyChange(
   onto: string,
 ): Promise<{ tree: string; locks: string[] }> {
   const { repo } = desk;
-  const locksIn = async (from: string, to: string): Promise<string[]> =>
-    (await diffTrees(repo, from, to)).map(({ path }) => path).filter(isLockFile);
-  const own = await locksIn(change.before, change.after);
-  const locks =
-    own.length > 0 ? (await locksIn(change.before, onto)).filter((path) => own.includes(path)) : [];
-  const after = await graft(repo, change.after, change.before, (path) => locks.includes(path));
-  const { tree, conflicts } = await mergeTrees(repo, change.before, onto, after);
+  const [own, merged] = await Promise.all([
+    pathsBetween(repo, change.before, change.after),
+    mergeTrees(repo, change.before, onto, change.after),
+  ]);
+  const theirs = own.some(isLockFile) ? await pathsBetween(repo, change.before, onto) : [];
+  const locks = own.filter((path) => isLockFile(path) && theirs.includes(path));
+  const canRemake = locks.length > 0 && own.some(isManifest) && setupCommand(desk) !== '';
+  const conflicts = merged.conflicts.filter(
+    (path) => !isListOfSums(path) && !(canRemake && locks.includes(path)),
+  );
   if (conflicts.length > 0) throw new Conflict(`${listed(conflicts)} changed in the same lines meanwhile.`);
+  if (merged.conflicts.length === 0) return { tree: merged.tree, locks };
+  let tree = await graft(repo, merged.tree, onto, (path) => merged.conflicts.includes(path));
+  for (const path of merged.conflicts.filter(isListOfSums))
+    tree = await mergeLines(repo, path, { base: change.before, ours: tree, theirs: change.after });
   return { tree, locks };
 }
 
@@ -68,13 +73,12 @@ export async function land(desk: Desk, task: string, pin: Pin, audit: Audit): Pr
   await replaceFiles(desk, repo, pin.contract.owns, async (now) => {
     const { tree } = await applyChange(desk, work, now);
     const after = await mergeLines(repo, CONTEXT, { base: from, ours: tree, theirs: withNotes.after });
-    const worktree = treeOf(desk, pin);
-    await copyIgnored(
-      worktree,
-      repo,
-      historyOf(desk, task).preparedAt,
-      (path) => ownedBy(pin.contract.owns)(path) && !inRecord(path) && !audit.own.includes(path),
-      toolOutput((folder) => namesIn(join(worktree.top, folder))),
+    // No snapshot holds an ignored file, so those are copied, where the checkout has nothing by their name.
+    const ignored = await unsnapshottedWork(desk, task, pin, audit.now.tree);
+    await copyFiles(
+      treeOf(desk, pin).top,
+      repo.top,
+      ignored.map((path) => toTop(repo, path)),
     );
     return { after, then: [{ type: 'landed', task, tree: withNotes.after, change }] };
   });

@@ -29,8 +29,8 @@ import { approvalsOf } from '../run/history';
 import type { SessionHistory } from '../run/session-history';
 import type { Staffing } from '../run/staffing';
 import type { TaskHistory } from '../run/task-history';
-import { workerEnv } from './checks';
 import { folderOf, treeOf } from './places';
+import { workerEnv } from './run-command';
 import { writeTicket } from './ticket';
 import { type Desk, historyOf } from './view';
 
@@ -141,7 +141,7 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
   );
 
   const title = `${taskHeading(task)} · ${standIn ?? model}`;
-  const env: Command['env'] = { ...workerEnv(desk, task, cwd), BRIGADE_SESSION: session };
+  const env: Command['env'] = { ...workerEnv(desk, { task, tree }), BRIGADE_SESSION: session };
   const launch = { session, job, task, title, mode, stint: chat && carriesOn ? carriesOn.stint + 1 : 0 };
   if (standIn === 'codex') {
     const codex = {

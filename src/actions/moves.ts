@@ -1,6 +1,5 @@
 import { bounded } from '../guards/output';
 import { ANY_JOB, type EventBody } from '../model/events';
-import { WHOLE_JOB } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import type { Run } from '../model/run';
 import { listed, taskName } from '../model/words';
@@ -9,32 +8,41 @@ import { relayed } from '../repo/relay';
 import { openWindow } from '../repo/tmux';
 import type { Workspace } from '../repo/workspace';
 import { PLAN_REVIEW_FILE } from '../run/advice';
+import { outdatedCheckBriefing } from '../run/briefings';
 import type { Move } from '../run/course';
 import { startAdviser } from './advise';
+import { ensureBaseline } from './baseline';
 import { bringUp } from './bring-up';
-import { commitInRun } from './commit';
+import { commitInRun, SentBack } from './commit';
 import { startFix, startWaveFix } from './fix';
 import type { How, Launch } from './launch';
 import { callPlanner } from './plan';
 import { resume } from './resume';
+import { Stopped } from './run-command';
 import { runSession } from './session';
 import { settle } from './settle';
 import { stop } from './stop';
-import { type Desk, deskAt, historyOf, record } from './view';
+import { type Desk, deskAt, historyOf, record, taskIn } from './view';
 import { checkWave } from './wave';
 
 /** Carries out one move of a run, to its end. What Brigade refuses parks that task; any other fault ends the run. */
-export async function makeMove(workspace: Workspace, move: Move, run: Run): Promise<void> {
+export async function makeMove(
+  workspace: Workspace,
+  move: Move,
+  run: Run,
+  ending: AbortSignal,
+): Promise<void> {
   const began = Date.now();
   try {
-    const launch = await carryOut(workspace, move, run);
+    const launch = await carryOut(workspace, move, run, ending);
     if (launch?.mode === 'chat')
       await bringUp(workspace, launch, () =>
         openWindow(deskAt(workspace).repo, launch.task, relayed(launch.command)),
       );
     else if (launch) await runSession(workspace, launch);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (error instanceof Stopped || error instanceof SentBack) return;
+    if (!(error instanceof Refusal) || move.do === 'baseline') throw error;
     const desk = deskAt(workspace);
     const reason = bounded(error.message, 1000);
     const last = historyOf(desk, move.task).sessions.at(-1);
@@ -54,13 +62,18 @@ function park(desk: Desk, task: string, reason: string): void {
   });
 }
 
-async function carryOut(workspace: Workspace, move: Move, { options }: Run): Promise<Launch | void> {
+async function carryOut(
+  workspace: Workspace,
+  move: Move,
+  { options }: Run,
+  ending: AbortSignal,
+): Promise<Launch | void> {
   const desk = deskAt(workspace);
   const how: How = {
     ...move.staffing,
     mode: options.host === 'tmux' && move.staffing?.standIn !== 'codex' ? 'chat' : 'headless',
     claude: options.claude,
-    isolate: desk.config.worktrees,
+    isolate: desk.state.worktrees,
     unattended: options.permissionMode,
   };
   switch (move.do) {
@@ -76,9 +89,11 @@ async function carryOut(workspace: Workspace, move: Move, { options }: Run): Pro
     case 'plan':
       return callPlanner(workspace, how, tellPlanner(desk, move.why));
     case 'check':
-      return void (await settle(workspace, move.task, null));
+      return void (await settle(workspace, move.task, null, ending));
+    case 'baseline':
+      return ensureBaseline(workspace, { forWorktree: true, forRun: true, stop: ending });
     case 'check-wave':
-      return checkWave(workspace, move.wave, move.wave === WHOLE_JOB ? 'now' : 'if-due');
+      return checkWave(workspace, move.wave, { reuse: true, stop: ending });
     case 'commit':
       return commitInRun(workspace, move.task);
     case 'close':
@@ -92,6 +107,10 @@ function tellPlanner(desk: Desk, why: Extract<Move, { do: 'plan' }>['why']): str
   if (why === 'next') return '';
   if (why === 'findings') {
     return `A fresh session has reviewed your plan before anything was built. Correct the plan and the prompts where it is right, and write no later wave:\n${bounded(desk.files[PLAN_REVIEW_FILE] ?? '', 2500)}`;
+  }
+  if ('outdated' in why) {
+    record(desk, { type: 'replanning', task: why.outdated });
+    return outdatedCheckBriefing(desk.state, taskIn(desk, why.outdated));
   }
   record(desk, ...why.replan.map((task): EventBody => ({ type: 'replanning', task })));
   return `Plan ${listed(why.replan.map(taskName), 10)} anew: it has failed on opus.`;

@@ -98,7 +98,7 @@ export async function perform(
     case 'mine':
       return claimAsMine(workspace, id(), intent.paths);
     case 'commit':
-      return commit(workspace, id());
+      return commit(workspace, id(), intent.text);
     case 'undo':
       return undo(workspace, id());
   }

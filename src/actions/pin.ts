@@ -6,8 +6,8 @@ import { inRecord, type Piece } from '../model/job';
 import { Refusal } from '../model/refusal';
 import { resolveRevision } from '../repo/git';
 import { keep } from '../repo/keep';
-import { diffTrees, emptyTree, pathsBetween, withEntries } from '../repo/trees';
-import { worktreePath } from '../repo/worktrees';
+import { diffTrees, emptyTree, graft, pathsBetween, withEntries } from '../repo/trees';
+import { worktreePath } from '../repo/worktree-place';
 import { basisOf } from '../run/history';
 import { snapshotOf } from './places';
 import { refuseBrokenConfig } from './refusals';
@@ -19,6 +19,8 @@ export interface Terms {
   basis: string;
   isolate?: boolean;
   keepAttempts?: boolean;
+  /** Files that are left out of its snapshot, so that they count as its own work. */
+  without?: string[];
 }
 
 export function termsOf(desk: Desk, id: string): Terms & { piece: Piece } {
@@ -34,10 +36,16 @@ export function termsOf(desk: Desk, id: string): Terms & { piece: Piece } {
 export async function makePin(desk: Desk, task: string, terms: Terms): Promise<Pin> {
   refuseBrokenConfig(desk);
   const { contract, basis } = terms;
-  const [base, head] = await Promise.all([
+  const [now, head] = await Promise.all([
     snapshotOf(desk, desk.repo, contract.owns),
     resolveRevision(desk.repo.top, 'HEAD'),
   ]);
+  const { without = [] } = terms;
+  const tree =
+    without.length > 0
+      ? await graft(desk.repo, now.tree, await emptyTree(desk.repo), (path) => without.includes(path))
+      : now.tree;
+  const base = { ...now, tree };
   await keep(desk.repo, base.tree);
   const worktree = terms.isolate
     ? worktreePath(desk.repo, `${task}-${randomBytes(3).toString('hex')}`)

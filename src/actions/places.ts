@@ -24,11 +24,12 @@ export function rulesFor(desk: Desk, tree: Tree, owns: string[]): SnapshotRules 
       !isPattern(path) && !/^(!|\/|\.\.)/.test(path) && !statOf(join(folderOf(tree), path))?.isDirectory(),
   );
   return {
-    also: [RECORD, ...named],
+    also: [RECORD, ...named, ...desk.history.tracked],
     skipNames: CACHE_NAMES,
     toolOutput,
-    // Whatever is in a worktree has to be stored, or it could not land.
-    mostBytes: tree.top === desk.repo.top ? MOST_BYTES_STORED : Infinity,
+    mostBytes: MOST_BYTES_STORED,
+    // Whatever is made in a worktree has to be stored, or it could not land.
+    copyOf: tree.top === desk.repo.top ? undefined : desk.repo.top,
   };
 }
 

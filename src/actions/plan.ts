@@ -1,18 +1,19 @@
 import { plannerSentence } from '../agents/sentence';
 import { bounded } from '../guards/output';
 import { digest } from '../model/digest';
-import { piecesOf } from '../model/queries';
+import { piecesOf, wavesAndProof } from '../model/queries';
 import { isStuck } from '../model/state';
 import { listed, taskName } from '../model/words';
 import { installRuntime } from '../repo/runtime';
 import type { Workspace } from '../repo/workspace';
-import { plannerDigest } from '../run/briefings';
+import { outdatedCheckBriefing, plannerDigest } from '../run/briefings';
 import { routeBriefing } from '../run/coverage';
 import { unplannedReview } from '../run/derive-review';
 import { isFinished, nextSteps } from '../run/next';
 import { standardReviewPrompt } from '../run/prompts';
 import type { SessionHistory } from '../run/session-history';
 import { promptPath } from '../run/task';
+import { briefingOnProject } from './baseline';
 import { exclusive } from './exclusive';
 import { type How, type Launch, openSession, programFor } from './launch';
 import { refuseDuringRun, refuseWhileBusy } from './refusals';
@@ -33,6 +34,8 @@ export function nextWave(workspace: Workspace, how: How): Promise<Launch | strin
     const steps = nextSteps(state);
     const ready = piecesOf(state).filter(({ status }) => status === 'ready');
     const stuck = piecesOf(state).some(({ status }) => status === 'failed' || status === 'blocked');
+    // A fix may have met a check that later work has outdated.
+    const stuckFix = wavesAndProof(state).find(({ fix }) => fix && isStuck(fix.status))?.fix;
     const replan = steps.some(({ verb }) => verb === 'next-wave') || (stuck && ready.length === 0);
     const toWrite = state.waves.find(({ pieces }) =>
       pieces.some(({ prompt, status }) => !prompt && status === 'waiting'),
@@ -41,10 +44,10 @@ export function nextWave(workspace: Workspace, how: How): Promise<Launch | strin
       (toWrite ?? state.outline[0]) !== undefined &&
       !piecesOf(state).some(({ status }) => status === 'ready' || isStuck(status));
 
-    if (replan || unplanned) {
+    if (replan || unplanned || stuckFix) {
       programFor(how);
       const desk = await closeSessions(before, 'plan', 'Another planner has taken over.');
-      return openPlanner(desk, how);
+      return openPlanner(desk, how, stuckFix ? outdatedCheckBriefing(state, stuckFix) : '');
     }
     if (ready.length > 0)
       return `The prompts are already written. Start ${listed(ready.map(({ id }) => taskName(id)))}.`;
@@ -70,7 +73,12 @@ export function callPlanner(workspace: Workspace, how: How, also = ''): Promise<
   });
 }
 
-export function openPlanner(desk: Desk, how: How, also = '', carriesOn?: SessionHistory): Launch {
+export async function openPlanner(
+  desk: Desk,
+  how: How,
+  also = '',
+  carriesOn?: SessionHistory,
+): Promise<Launch> {
   const { brief } = desk.history;
   const first = brief?.pending ? brief : null;
   const briefing = [
@@ -82,6 +90,7 @@ export function openPlanner(desk: Desk, how: How, also = '', carriesOn?: Session
       ({ text }) => `The user has answered your question: ${bounded(text, 1000)}`,
     ),
     also,
+    bounded(await briefingOnProject(desk), 1800),
     !first && plannerDigest(desk.state),
   ];
   return openSession(

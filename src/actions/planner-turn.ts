@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { NO_REPLY, type Reply } from '../agents/claude-hooks';
+import { isManifest } from '../guards/locks';
 import { PLAN, RECORD } from '../model/job';
 import { jsonIn } from '../model/json';
 import { piecesOf } from '../model/queries';
 import { isStuck } from '../model/state';
-import { count, listed } from '../model/words';
+import { count, lastParagraph, listed } from '../model/words';
 import { readText, writeText } from '../repo/files';
 import { keep } from '../repo/keep';
 import { statOf } from '../repo/paths';
@@ -14,9 +15,11 @@ import { askForCoverage, coverageOf } from '../run/coverage';
 import { basisOf } from '../run/history';
 import { asksQuestion } from '../run/judge';
 import type { SessionHistory } from '../run/session-history';
+import { changedByJob } from './job-change';
 import { termsOf } from './pin';
 import { snapshotOf } from './places';
 import { recordMark } from './plan';
+import { setUpCheckout } from './setup';
 import type { TurnEnd } from './turn-end';
 import { type Desk, historyOf, record } from './view';
 import { publish } from './write';
@@ -40,6 +43,8 @@ export async function plannerStopped({ desk, session, message, note }: TurnEnd):
     return NO_REPLY;
   }
   if (job.kind === 'unsplit' && session.unsettled) {
+    // So that the lock file is part of what it built.
+    if ((await changedByJob(desk)).some(isManifest)) await setUpCheckout(desk, 'plan');
     const { tree } = await snapshotOf(desk, desk.repo);
     await keep(desk.repo, tree);
     note({ type: 'built', tree });
@@ -92,18 +97,42 @@ export async function plannerStopped({ desk, session, message, note }: TurnEnd):
     });
   }
   takeUpRewrittenPrompts(desk, session);
+  noteReplacedChecks(desk, session, message);
   note({ type: 'answered', session: session.id });
   return errors.length > 0
     ? { kind: 'notice', text: `The plan still has ${count(errors.length, 'error')}. The board lists them.` }
     : NO_REPLY;
 }
 
+const promptWrittenAt = ({ root }: Desk, prompt: string | null): number =>
+  (prompt && statOf(join(root, prompt))?.mtimeMs) || 0;
+
+/** The planner has changed what a finished piece has to pass. The user must hear of that. */
+function noteReplacedChecks(desk: Desk, planner: SessionHistory, message: string): void {
+  const spans = (commands: string[]): string =>
+    listed(
+      commands.map((command) => `\`${command}\``),
+      10,
+    );
+  for (const { id, prompt, checks, checkRuns, lapsed } of piecesOf(desk.state)) {
+    if (!lapsed || promptWrittenAt(desk, prompt) < planner.startedAt) continue;
+    const decision = {
+      question: `Does its check still hold: ${spans(checkRuns.map(({ command }) => command))}?`,
+      answer: `The planner replaced it with ${spans(checks)}.`,
+      reason: lastParagraph(message) || 'The planner gave no reason.',
+    };
+    const isKnown = desk.history.decisions.some(
+      ({ task, answer }) => task === id && answer === decision.answer,
+    );
+    if (!isKnown) record(desk, { type: 'check-replaced', task: id, decision });
+  }
+}
+
 /** A stuck piece that the planner has rewritten goes on under its new contract, and from its planned model again. */
 function takeUpRewrittenPrompts(desk: Desk, planner: SessionHistory): void {
   for (const { id, status, prompt, nextModel } of piecesOf(desk.state)) {
     const { pin, settledAt } = historyOf(desk, id);
-    const writtenAt = (prompt && statOf(join(desk.root, prompt))?.mtimeMs) || 0;
-    if (!isStuck(status) || writtenAt < Math.max(planner.startedAt, settledAt)) continue;
+    if (!isStuck(status) || promptWrittenAt(desk, prompt) < Math.max(planner.startedAt, settledAt)) continue;
     const { contract, basis } = termsOf(desk, id);
     if (pin || !nextModel)
       record(desk, { type: 'amended', task: id, contract, basis, replanned: !nextModel });

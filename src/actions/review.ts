@@ -9,7 +9,7 @@ import { writeText } from '../repo/files';
 import { inHome } from '../repo/home';
 import { diffTrees, patchBetween } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
-import { reviewerBriefing } from '../run/briefings';
+import { findingsBriefing, reviewerBriefing } from '../run/briefings';
 import { lensesOf } from '../run/coverage';
 import { unplannedReview } from '../run/derive-review';
 import { nextSteps } from '../run/next';
@@ -81,7 +81,11 @@ export function startReview(workspace: Workspace, name: string | undefined, how:
         effort: review.effort ?? 'medium',
         pin: historyOf(deskAt(desk), id).pin,
         prompt: sentenceFor(id, prompt),
-        briefing: reviewerBriefing(diffFile, lensesOf(desk.state.route, review, changed)),
+        briefing: reviewerBriefing(
+          diffFile,
+          lensesOf(desk.state.route, review, changed),
+          findingsBriefing(desk.state),
+        ),
       },
       how,
     );

@@ -14,13 +14,14 @@ import type { Workspace } from '../repo/workspace';
 import { GATE_NAMES } from '../run/gates';
 import { approvalsOf } from '../run/history';
 import { checksOf } from '../run/prompts';
+import { projectChecksFor } from './baseline';
 import { loginOf } from './doctor';
 import { changedByJob } from './job-change';
 import { jobInTheWay } from './new-job';
 import { snapshotOf } from './places';
+import { setupCommand } from './project-files';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
 import { type Desk, deskAt, historyOf } from './view';
-import { setupCommand } from './worktree';
 
 /** The one screen before a run. */
 export async function termsOfRun(workspace: Workspace, request: RunRequest): Promise<Term[]> {
@@ -53,8 +54,21 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
     : piecesOf(desk.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
   const { pin, committed } = historyOf(desk, 'plan');
   const unseen = !brief && desk.job.kind === 'unsplit' && !pin && !committed ? await changedByJob(desk) : [];
+  const project = projectChecksFor(desk, brief !== null);
+  const worktrees = brief ? desk.config.worktrees : desk.state.worktrees;
   const terms: (Term | false)[] = [
     { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
+    {
+      name: 'Project checks',
+      lines: [
+        ...project.commands,
+        project.commands.length > 0
+          ? 'They run before any work, after each wave, and on the final commit in a fresh checkout.'
+          : 'None. "projectChecks" in .brigade/config.json can name some.',
+        ...(project.refused.length > 0 ? [`The command guard refuses: ${listed(project.refused, 8)}`] : []),
+      ],
+      warning: project.refused.length > 0,
+    },
     {
       name: 'Checks',
       lines: [
@@ -131,7 +145,7 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
     {
       name: 'Limits',
       lines: [
-        `${count(desk.config.worktrees ? workers : 1, 'worker')}, ${budget === null ? 'no budget' : `up to ${dollars(budget)}`}, ${until === null ? 'no end time' : `until ${clock(until, Date.now())}`}.`,
+        `${count(worktrees ? workers : 1, 'worker')}, ${budget === null ? 'no budget' : `up to ${dollars(budget)}`}, ${until === null ? 'no end time' : `until ${clock(until, Date.now())}`}.`,
       ],
     },
     findCodex() !== null && {

@@ -10,7 +10,7 @@ import { brigadeCommand } from '../repo/relay';
 import { attachLine } from '../repo/tmux';
 import { journalBell } from '../repo/watch';
 import type { Workspace } from '../repo/workspace';
-import { CLEAN_ENV } from './checks';
+import { CLEAN_ENV } from './run-command';
 import { exclusive } from './exclusive';
 import { setGoal } from './new-job';
 import { refuseDuringRun } from './refusals';

@@ -15,6 +15,7 @@ import { workerBriefing } from '../run/briefings';
 import { markOf } from '../run/history';
 import { isClosed } from '../run/task-history';
 import { audit, auditIfPinned } from './audit';
+import { ensureBaseline } from './baseline';
 import { exclusive } from './exclusive';
 import { handoffsOf } from './handoff';
 import { type How, type Launch, openSession, programFor } from './launch';
@@ -37,19 +38,29 @@ export function busyWorkers(view: View): Task[] {
 }
 
 /** Starts, retries, resumes or redoes a piece or a fix: whichever its status calls for. */
-export function startTask(workspace: Workspace, id: string, how: How): Promise<Launch> {
+export async function startTask(workspace: Workspace, id: string, how: How): Promise<Launch> {
   programFor(how);
+  const first = deskAt(workspace);
+  // A chat that the user opened cannot be kept waiting, so its baseline is taken with its check.
+  if (taskIn(first, id).status === 'ready' && how.mode !== 'adopted')
+    await ensureBaseline(workspace, { forWorktree: how.isolate ?? false });
   return exclusive(workspace, (desk) => begin(desk, taskIn(desk, id), how));
 }
 
-export function startWave(workspace: Workspace, number: number | undefined, how: How): Promise<Launch[]> {
+export async function startWave(
+  workspace: Workspace,
+  number: number | undefined,
+  how: How,
+): Promise<Launch[]> {
   programFor(how);
+  if (waveIn(deskAt(workspace), number).pieces.some(({ status }) => status === 'ready'))
+    await ensureBaseline(workspace, { forWorktree: true });
   return exclusive(workspace, async (desk) => {
     const ready = waveIn(desk, number).pieces.filter(({ status }) => status === 'ready');
     if (ready.length === 0) throw new Refusal(`No piece of wave ${number} is ready to start.`);
     const launches: Launch[] = [];
-    for (const piece of desk.config.worktrees ? ready : ready.slice(0, 1)) {
-      launches.push(await begin(deskAt(desk), piece, { ...how, isolate: desk.config.worktrees }));
+    for (const piece of desk.state.worktrees ? ready : ready.slice(0, 1)) {
+      launches.push(await begin(deskAt(desk), piece, { ...how, isolate: desk.state.worktrees }));
     }
     return launches;
   });
@@ -68,7 +79,10 @@ export async function begin(before: Desk, task: Task, how: How): Promise<Launch>
     (task.role === 'piece' && (status === 'ready' || (!last && earlier.strays.length === 0)));
   const isolate = fresh
     ? // A worktree's HEAD holds the user's uncommitted work, which must never be what is pushed.
-      (how.isolate ?? status === 'conflict') && how.mode !== 'adopted' && !task.covers.includes('ship')
+      (how.isolate ?? status === 'conflict') &&
+      how.mode !== 'adopted' &&
+      !task.covers.includes('ship') &&
+      !before.state.project.noWorktrees
     : task.worktree !== null && !earlier.landed?.all;
   refuseUnlessRoom(before, task, isolate, fresh, how);
   if (fresh && task.role === 'piece') await refuseInsideSubmodule(before, task);
@@ -157,11 +171,13 @@ function refuseUnlessRoom(desk: Desk, task: Task, isolate: boolean, fresh: boole
   // A chat that the user opened is already where it is.
   if (isolate || !other || how.mode === 'adopted') return;
   const message = `${taskSubject(other.id)} is at work`;
-  if (fresh && desk.config.worktrees)
+  if (fresh && desk.state.worktrees)
     throw new CheckoutBusy(
       `${message}. To run side by side, ${taskName(task.id)} needs a worktree of its own.`,
     );
-  throw new Refusal(`${message} in your checkout. Let it finish, or stop it.`);
+  const { noWorktrees } = desk.state.project;
+  const why = noWorktrees ? ` Pieces work there one at a time. ${noWorktrees}` : '';
+  throw new Refusal(`${message} in your checkout. Let it finish, or stop it.${why}`);
 }
 
 /** Git sees a submodule as one thing, so each model in turn would fail for changing it. */

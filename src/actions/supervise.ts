@@ -44,6 +44,7 @@ export async function supervise(workspace: Workspace): Promise<View> {
   const bell = journalBell(repo.state);
   const letSleep = keepAwake(() => note({ type: 'run-noted', text: CANNOT_KEEP_AWAKE }));
   const underWay = new Map<Move, Promise<void>>();
+  const ending = new AbortController();
   let fault: string | null = null;
   let reason: string | null = null;
   try {
@@ -69,7 +70,7 @@ export async function supervise(workspace: Workspace): Promise<View> {
       if (reason !== null) break;
       for (const move of moves) {
         if ([...underWay.keys()].some((other) => other.task === move.task && other.do === move.do)) continue;
-        const done = makeMove(workspace, move, run).catch(
+        const done = makeMove(workspace, move, run, ending.signal).catch(
           (error: unknown) => void (fault ??= messageOf(error)),
         );
         underWay.set(
@@ -93,6 +94,7 @@ export async function supervise(workspace: Workspace): Promise<View> {
   } catch (error) {
     reason = messageOf(error);
   }
+  ending.abort();
   try {
     return await windUp(workspace, reason ?? '', underWay);
   } finally {

@@ -2,6 +2,7 @@ import { bringsDependencies } from '../guards/locks';
 import type { Change } from '../model/events';
 import { piecesOf } from '../model/queries';
 import { Refusal } from '../model/refusal';
+import { hasPassed } from '../model/state';
 import { taskName, taskSubject } from '../model/words';
 import type { Workspace } from '../repo/workspace';
 import { isClosed } from '../run/task-history';
@@ -9,9 +10,10 @@ import { audit } from './audit';
 import { exclusive } from './exclusive';
 import { applyChange, changeIn } from './land';
 import { Conflict, replaceFiles } from './replace';
+import { setUpCheckout } from './setup';
 import { closeSessions } from './stop';
 import { type Desk, historyOf, record, taskIn } from './view';
-import { dropWorktree, setUpCheckout } from './worktree';
+import { dropWorktree } from './worktree';
 import { stampProgress } from './write';
 
 /** Takes a piece's work out of the checkout and makes it ready again. Says how to get the work back. */
@@ -43,7 +45,7 @@ export async function undo(workspace: Workspace, name: string): Promise<string> 
     const { pin } = historyOf(desk, id);
     if (pin?.worktree) kept = (await dropWorktree(desk, id, pin)) ?? kept;
     const dependents = piecesOf(desk.state).filter(
-      (other) => other.status === 'verified' && (other.wave ?? 0) > (task.wave ?? 0),
+      (other) => hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? 0),
     );
     stampProgress(desk, id, 'partial', ['Outcome: undone by the user. Its work is no longer in the files.']);
     record(desk, {

@@ -8,6 +8,7 @@ import type { State, Task } from '../model/state';
 import { paddedId, taskName } from '../model/words';
 import { readConfig } from '../plan/config';
 import { readJob } from '../plan/job';
+import { headCommit } from '../repo/branch';
 import { exists, stillHolds } from '../repo/files';
 import { appendEvents, readEvents } from '../repo/journal';
 import { isAlive } from '../repo/process';
@@ -45,6 +46,7 @@ export function look<W extends Workspace>(workspace: W, asIf: EventBody[] = []):
     now: Date.now(),
     alive: isAlive,
     holds: (path, print) => stillHolds(join(root, path), print),
+    head: () => repo && headCommit(repo),
   };
   return {
     root,

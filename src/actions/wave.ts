@@ -1,55 +1,162 @@
-import type { CheckRun } from '../model/events';
-import { WHOLE_JOB } from '../model/queries';
+// The checks that run on all the landed work: after each wave, and as the proof of the final commit.
+import type { Findings } from '../model/events';
+import {
+  awaitsCommit,
+  blocks,
+  fixOfWave,
+  piecesOf,
+  PROOF,
+  tasksOf,
+  wavesAndProof,
+  WHOLE_JOB,
+} from '../model/queries';
 import { Refusal } from '../model/refusal';
-import type { Wave } from '../model/state';
+import { isLive } from '../model/run';
+import { isDone, type Wave } from '../model/state';
+import { listed, taskName } from '../model/words';
+import { resolveRevision } from '../repo/git';
 import { procOf } from '../repo/process';
 import type { Workspace } from '../repo/workspace';
+import { checksSoFar, uncheckedWave } from '../run/derive-checks';
+import { isBuiltAndReviewed } from '../run/next';
 import { checksOf } from '../run/prompts';
-import { runCommand } from './checks';
+import { closedAt } from '../run/task-history';
+import { ensureBaseline } from './baseline';
 import { exclusive } from './exclusive';
-import { deskAt, record, taskIn, type View } from './view';
+import { experimentOn } from './experiments';
+import { jobChange } from './job-change';
+import { refuseIfAtWork } from './refusals';
+import { closeSessions } from './stop';
+import { runSuite, type Suite } from './suite';
+import { type Desk, deskAt, historyOf, record, refuseWithoutJob, type View } from './view';
+import { dropWorktree } from './worktree';
 
 export function waveIn(view: View, number: number | undefined): Wave {
-  const wave = view.state.waves.find((wave) => wave.number === number);
-  if (!wave) throw new Refusal(`The job has no wave ${number}.`, 'setup');
-  return wave;
+  const wave = wavesAndProof(view.state).find((wave) => wave.number === number);
+  if (wave) return wave;
+  if (number === PROOF)
+    throw new Refusal('The final commit has not been checked. "brigade prove" does that.');
+  throw new Refusal(`The job has no wave ${number}.`, 'setup');
 }
 
-/** Whichever piece of a wave lands last runs the wave's checks together. */
-export async function afterLanding(workspace: Workspace, id: string): Promise<void> {
-  const desk = deskAt(workspace);
-  const wave = desk.state.waves.find(({ number }) => number === taskIn(desk, id).wave);
-  if (wave?.together === 'due') await checkWave(workspace, wave.number, 'if-due');
+/** Whichever piece of a wave is done last runs the checks so far. A run does that itself, after its commits. */
+export async function afterLanding(workspace: Workspace): Promise<void> {
+  const { state } = deskAt(workspace);
+  const wave = state.waves.find(({ together }) => together === 'due');
+  if (wave && !isLive(state.run)) await checkWave(workspace, wave.number, { reuse: true, onlyIfDue: true });
+}
+
+export interface WaveRequest {
+  /** Results from the same files count. When a person asks, they do not: the machine may have been mended. */
+  reuse?: boolean;
+  onlyIfDue?: boolean;
+  stop?: AbortSignal;
 }
 
 export async function checkWave(
   workspace: Workspace,
   number: number | undefined,
-  when: 'now' | 'if-due' = 'now',
+  request: WaveRequest = {},
 ): Promise<void> {
-  const claimed = await exclusive(workspace, (desk) => {
-    const whole = desk.job.kind === 'unsplit' && number === WHOLE_JOB;
-    const wave = whole ? { number, together: null, pieces: [] } : waveIn(desk, number);
-    // A check that a person overruled would only fail again.
-    const commands = checksOf(
-      whole ? desk.job.reviews : wave.pieces.filter(({ status }) => status !== 'accepted'),
+  const { stop } = request;
+  const first = deskAt(workspace);
+  refuseUnlessCheckable(first, waveToCheck(first, number));
+  await ensureBaseline(workspace, { forWorktree: false, stop });
+  const claimed = await exclusive(workspace, async (desk) => {
+    const wave = waveToCheck(desk, number);
+    if (request.onlyIfDue ? wave.together !== 'due' : wave.together === 'checking') return null;
+    const done = piecesOf(desk.state).filter(
+      (piece) => wave.number === PROOF || (piece.wave ?? 0) <= wave.number,
     );
-    if (whole && commands.length === 0)
-      throw new Refusal("The job's review prompt names no check, so nothing can verify it.");
-    if (when === 'if-due' ? wave.together !== 'due' : wave.together === 'checking') return null;
+    const commands = checksSoFar(desk.history, desk.job.kind === 'unsplit' ? desk.job.reviews : done);
+    if (wave.number === WHOLE_JOB && commands.length === 0)
+      throw new Refusal(
+        "The job's review prompt names no check, and the project has none, so nothing can verify it.",
+      );
+    await putFixAside(desk, wave);
+    const suite: Suite = {
+      commands,
+      job: await jobChange(desk),
+      commit: (wave.number === PROOF && (await resolveRevision(desk.repo.top, 'HEAD'))) || undefined,
+      suspects: suspectsOf(desk, wave),
+      afresh: !request.reuse,
+      runner: {
+        task: wave.number === PROOF ? 'proof' : `wave-${wave.number}`,
+        timeoutSeconds: desk.config.checkTimeoutSeconds,
+        stop,
+      },
+    };
     record(desk, { type: 'wave-checking', wave: wave.number, proc: procOf(process.pid) });
-    return { desk, wave, commands };
+    return { desk, wave: wave.number, suite };
   });
   if (!claimed) return;
-  const { desk, wave, commands } = claimed;
-  const where = {
-    cwd: desk.root,
-    task: `wave-${wave.number}`,
-    timeoutSeconds: desk.config.checkTimeoutSeconds,
-  };
-  const checks: CheckRun[] = [];
-  for (const command of commands) {
-    checks.push(await runCommand(desk, command, where));
+  const { desk, wave, suite } = claimed;
+  try {
+    const result = await runSuite(desk, suite);
+    const findings = wave === WHOLE_JOB && !result.checks.some(blocks) ? await tryWholeJob(desk, suite) : {};
+    record(desk, {
+      type: 'wave-checked',
+      wave,
+      commands: suite.commands,
+      commit: suite.commit,
+      ...result,
+      ...findings,
+    });
+  } catch (error) {
+    record(desk, { type: 'wave-dropped', wave });
+    throw error;
   }
-  record(desk, { type: 'wave-checked', wave: wave.number, checks });
+}
+
+function waveToCheck(desk: Desk, number: number | undefined): Wave {
+  refuseWithoutJob(desk);
+  const implied = number === PROOF || (number === WHOLE_JOB && desk.job.kind === 'unsplit');
+  const shown = wavesAndProof(desk.state).some((wave) => wave.number === number);
+  return implied && !shown ? uncheckedWave(number, []) : waveIn(desk, number);
+}
+
+function refuseUnlessCheckable(desk: Desk, wave: Wave): void {
+  if (wave.fix?.status === 'running' || wave.fix?.status === 'checking') refuseIfAtWork(wave.fix);
+  if (wave.number !== PROOF) return;
+  if (!isBuiltAndReviewed(desk.state))
+    throw new Refusal(
+      'The final commit is proven once the job is built and reviewed. "brigade status" shows what is left.',
+    );
+  const loose = tasksOf(desk.state)
+    .filter(awaitsCommit)
+    .map(({ id }) => taskName(id));
+  if (loose.length > 0) throw new Refusal(`Commit ${listed(loose)} first: only a commit can be proven.`);
+}
+
+/** A fix belongs to the results that it was made from. One that is unfinished has no more use. */
+async function putFixAside(desk: Desk, { number, fix }: Wave): Promise<void> {
+  const id = fixOfWave(number);
+  const { pin, landed } = historyOf(desk, id);
+  if (!pin || landed || (fix && isDone(fix.status))) return;
+  await dropWorktree(await closeSessions(desk, id, 'The checks are run again.'), id, pin);
+}
+
+/** The wave's pieces; for the final commit, the fixes that came after the last wave's checks. */
+function suspectsOf({ history }: Desk, wave: Wave): string[] {
+  if (wave.number !== PROOF) return wave.pieces.map(({ id }) => id);
+  const passedAt = Math.max(
+    0,
+    ...[...history.waves].map(([number, { checkedAt }]) => (number === PROOF ? 0 : checkedAt)),
+  );
+  return [...history.tasks].filter(([, task]) => closedAt(task) > passedAt).map(([id]) => id);
+}
+
+/** A job done in one session has no piece, so its experiments are made here. */
+function tryWholeJob(desk: Desk, { job, runner, commands }: Suite): Promise<Findings> {
+  const own = checksOf(desk.job.reviews);
+  const checks = own.length > 0 ? own : commands.filter((command) => !desk.history.red.has(command));
+  const where = { ...runner, tree: desk.repo };
+  return experimentOn(desk, {
+    where,
+    tree: job.after,
+    checks,
+    change: job,
+    ignored: [],
+    prompt: desk.job.spec,
+  });
 }

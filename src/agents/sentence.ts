@@ -7,9 +7,8 @@ export function sentenceFor(task: string, prompt: string): string {
 
 /** The task that a typed sentence asks for. It must lead the message: quoting it starts nothing. */
 export function taskInSentence(text: string): string | null {
-  const match = /^\s*["“]?do brigade (?:piece (\d+[a-z]?)|(review|fix)[ -](final|w\d+|wave-\d+))\b/i.exec(
-    text,
-  );
+  const match =
+    /^\s*["“]?do brigade (?:piece (\d+[a-z]?)|(review|fix)[ -](final|proof|w\d+|wave-\d+))\b/i.exec(text);
   if (!match) return null;
   const [, piece, role, subject] = match;
   return piece ? paddedId(piece) : `${role}-${subject}`.toLowerCase();

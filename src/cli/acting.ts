@@ -9,9 +9,10 @@ import { CheckoutBusy } from '../actions/start';
 import { stop } from '../actions/stop';
 import { look, taskIn } from '../actions/view';
 import { findWorkspace, type Workspace } from '../actions/workspace';
+import { checkNotes } from '../model/check-words';
 import type { Intent } from '../model/intent';
 import type { PieceChange } from '../model/job';
-import { tasksOf } from '../model/queries';
+import { tasksOf, wavesAndProof } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isLive } from '../model/run';
 import { isBusy, isDone, type State } from '../model/state';
@@ -48,7 +49,7 @@ export async function act(
   else if (done) say(done);
   else show(intent.task ? outcomeLines(view.state, [taskIn(view, intent.task).id]) : statusLines(view.state));
   if (intent.verb === 'check-wave')
-    return view.state.waves.some(({ together }) => together === 'failed') ? 1 : 0;
+    return wavesAndProof(view.state).some(({ together }) => together === 'failed') ? 1 : 0;
   return intent.verb === 'check' && intent.task && taskIn(view, intent.task).status !== 'verified' ? 1 : 0;
 }
 
@@ -144,6 +145,7 @@ function outcomeLines(state: State, ids: string[]): string[] {
     });
   return [
     ...lines,
+    ...checkNotes(state).map(plain),
     ...state.waiting.filter(({ steps }) => steps[0]?.verb === 'fix-wave').map(({ text }) => plain(text)),
     ...nextLines(state),
   ];

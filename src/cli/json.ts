@@ -1,11 +1,16 @@
+import { flakyChecks } from '../model/check-words';
+import type { CheckRun } from '../model/events';
 import type { Problem } from '../model/job';
 import { runWords } from '../model/outcome';
-import { costOf, piecesOf } from '../model/queries';
+import { blocks, costOf, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
 import { isFinished, nextSteps } from '../run/next';
 import { commandLineFor } from './next';
 
+const commandsOf = (runs: CheckRun[]): string[] => runs.map(({ command }) => command);
+
 export function statusJson(state: State): object {
+  const { project, proof } = state;
   const task = (each: Task): object => ({
     id: each.id,
     title: each.title,
@@ -18,6 +23,8 @@ export function statusJson(state: State): object {
     reported: each.reported,
     status: each.status,
     note: each.note,
+    doubts: each.doubts,
+    remarks: each.remarks,
     attempts: each.attempts.map(({ model, outcome }) => ({ model, outcome })),
     ranOn: each.attempts.at(-1)?.ranOn ?? null,
     strays: each.strays.map(({ path }) => path),
@@ -33,11 +40,23 @@ export function statusJson(state: State): object {
     goal: state.goal,
     kind: state.kind,
     pieces: piecesOf(state).map(task),
-    waves: state.waves.map(({ number, together, fix }) => ({
+    waves: state.waves.map(({ number, together, checkRuns, culprits, doubts, fix }) => ({
       wave: number,
       together,
+      failing: together === 'failed' ? commandsOf(checkRuns.filter(blocks)) : [],
+      culprits,
+      doubts,
       fix: fix && task(fix),
     })),
+    projectChecks: project.before?.map(({ command, exit }) => ({ command, alreadyRed: exit !== 0 })) ?? null,
+    flaky: flakyChecks(state),
+    noWorktrees: project.noWorktrees,
+    proof: proof && {
+      status: proof.together,
+      commit: proof.commit,
+      failing: commandsOf(proof.checkRuns.filter(blocks)),
+      fix: proof.fix && task(proof.fix),
+    },
     reviews: state.reviews.flatMap(({ id, answer, fix }) => {
       if (!answer) return [];
       const defects = answer.defects.map(({ file, line, text }) => ({ file, line, text }));

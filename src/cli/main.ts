@@ -2,11 +2,12 @@ import { CommanderError, Option } from 'commander';
 import type { PlainVerb } from '../actions/perform';
 import type { Intent } from '../model/intent';
 import { EFFORTS, MODELS } from '../model/models';
+import { PROOF } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { MOST_WORKERS, PERMISSION_MODES, USUAL_RUN } from '../model/run';
 import { atTerminal } from './ask';
 import { plain } from './print';
-import { amount, command, headless, type Options, program, wave, withRouteFlags } from './program';
+import { amount, command, headless, type Options, program, repeated, wave, withRouteFlags } from './program';
 import { lint, owner, report, status } from './reading';
 
 /** Loaded on demand, so that the commands that only read start quickly. */
@@ -119,14 +120,21 @@ command(
   'check [id]',
   "run a piece's done-check and record the outcome",
   orWave('check', 'check-wave'),
-).addOption(wave("run a wave's checks together"));
+).addOption(wave('run the project checks and all checks up to that wave together'));
+command('prove', 'run setup and every check in a fresh checkout of the final commit', (_, flags) =>
+  act({ verb: 'check-wave', wave: PROOF }, flags),
+);
 command('next', 'have the next wave planned, if it needs planning', onTask('next-wave')).addOption(
   headless(),
 );
 command('review [id]', 'start a fresh review: final, or w1 for wave 1', onTask('review')).addOption(
   headless(),
 );
-command('fix [id]', 'fix the defects that a review found', orWave('fix', 'fix-wave'))
+command(
+  'fix [id]',
+  'fix the defects that a review found; "proof" fixes the final commit',
+  orWave('fix', 'fix-wave'),
+)
   .addOption(headless())
   .addOption(wave('fix a wave whose checks fail together'));
 command(
@@ -157,7 +165,9 @@ command('set <id>', "change a piece's model, effort, files or check", async ([id
   .option('--check <command...>', 'the commands that must pass')
   .option('--from-plan', 'take its files and check from the plan as it now stands');
 command('accept <id>', 'overrule its check; it is never shown as verified', onTask('accept'));
-command('commit <id>', "commit just this piece's change", onTask('commit'));
+command('commit <id>', "commit just this piece's change", ([task], flags) =>
+  act({ verb: 'commit', task, text: flags.message?.join('\n\n') }, flags),
+).option('-m, --message <text>', 'the commit message; each further -m adds a paragraph', repeated);
 command('undo <id>', "take all of a piece's work out again", onTask('undo'));
 
 program.commandsGroup('Set up:');

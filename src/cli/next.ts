@@ -1,6 +1,6 @@
 import type { Step } from '../model/intent';
 import { runWords } from '../model/outcome';
-import { piecesOf } from '../model/queries';
+import { piecesOf, PROOF } from '../model/queries';
 import { isLive } from '../model/run';
 import type { State } from '../model/state';
 import { fileAndLine } from '../model/words';
@@ -35,6 +35,7 @@ export function commandLineFor({ verb, task = '', wave, paths, line, item }: Ste
       return `brigade start ${task}`;
     case 'check':
     case 'accept':
+    case 'commit':
     case 'stop':
       return `brigade ${verb} ${task}`;
     case 'approve':
@@ -51,9 +52,9 @@ export function commandLineFor({ verb, task = '', wave, paths, line, item }: Ste
     case 'fix':
       return `brigade ${verb}${review === 'final' ? '' : ` ${review}`}`;
     case 'check-wave':
-      return `brigade check --wave ${wave}`;
+      return wave === PROOF ? 'brigade prove' : `brigade check --wave ${wave}`;
     case 'fix-wave':
-      return `brigade fix --wave ${wave}`;
+      return wave === PROOF ? 'brigade fix proof' : `brigade fix --wave ${wave}`;
     case 'show-file':
       return `correct ${fileAndLine(paths?.[0] ?? '', line)}`;
     default:

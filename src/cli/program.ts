@@ -26,6 +26,7 @@ export const program = new Command('brigade')
 export interface Options extends RunFlags {
   push?: boolean;
   commit?: boolean;
+  message?: string[];
   in?: string;
   wave?: number;
   worktree?: boolean;
@@ -64,7 +65,7 @@ export function amount(what: string, least: number, most: number, whole: boolean
   };
 }
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function withRouteFlags(made: Command): Command {
   return made

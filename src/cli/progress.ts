@@ -1,7 +1,9 @@
 import { clearScreenDown, moveCursor } from 'node:readline';
 import type { View } from '../actions/view';
+import { checkNotes } from '../model/check-words';
+import { waveName } from '../model/looks';
 import { runWords, verdictOf } from '../model/outcome';
-import { doneAmong, piecesOf, tasksOf, timeOf } from '../model/queries';
+import { doneAmong, piecesOf, tasksOf, timeOf, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, isStuck, isUnderWay, type State } from '../model/state';
 import { clock, dollars, duration, oneLine, percent, taskName, taskSubject } from '../model/words';
@@ -39,14 +41,30 @@ function happenings(state: State, now: number): [string, string][] {
           ? `running on ${attempts.at(-1)?.model}`
           : review && isDone(status)
             ? verdictOf(review)
-            : isStuck(status)
+            : isStuck(status) || status === 'unproven'
               ? `${status}. ${note}`
               : `${status}${commit ? `, in ${commit}` : ''}`;
       return [id, `${taskSubject(id)}: ${how}`];
     });
   return [
-    ...[...(run?.notes ?? []), ...(run?.mishaps ?? [])].map((note): [string, string] => [note, note]),
+    ...[...(run?.notes ?? []), ...(run?.mishaps ?? []), ...checkNotes(state)].map(
+      (note): [string, string] => [note, note],
+    ),
+    ...(state.project.checking
+      ? [
+          ['baseline', 'Trying a worktree, and running the project checks before any work'] satisfies [
+            string,
+            string,
+          ],
+        ]
+      : []),
     ...ofTasks,
+    ...wavesAndProof(state)
+      .filter(({ together }) => together !== null && together !== 'due')
+      .map(({ number, together }): [string, string] => [
+        `wave ${number}`,
+        `${waveName(number)}: ${together === 'checking' ? 'running all checks so far' : `checks ${together}`}`,
+      ]),
     ...state.decisions.map(({ at, task, answer }): [string, string] => [
       `${at} ${task}`,
       `Decided for ${taskName(task)}: ${oneLine(answer)}`,

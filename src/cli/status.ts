@@ -1,3 +1,4 @@
+import { checkNotes, proofWords } from '../model/check-words';
 import type { Problem } from '../model/job';
 import { waveName } from '../model/looks';
 import { piecesOf } from '../model/queries';
@@ -13,7 +14,7 @@ export function problemLine({ severity, code, file, line, message }: Problem): s
 
 export function statusLines(state: State): string[] {
   const pieces = piecesOf(state);
-  const tally = (['verified', 'reported', 'accepted'] as const)
+  const tally = (['verified', 'unproven', 'reported', 'accepted'] as const)
     .map((status) => [status, pieces.filter((piece) => piece.status === status).length] as const)
     .filter(([status, amount]) => amount > 0 || status === 'verified')
     .map(([status, amount]) => `${amount} ${status}`);
@@ -21,20 +22,27 @@ export function statusLines(state: State): string[] {
     state.kind === 'unsplit'
       ? 'Done in one session'
       : `${count(pieces.length, 'piece')}: ${tally.join(', ')}`;
+  const projectChecks = state.project.commands;
   const head =
     state.kind === 'none'
       ? ['There is no job here: no .brigade/plan.md.']
       : [paint('bold', state.goal), summary];
   return [
     ...head,
-    ...state.waves.flatMap(({ number, pieces, together, fix }) => [
+    ...(projectChecks.length > 0 ? [plain(`Project checks: ${listed(projectChecks, 8)}`)] : []),
+    ...checkNotes(state).map(plain),
+    ...state.waves.flatMap(({ number, pieces, together, doubts, fix }) => [
       '',
       paint('bold', waveName(number)) + (together ? `  checks together: ${together}` : ''),
+      ...doubts.map((doubt) => plain(`  Unproven: ${doubt}`)),
       ...[...pieces, ...(fix ? [fix] : [])].flatMap(taskLines),
     ]),
     ...state.outline.map((line) => paint('dim', `Later: ${line}`)),
     ...state.earlierFixes.flatMap((fix) => ['', ...taskLines(fix)]),
     ...state.reviews.flatMap((review) => ['', ...reviewLines(review)]),
+    ...(state.proof
+      ? ['', plain(proofWords(state)), ...(state.proof.fix ? taskLines(state.proof.fix) : [])]
+      : []),
     ...(state.planner ? ['', ...taskLines(state.planner)] : []),
     ...(state.problems.length > 0 ? ['', ...state.problems.map(problemLine)] : []),
     ...waitingLines(state),
@@ -72,7 +80,7 @@ export function taskLines(task: Task): string[] {
       ? 'green'
       : status === 'failed'
         ? 'red'
-        : isStuck(status)
+        : isStuck(status) || status === 'unproven'
           ? 'yellow'
           : isBusy(status)
             ? 'blue'
@@ -86,7 +94,8 @@ export function taskLines(task: Task): string[] {
 
 function detailLines(task: Task): string[] {
   return [
-    ...(isStuck(task.status) || isBusy(task.status) ? [task.note] : []),
+    ...(isStuck(task.status) || isBusy(task.status) || task.lapsed ? [task.note] : []),
+    ...task.doubts,
     ...task.strays.map(
       ({ path, owners, by }) =>
         `Stray: ${path} ${belongsTo(owners)} (${by ? `changed by ${by}` : 'who changed it is unknown'})`,

@@ -29,6 +29,7 @@ export const STEP_COMMANDS: Record<string, { title: string; verbs: Verb[] }> = {
   showOutput: { title: "Show a check's output", verbs: ['show-output'] },
   showChanges: { title: 'Show changes', verbs: ['show-changes'] },
   commitPiece: { title: 'Commit piece', verbs: ['commit'] },
+  commitWithMessage: { title: 'Commit piece with a message', verbs: ['edit-commit'] },
   undoPiece: { title: 'Undo piece', verbs: ['undo'] },
   startReview: { title: 'Start review', verbs: ['review'] },
   showVerdict: { title: 'Show verdict', verbs: ['show-verdict'] },

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { changeTask } from '../actions/amend';
+import { proposedMessage } from '../actions/commit';
 import type { How } from '../actions/launch';
 import { JobExists, type JobRequest, newJob } from '../actions/new-job';
 import { perform, type Performed } from '../actions/perform';
@@ -8,6 +9,7 @@ import { taskIn } from '../actions/view';
 import { waveIn } from '../actions/wave';
 import type { Intent } from '../model/intent';
 import type { PieceChange } from '../model/job';
+import { waveName } from '../model/looks';
 import { Refusal } from '../model/refusal';
 import type { Task } from '../model/state';
 import { listed, oneLine, taskName } from '../model/words';
@@ -90,7 +92,7 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
       return showStray(project, task(), paths[0] ?? '');
     case 'show-output':
       if (intent.task) return showOutput(project, taskName(intent.task), task().checkRuns);
-      return showOutput(project, `wave ${intent.wave}`, waveIn(view, intent.wave).checkRuns);
+      return showOutput(project, waveName(intent.wave ?? 0), waveIn(view, intent.wave).checkRuns);
     case 'edit-model':
       return change(await askModel(task()));
     case 'edit-owns': {
@@ -100,6 +102,13 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
     case 'edit-check': {
       const checks = await askList(`Check of ${taskName(task().id)}`, 'command', task().checks);
       return change(checks && { checks });
+    }
+    case 'edit-commit': {
+      const [value, ...body] = (await proposedMessage(view, task().id)).split('\n');
+      const title = `Commit message of ${taskName(task().id)}`;
+      const subject = await vscode.window.showInputBox({ title, value, ignoreFocusOut: true });
+      if (!subject?.trim()) return;
+      return perform(view, { verb: 'commit', task: task().id, text: [subject, ...body].join('\n') }, how);
     }
     case 'new-job': {
       const goal = intent.text ?? (await askGoal(project));
@@ -119,7 +128,7 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
         ready.map(({ id }) => id),
         8,
       )} side by side?`;
-      if (view.config.worktrees && !(await agreesToWorktrees(project, question, 'Start wave'))) return;
+      if (view.state.worktrees && !(await agreesToWorktrees(project, question, 'Start wave'))) return;
       break;
     }
     case 'undo': {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { setupCommand } from '../actions/worktree';
+import { setupCommand } from '../actions/project-files';
 import type { PieceChange } from '../model/job';
 import { EFFORTS, MODELS } from '../model/models';
 import type { Task } from '../model/state';

@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import { diffOf, readStored } from '../actions/changes';
 import { historyOf } from '../actions/view';
 import { exists, isInside, readText, realTarget } from '../actions/workspace';
-import { passed } from '../guards/checks';
 import type { CheckRun } from '../model/events';
+import { blocks } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import type { Task } from '../model/state';
 import { taskName, taskSubject } from '../model/words';
@@ -46,7 +46,7 @@ export async function showFile(project: Project, path: string, line = 1): Promis
 }
 
 export async function showOutput(project: Project, name: string, runs: CheckRun[]): Promise<void> {
-  const run = runs.find((run) => !passed(run)) ?? runs.at(-1);
+  const run = runs.find(blocks) ?? runs.at(-1);
   if (!run) throw new Refusal('No check has run yet.');
   await vscode.window.showTextDocument(storedUri(project, `${name} output.log`, { log: run.log }));
 }

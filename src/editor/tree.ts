@@ -125,6 +125,7 @@ function rowsOf(project: Project): Row[] {
     ...waves,
     ...state.earlierFixes.map(taskRow),
     ...reviews((wave) => !state.waves.some(({ number }) => number === wave)),
+    ...(state.proof?.fix ? [taskRow(state.proof.fix)] : []),
   ];
 }
 

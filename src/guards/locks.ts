@@ -15,7 +15,7 @@ const LOCKS = [
   { lock: 'pdm.lock', manifest: 'pyproject.toml', setup: 'pdm install' },
   { lock: 'Pipfile.lock', manifest: 'Pipfile', setup: 'pipenv install --dev' },
   { lock: 'Cargo.lock', manifest: 'Cargo.toml', setup: 'cargo fetch' },
-  { lock: 'go.sum', manifest: 'go.mod', setup: 'go mod tidy' },
+  { lock: 'go.sum', manifest: 'go.mod', setup: 'go mod download' },
   { lock: 'Gemfile.lock', manifest: 'Gemfile', setup: 'bundle install' },
   { lock: 'composer.lock', manifest: 'composer.json', setup: 'composer install' },
   { lock: 'mix.lock', manifest: 'mix.exs', setup: 'mix deps.get' },
@@ -33,6 +33,9 @@ export function isManifest(path: string): boolean {
 
 export const bringsDependencies = (path: string): boolean => isLockFile(path) || isManifest(path);
 
+/** Each of its lines stands alone, so two sides' lines can simply be joined. No command brings them back safely. */
+export const isListOfSums = (path: string): boolean => posix.basename(path) === 'go.sum';
+
 /** A monorepo keeps one lock file above many manifests, so an owned manifest at any depth below counts. */
 export function isLockOfOwned(path: string, owns: string[], changed: string[] = []): boolean {
   const manifest = LOCKS.find(({ lock }) => lock === posix.basename(path))?.manifest;
@@ -48,11 +51,8 @@ export function isLockOfOwned(path: string, owns: string[], changed: string[] = 
   );
 }
 
-/** One install command for each kind of manifest whose lock file is among `names`. */
-export function proposeSetup(names: string[]): string {
+/** For each kind of manifest whose lock file is among `names`, the first such lock file and its command. */
+export function locksAmong(names: string[]): typeof LOCKS {
   const found = LOCKS.filter(({ lock }) => names.includes(lock));
-  return found
-    .filter((entry) => found.find(({ manifest }) => manifest === entry.manifest) === entry)
-    .map(({ setup }) => setup)
-    .join(' && ');
+  return found.filter((entry) => found.find(({ manifest }) => manifest === entry.manifest) === entry);
 }

@@ -5,3 +5,24 @@ export function bounded(text: string, most: number): string {
   const tail = text.slice(-Math.floor((most * 2) / 3)).replace(/^[^\n]*\n(?=.)/s, '');
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`;
 }
+
+const LINES_AFTER_MENTION = 8;
+
+/** Of a long output, the lines that name one of the files or an error, each with the few that follow it. */
+export function linesThatSayWhy(text: string, files: string[], most: number): string {
+  const lines = text.split('\n').filter((line) => !/^\[(STARTED|COMPLETED|SKIPPED)\]/.test(line));
+  if (lines.join('\n').length <= most) return lines.join('\n');
+  const names = files.slice(0, 200).map((path) => path.slice(path.lastIndexOf('/') + 1));
+  const isAboutFiles = (line: string): boolean => names.some((name) => line.includes(name));
+  const isComplaint = (line: string): boolean =>
+    /\b(error|fail\w*|forbid\w*|not allowed)\b|[✖✗×]/i.test(line);
+  const around = (wanted: (line: string) => boolean): string => {
+    let until = -1;
+    return lines
+      .filter((line, at) => (until = wanted(line) ? at + LINES_AFTER_MENTION : until) >= at)
+      .join('\n');
+  };
+  const both = around((line) => isAboutFiles(line) || isComplaint(line));
+  const chosen = both.length <= most ? both : around(isComplaint) || around(isAboutFiles);
+  return bounded(chosen || text, most);
+}

@@ -51,7 +51,7 @@ const OUTPUT_BESIDE: Record<string, RegExp> = {
 
 /** Files that a tool leaves at the top of a folder that is all its own. */
 const OUTPUT_MARKS = new Set(['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt']);
-const COVERAGE_MARKS = new Set(['lcov.info', 'coverage-final.json', 'clover.xml', 'status.json']);
+const COVERAGE_MARKS = new Set(['lcov.info', 'coverage-final.json', 'clover.xml']);
 
 export function isCache(path: string): boolean {
   return (
@@ -67,7 +67,8 @@ export function toolOutput(list: (folder: string) => string[]): (path: string) =
     const name = posix.basename(folder);
     const beside = Object.hasOwn(OUTPUT_BESIDE, name) ? OUTPUT_BESIDE[name] : undefined;
     if (beside && list(posix.dirname(folder)).some((entry) => beside.test(entry))) return true;
-    const marks = name === 'coverage' || name === 'htmlcov' ? COVERAGE_MARKS : OUTPUT_MARKS;
+    if (name === 'htmlcov') return list(folder).includes('status.json');
+    const marks = name === 'coverage' ? COVERAGE_MARKS : OUTPUT_MARKS;
     return list(folder).some((entry) => marks.has(entry));
   };
   const within = (folder: string): boolean => {
@@ -77,6 +78,10 @@ export function toolOutput(list: (folder: string) => string[]): (path: string) =
   };
   return (path) => isCache(path) || within(posix.dirname(path));
 }
+
+/** A `node_modules` among test data is written by hand, to test how modules are found. */
+export const isFixtureModule = (path: string): boolean =>
+  /(^|\/)_*(fixtures?|test-?data|mocks)_*\/(.*\/)?node_modules(\/|$)/i.test(path);
 
 /** True when `after` is `before` with lines added, which is how workers share progress.md and context.md. */
 export function onlyAddsLines(before: string, after: string): boolean {

@@ -73,9 +73,13 @@ export function judgeWrite(
   };
 }
 
+const SHARED_VENV =
+  "The Python environment is the user's, and an editable install would point it at your copy of the project for good. You need none: Python already imports the project from your copy.";
+
 /** The user keeps editing their checkout, so a change there could never be pinned on a worktree's worker. */
 export function judgeReach(ticket: Ticket, command: string): WriteRefusal | null {
   if (ticket.top === ticket.checkout) return null;
+  if (/\bpip[\d.]* install\b[^;&|\n]*\s(-e|--editable)\b/.test(command)) return { reason: SHARED_VENV };
   const plain = command.replace(/["'\\]/g, '');
   const checkout = ticket.checkout.replace(/["'\\]/g, '');
   const reaches = plain

@@ -23,6 +23,10 @@ export const configSchema = z.strictObject({
     z.optional(z.string()),
     'The command that makes a new worktree ready and regenerates lock files. Unset: proposed from the lock file. Empty: none.',
   ),
+  projectChecks: described(
+    z.optional(z.array(z.string().check(z.regex(/\S/)))),
+    "The project's own tests, types, lint and build, one command each. Unset: from the plan, or proposed from the manifests. Empty: none.",
+  ),
   review: described(
     z._default(z.enum(['risky', 'every-wave']), 'risky'),
     'Which waves an unattended run has reviewed: those that the plan or the route marks as risky, or all.',

@@ -62,6 +62,55 @@ export interface CheckRun {
   /** The head and tail of the output. */
   output: string;
   log: string;
+  /** It failed, and then passed on the same files. */
+  flaky?: boolean;
+  /** The lines of a failing run that each name one failure. */
+  failures?: string[];
+  /** It fails only as it does without the job's work, so it is not held against the job. */
+  alreadyRed?: boolean;
+  /** It should have run in a fresh checkout, and passes only in the user's. */
+  inCheckout?: boolean;
+  /** It passed only once `.brigade/` was taken away, as a formatter's check of every file may. */
+  withoutRecord?: boolean;
+}
+
+/** What the experiments on a passing check have shown. */
+export interface Findings {
+  /** Why the passing check proves nothing. With any, the work is unproven. */
+  doubts: string[];
+  /** What the reviewer should look at all the same, such as an updated expectation. */
+  remarks: string[];
+}
+
+/** The project as it was before the job: its own checks, their results, and whether worktrees work. */
+export interface Baseline {
+  /** The files before the job. */
+  tree: string;
+  /** The project checks that `config.json` or the plan named. Null where Brigade proposed them. */
+  declared: string[] | null;
+  setup: string;
+  /** One for each project check. */
+  runs: CheckRun[];
+  /** Project checks that the command guard keeps from running. */
+  refused: string[];
+  /** Whether a worktree has been tried. With no project checks, that waits until one is needed. */
+  probed: boolean;
+  setupFails: boolean;
+  /** Why pieces cannot work in worktrees, or null where they can. */
+  noWorktrees: string | null;
+  /** Ignored files and folders of the checkout, by whether a worktree gets a copy. */
+  copied: string[];
+  lacking: string[];
+}
+
+/** What a commit hook changed in the files that it was given. */
+export interface Reformat {
+  /** From the tree that Brigade offered to the one that was committed. */
+  change: Change;
+  /** The verified files that it changed, each with the digest that it had before. */
+  prints: Record<string, { was: string; is: Fingerprint }>;
+  /** For each review's answer that it changed, the old digest by the new one. */
+  answers: Record<string, string>;
 }
 
 export interface Judgement {
@@ -69,9 +118,11 @@ export interface Judgement {
   reason: string;
   /** Nothing but strays stands between the task and `passed`. */
   onlyStrays?: boolean;
+  /** A commit hook failed it. After the first such complaint it goes back to the same model. */
+  byHook?: 'first' | 'again';
 }
 
-export interface Result extends Judgement {
+export interface Result extends Judgement, Partial<Findings> {
   checks: CheckRun[];
   /** Also written to progress.md. */
   stamp: string;
@@ -161,6 +212,12 @@ type TaskEvent = { task: string } & (
       prints?: Record<string, Fingerprint>;
     }
   | { type: 'accepted'; stamp: string; change?: Change }
+  /** `basis` is a digest of the files and checks that the experiments were made on. */
+  | { type: 'tried'; basis: string; findings: Findings }
+  /** The worker has been told why its passing check proves nothing. That happens once. */
+  | { type: 'doubted' }
+  /** Its files that git ignores, so that no commit will hold them. */
+  | { type: 'made-ignored'; paths: string[] }
   | { type: 'landed'; tree: string; change: Change }
   | { type: 'worktree-removed' }
   | { type: 'reverted'; strays: Stray[]; change: Change }
@@ -168,6 +225,9 @@ type TaskEvent = { task: string } & (
   /** Null where nothing was left to commit. `left` are files kept out because they hold the user's own changes too. */
   | { type: 'committed'; commit: string | null; left?: string[] }
   | { type: 'commit-failed'; reason: string }
+  /** A hook has refused its commit, so its work is open again. `base` is the checkout without that work. */
+  | { type: 'hook-refused'; base: Snapshot }
+  | { type: 'check-replaced'; decision: { question: string; answer: string; reason: string } }
   /** The run can do no more for it. */
   | { type: 'parked'; reason: string }
   | { type: 'replanning' }
@@ -177,6 +237,18 @@ type TaskEvent = { task: string } & (
   | { type: 'undone'; dependents: string[]; change?: Change }
 );
 
+/** What a run of all checks so far has shown, beside their results. */
+export interface WaveFindings extends Findings {
+  /** The tasks without whose work a failing check passes. */
+  culprits: string[];
+  /** Files that the job made and git ignores. A fresh checkout lacks them. */
+  ignored: string[];
+  /** Where the commit fails and the user's checkout passes: the files in which the two differ. */
+  uncommitted: string[];
+  /** The commit that was checked, for the final proof. */
+  commit: string | null;
+}
+
 type JobEvent =
   /** Files that the person or Brigade wrote in the checkout, by digest: no worker's doing. */
   | { type: 'saved'; files: Record<string, string> }
@@ -184,7 +256,18 @@ type JobEvent =
   | { type: 'replacing'; top: string; change: Change; also: string[]; then: EventBody[] }
   | { type: 'replaced' }
   | { type: 'wave-checking'; wave: number; proc: Proc }
-  | { type: 'wave-checked'; wave: number; checks: CheckRun[] }
+  | { type: 'wave-dropped'; wave: number }
+  | ({ type: 'wave-checked'; wave: number; checks: CheckRun[]; commands?: string[] } & Partial<WaveFindings>)
+  | { type: 'baseline-checking'; proc: Proc | null }
+  | { type: 'baseline'; baseline: Baseline }
+  | { type: 'worktrees-failed'; reason: string }
+  /** Results that hold for as long as the files are `tree`. `fresh` ones come from a fresh checkout. */
+  | { type: 'evidence'; tree: string; fresh: boolean; runs: CheckRun[] }
+  /** Files that a worker wrote where only tools are expected to, such as under a fixture's `node_modules`. */
+  | { type: 'tracked'; paths: string[] }
+  | ({ type: 'reformatted' } & Reformat)
+  /** The proven commit has been followed by one that changes only `.brigade/`. */
+  | { type: 'proof-carried'; commit: string }
   /** A goal was given, and its plan is still to be written. */
   | { type: 'goal-set'; goal: string; split: boolean; route: Route | null }
   /** The plan is written, so the job has the name under which its route and approvals are kept. */

@@ -36,6 +36,7 @@ export const VERBS = [
   'edit-model',
   'edit-owns',
   'edit-check',
+  'edit-commit',
   'show-chat',
   'show-output',
   'show-changes',
@@ -53,7 +54,7 @@ export interface Intent {
   wave?: number;
   paths?: string[];
   line?: number;
-  /** An answer, a goal or a defect, in the person's words. */
+  /** An answer, a goal, a defect or a commit message, in the person's words. */
   text?: string;
   /** Names an approval, a defect or something under Waiting on you. */
   item?: string;

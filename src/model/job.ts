@@ -27,6 +27,8 @@ export interface Job {
   /** The user's goal word for word, where the record keeps it; else the same as `goal`. */
   spec: string;
   baseCommit: string | null;
+  /** The commands under the plan's "Project checks" heading. Null where it names none. */
+  projectChecks: string[] | null;
   /** In the plan's order. */
   pieces: Piece[];
   /** Waves that the plan only outlines, one line each. */

@@ -1,5 +1,5 @@
 import type { Step } from './intent';
-import { WHOLE_JOB } from './queries';
+import { PROOF, WHOLE_JOB } from './queries';
 import type { Status, Task } from './state';
 import { taskName } from './words';
 
@@ -13,6 +13,7 @@ export const LOOKS: Record<Status, { icon: string; tone: Tone; words: string }> 
   checking: { icon: 'beaker', tone: 'busy', words: 'Checking' },
   'needs-you': { icon: 'bell', tone: 'warn', words: 'Needs you' },
   verified: { icon: 'pass-filled', tone: 'good', words: 'Verified' },
+  unproven: { icon: 'unverified', tone: 'warn', words: 'Unproven' },
   reported: { icon: 'pass', tone: 'quiet', words: 'Reported' },
   accepted: { icon: 'thumbsup', tone: 'quiet', words: 'Accepted' },
   failed: { icon: 'error', tone: 'bad', words: 'Failed' },
@@ -27,7 +28,7 @@ export function heading({ id, role, title }: Task): string {
 }
 
 export const waveName = (number: number): string =>
-  number === WHOLE_JOB ? 'The whole job' : `Wave ${number}`;
+  number === PROOF ? 'The final commit' : number === WHOLE_JOB ? 'The whole job' : `Wave ${number}`;
 
 /** Away from its card, a button has to say what it acts on. */
 export function named(step: Step): Step {

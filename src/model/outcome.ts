@@ -1,24 +1,30 @@
+import { proofWords } from './check-words';
 import { allThatNeedsYou, finalReview, piecesOf, tasksOf, wantsFix } from './queries';
 import { isLive, type Run } from './run';
-import type { ReviewState, State } from './state';
+import { hasPassed, type ReviewState, type State } from './state';
 import { clock, count, dollars, duration } from './words';
 
-/** How the job stands, in three lines: the work, the review, and what is left for the person. */
+/** How the job stands, in three lines: the work, the review and the proof, and what is left for the person. */
 export function outcomeOf(state: State, finished: boolean): string[] {
   const pieces = piecesOf(state);
   const { run, cost } = state;
   const verified = pieces.filter(({ status }) => status === 'verified').length;
   const changes = tasksOf(state).filter(({ hasChange }) => hasChange);
-  const committed = verified > 0 && changes.every(({ committed }) => committed === 'yes');
+  const unproven = tasksOf(state).filter(({ status }) => status === 'unproven').length;
+  const committed =
+    pieces.some(({ status }) => hasPassed(status)) &&
+    changes.every(({ committed }) => committed === 'yes') &&
+    !tasksOf(state).some(({ refusedByHook }) => refusedByHook);
+  const [whole] = state.waves;
   const inPart = changes.some(({ commit }) => commit);
   const where =
     run && (committed || inPart) ? `, ${committed ? '' : 'partly '}committed on ${run.branch}` : '';
   const work =
     state.kind === 'unsplit'
-      ? `done in one session, and its checks ${state.waves[0]?.together === 'passed' ? 'pass' : 'have not passed'}`
+      ? `done in one session, and its checks ${whole?.together !== 'passed' ? 'have not passed' : whole.doubts.length > 0 ? 'pass, but leave it unproven' : 'pass'}`
       : state.kind === 'none'
         ? 'no plan was written'
-        : `${verified} of ${count(pieces.length, 'piece')} verified${where}`;
+        : `${verified} of ${count(pieces.length, 'piece')} verified${unproven > 0 ? `, ${unproven} unproven` : ''}${where}`;
   const { amount } = allThatNeedsYou(state);
   const rest = [
     amount > 0 ? `${amount} ${amount === 1 ? 'thing waits' : 'things wait'} on you` : 'Nothing waits on you',
@@ -31,7 +37,7 @@ export function outcomeOf(state: State, finished: boolean): string[] {
   const why = run?.status === 'dead' ? ' The run was killed.' : run?.reason ? ` ${run.reason}` : '';
   return [
     `${finished ? 'Finished' : isLive(run) ? 'Under way' : 'Not finished'}: ${work}.${finished ? '' : why}`,
-    `Final review: ${verdictOf(finalReview(state))}.`,
+    `Final review: ${verdictOf(finalReview(state))}. ${proofWords(state)}`.trim(),
     `${rest.filter(Boolean).join(' · ')}.`,
   ];
 }

@@ -1,5 +1,5 @@
 // Questions that every door asks of the state.
-import type { Role } from './events';
+import type { CheckRun, Role } from './events';
 import {
   type Attempt,
   isBusy,
@@ -23,6 +23,7 @@ export function tasksOf(state: State): Task[] {
     ...state.waves.flatMap((wave) => [...wave.pieces, wave.fix]),
     ...state.reviews.flatMap((review) => [review.task, review.fix]),
     ...state.earlierFixes,
+    state.proof?.fix ?? null,
     state.planner,
     ...state.advisers,
   ].filter((task) => task !== null);
@@ -72,6 +73,15 @@ export function isUnfinished(wave: Wave): boolean {
 
 /** A job done in one session has no pieces. Its checks stand as this wave. */
 export const WHOLE_JOB = 0;
+/** The checks of the final commit are run, shown and fixed like those of a wave with this number. */
+export const PROOF = -1;
+
+export const fixOfWave = (number: number): string => (number === PROOF ? 'fix-proof' : `fix-wave-${number}`);
+
+export const wavesAndProof = ({ waves, proof }: State): Wave[] => (proof ? [...waves, proof] : waves);
+
+/** It failed, and the job is to blame. */
+export const blocks = (run: CheckRun): boolean => run.exit !== 0 && !run.alreadyRed;
 
 /** It has stopped on a question. An open chat is simply talked to, and a run asks its adviser. */
 export const isAsking = ({ status, handled, session }: Task): boolean =>
@@ -91,12 +101,13 @@ export function isOvertaken(review: ReviewState, state: State): boolean {
   );
 }
 
-const isCheckingTogether = ({ together }: Wave): boolean => together === 'checking';
+const isCheckingJob = (state: State): boolean =>
+  state.project.checking || wavesAndProof(state).some(({ together }) => together === 'checking');
 
-/** A check or a setup command is running in the user's checkout, not in a worktree. */
+/** A check or a setup command may be running in the user's checkout, not in a worktree. */
 export function isCheckingCheckout(state: State): boolean {
   return (
-    state.waves.some(isCheckingTogether) ||
+    isCheckingJob(state) ||
     tasksOf(state).some(
       ({ status, worktree, hasChange }) => status === 'checking' && (!worktree || hasChange),
     )
@@ -105,7 +116,7 @@ export function isCheckingCheckout(state: State): boolean {
 
 /** A session or a check is running. */
 export const isAnyBusy = (state: State): boolean =>
-  state.waves.some(isCheckingTogether) || tasksOf(state).some(({ status }) => isBusy(status));
+  isCheckingJob(state) || tasksOf(state).some(({ status }) => isBusy(status));
 
 export const doneAmong = (tasks: Task[]): number => tasks.filter(({ status }) => isDone(status)).length;
 

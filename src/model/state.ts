@@ -1,4 +1,4 @@
-import type { CheckRun, FileChange, Mode, Outcome, Role, Stray } from './events';
+import type { CheckRun, FileChange, Findings, Mode, Outcome, Role, Stray, WaveFindings } from './events';
 import type { Usage } from './failure';
 import type { Step } from './intent';
 import type { Answer, Defect, Job, Problem, Report } from './job';
@@ -13,6 +13,7 @@ export type Status =
   | 'needs-you'
   | 'checking'
   | 'verified'
+  | 'unproven'
   | 'reported'
   | 'accepted'
   | 'failed'
@@ -21,7 +22,10 @@ export type Status =
   | 'conflict'
   | 'interrupted';
 
-export const isDone = (status: Status): boolean => ['verified', 'reported', 'accepted'].includes(status);
+/** Brigade has seen its own check pass. */
+export const hasPassed = (status: Status): boolean => status === 'verified' || status === 'unproven';
+export const isDone = (status: Status): boolean =>
+  hasPassed(status) || status === 'reported' || status === 'accepted';
 export const isBusy = (status: Status): boolean => status === 'running' || status === 'checking';
 export const isUnderWay = (status: Status): boolean => status !== 'waiting' && status !== 'ready';
 export const isStuck = (status: Status): boolean => isUnderWay(status) && !isDone(status) && !isBusy(status);
@@ -57,7 +61,7 @@ export interface Activity {
 }
 
 /** A piece, a fix, a review or the planner, as it stands. */
-export interface Task {
+export interface Task extends Findings {
   /** `02`, `fix-final`, `review-w1` or `plan`. */
   id: string;
   role: Role;
@@ -108,6 +112,10 @@ export interface Task {
   commit: string | null;
   /** The plan now gives it other files or checks than those pinned. */
   planChanged: boolean;
+  /** Its check has been changed since it passed, so it has to be verified again. */
+  lapsed: boolean;
+  /** It has failed because a commit hook refused its work. */
+  refusedByHook: boolean;
   /** The most useful first. */
   steps: Step[];
 }
@@ -131,10 +139,10 @@ export interface ReviewState {
   fix: Task | null;
 }
 
-export interface Wave {
+export interface Wave extends WaveFindings {
   number: number;
   pieces: Task[];
-  /** Its checks, run once more after pieces landed from worktrees. */
+  /** The project checks and all pieces' checks so far, on the landed work. */
   together: 'due' | 'checking' | 'passed' | 'failed' | null;
   checkRuns: CheckRun[];
   fix: Task | null;
@@ -159,11 +167,28 @@ export interface Gate {
   because: string;
 }
 
+/** The project's own checks, and how they stood before the job. */
+export interface ProjectState {
+  checking: boolean;
+  /** As they were pinned. Until then, as `config.json` or the plan names them. */
+  commands: string[];
+  /** Null until they have been pinned and run. */
+  before: CheckRun[] | null;
+  refused: string[];
+  /** Why pieces work in the checkout, one at a time, although worktrees are not turned off. */
+  noWorktrees: string | null;
+}
+
 export interface State {
   kind: Job['kind'];
   goal: string;
   waves: Wave[];
   outline: string[];
+  project: ProjectState;
+  /** Every check in a fresh checkout of the final commit. Null until the job is built and reviewed. */
+  proof: Wave | null;
+  /** Whether pieces may work side by side in worktrees. */
+  worktrees: boolean;
   reviews: ReviewState[];
   /** Finished fixes whose review has been done again since, or whose checks have been run again. */
   earlierFixes: Task[];

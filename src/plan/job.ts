@@ -58,6 +58,7 @@ export function readJob(files: JobFiles): Job {
     goal,
     spec,
     baseCommit,
+    projectChecks: plan?.projectChecks ?? null,
     pieces,
     outline: plan?.outline ?? [],
     reviews,

@@ -1,4 +1,5 @@
 import { PLAN, type Problem } from '../model/job';
+import { checksIn } from './checks';
 import { baseCommitIn, splitSpec } from './goal';
 import { plain } from './inline';
 import { type Line, LIST_MARKER, scan } from './lines';
@@ -11,6 +12,7 @@ export interface Plan {
   goal: string;
   spec: string;
   baseCommit: string | null;
+  projectChecks: string[] | null;
   pieces: Row[];
   reviews: Row[];
   outline: string[];
@@ -26,6 +28,7 @@ export function readPlan(source: string): Plan {
     goal,
     spec: spec || goal,
     baseCommit: baseCommitIn(rest),
+    projectChecks: projectChecksIn(source, rest),
     pieces: [],
     reviews: [],
     outline: [],
@@ -42,6 +45,20 @@ export function readPlan(source: string): Plan {
     plan.problems.push(error('no-pieces', { file: PLAN, line: 1 }, message));
   }
   return plan;
+}
+
+/** The commands between a "Project checks" heading or label and the next heading or table. */
+function projectChecksIn(source: string, lines: Line[]): string[] | null {
+  const start = lines.findIndex(
+    ({ kind, text }) => kind === 'text' && /^[\s#*_]*project checks?\b/i.test(text),
+  );
+  if (start < 0) return null;
+  const end = lines.findIndex(
+    ({ kind, level, text }, at) => at > start && kind === 'text' && (level > 0 || /^\s*\|/.test(text)),
+  );
+  const checks = checksIn(source, lines.slice(start, end < 0 ? undefined : end));
+  const commands = checks.filter(({ kind }) => kind !== 'unclear').map(({ command }) => command);
+  return commands.length > 0 ? [...new Set(commands)] : null;
 }
 
 function titleOf(lines: Line[]): string {

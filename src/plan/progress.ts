@@ -14,6 +14,16 @@ const STATUS = field('status');
 const STAMP = field('brigade stamp');
 const FILES = field('files(?: changed| touched| modified)?|changed files');
 
+const COMMIT = field('commit(?: message| subject)?');
+
+/** The subject that a "Commit:" line of a prompt or an entry proposes. A hash or a placeholder is none. */
+export function commitSubjectIn(text: string): string | null {
+  const subject = valueOf(scan(text).lines, COMMIT)?.replace(/^([`"'])(.*)\1\.?$/, '$2') ?? '';
+  const isSubject =
+    /\S\s+\S/.test(subject) && !/^[<#]|^(none|not?|do not|n\/a|[0-9a-f]{7,40})\b/i.test(subject);
+  return isSubject ? subject : null;
+}
+
 export function readProgress(text: string): Entry[] {
   return readProgressFile(text).entries;
 }
@@ -71,7 +81,7 @@ function sectionsOf(lines: Line[]): Section[] {
 
 function taskOf(heading: string): string | null {
   const text = splitMark(heading).text.replace(/^(?:wave \d+|\d{4}-\d\d-\d\d)[ ,:/·–—-]+/i, '');
-  const fix = /^fix[ :-]+(final|w\d+|wave[ -]\d+)\b/i.exec(text)?.[1];
+  const fix = /^fix[ :-]+(final|proof|w\d+|wave[ -]\d+)\b/i.exec(text)?.[1];
   if (fix) return `fix-${fix.toLowerCase().replace(' ', '-')}`;
   return /^(?:piece|0\d)/i.test(text) ? (leadingId(text)?.id ?? null) : null;
 }

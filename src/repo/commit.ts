@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../model/refusal';
 import { listed } from '../model/words';
+import { commitIndex } from './commit-hooks';
 import { readText, remove, writeText } from './files';
-import { git, gitList, nulList, resolveRevision } from './git';
+import { git, gitList, nulList, resolveRevision, runGit } from './git';
 import { diffTrees, emptyTree, fromTop, graft, pathsBetween, toTop, withIndex } from './trees';
 import type { Repository, Tree } from './workspace';
 
@@ -24,6 +25,12 @@ export function mergeInProgress(repo: Repository): string | null {
 
 export async function headTree(tree: Tree): Promise<string> {
   return (await resolveRevision(tree.top, 'HEAD^{tree}')) ?? emptyTree(tree);
+}
+
+export async function isAncestor(tree: Tree, commit: string): Promise<boolean> {
+  return (
+    (await runGit(tree.top, ['merge-base', '--is-ancestor', commit, 'HEAD'], { allow: [1, 128] })).exit === 0
+  );
 }
 
 export async function stagedSince(tree: Tree, head: string): Promise<string[]> {
@@ -61,7 +68,7 @@ export async function commitTree(
     await git(repo.top, ['read-tree', tree], { index });
     if ((await headTree(repo)) !== from) throw new Refusal('The branch moved just now. Try again.');
     writeText(pendingFile(repo), from);
-    await git(repo.top, ['commit', '-q', '-F', '-'], { index, input: message, hooks: true });
+    await commitIndex(repo, index, message);
     // A hook that runs `git add -u` takes in whatever lies about.
     const made = await headTree(repo);
     const clean = await graft(

@@ -11,12 +11,15 @@ import { platform } from './platform';
 import { procOf } from './process';
 
 export interface ShellJob {
+  /** As the user wrote it, and as the shell is given it. */
   command: string;
+  script: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutMs: number;
   log: string;
   onStart?(proc: Proc): void;
+  stop?: AbortSignal;
 }
 
 /** The log holds the whole output up to the first size, and of a longer one the tail too. */
@@ -27,7 +30,9 @@ const KEPT_BYTES = 256 * 1024;
 export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const { command, cwd, env, log } = job;
   const began = Date.now();
-  const child = spawn(platform.shell(env, onPath), ['-c', command], {
+  const shell = platform.shell(env, onPath);
+  // Plain sh may lack what the script needs of bash or zsh.
+  const child = spawn(shell, ['-c', shell === '/bin/sh' ? command : job.script], {
     cwd,
     env,
     windowsHide: true,
@@ -43,12 +48,16 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const proc = procOf(child.pid ?? 0);
 
   let ending: Promise<void> | undefined;
-  const timer = setTimeout(() => void (ending = endTree(proc)), job.timeoutMs);
+  const end = (): void => void (ending ??= endTree(proc));
+  const timer = setTimeout(end, job.timeoutMs);
+  job.stop?.addEventListener('abort', end);
+  if (job.stop?.aborted) end();
   const endGroup = (): void => signal(-proc.pid, 'SIGKILL');
   process.once('exit', endGroup);
   job.onStart?.(proc);
   const [exit] = (await once(child, 'exit')) as [number | null];
   clearTimeout(timer);
+  job.stop?.removeEventListener('abort', end);
   process.off('exit', endGroup);
   await ending;
   endGroup();

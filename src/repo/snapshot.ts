@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, type Stats } from 'node:fs';
 import { copyFile, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digest } from '../model/digest';
@@ -18,6 +18,8 @@ export interface SnapshotRules {
   toolOutput(list: (folder: string) => string[]): (path: string) => boolean;
   /** Larger untracked files are noted, not stored: git needs half a minute for a gigabyte. */
   mostBytes: number;
+  /** For a worktree, the checkout that it was made from. Its large files are stored, unless they are copies. */
+  copyOf?: string;
 }
 
 /** The working files as a git tree. The user's index is only copied. */
@@ -95,11 +97,16 @@ async function untracked(
     const stat = statOf(join(tree.top, path));
     if (!stat) continue;
     if (path.endsWith('/')) unseen[fromTop(tree, path.slice(0, -1))] = 'repository';
-    else if (stat.size > rules.mostBytes) unseen[fromTop(tree, path)] = `${stat.size} ${stat.mtimeMs}`;
-    else files.push(path);
+    else if (stat.size <= rules.mostBytes) files.push(path);
+    else if (!rules.copyOf) unseen[fromTop(tree, path)] = `${stat.size} ${stat.mtimeMs}`;
+    else if (!isSameFile(stat, statOf(join(rules.copyOf, path)))) files.push(path);
   }
   return { files, unseen };
 }
+
+/** A copy keeps the time of its original to the millisecond. */
+const isSameFile = (copy: Stats, original: Stats | null): boolean =>
+  copy.size === original?.size && Math.abs(copy.mtimeMs - original.mtimeMs) < 2;
 
 /** Those with edits inside, and those that are not checked out and have had files put in their folder. */
 async function dirtySubmodules(tree: Tree, index: string): Promise<Snapshot['unseen']> {

@@ -89,6 +89,48 @@ export async function withEntries(tree: Tree, base: string, entries: TreeEntry[]
   });
 }
 
+/** `base` with these files rewritten. One that can be run stays so. */
+export async function withTexts(
+  tree: Tree,
+  base: string,
+  files: { path: string; text: string }[],
+): Promise<string> {
+  if (files.length === 0) return base;
+  const modes = new Map(
+    (await diffTrees(tree, await emptyTree(tree), base)).map(({ path, mode }) => [path, mode]),
+  );
+  const blobs = new Map<string, string>();
+  for (const text of new Set(files.map((file) => file.text)))
+    blobs.set(text, await git(tree.top, ['hash-object', '-w', '--stdin'], { input: text }));
+  const entries = files.map(({ path, text }): TreeEntry => {
+    const mode = modes.get(path) === '100755' ? '100755' : '100644';
+    return { path, kind: 'changed', mode, blob: blobs.get(text) ?? '' };
+  });
+  return withEntries(tree, base, entries);
+}
+
+const MOST_BYTES_AS_TEXT = 1024 ** 2;
+
+/** The text of each entry's blob, by its id. A very large one reads as its id. */
+export async function readBlobs(tree: Tree, entries: TreeEntry[]): Promise<Map<string, string>> {
+  const texts = new Map(entries.filter(({ kind }) => kind !== 'deleted').map(({ blob }) => [blob, blob]));
+  const lines = (ids: string[]): string => ids.map((id) => `${id}\n`).join('');
+  const small = (await git(tree.top, ['cat-file', '--batch-check'], { input: lines([...texts.keys()]) }))
+    .split('\n')
+    .map((row) => row.split(' '))
+    .filter(([, type, size]) => type === 'blob' && Number(size) <= MOST_BYTES_AS_TEXT);
+  const { bytes } = await runGit(tree.top, ['cat-file', '--batch'], {
+    input: lines(small.map(([id = '']) => id)),
+  });
+  let at = 0;
+  for (const [id = '', , size] of small) {
+    const start = bytes.indexOf('\n', at) + 1;
+    texts.set(id, bytes.toString('utf8', start, start + Number(size)));
+    at = start + Number(size) + 1;
+  }
+  return texts;
+}
+
 /** `base`, except that the chosen paths are as `source` has them. */
 export async function graft(
   tree: Tree,

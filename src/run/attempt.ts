@@ -12,7 +12,9 @@ export interface NextAttempt {
 
 /** Only bad work moves a task up a model. After anything else its last attempt goes on. */
 export function attemptFor(task: Task, last: SessionHistory | undefined): NextAttempt {
-  const carriesOn = task.status === 'ready' || task.status === 'failed' ? undefined : last;
+  // A hook's first complaint is news to the worker, as a check's first failure is.
+  const isNew = task.status === 'failed' && !(task.refusedByHook && task.nextModel === last?.model);
+  const carriesOn = task.status === 'ready' || isNew ? undefined : last;
   const model = task.status === 'failed' ? task.nextModel : (carriesOn?.model ?? task.model);
   // Low effort suits only the mechanical work that was planned for haiku.
   const effort =

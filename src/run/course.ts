@@ -62,7 +62,7 @@ export function courseOf(sight: Sight, underWay: Set<string>, now: number): Cour
     ({ task }) => !working.has(task) && !course.moves.some((move) => move.task === task),
   );
 
-  const places = config.worktrees ? workers : 1;
+  const places = state.worktrees ? workers : 1;
   const starts: Move[] = [];
   for (const want of wants) {
     const isSession = SESSION_WANTS.has(want.do);

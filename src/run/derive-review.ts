@@ -1,8 +1,7 @@
-import { digest } from '../model/digest';
 import type { Entry, Job, Review } from '../model/job';
 import { isUnfinished } from '../model/queries';
 import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
-import type { History } from './history';
+import { answerBasis, type History } from './history';
 import { type Assignment, BLANK, deriveTask, promptPath, READY, type Surroundings, waiting } from './task';
 import { blankTask, isClosed } from './task-history';
 
@@ -63,7 +62,7 @@ export function deriveReview(
     },
   );
   if (!answer) return { id, wave, task, answer, fix: null };
-  const basis = digest(answer.text);
+  const basis = answerBasis(history, answer.text);
   const added = history.addedDefects.filter((each) => each.basis === basis).map(({ defect }) => defect);
   const pieces = waves.flatMap((each) => each.pieces);
   const defects = [...answer.defects, ...added].map((defect, index): ShownDefect => {
@@ -80,17 +79,19 @@ export function deriveReview(
       own: index >= answer.defects.length,
     };
   });
-  return { id, wave, task, answer: { ...answer, defects }, fix: deriveFix(id, basis, history, around) };
+  return {
+    id,
+    wave,
+    task,
+    answer: { ...answer, defects },
+    fix: deriveFix(`fix-${id}`, basis, history, around),
+  };
 }
 
+const FIX_TITLES: Record<string, string> = { 'fix-final': 'Fix', 'fix-proof': 'Fix of the final commit' };
+
 /** A fix exists once it is pinned, and only for the very findings that it was made from. */
-export function deriveFix(
-  subject: string,
-  basis: string,
-  history: History,
-  around: Surroundings,
-): Task | null {
-  const id = `fix-${subject}`;
+export function deriveFix(id: string, basis: string, history: History, around: Surroundings): Task | null {
   const own = history.tasks.get(id);
   const first = own?.sessions[0];
   if (!own || !first || own.pin?.basis !== basis) return null;
@@ -98,7 +99,7 @@ export function deriveFix(
     ...BLANK,
     id,
 
-    title: subject === 'final' ? 'Fix' : `Fix of wave ${subject.replace(/\D/g, '')}`,
+    title: FIX_TITLES[id] ?? `Fix of wave ${id.replace(/\D/g, '')}`,
     model: first.model,
     effort: first.effort,
     prompt: promptPath(id),
@@ -117,14 +118,15 @@ export function deriveEarlierFixes(
   around: Surroundings,
 ): Task[] {
   return [...history.tasks].flatMap(([id, own]) => {
-    if (!id.startsWith('fix-') || !own.change || !isClosed(own) || current.some((fix) => fix?.id === id))
-      return [];
+    const hasWork = (own.change !== null && isClosed(own)) || own.hookRefusals > 0;
+    if (!id.startsWith('fix-') || !hasWork || current.some((fix) => fix?.id === id)) return [];
     const assignment = {
       ...BLANK,
       id,
       title: 'Earlier fix',
       model: own.sessions[0]?.model ?? null,
-      prompt: null,
+      // Only a hook's complaint sends a worker back to it.
+      prompt: own.hookRefusals > 0 && !id.includes('.') ? promptPath(id) : null,
     };
     const lastEntry = (): Entry | undefined =>
       job.entries.find(({ stamp }) => stamp === (own.accepted ?? own.result?.stamp));

@@ -1,22 +1,24 @@
-import { passed } from '../guards/checks';
+import { isDeepStrictEqual } from 'node:util';
 import { isLockFile } from '../guards/locks';
 import { ownedBy } from '../guards/writes';
 import type { Config } from '../model/config';
 import type { UsageWindow } from '../model/failure';
 import type { Job, Piece } from '../model/job';
 import { matcher } from '../model/paths';
-import { costOf, isUnfinished, tasksOf, WHOLE_JOB } from '../model/queries';
+import { costOf, isUnfinished, piecesOf, tasksOf, wavesAndProof, WHOLE_JOB } from '../model/queries';
 import { isLive } from '../model/run';
-import { isBusy, isDone, isUnderWay, type State, type Task, type Wave } from '../model/state';
+import { hasPassed, isBusy, isDone, isUnderWay, type State, type Task, type Wave } from '../model/state';
 import { taskHeading } from '../model/words';
+import { projectChecksOf } from './check-history';
 import { coverageProblems } from './coverage';
-import { deriveEarlierFixes, deriveFix, deriveReview, reviewsOf } from './derive-review';
+import { checksSoFar, deriveProof, doubtBrokenPieces, uncheckedWave, withChecks } from './derive-checks';
+import { deriveEarlierFixes, deriveReview, reviewsOf } from './derive-review';
 import { gatesOf, heldNote, holds } from './gates';
 import { basisOf, type History } from './history';
-import type { Facts } from './status';
+import { type Facts, wasUndone } from './status';
 import { addSteps } from './steps';
 import { type Assignment, BLANK, deriveTask, READY, type Surroundings, waiting } from './task';
-import { blankTask, isClosed, type TaskHistory } from './task-history';
+import { blankTask, closedAt, isClosed, type TaskHistory } from './task-history';
 import { waitingOn } from './waiting';
 
 /** Everything that Brigade shows or acts on follows from the job's files and the journal. */
@@ -34,36 +36,25 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     },
   };
 
-  const waves: Wave[] = [];
-  const planned = new Map<number, Piece[]>();
-  for (const piece of job.pieces) planned.set(piece.wave, [...(planned.get(piece.wave) ?? []), piece]);
-  let unfinished: Wave | undefined;
-  for (const [number, rows] of [...planned].sort(([a], [b]) => a - b)) {
-    const wave = deriveWave(
-      number,
-      rows.map((piece) => derivePiece(piece, unfinished, job, history, around)),
-      history,
-      around,
-    );
-    waves.push(wave);
-    if (!unfinished && isUnfinished(wave)) unfinished = wave;
-  }
-  if (job.kind === 'unsplit' && history.waves.has(WHOLE_JOB))
-    waves.push(withChecks(WHOLE_JOB, [], 1, history, around));
+  const waves = deriveWaves(job, history, around);
   const reviews = reviewsOf(job).map((review) => deriveReview(review, waves, job, history, around));
-  const { run } = history;
+  const { run, baseline, baselineChecking } = history;
   const state: State = {
     kind: job.kind,
     goal: job.goal,
     waves,
     outline: job.outline,
     reviews,
-    earlierFixes: deriveEarlierFixes(
-      [...waves, ...reviews].map(({ fix }) => fix),
-      job,
-      history,
-      around,
-    ),
+    earlierFixes: [],
+    project: {
+      checking: baselineChecking !== null && facts.alive(baselineChecking),
+      commands: baseline ? projectChecksOf(history) : (config.projectChecks ?? job.projectChecks ?? []),
+      before: baseline?.runs ?? null,
+      refused: baseline?.refused ?? [],
+      noWorktrees: (config.worktrees && baseline?.noWorktrees) || null,
+    },
+    proof: null,
+    worktrees: config.worktrees && !baseline?.noWorktrees,
     planner: derivePlanner(history, around),
     advisers: [...history.tasks]
       .filter(([id]) => id.startsWith('advice-'))
@@ -85,6 +76,12 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     ),
     cost: costOf([...history.sessions.values()]),
   };
+  const allChecks = (): string[] =>
+    checksSoFar(history, job.kind === 'unsplit' ? job.reviews : piecesOf(state));
+  state.proof = deriveProof(state, allChecks, history, around);
+  const fixes = [...wavesAndProof(state), ...reviews].map(({ fix }) => fix);
+  state.earlierFixes = deriveEarlierFixes(fixes, job, history, around);
+  doubtBrokenPieces(state);
   markChangedSince(state, history, facts);
   markHandled(state, history);
   addSteps(state);
@@ -94,7 +91,7 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
 function markChangedSince(state: State, history: History, facts: Facts): void {
   const begun = tasksOf(state).filter(({ status }) => isUnderWay(status));
   const since = (task: Task): number => history.tasks.get(task.id)?.pinnedAt ?? 0;
-  for (const task of begun.filter(({ status }) => status === 'verified')) {
+  for (const task of begun.filter(({ status }) => hasPassed(status))) {
     const isLater = (other: Task): boolean =>
       since(other) > since(task) || (other.wave ?? 0) > (task.wave ?? Infinity);
     task.changedSince = Object.entries(history.tasks.get(task.id)?.prints ?? {})
@@ -104,31 +101,32 @@ function markChangedSince(state: State, history: History, facts: Facts): void {
   }
 }
 
-function deriveWave(number: number, pieces: Task[], history: History, around: Surroundings): Wave {
-  const landedAt = Math.max(0, ...pieces.map(({ id }) => history.tasks.get(id)?.landed?.at ?? 0));
+function deriveWaves(job: Job, history: History, around: Surroundings): Wave[] {
+  if (job.kind === 'unsplit' && history.waves.has(WHOLE_JOB)) {
+    const now = { changedAt: 1, commands: checksSoFar(history, job.reviews) };
+    return [withChecks(uncheckedWave(WHOLE_JOB, []), now, history, around)];
+  }
+  const planned = new Map<number, Piece[]>();
+  for (const piece of job.pieces) planned.set(piece.wave, [...(planned.get(piece.wave) ?? []), piece]);
+  const hasBegun = ({ id, reported }: Piece): boolean =>
+    Boolean(history.tasks.get(id)?.pin ?? (reported && !wasUndone(around.lastEntry(id))));
+  const latest = Math.max(0, ...job.pieces.filter(hasBegun).map(({ wave }) => wave));
+  const changedAt = Math.max(0, ...job.pieces.map(({ id }) => closedAt(history.tasks.get(id))));
 
-  // Pieces that worked in the checkout, one after the other, were each checked on top of the rest.
-  const due = pieces.length > 1 && pieces.every(({ status }) => isDone(status));
-  return withChecks(number, pieces, due ? landedAt : 0, history, around);
-}
-
-/** `changedAt` is when the wave last came to need its checks run together, or 0. */
-function withChecks(
-  number: number,
-  pieces: Task[],
-  changedAt: number,
-  history: History,
-  around: Surroundings,
-): Wave {
-  const wave: Wave = { number, pieces, together: null, checkRuns: [], fix: null, steps: [] };
-  if (changedAt === 0) return wave;
-
-  const { checking, checks = [], checkedAt = 0 } = history.waves.get(number) ?? {};
-  if (checking && around.facts.alive(checking)) return { ...wave, together: 'checking' };
-  if (checkedAt < changedAt) return { ...wave, together: 'due' };
-  const fix = deriveFix(`wave-${number}`, String(checkedAt), history, around);
-  const together = checks.every(passed) || fix?.status === 'verified' ? 'passed' : 'failed';
-  return { ...wave, together, checkRuns: checks, fix };
+  const waves: Wave[] = [];
+  let unfinished: Wave | undefined;
+  for (const [number, rows] of [...planned].sort(([a], [b]) => a - b)) {
+    const pieces = rows.map((piece) => derivePiece(piece, unfinished, job, history, around));
+    let wave = uncheckedWave(number, pieces);
+    if (!unfinished && pieces.every(({ status }) => isDone(status))) {
+      const commands =
+        number < latest ? null : checksSoFar(history, [...waves.flatMap((each) => each.pieces), ...pieces]);
+      wave = withChecks(wave, { changedAt, commands }, history, around);
+    }
+    waves.push(wave);
+    if (!unfinished && isUnfinished(wave)) unfinished = wave;
+  }
+  return waves;
 }
 
 function derivePiece(
@@ -156,6 +154,13 @@ function derivePiece(
     return errors[0] ? { status: 'check-broken', note: errors[0].message } : READY;
   });
   task.planChanged = own.pin !== null && !isClosed(own) && own.pin.basis !== basisOf(piece);
+  // A prompt that cannot be read just now says nothing about its check.
+  const checks = piece.checks.length > 0 ? piece.checks : task.checks;
+  const passed = task.checkRuns.map(({ command }) => command);
+  if (hasPassed(task.status) && !isDeepStrictEqual(new Set(checks), new Set(passed))) {
+    const note = 'Its check has changed since it passed.';
+    return { ...task, checks, note, status: 'reported', lapsed: true, doubts: [], remarks: [] };
+  }
   return task;
 }
 

@@ -1,32 +1,34 @@
 import { digest } from '../model/digest';
-import { ANY_JOB, type Change, type CheckRun, type JournalEvent, type Proc } from '../model/events';
+import { ANY_JOB, type Change, type JournalEvent, type Proc, type Reformat } from '../model/events';
 import type { Usage } from '../model/failure';
 import type { Defect, Entry, Job, Piece } from '../model/job';
 import { costOf } from '../model/queries';
 import type { Approval, Route } from '../model/route';
 import type { Decision, Run } from '../model/run';
 import { update } from '../model/update';
+import { applyToChecks, type CheckHistory } from './check-history';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
 import { applyToTask, blankTask, followSession, isClosed, type TaskHistory } from './task-history';
 
-export interface WaveHistory {
-  checking: Proc | null;
-  checks: CheckRun[];
-  checkedAt: number;
-}
-
-export interface History {
+export interface History extends CheckHistory {
   job: string;
   tasks: Map<string, TaskHistory>;
   sessions: Map<string, SessionHistory>;
-  waves: Map<number, WaveHistory>;
   /** The digest of what the person or Brigade last wrote to each path of the checkout. */
   saved: Map<string, { digest: string; at: number }>;
   /** The goal that the job was planned from. `pending` until its plan is written. */
   brief: { goal: string; route: Route | null; split: boolean; pending: boolean; unattended: boolean } | null;
   approvals: Approval[];
-  /** What each Undo did to the checkout, which is no change of the user's. */
+  /**
+   * Ways in which files came to differ from their commit with no change of the user's: an Undo took work out, or
+   * a hook formatted what was committed. `before` is what the commit holds.
+   */
   undos: (Change & { task: string })[];
+  /** A review's answer keeps its first digest when a hook formats it. */
+  answerDigests: Map<string, string>;
+  /** Files that snapshots take although they lie where only tools are expected to write. */
+  tracked: string[];
+  lastCommitAt: number;
   /** The files as the planner left them, where it did the job in one session. */
   built: string | null;
   /** What workers were kept from doing that the person may want done. */
@@ -57,6 +59,13 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
     tasks: new Map(),
     sessions: new Map(),
     waves: new Map(),
+    baseline: null,
+    baselineChecking: null,
+    red: new Map(),
+    evidence: new Map(),
+    answerDigests: new Map(),
+    tracked: [],
+    lastCommitAt: 0,
     saved: new Map(),
     replacing: null,
     brief: null,
@@ -74,7 +83,7 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
     if (event.job === history.job || event.job === ANY_JOB) apply(history, event);
     // A run begins before its job has a name, and a plan before its approvals. Their ends tell whose they were.
     else if (event.type === 'run-ended') history.run = null;
-    else if (event.type === 'planned') history.brief = null;
+    else if (event.type === 'planned') history.brief = history.baseline = null;
   }
   return history;
 }
@@ -134,7 +143,29 @@ function apply(history: History, event: JournalEvent): void {
     applyToTask(taskFor(event.task), event);
     if (event.type === 'told' && event.decision)
       history.decisions.push({ at: event.at, task: event.task, answer: event.text, ...event.decision });
-  } else applyToJob(history, event);
+    if (event.type === 'check-replaced')
+      history.decisions.push({ at: event.at, task: event.task, ...event.decision });
+    if (event.type === 'committed') history.lastCommitAt = event.at;
+  } else {
+    applyToJob(history, event);
+    applyToChecks(history, event);
+  }
+}
+
+/** What a review's fix, dismissals and added defects are filed under. */
+export function answerBasis({ answerDigests }: History, text: string): string {
+  return answerDigests.get(digest(text)) ?? digest(text);
+}
+
+function takeInReformat(history: History, { change, prints, answers }: Reformat): void {
+  if (change.before !== change.after)
+    history.undos.push({ task: '', before: change.after, after: change.before });
+  for (const [now, was] of Object.entries(answers))
+    history.answerDigests.set(now, history.answerDigests.get(was) ?? was);
+  for (const task of history.tasks.values()) {
+    for (const [path, { was, is }] of Object.entries(prints))
+      if (task.prints[path]?.digest === was) task.prints = { ...task.prints, [path]: is };
+  }
 }
 
 /** The next fix of the same review takes over the name, and the last one's work may still have to be committed. */
@@ -155,15 +186,15 @@ function applyToJob(history: History, event: JournalEvent): void {
     case 'replaced':
       history.replacing = event.type === 'replacing' ? event : null;
       break;
-    case 'wave-checking':
-      history.waves.set(event.wave, { checking: event.proc, checks: [], checkedAt: 0 });
+    case 'tracked':
+      history.tracked = [...history.tracked, ...event.paths];
       break;
-    case 'wave-checked':
-      history.waves.set(event.wave, { checking: null, checks: event.checks, checkedAt: event.at });
+    case 'reformatted':
+      takeInReformat(history, event);
       break;
     case 'goal-set':
       history.approvals = [];
-      history.built = null;
+      history.built = history.baseline = null;
       history.brief = {
         goal: event.goal,
         route: event.route,

@@ -1,6 +1,6 @@
-import { passed } from '../guards/checks';
 import type { CheckRun, Judgement, Stray } from '../model/events';
 import type { Report } from '../model/job';
+import { blocks } from '../model/queries';
 import { count, lastParagraph, listed } from '../model/words';
 import type { SessionHistory } from './session-history';
 
@@ -19,6 +19,8 @@ export interface Work {
   refused: string[];
   checks: string[];
   own: string[];
+  /** Its files that git ignores, which no snapshot holds. */
+  ignored: string[];
   strays: Stray[];
 }
 
@@ -45,7 +47,10 @@ export function judgeUnchecked(work: Work): Judgement | null {
     return (
       hindered(work) ?? {
         outcome: 'blocked',
-        reason: 'It changed none of its files, so a passing check would prove nothing.',
+        reason:
+          work.ignored.length > 0
+            ? `Git ignores all that it wrote (${listed(work.ignored)}), so none of it can be committed. It needs other paths, or a change to .gitignore.`
+            : 'It changed none of its files, so a passing check would prove nothing.',
       }
     );
   }
@@ -59,7 +64,7 @@ export function judgeUnchecked(work: Work): Judgement | null {
 
 /** `broken` says why a failing check is not the worker's fault, if it is not. */
 export function judgeChecked(work: Work, runs: CheckRun[], broken: string | null): Judgement {
-  const failure = runs.find((run) => !passed(run));
+  const failure = runs.find(blocks);
   if (failure && broken) return { outcome: 'check-broken', reason: broken };
   if (failure) {
     const what = failure.timedOut ? 'ran out of time' : 'failed';
@@ -97,6 +102,8 @@ function hindered({ denied, refused }: Work): Judgement | null {
   return null;
 }
 
+export const hasBouncesLeft = (session: SessionHistory): boolean => session.bounces < MOST_BOUNCES;
+
 /** Strays in the checkout go to the person instead: the file may hold their work too. */
 export function goesBack(
   judgement: Judgement,
@@ -108,5 +115,5 @@ export function goesBack(
     judgement.outcome === 'failed' && work.report !== 'partial' && (isolated || !judgement.onlyStrays);
   // It says that it is done, so it did without what it was denied.
   const didWithout = judgement.outcome === 'blocked' && !judgement.onlyStrays && work.report === 'done';
-  return (mendable || didWithout) && session.bounces < MOST_BOUNCES;
+  return (mendable || didWithout) && hasBouncesLeft(session);
 }

@@ -9,6 +9,7 @@ import {
   piecesOf,
   tasksOf,
   wantsFix,
+  wavesAndProof,
   worksOnFiles,
 } from '../model/queries';
 import { isLive } from '../model/run';
@@ -54,7 +55,10 @@ export function nextSteps(state: State): Step[] {
       .flatMap((task) =>
         pressingStep(task).filter(({ verb }) => hasRoom(task) || (verb !== 'resume' && verb !== 'retry')),
       ),
-    ...state.waves.flatMap((wave) => wave.steps.filter(({ verb }) => verb !== 'start-wave').slice(0, 1)),
+    ...wavesAndProof(state).flatMap((wave) =>
+      wave.steps.filter(({ verb }) => verb !== 'start-wave').slice(0, 1),
+    ),
+    ...lapsedToVerify(state).flatMap(({ steps }) => steps),
     ...state.reviews.flatMap(reviewing),
     ...pieces.flatMap((piece) => (piece.status === 'ready' ? piece.steps : [])),
   ];
@@ -79,8 +83,21 @@ export function nextSteps(state: State): Step[] {
     : [];
 }
 
-/** Every piece is done, and the final review is clean or its fix passed. */
+/** A changed check may be meant for work that is still to come, so it waits until nothing can start or runs. */
+export function lapsedToVerify(state: State): Task[] {
+  const pieces = piecesOf(state);
+  const building = pieces.some(({ status, prompt }) => !isDone(status) && (status !== 'waiting' || prompt));
+  return building ? [] : pieces.filter(({ lapsed }) => lapsed);
+}
+
+/** It is built and reviewed, and its final commit passes every check where that is due. */
 export function isFinished(state: State): boolean {
+  return isBuiltAndReviewed(state) && (state.proof === null || state.proof.together === 'passed');
+}
+
+/** Every piece is done, and the final review is clean or its fix passed. */
+export function isBuiltAndReviewed(state: State): boolean {
+  if (piecesOf(state).some(({ lapsed }) => lapsed)) return false;
   const final = finalReview(state);
   const reviewed = final?.fix
     ? isDone(final.fix.status)

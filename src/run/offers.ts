@@ -1,6 +1,6 @@
 import type { Step, Verb } from '../model/intent';
 import { heading, waveName } from '../model/looks';
-import { takesAnswer, tasksOf, worksOnFiles } from '../model/queries';
+import { takesAnswer, tasksOf, wavesAndProof, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
 import { answerStep, dismissStep, grantStep, straySteps } from '../model/shared-steps';
 import { isBusy, type ReviewState, type State, type Task } from '../model/state';
@@ -81,7 +81,9 @@ export function offersIn(state: State): Offer[] {
       ? [{ step: { verb: 'split' as const, label: 'Split anyway' }, about: state.goal }]
       : []),
     ...tasksOf(state).flatMap(ofTask),
-    ...state.waves.flatMap(({ number, steps }) => steps.map((step) => ({ step, about: waveName(number) }))),
+    ...wavesAndProof(state).flatMap(({ number, steps }) =>
+      steps.map((step) => ({ step, about: waveName(number) })),
+    ),
     ...state.waiting.flatMap(({ steps, text }) =>
       steps
         .filter(({ task, wave }) => !task && wave === undefined)

@@ -1,9 +1,10 @@
 import { bounded } from '../guards/output';
+import { failureCauses } from '../model/check-words';
 import type { Contract } from '../model/events';
 import { CONTEXT, type Job, PLAN, PROGRESS, type Review } from '../model/job';
-import { keptDefects } from '../model/queries';
-import type { ReviewState } from '../model/state';
-import { fileAndLine, taskSubject } from '../model/words';
+import { keptDefects, PROOF } from '../model/queries';
+import type { ReviewState, Wave } from '../model/state';
+import { fileAndLine, listed, taskName, taskSubject } from '../model/words';
 import { ticksAround } from '../plan/inline';
 
 /** A fence longer than any run of backticks inside, so that the text stays text. */
@@ -53,8 +54,24 @@ export function findingsOf(review: ReviewState): string {
     .join('\n\n');
 }
 
-export function findingsOfWave(failure: string): string {
-  return `With all the work so far in place, these checks fail:\n${fenced(failure)}`;
+export function findingsOfWave(wave: Wave, failure: string): string {
+  const where =
+    wave.number === PROOF ? 'In a fresh checkout of the final commit' : 'With all the work so far in place';
+  const landed = wave.pieces.map(({ id }) => taskName(id));
+  const causes = failureCauses(wave);
+  return [
+    `${where}, these checks fail:\n${fenced(failure)}`,
+    wave.culprits.length > 0 && `What broke it: ${listed(wave.culprits.map(taskName), 10)}.`,
+    wave.culprits.length === 0 &&
+      landed.length > 0 &&
+      `The last work to land was that of ${listed(landed, 10)}.`,
+    causes.join(' '),
+    wave.ignored.length > 0 &&
+      'Where such a file is source, make .gitignore let it through or move it. Where it is build output, a check must build it.',
+    'Keep what each piece was asked to build. If a check is out of date, because a later piece was asked to change what it expects, bend nothing to it: report blocked and say so, and the planner replaces that check.',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export function fixPrompt(task: string, findings: string, contract: Contract): string {

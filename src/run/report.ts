@@ -1,5 +1,5 @@
 // The write-only renderings: report.md, decisions.md and the text of a pull request.
-import { passed } from '../guards/checks';
+import { checkNotes, findingsOfJob, proofWords, resultWords } from '../model/check-words';
 import type { CheckRun } from '../model/events';
 import { waveName } from '../model/looks';
 import { beforeGoingOn, outcomeOf, verdictOf } from '../model/outcome';
@@ -10,6 +10,7 @@ import {
   standInOf,
   tasksOf,
   timeOf,
+  wavesAndProof,
   WHOLE_JOB,
   worksOnFiles,
 } from '../model/queries';
@@ -47,12 +48,7 @@ function waitingOf(state: State): string {
 }
 
 const evidence = (runs: CheckRun[]): string =>
-  runs
-    .map(
-      (run) =>
-        `${code(run.command)} ${passed(run) ? 'passed' : run.timedOut ? 'ran out of time' : `failed with exit ${run.exit}`} in ${duration(run.ms)}`,
-    )
-    .join('; ');
+  runs.map((run) => `${code(run.command)} ${resultWords(run)} in ${duration(run.ms)}`).join('; ');
 
 function attemptText(attempt: Attempt): string {
   const { model, outcome, failure } = attempt;
@@ -75,18 +71,33 @@ function piecesTable(state: State): string {
     ];
   };
   const rows = tasksOf(state).filter(worksOnFiles).map(row);
-  const together = state.waves
-    .filter(({ checkRuns }) => checkRuns.length > 0)
-    .map(
-      ({ number, checkRuns }) =>
-        `${waveName(number) + (number === WHOLE_JOB ? '' : ' together')}: ${evidence(checkRuns)}`,
-    );
   const head = ['Piece', 'Status', 'Commit', 'Check', 'Attempts', 'Time', 'Cost'];
   const table =
     rows.length > 0
       ? [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
       : '';
-  return ['## Pieces', table, list(together, '')].filter(Boolean).join('\n\n');
+  return ['## Pieces', table].filter(Boolean).join('\n\n');
+}
+
+function checksOf(state: State): string[] {
+  const before = state.project.before ?? [];
+  const together = wavesAndProof(state)
+    .filter(({ checkRuns }) => checkRuns.length > 0)
+    .map(
+      ({ number, checkRuns }) =>
+        `${waveName(number)}${number > WHOLE_JOB ? ' together' : ''}: ${evidence(checkRuns)}`,
+    );
+  const items = [
+    ...checkNotes(state).map((note) => text(note)),
+    ...(before.length > 0 ? [`Before the job: ${evidence(before)}`] : []),
+    ...together,
+  ];
+  return items.length > 0 ? ['## Checks', list(items, '')] : [];
+}
+
+function findingsOf(state: State, kind: 'doubts' | 'remarks'): string[] {
+  const items = findingsOfJob(state, kind).map(({ who, text: words }) => `**${who}:** ${text(words)}`);
+  return items.length > 0 ? [kind === 'doubts' ? '## Unproven' : '## Worth a look', list(items, '')] : [];
 }
 
 function verdicts(state: State): string {
@@ -118,9 +129,12 @@ export function reportOf(state: State): string {
   return page(
     `# Report: ${text(state.goal, 200)}`,
     outcome.join('  \n'),
+    ...findingsOf(state, 'doubts'),
     waitingOf(state),
     decisionsOf(state),
     piecesTable(state),
+    ...checksOf(state),
+    ...findingsOf(state, 'remarks'),
     verdicts(state),
     '## How to go on',
     howToGoOn(state),
@@ -137,6 +151,12 @@ export function pullRequestOf(state: State): string {
       (task) =>
         `${text(capitalised(task.title), 120)}${task.commit ? ` (${task.commit})` : ''}: ${task.status}${task.checkRuns.length > 0 ? `. ${evidence(task.checkRuns)}` : ''}`,
     );
+  const checked = [
+    proofWords(state),
+    ...checkNotes({ ...state, project: { ...state.project, noWorktrees: null } }),
+  ]
+    .filter(Boolean)
+    .map((line) => text(line));
   const open = state.waiting.map(({ task, text: words }) => `${who(task)}${text(words)}`);
   return page(
     `# ${text(state.goal, 200)}`,
@@ -150,6 +170,8 @@ export function pullRequestOf(state: State): string {
       ],
       'Built in one session.',
     ),
+    ...findingsOf(state, 'doubts'),
+    ...(checked.length > 0 ? ['## Checks', list(checked, '')] : []),
     verdicts(state),
     ...(state.decisions.length > 0 ? [decisionsOf(state).replace('on your behalf', 'along the way')] : []),
     ...(open.length > 0 ? ['## Left open', list(open, '')] : []),

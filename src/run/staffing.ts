@@ -67,7 +67,7 @@ export function staff(
   const limited = resetsAt > now || (cuts.at(-1)?.kind === 'plan-limit' && recovery.at > now);
   // Only a worktree keeps a worker with no hooks apart from the user's files.
   const task = tasksOf(state).find(({ id }) => id === want.task);
-  const inWorktree = config.worktrees && (task?.status === 'ready' || Boolean(task?.worktree));
+  const inWorktree = state.worktrees && (task?.status === 'ready' || Boolean(task?.worktree));
   if (limited && codex && want.do === 'work' && model !== 'opus' && inWorktree)
     return { at: 0, reason: '', staffing: { standIn: 'codex' } };
   return {

@@ -12,6 +12,8 @@ export interface Facts {
   alive(proc: Proc): boolean;
   /** Whether a file of the workspace still has these bytes. */
   holds(path: string, print: Fingerprint): boolean;
+  /** The commit that is checked out, where that can be told without git. */
+  head(): string | null;
 }
 
 export interface Standing {
@@ -81,8 +83,13 @@ export function standingAtRest(
   }
   if (result && confirmed(result.stamp)) {
     if (task.strays.length > 0) return { status: 'needs-you', note: 'Files outside its own have changed.' };
-    if (!task.builtOn) return { status: 'verified', note: result.reason };
-    return { status: 'reported', note: `Built on piece ${task.builtOn}, which was undone. Verify it again.` };
+    if (task.builtOn)
+      return {
+        status: 'reported',
+        note: `Built on piece ${task.builtOn}, which was undone. Verify it again.`,
+      };
+    if (result.doubts?.length) return { status: 'unproven', note: result.doubts.join(' ') };
+    return { status: 'verified', note: result.reason };
   }
   if (wasUndone(last)) return null;
   switch (last?.status ?? mark) {

@@ -1,18 +1,19 @@
 import type { Step, Verb } from '../model/intent';
-import { awaitsCommit, tasksOf, wantsFix, worksOnFiles } from '../model/queries';
+import { awaitsCommit, PROOF, tasksOf, wantsFix, wavesAndProof, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
-import { isBusy, type ReviewState, type State, type Task, type Wave } from '../model/state';
+import { isBusy, isDone, type ReviewState, type State, type Task, type Wave } from '../model/state';
 
 export const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
 
 /** Gives each task and wave the steps that make sense for it now. */
 export function addSteps(state: State): State {
   for (const task of tasksOf(state)) task.steps = task.handled ? stepsInRun(task) : taskSteps(task);
-  for (const fix of state.earlierFixes) fix.steps = fix.steps.filter(({ verb }) => verb !== 'check');
+  for (const fix of state.earlierFixes)
+    fix.steps = fix.steps.filter(({ verb }) => verb !== 'check' || !isDone(fix.status));
   const live = isLive(state.run);
   const looks = ({ verb }: Step): boolean => !live || verb.startsWith('show-');
   for (const review of state.reviews) review.task.steps.unshift(...reviewSteps(review).filter(looks));
-  for (const wave of state.waves) wave.steps = waveSteps(wave).filter(looks);
+  for (const wave of wavesAndProof(state)) wave.steps = waveSteps(wave, state).filter(looks);
   return state;
 }
 
@@ -44,6 +45,10 @@ function taskSteps(task: Task): Step[] {
   const accept = when(works, step('accept', 'Accept anyway'));
   const usePlan = when(task.planChanged, step('use-plan', 'Use the changed plan'));
   const changes = when(task.files.length > 0, step('show-changes', 'Show changes'));
+  const commit = [
+    step('commit', task.role === 'fix' ? 'Commit fix' : 'Commit piece'),
+    step('edit-commit', 'Commit with message…'),
+  ];
   const undo = when(task.role === 'piece' && started, step('undo', 'Undo piece'));
 
   switch (task.status) {
@@ -71,7 +76,16 @@ function taskSteps(task: Task): Step[] {
       const retry = task.nextModel
         ? [step('retry', `Retry on ${task.nextModel}`)]
         : when(task.role === 'piece', { ...NEXT_WAVE, label: 'Re-plan' });
-      return [...retry, ...output, ...usePlan, ...check, ...accept, ...changes, ...undo];
+      return [
+        ...retry,
+        ...when(task.refusedByHook, ...commit),
+        ...output,
+        ...usePlan,
+        ...check,
+        ...accept,
+        ...changes,
+        ...undo,
+      ];
     }
     case 'check-broken':
       return [
@@ -87,12 +101,21 @@ function taskSteps(task: Task): Step[] {
       return [step('redo', 'Redo on the current tree'), step('check', 'Land again'), ...changes, ...undo];
     case 'reported':
       return when(works, step('check', 'Verify'));
+    case 'unproven':
+      return [
+        ...changes,
+        step('edit-check', 'Edit check'),
+        ...when(awaitsCommit(task), ...commit),
+        ...check,
+        ...output,
+        ...when(task.hasChange, ...undo),
+      ];
     case 'verified':
     case 'accepted':
       return [
         ...when(task.changedSince.length > 0 || task.status === 'accepted', step('check', 'Verify')),
         ...changes,
-        ...when(awaitsCommit(task), step('commit', task.role === 'fix' ? 'Commit fix' : 'Commit piece')),
+        ...when(awaitsCommit(task), ...commit),
         ...output,
         ...when(task.hasChange, ...undo),
       ];
@@ -110,15 +133,20 @@ function reviewSteps(review: ReviewState): Step[] {
   return [step('show-verdict', 'Show verdict'), ...toFix, ...again];
 }
 
-function waveSteps({ number: wave, pieces, together, fix }: Wave): Step[] {
-  const check: Step = { verb: 'check-wave', label: 'Check together', wave };
-  if (together === 'due') return [check];
+function waveSteps({ number: wave, pieces, together, fix, uncommitted }: Wave, state: State): Step[] {
+  const check: Step = {
+    verb: 'check-wave',
+    label: wave === PROOF ? 'Prove the commit' : 'Check together',
+    wave,
+  };
+  const loose = wave === PROOF && tasksOf(state).find(awaitsCommit);
+  if (together === 'due') return loose ? loose.steps.filter(({ verb }) => verb === 'commit') : [check];
   if (together === 'failed' && !fix) {
-    return [
-      { verb: 'fix-wave', label: 'Run fix', wave },
-      { verb: 'show-output', label: 'Output', wave },
-      check,
-    ];
+    const output: Step = { verb: 'show-output', label: 'Output', wave };
+    // No worker can commit the user's own changes.
+    return uncommitted.length > 0
+      ? [check, output]
+      : [{ verb: 'fix-wave', label: 'Run fix', wave }, output, check];
   }
   const ready = pieces.filter(({ status }) => status === 'ready');
   return ready.length > 1 ? [{ verb: 'start-wave', label: 'Start wave', wave }] : [];

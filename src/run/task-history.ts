@@ -1,6 +1,7 @@
 import type {
   Change,
   FileChange,
+  Findings,
   Fingerprint,
   JournalEvent,
   Pin,
@@ -18,6 +19,8 @@ import { followTime } from './spans';
 export interface TaskHistory {
   pin: Pin | null;
   pinnedAt: number;
+  /** The checkout when it was pinned. Unlike the pin's own snapshot, this never changes. */
+  pinnedTree: string | null;
   /** Its worktree exists and has been set up. */
   prepared: boolean;
   preparedAt: number;
@@ -44,6 +47,12 @@ export interface TaskHistory {
   /** An undone piece that this one was built on. */
   builtOn: string | null;
 
+  /** The last experiments on its check, which hold while `basis` does. */
+  tried: { basis: string; findings: Findings } | null;
+  doubted: boolean;
+  madeIgnored: string[];
+  /** How often a commit hook has refused its work. */
+  hookRefusals: number;
   commitFailed: { at: number; reason: string } | null;
   parked: { at: number; reason: string } | null;
   /** When a run asked the planner to cut it anew, or 0. It does so once. */
@@ -62,6 +71,7 @@ export function blankTask(): TaskHistory {
   return {
     pin: null,
     pinnedAt: 0,
+    pinnedTree: null,
     prepared: false,
     preparedAt: 0,
     sessions: [],
@@ -80,6 +90,10 @@ export function blankTask(): TaskHistory {
     reverted: null,
     committed: null,
     builtOn: null,
+    tried: null,
+    doubted: false,
+    madeIgnored: [],
+    hookRefusals: 0,
     commitFailed: null,
     parked: null,
     replanAskedAt: 0,
@@ -117,6 +131,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
         ...blankTask(),
         pin: event.pin,
         pinnedAt: event.at,
+        pinnedTree: event.pin.base.tree,
         idleSince: event.at,
         sessions,
         answers,
@@ -178,6 +193,21 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       task.change = event.change ?? task.change;
       if (session) update(session, { unsettled: false, refused: [] });
       break;
+    case 'tried':
+      task.tried = { basis: event.basis, findings: event.findings };
+      break;
+    case 'doubted':
+      task.doubted = true;
+      break;
+    case 'made-ignored':
+      task.madeIgnored = event.paths;
+      break;
+    case 'hook-refused':
+      task.hookRefusals++;
+      if (!task.change) break;
+      if (task.pin) task.pin = { ...task.pin, base: event.base };
+      update(task, { change: null, landed: null, commitFailed: null, strays: [] });
+      break;
     case 'landed':
       task.landed = { tree: event.tree, at: event.at, all: true };
       update(task, { change: event.change, committed: null });
@@ -218,6 +248,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       task.replanned ||= !event.decision && session?.model === 'opus' && task.result?.outcome === 'failed';
       break;
     case 'started':
+    case 'check-replaced':
     case 'undone':
       break;
   }
@@ -227,6 +258,10 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
 export function isClosed(task: TaskHistory): boolean {
   return (task.result?.outcome === 'passed' || task.accepted !== null) && !task.sessions.at(-1)?.unsettled;
 }
+
+/** When its work was last found good or accepted, or 0. */
+export const closedAt = (task: TaskHistory | undefined): number =>
+  task && (task.result?.outcome === 'passed' || task.accepted !== null) ? task.settledAt : 0;
 
 /** Why it has been cut short since `since`, and since its last result or answer. */
 export function cutsOf(task: TaskHistory, since: number): Cut[] {

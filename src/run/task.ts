@@ -5,7 +5,7 @@ import type { Context, Role } from '../model/events';
 import { type Entry, RECORD } from '../model/job';
 import { isWeaker, type Model, modelAbove, modelNamed } from '../model/models';
 import { costOf } from '../model/queries';
-import { type Attempt, type Gate, isBusy, isDone, type Task } from '../model/state';
+import { type Attempt, type Gate, hasPassed, isBusy, isDone, type Task } from '../model/state';
 import {
   type Facts,
   isOpen,
@@ -80,7 +80,15 @@ export function deriveTask(
     note: standing.note,
     reported: wasUndone(last) ? null : assignment.reported,
     attempts,
-    nextModel: history.replanned ? assignment.model : nextModel(assignment.model, attempts),
+    nextModel: history.replanned
+      ? assignment.model
+      : history.result?.byHook === 'first'
+        ? (attempts.at(-1)?.model ?? model)
+        : nextModel(assignment.model, attempts),
+    doubts: (hasPassed(standing.status) && history.result?.doubts) || [],
+    remarks: (hasPassed(standing.status) && history.result?.remarks) || [],
+    lapsed: false,
+    refusedByHook: standing.status === 'failed' && history.result?.byHook !== undefined,
     strays: (standing.status === 'accepted' ? [] : history.strays).map((stray) => ({
       ...stray,
       owners: owners(stray.path),

@@ -1,11 +1,10 @@
-import { passed } from '../guards/checks';
 import { digest } from '../model/digest';
 import type { Step } from '../model/intent';
-import { waveName } from '../model/looks';
-import { tasksOf } from '../model/queries';
+import { waveFailure } from '../model/check-words';
+import { tasksOf, wavesAndProof } from '../model/queries';
 import type { Approval } from '../model/route';
 import { isLive } from '../model/run';
-import { isBusy, isDone, type State, type Waiting } from '../model/state';
+import { hasPassed, isBusy, isDone, type State, type Waiting } from '../model/state';
 import { capitalised, listed } from '../model/words';
 import { approveStep, GATE_NAMES } from './gates';
 import { approvalsOf, type History } from './history';
@@ -50,7 +49,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
     if (
       !parked ||
       task?.handled ||
-      (task && (isBusy(task.status) || task.status === 'verified' || task.status === 'accepted'))
+      (task && (isBusy(task.status) || hasPassed(task.status) || task.status === 'accepted'))
     )
       return [];
     // What is not on the board, such as a fix that could not start, waits only for the run that parked it.
@@ -81,14 +80,14 @@ export function waitingOn(state: State, history: History): Waiting[] {
 }
 
 /** No card shows it, since each piece passes alone. A live run starts the fix itself. */
-function failingWaves({ waves, run }: State): Waiting[] {
-  return waves
-    .filter(({ together, fix }) => together === 'failed' && !fix && !isLive(run))
-    .map(({ number, checkRuns, steps }) => ({
-      item: `wave-${number}`,
+function failingWaves(state: State): Waiting[] {
+  return wavesAndProof(state)
+    .filter(({ together, fix }) => together === 'failed' && !fix && !isLive(state.run))
+    .map((wave) => ({
+      item: `wave-${wave.number}`,
       task: null,
-      text: `${waveName(number)} fails with all its work in place: ${listed(checkRuns.filter((check) => !passed(check)).map(({ command }) => command))}`,
+      text: waveFailure(wave),
       answerable: false,
-      steps: steps.slice(0, 2),
+      steps: wave.steps.slice(0, 2),
     }));
 }

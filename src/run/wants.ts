@@ -1,31 +1,47 @@
+import { isDeepStrictEqual } from 'node:util';
 import { reservedIn } from '../guards/reserved';
 import type { Config } from '../model/config';
 import type { Cause } from '../model/failure';
 import type { Job } from '../model/job';
 import {
+  awaitsCommit,
+  blocks,
   finalReview,
+  fixOfWave,
   isAnyBusy,
   isCheckingCheckout,
   isUnfinished,
   piecesOf,
+  PROOF,
   tasksOf,
   wantsFix,
+  wavesAndProof,
   WHOLE_JOB,
   worksOnFiles,
 } from '../model/queries';
 import type { Run } from '../model/run';
-import { isBusy, isDone, isStuck, isUnderWay, type ReviewState, type State, type Task } from '../model/state';
+import {
+  isBusy,
+  isDone,
+  isStuck,
+  isUnderWay,
+  type ReviewState,
+  type State,
+  type Task,
+  type Wave,
+} from '../model/state';
+import { UNCHECKED } from './check-history';
 import { isRisky } from './coverage';
 import type { History } from './history';
-import { nextSteps } from './next';
+import { lapsedToVerify, nextSteps } from './next';
 import { blankTask, type TaskHistory } from './task-history';
 
 /** What an unattended run would do next, if nothing limited it. */
 export type Want =
-  | { do: 'work' | 'review' | 'fix' | 'check' | 'commit'; task: string }
+  | { do: 'work' | 'review' | 'fix' | 'check' | 'commit' | 'baseline'; task: string }
   | { do: 'advise'; task: string; about: string }
   /** `why` is what the planner must deal with, beyond writing the next wave. */
-  | { do: 'plan'; task: 'plan'; why: 'next' | 'findings' | { replan: string[] } }
+  | { do: 'plan'; task: 'plan'; why: 'next' | 'findings' | { replan: string[] } | { outdated: string } }
   | { do: 'check-wave' | 'fix-wave'; task: string; wave: number }
   | { do: 'park'; task: string; reason: string }
   | { do: 'close'; task: string; cause: Cause; reason: string };
@@ -42,6 +58,8 @@ export const PLAN_REVIEW = 'advice-plan';
 export const adviserOf = (task: string): string => `advice-${task}`;
 const MOST_QUESTIONS = 3;
 const MOST_REDOS = 2;
+/** How many fixes one run gives to the checks of one wave, or of the final commit. */
+const MOST_CHECK_FIXES = 2;
 /** The first plan, its revision, and one more go at what is still wrong with it. */
 const MOST_PLANNERS_IN_A_ROW = 3;
 
@@ -52,9 +70,39 @@ const isParked = (sight: Sight, id: string): boolean =>
 export function wantsOf(sight: Sight): Want[] {
   const { state, history } = sight;
   if (state.planner && isBusy(state.planner.status)) return [];
-  const wants: Want[] =
-    state.planner || history.brief?.pending ? [{ do: 'plan', task: 'plan', why: 'next' }] : jobWants(sight);
+  const wants: Want[] = needsBaseline(sight)
+    ? [{ do: 'baseline', task: 'baseline' }]
+    : state.planner || history.brief?.pending
+      ? [{ do: 'plan', task: 'plan', why: 'next' }]
+      : jobWants(sight);
   return wants.filter(({ task }) => !isParked(sight, task));
+}
+
+/** Each run pins the project checks as it starts. Its planner may name others until the first piece begins. */
+function needsBaseline({ history: { baseline }, run, job, config, state }: Sight): boolean {
+  if (!baseline || baseline.at < run.startedAt) return true;
+  const named = config.projectChecks ?? job.projectChecks;
+  return (
+    !isDeepStrictEqual(named, baseline.declared) && !piecesOf(state).some(({ status }) => isUnderWay(status))
+  );
+}
+
+function checkWants(sight: Sight, { number: wave, together, fix, uncommitted }: Wave): Want[] {
+  const { state, history, run } = sight;
+  const { checkedAt, failedAt } = history.waves.get(wave) ?? UNCHECKED;
+  const loose =
+    tasksOf(state).some(awaitsCommit) || (state.kind === 'unsplit' && !own(sight, 'plan').committed);
+  const check: Want[] =
+    wave === PROOF && loose
+      ? []
+      : [{ do: 'check-wave', task: wave === PROOF ? 'proof' : `wave-${wave}`, wave }];
+  if (together === 'due') return check;
+  if (together !== 'failed' || fix) return [];
+  // The person may have mended it since the last run.
+  if (checkedAt < run.startedAt) return check;
+  const mayFix =
+    uncommitted.length === 0 && failedAt.filter((at) => at > run.startedAt).length <= MOST_CHECK_FIXES;
+  return mayFix ? [{ do: 'fix-wave', task: fixOfWave(wave), wave }] : [];
 }
 
 function jobWants(sight: Sight): Want[] {
@@ -63,17 +111,16 @@ function jobWants(sight: Sight): Want[] {
   const mending = tasks
     .filter((task) => isStuck(task.status) && !isParked(sight, task.id))
     .flatMap((task) => mend(sight, task));
-  const unchecked = tasks.filter((task) => worksOnFiles(task) && task.status === 'reported');
-  const together = state.waves.flatMap(({ number: wave, together, fix }): Want[] => {
-    if (together === 'due') return [{ do: 'check-wave', task: `wave-${wave}`, wave }];
-    return together === 'failed' && !fix ? [{ do: 'fix-wave', task: `fix-wave-${wave}`, wave }] : [];
-  });
-  const first: Want[] = [
-    ...commitWants(sight, tasks),
-    ...unchecked.map(({ id }): Want => ({ do: 'check', task: id })),
-    ...together,
-  ];
-  if (first.some(({ task }) => !isParked(sight, task))) return [...mending, ...first];
+  const unchecked = [
+    ...tasks.filter((task) => worksOnFiles(task) && task.status === 'reported' && !task.lapsed),
+    ...lapsedToVerify(state),
+  ].map(({ id }): Want => ({ do: 'check', task: id }));
+  // Work is checked together once it is verified and committed, since a commit hook may still change it.
+  const first = [
+    [...commitWants(sight, tasks), ...unchecked],
+    wavesAndProof(state).flatMap((wave) => checkWants(sight, wave)),
+  ].find((wants) => wants.some(({ task }) => !isParked(sight, task)));
+  if (first) return [...mending, ...first];
 
   const busy = isAnyBusy(state);
   const before = planReview(sight) ?? waveReview(sight);
@@ -85,9 +132,11 @@ function jobWants(sight: Sight): Want[] {
 
 /** One at a time and oldest first, since a later piece may build on an earlier one's lines. */
 function commitWants(sight: Sight, tasks: Task[]): Want[] {
-  const { state, run } = sight;
+  const { state, run, history } = sight;
+  // A commit that failed may have been waiting for another one.
   const due = (id: string): boolean =>
-    !own(sight, id).committed && (own(sight, id).commitFailed?.at ?? 0) < run.startedAt;
+    !own(sight, id).committed &&
+    (own(sight, id).commitFailed?.at ?? 0) < Math.max(run.startedAt, history.lastCommitAt);
   const whole = state.waves.find(({ number }) => number === WHOLE_JOB);
   if (state.kind === 'unsplit' && !whole && !isParked(sight, `wave-${WHOLE_JOB}`))
     return [{ do: 'check-wave', task: `wave-${WHOLE_JOB}`, wave: WHOLE_JOB }];
@@ -118,6 +167,10 @@ function mend(sight: Sight, task: Task): Want[] {
   const toldSince =
     (history.answers.at(-1)?.fresh ?? false) ||
     (history.amendedAt > history.settledAt && history.settledAt > 0);
+  // The person may have mended the line by hand since the last run.
+  if (task.refusedByHook && history.settledAt < sight.run.startedAt) return [{ do: 'check', task: id }];
+  if (mayBeOutdated(sight, task) && !toldSince)
+    return isAnyBusy(sight.state) ? [] : [{ do: 'plan', task: 'plan', why: { outdated: id } }];
   switch (status) {
     case 'interrupted':
       return go;
@@ -142,6 +195,21 @@ function mend(sight: Sight, task: Task): Want[] {
     default:
       return park(note);
   }
+}
+
+/** A fix that cannot make a piece's check pass may have met one that later work has outdated. The planner looks once. */
+function mayBeOutdated(sight: Sight, task: Task): boolean {
+  const { state } = sight;
+  const failing =
+    wavesAndProof(state)
+      .find(({ fix }) => fix === task)
+      ?.checkRuns.filter(blocks) ?? [];
+  return (
+    (task.status === 'blocked' || (task.status === 'failed' && !task.nextModel)) &&
+    !own(sight, task.id).replanAskedAt &&
+    !isParked(sight, 'plan') &&
+    piecesOf(state).some(({ checks }) => failing.some(({ command }) => checks.includes(command)))
+  );
 }
 
 function afterReplan({ replanAskedAt, sessions }: TaskHistory): string {

@@ -1,14 +1,9 @@
 // Runs in repositories as people have them: with commit hooks, ignored folders and submodules.
-import { chmodSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { bash, report, write } from '../rig/steps.mjs';
 import { until } from '../rig/until.mjs';
-import { CLEAN, good, piece, project, reviewer, worker } from '../support/job';
-
-function hook(box, name, script) {
-  box.write(`.git/hooks/${name}`, `#!/bin/sh\n${script}\n`);
-  chmodSync(`${box.dir}/.git/hooks/${name}`, 0o755);
-}
+import { CLEAN, good, hook, piece, project, reviewer, worker } from '../support/job';
 
 describe('commit hooks', () => {
   test("one that mends files and fails, takes in the user's files and leaves a process behind costs nothing", async () => {
@@ -100,7 +95,7 @@ test("an ignored file that a piece owns lands with it, but no cache, and nothing
 test('a worktree has the submodules, and a piece that writes in one is not verified and keeps its work', async () => {
   const box = await project({
     pieces: [
-      piece('01', { checks: ['sh vendor/lib/lib.sh'] }),
+      piece('01', { checks: ['sh vendor/lib/lib.sh && test -s src/01.txt'] }),
       piece('02', { owns: ['src/02.txt', 'vendor/'] }),
     ],
     scenes: [worker('01', [good('01')]), worker('02', [good('02'), write('vendor/lib/new.sh', 'x\n')])],

@@ -44,6 +44,8 @@ export const ensureBrowser = () =>
 
 export const ensureTmux = () => ensureSystemPackage('tmux', () => onPath('tmux'), 'tmux');
 
+export const ensureGitCrypt = () => ensureSystemPackage('git-crypt', () => onPath('git-crypt'), 'git-crypt');
+
 export const ensurePython = () =>
   ensureSystemPackage('python3', () => which.sync('python3', { nothrow: true, path: '/usr/bin' }), 'python');
 

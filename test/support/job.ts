@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { readEvents } from '../../src/repo/journal';
 import { isAlive } from '../../src/repo/process';
@@ -128,6 +129,18 @@ export const planLimit = (resetsAt) => ({
 const FINAL = { 'x-should-retry': 'false' };
 export const apiError = (status, type, message) => ({ status, type, message, headers: FINAL });
 export const OVERLOADED = apiError(529, 'overloaded_error', 'Overloaded');
+
+export function hook(box, name, script) {
+  box.write(`.git/hooks/${name}`, `#!/bin/sh\n${script}\n`);
+  chmodSync(`${box.dir}/.git/hooks/${name}`, 0o755);
+}
+
+/** A package.json with these scripts. */
+export const scripts = (all, more = {}) => ({ 'package.json': JSON.stringify({ scripts: all, ...more }) });
+
+/** Makes a check leave a line in HOME each time that it runs. `runsOf` counts them. */
+export const counted = (name, check) => `echo >> "$HOME/${name}.runs" && ${check}`;
+export const runsOf = (box, name) => box.read(`${box.home}/${name}.runs`)?.length ?? 0;
 
 export const journalOf = (box) => readEvents(openWorkspace(box.dir).repo.state);
 /** The processes of all sessions, checks and supervisors that the journal names, where they still run. */

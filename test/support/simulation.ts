@@ -30,6 +30,7 @@ export function simulate(pieces, choose) {
         now: events.length,
         alive: ({ pid }) => living.has(pid),
         holds: () => true,
+        head: () => null,
       }),
     };
   };

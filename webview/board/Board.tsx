@@ -6,6 +6,7 @@ import { capitalised } from '../../src/model/words';
 import { Messages } from '../controls';
 import { remember, useRemembered } from '../host';
 import { Card } from './Card';
+import { ProjectChecks } from './Checks';
 import { Decisions, WaitingItem } from './Decisions';
 import { Details } from './Details';
 import { Files } from './Files';
@@ -71,6 +72,7 @@ function Overview(page: ToPage): ReactNode {
         .map((gate) => (
           <WaitingItem key={gate.item} waiting={gate} />
         ))}
+      <ProjectChecks state={state} />
       {aside.length > 0 && (
         <div className="single">
           {aside.map((task) => (

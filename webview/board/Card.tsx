@@ -2,7 +2,7 @@ import { memo, type ReactNode, useEffect, useRef } from 'react';
 import { heading, LOOKS } from '../../src/model/looks';
 import { costOf, isAsking, keptDefects, standInOf, timeOf } from '../../src/model/queries';
 import { answerStep } from '../../src/model/shared-steps';
-import { isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
+import { hasPassed, isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
 import { count, dollars, duration, listed } from '../../src/model/words';
 import { DiffSize, Icon, Meter, Prose, Steps } from '../controls';
 import { gist } from '../format';
@@ -28,7 +28,7 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
   const unstarted = task.attempts.length === 0 && !isDone(status);
   const steps = [
     ...(isAsking(task) ? [answerStep(task)] : []),
-    ...task.steps.filter(({ verb }) => verb !== 'undo'),
+    ...task.steps.filter(({ verb }) => verb !== 'undo' && verb !== 'edit-commit'),
   ];
   // Strays come first: while there are some, the next step is one of theirs.
   const leads =
@@ -60,7 +60,7 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
       {children ?? <StatusLine task={task} />}
       <ContextLine task={task} />
       {output && <pre className="output">{output}</pre>}
-      {status === 'verified' && task.worktree && task.session?.mode === 'chat' && (
+      {hasPassed(status) && task.worktree && task.session?.mode === 'chat' && (
         <p className="quiet">Its work is in your files. Its worktree goes when you close its chat.</p>
       )}
       {unstarted && task.model && task.reason && (
@@ -141,7 +141,15 @@ export function StatusLine({ task }: { task: Task }): ReactNode {
         {facts.length > 0 && <span className="quiet"> · {facts.join(' · ')}</span>}
       </p>
       {note && !brief && status !== 'verified' && (
-        <p className={isStuck(status) ? 'note' : isBusy(status) ? 'quiet one-line' : 'quiet note'}>
+        <p
+          className={
+            isStuck(status) || status === 'unproven'
+              ? 'note'
+              : isBusy(status)
+                ? 'quiet one-line'
+                : 'quiet note'
+          }
+        >
           <Prose text={note} />
         </p>
       )}

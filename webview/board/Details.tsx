@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Verb } from '../../src/model/intent';
 import { heading } from '../../src/model/looks';
-import { takesAnswer, worksOnFiles } from '../../src/model/queries';
+import { blocks, takesAnswer, worksOnFiles } from '../../src/model/queries';
 import { isStuck, type State, type Task } from '../../src/model/state';
 import { clock, dollars, duration } from '../../src/model/words';
 import { CheckResult, DiffSize, Icon, Link, Prose, Section, Steps } from '../controls';
@@ -57,6 +57,15 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
           <Strays task={task} most={50} />
         </Section>
       )}
+      {task.remarks.length > 0 && (
+        <Section title="Pointed out to the reviewer">
+          {task.remarks.map((remark) => (
+            <p key={remark}>
+              <Prose text={remark} />
+            </p>
+          ))}
+        </Section>
+      )}
       <Section title="Planned model" action={role === 'piece' && edit('edit-model', 'model')}>
         <p>
           {task.model ?? 'None chosen'}
@@ -80,13 +89,15 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
       )}
       {works && (
         <Section title="Done when" action={task.prompt && edit('edit-check', 'check')}>
-          {task.checks.map((command) => (
-            <CheckResult
-              key={command}
-              command={command}
-              run={task.checkRuns.find((run) => run.command === command)}
-            />
-          ))}
+          {[...new Set([...task.checks, ...task.checkRuns.filter(blocks).map(({ command }) => command)])].map(
+            (command) => (
+              <CheckResult
+                key={command}
+                command={command}
+                run={task.checkRuns.find((run) => run.command === command)}
+              />
+            ),
+          )}
           <p className="quiet">
             {task.checks.length > 0
               ? 'Brigade runs this itself when the piece reports done.'

@@ -56,7 +56,9 @@ function Progress({ pieces }: { pieces: Task[] }): ReactNode {
   const withStatus = (status: string): number => pieces.filter((piece) => piece.status === status).length;
   const tally = [
     `${withStatus('verified')} of ${pieces.length} verified`,
-    ...['reported', 'accepted'].filter(withStatus).map((status) => `${withStatus(status)} ${status}`),
+    ...['unproven', 'reported', 'accepted']
+      .filter(withStatus)
+      .map((status) => `${withStatus(status)} ${status}`),
   ];
   const merged = pieces.length > MOST_SEGMENTS;
   const statuses = pieces.map(({ status }) => status);

@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
+import { findingsOfJob, resultWords } from '../../src/model/check-words';
 import { heading, LOOKS } from '../../src/model/looks';
 import { beforeGoingOn, outcomeOf, verdictOf } from '../../src/model/outcome';
 import type { ToPage } from '../../src/model/protocol';
-import { costOf, standInOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
+import { blocks, costOf, standInOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
-import type { Task } from '../../src/model/state';
+import type { State, Task } from '../../src/model/state';
 import { dollars, duration } from '../../src/model/words';
-import { Icon, Link, Section, Steps } from '../controls';
+import { Icon, Link, Prose, Section, Steps } from '../controls';
+import { ProjectChecks } from './Checks';
 import { Decided, WaitingOnYou } from './Decisions';
 import { TaskLink } from './selection';
 
@@ -14,13 +16,14 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
   const [first, ...rest] = outcomeOf(state, finished);
   const tasks = tasksOf(state).filter(worksOnFiles);
   const live = isLive(state.run);
+  const green = finished && findingsOfJob(state, 'doubts').length === 0;
   return (
     <div className="page">
       <section className="stack outcome" aria-label="Outcome">
         <h2>
           <Icon
-            name={finished ? 'pass-filled' : live ? 'run-all' : 'warning'}
-            tone={finished ? 'good' : live ? 'busy' : 'warn'}
+            name={green ? 'pass-filled' : live ? 'run-all' : 'warning'}
+            tone={green ? 'good' : live ? 'busy' : 'warn'}
           />{' '}
           {first}
         </h2>
@@ -33,6 +36,7 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
           </p>
         ))}
       </section>
+      <Findings state={state} kind="doubts" />
       <WaitingOnYou state={state} />
       <Decided state={state} />
       {tasks.length > 0 && (
@@ -53,6 +57,8 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
           </table>
         </Section>
       )}
+      <ProjectChecks state={state} />
+      <Findings state={state} kind="remarks" />
       <Section title="Verdict">
         {state.reviews.map((review) => (
           <p key={review.id}>
@@ -77,6 +83,22 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
   );
 }
 
+function Findings({ state, kind }: { state: State; kind: 'doubts' | 'remarks' }): ReactNode {
+  const findings = findingsOfJob(state, kind);
+  if (findings.length === 0) return null;
+  return (
+    <Section title={kind === 'doubts' ? 'Unproven' : 'Worth a look'}>
+      {findings.map(({ who, text }) => (
+        <p key={who + text} className={kind === 'doubts' ? 'notice warn-edge' : undefined}>
+          <span>
+            {who}: <Prose text={text} />
+          </span>
+        </p>
+      ))}
+    </Section>
+  );
+}
+
 function PieceRow({ task }: { task: Task }): ReactNode {
   const { icon, tone, words } = LOOKS[task.status];
   const [cost, started] = [costOf(task.attempts), task.attempts.length > 0];
@@ -92,10 +114,16 @@ function PieceRow({ task }: { task: Task }): ReactNode {
         <code>{task.commit}</code>
       </td>
       <td className="whole">
-        {task.checkRuns.map(({ command, exit }) => (
-          <p key={command}>
-            <code>{command}</code>{' '}
-            <span className={exit === 0 ? 'good' : 'bad'}>{exit === 0 ? 'passed' : 'failed'}</span>
+        {task.checkRuns.map((run) => (
+          <p key={run.command}>
+            <code>{run.command}</code>{' '}
+            <span
+              className={
+                blocks(run) ? 'bad' : run.exit === 0 && task.status !== 'unproven' ? 'good' : 'quiet'
+              }
+            >
+              {resultWords(run)}
+            </span>
           </p>
         ))}
       </td>

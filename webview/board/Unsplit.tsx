@@ -1,24 +1,30 @@
 import type { ReactNode } from 'react';
+import { LOOKS } from '../../src/model/looks';
 import { isLive } from '../../src/model/run';
 import type { State } from '../../src/model/state';
-import { Icon, Steps } from '../controls';
+import { Icon, Prose, Steps } from '../controls';
 import { Card, ReviewCards } from './Card';
+import { ProofCards } from './Checks';
 import { WaveCards } from './Waves';
 
 export function Unsplit({ state }: { state: State }): ReactNode {
   const [whole] = state.waves;
+  const { icon, tone } =
+    LOOKS[whole?.together !== 'passed' ? 'reported' : whole.doubts.length > 0 ? 'unproven' : 'verified'];
   return (
     <div className="single">
       <article className="card" aria-label="Done in one session">
         <div className="row">
-          <Icon
-            name={whole?.together === 'passed' ? 'pass-filled' : 'pass'}
-            tone={whole?.together === 'passed' ? 'good' : undefined}
-          />
+          <Icon name={icon} tone={tone} />
           <h2>Done in one session</h2>
         </div>
         <p className="quiet">The job was small enough that splitting it would only have cost more.</p>
         {whole && <p>Its checks: {whole.together}</p>}
+        {whole?.doubts.map((doubt) => (
+          <p key={doubt} className="warn">
+            Unproven: <Prose text={doubt} />
+          </p>
+        ))}
         {!isLive(state.run) && <Steps steps={[{ verb: 'split', label: 'Split anyway' }]} />}
       </article>
       {whole && <WaveCards wave={whole} />}
@@ -28,6 +34,7 @@ export function Unsplit({ state }: { state: State }): ReactNode {
       {state.reviews.map((review) => (
         <ReviewCards key={review.id} review={review} />
       ))}
+      <ProofCards state={state} />
     </div>
   );
 }

@@ -4,9 +4,9 @@ import { LOOKS, waveName } from '../../src/model/looks';
 import { doneAmong, isUnfinished, needsYou, piecesOf } from '../../src/model/queries';
 import { isBusy, isDone, type State, type Task, type Wave } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';
-import { gist } from '../format';
 import { remember, useRemembered } from '../host';
 import { Card, ReviewCards } from './Card';
+import { Failure, ProofCards } from './Checks';
 
 /** In a job no larger than this, everything fits, so nothing folds by itself. */
 const [FEW_WAVES, FEW_PIECES] = [3, 12];
@@ -20,6 +20,7 @@ export function Waves({ state }: { state: State }): ReactNode {
   const finalCards = [
     ...state.earlierFixes.map((fix) => <Card key={fix.id} task={fix} />),
     ...atEnd.map((review) => <ReviewCards key={review.id} review={review} />),
+    <ProofCards key="proof" state={state} />,
   ];
   const column = (wave: Wave, index: number): { folded: boolean; node: ReactNode } => {
     const reviews = state.reviews.filter((review) => review.wave === wave.number);
@@ -107,9 +108,7 @@ function breadth(cards: number): CSSProperties {
 export function WaveCards({ wave }: { wave: Wave }): ReactNode {
   return (
     <>
-      {wave.together === 'failed' && (
-        <pre className="output">{`$ ${wave.checkRuns.find(({ exit }) => exit !== 0)?.command}\n${gist(wave.checkRuns)}`}</pre>
-      )}
+      <Failure wave={wave} />
       <Steps steps={wave.steps} primary={wave.together !== null} />
       {wave.pieces.map((piece, place) => (
         <Card key={`${piece.id} ${place}`} task={piece} />
@@ -122,8 +121,8 @@ export function WaveCards({ wave }: { wave: Wave }): ReactNode {
 /** Only what Brigade has verified is green. */
 function FoldedNote({ pieces }: { pieces: Task[] }): ReactNode {
   const statuses = new Set(pieces.map(({ status }) => status));
-  const { icon, tone } =
-    LOOKS[statuses.has('accepted') ? 'accepted' : statuses.has('reported') ? 'reported' : 'verified'];
+  const weakest = (['unproven', 'accepted', 'reported'] as const).find((status) => statuses.has(status));
+  const { icon, tone } = LOOKS[weakest ?? 'verified'];
   const words = `${pieces.length} ${statuses.size === 1 ? [...statuses][0] : 'done'}`;
   return (
     <span className={tone} title={words}>
@@ -136,7 +135,7 @@ function WaveNote({ wave, before }: { wave: Wave; before: Wave | undefined }): R
   const { together, pieces } = wave;
   if (together === 'passed') {
     return (
-      <span className="good">
+      <span className={pieces.some(({ status }) => status === 'unproven') ? 'quiet' : 'good'}>
         <Icon name="check" /> checked together
       </span>
     );

@@ -153,7 +153,8 @@ function Fix({ fix }: { fix: Task }): ReactNode {
         {fix.status === 'verified' &&
           fix.checkRuns.map((run) => (
             <p key={run.command}>
-              <Icon name="check" tone="good" /> <code>{run.command}</code>
+              <Icon name={run.exit === 0 ? 'check' : 'warning'} tone={run.exit === 0 ? 'good' : 'warn'} />{' '}
+              <code>{run.command}</code>
             </p>
           ))}
         <Strays task={fix} most={5} />

@@ -1,0 +1,169 @@
+// Before any work: pins the project checks, runs them, and finds out whether a worktree behaves like the checkout.
+import { isDeepStrictEqual } from 'node:util';
+import { passed } from '../guards/checks';
+import { isRefusedCheck, proposeChecks } from '../guards/project/checks';
+import { ANY_JOB, type Baseline, type CheckRun } from '../model/events';
+import { tasksOf } from '../model/queries';
+import { messageOf } from '../model/refusal';
+import { isLive } from '../model/run';
+import { listed, oneLine } from '../model/words';
+import { appendEvents } from '../repo/journal';
+import { keep } from '../repo/keep';
+import { withMutex } from '../repo/mutex';
+import { procOf } from '../repo/process';
+import type { Workspace } from '../repo/workspace';
+import { projectBriefing } from '../run/briefings';
+import { projectChecksOf } from '../run/check-history';
+import { keepEvidence, runCheck, withoutRecord } from './checks';
+import { withFreshCheckout } from './copies';
+import { exclusive } from './exclusive';
+import { jobChange } from './job-change';
+import { findLocalFiles } from './local-files';
+import { snapshotOf } from './places';
+import { projectFilesAt, setupCommand, wayToTop } from './project-files';
+import { refuseBrokenConfig } from './refusals';
+import { type Runner, Stopped } from './run-command';
+import { type Desk, deskAt, historyOf, type View } from './view';
+
+type ProjectChecks = Pick<Baseline, 'declared' | 'refused'> & { commands: string[] };
+
+/** `config.json` decides, then the plan, then the manifests. A proposal stands once it is pinned. */
+export function projectChecksFor(view: View, newJob = false): ProjectChecks {
+  const pinned = newJob ? null : view.history.baseline;
+  const declared = view.config.projectChecks ?? (newJob ? null : view.job.projectChecks);
+  if (pinned && isDeepStrictEqual(declared, pinned.declared))
+    return { declared, commands: projectChecksOf(view.history), refused: pinned.refused };
+  const files = projectFilesAt(view.root);
+  const all = [...new Set(declared ?? proposeChecks(files, wayToTop(view)))];
+  const refused = all.filter((check) => isRefusedCheck(files, check));
+  return { declared, refused, commands: all.filter((check) => !refused.includes(check)) };
+}
+
+export interface BaselineRequest {
+  /** A piece is about to get a worktree, so one has to be tried even where there is no project check. */
+  forWorktree: boolean;
+  /** A run is starting, or has just been planned. It also tries again what made worktrees fail. */
+  forRun?: boolean;
+  stop?: AbortSignal;
+}
+
+/** Does nothing where the baseline stands. It is slow, so call it outside the journal's mutex. */
+export async function ensureBaseline(workspace: Workspace, request: BaselineRequest): Promise<void> {
+  const first = deskAt(workspace);
+  if (!request.forRun && stands(first, request)) return;
+  await withMutex(first.repo.state, 'baseline', async () => {
+    const { desk, tree } = await exclusive(workspace, async (desk) => ({
+      desk,
+      tree: await treeBeforeJob(desk),
+    }));
+    if (!request.forRun && stands(desk, request)) return;
+    refuseBrokenConfig(desk);
+    // Until it is planned, a job has no name.
+    const job = desk.history.brief?.pending ? ANY_JOB : desk.history.job;
+    appendEvents(desk.repo.state, job, { type: 'baseline-checking', proc: procOf(process.pid) });
+    try {
+      appendEvents(desk.repo.state, job, {
+        type: 'baseline',
+        baseline: await takeBaseline(desk, tree, request),
+      });
+    } catch (error) {
+      appendEvents(desk.repo.state, job, { type: 'baseline-checking', proc: null });
+      throw error;
+    }
+  });
+}
+
+function stands(desk: Desk, { forWorktree }: BaselineRequest): boolean {
+  const { baseline } = desk.history;
+  if (!baseline || (forWorktree && desk.config.worktrees && !baseline.probed)) return false;
+  // A change to the list may be a worker's, so it counts only when a person acts and nothing has strayed.
+  if (isLive(desk.state.run) || tasksOf(desk.state).some(({ strays }) => strays.length > 0)) return true;
+  const setupMended = baseline.setupFails && baseline.setup !== setupCommand(desk);
+  return !setupMended && isDeepStrictEqual(projectChecksFor(desk).declared, baseline.declared);
+}
+
+async function treeBeforeJob(desk: Desk): Promise<string> {
+  const { baseline, brief } = desk.history;
+  const planned = brief?.pending ? historyOf(desk, 'plan').pin?.base.tree : null;
+  const tree = baseline?.tree ?? planned ?? (await jobChange(desk)).before;
+  await keep(desk.repo, tree);
+  return tree;
+}
+
+async function takeBaseline(desk: Desk, tree: string, request: BaselineRequest): Promise<Baseline> {
+  const { declared, refused, commands } = projectChecksFor(desk);
+  const setup = setupCommand(desk);
+  const last = desk.history.baseline;
+  const holds = last?.probed && !last.noWorktrees && last.setup === setup;
+  const known = new Map(holds ? last.runs.map((run) => [run.command, run]) : []);
+  const blank = { setupFails: false, noWorktrees: null, copied: [], lacking: [], probed: false };
+  const baseline = { ...(holds ? last : blank), tree, declared, refused, setup };
+  const todo = commands.filter((command) => !known.has(command));
+  const needsProbe = !holds && request.forWorktree && desk.config.worktrees;
+  const runner = { task: 'baseline', timeoutSeconds: desk.config.checkTimeoutSeconds, stop: request.stop };
+  const probed = todo.length > 0 || needsProbe ? await probe(desk, tree, todo, runner) : { runs: [] };
+  for (const run of probed.runs) known.set(run.command, run);
+  return { ...baseline, ...probed, runs: commands.flatMap((command) => known.get(command) ?? []) };
+}
+
+/** Runs the checks in a fresh checkout. Only one that fails there runs in the user's, to tell whose fault that is. */
+async function probe(
+  desk: Desk,
+  tree: string,
+  commands: string[],
+  runner: Runner,
+): Promise<Partial<Baseline> & { runs: CheckRun[] }> {
+  const fresh = await withFreshCheckout(
+    desk,
+    runner,
+    { tree, withSetup: true },
+    async ({ where, setup, local }) => {
+      const runs: CheckRun[] = [];
+      for (const command of commands) runs.push(await runCheck(desk, command, where, tree));
+      const setupFails = setup !== null && !passed(setup);
+      const noWorktrees = setupFails
+        ? `Setup fails in a worktree (${setup.command}): ${oneLine(setup.output.slice(-300), 300)}`
+        : null;
+      return {
+        runs,
+        setupFails,
+        noWorktrees,
+        copied: local.copied.slice(0, 50),
+        lacking: local.lacking.slice(0, 50),
+      };
+    },
+  ).catch((error: unknown) => {
+    if (error instanceof Stopped) throw error;
+    return { runs: [], noWorktrees: `No worktree can be made here: ${oneLine(messageOf(error), 300)}` };
+  });
+  const code = await withoutRecord(desk, tree);
+  keepEvidence(desk, code, fresh.runs, true);
+
+  const now = (await snapshotOf(desk, desk.repo)).tree;
+  // Once the job has changed the checkout, a check may pass there because of that.
+  const isUntouched = (await withoutRecord(desk, now)) === code;
+  const runs: CheckRun[] = [];
+  for (const command of commands) {
+    const there = fresh.runs.find((run) => run.command === command);
+    const wasLocal = desk.history.baseline?.runs.some((run) => run.command === command && run.inCheckout);
+    const asks = !there || (!passed(there) && !there.timedOut && (isUntouched || wasLocal));
+    const here = asks ? await runCheck(desk, command, { ...runner, tree: desk.repo }, now) : null;
+    if (here && (passed(here) || !there)) runs.push({ ...here, inCheckout: true });
+    else if (there) runs.push(there);
+  }
+  const local = runs.filter(({ inCheckout }) => inCheckout).map(({ command }) => command);
+  const differs = local.length > 0 ? `\`${listed(local)}\` passes there, and fails in a worktree.` : null;
+  return { ...fresh, runs, probed: true, noWorktrees: fresh.noWorktrees ?? differs };
+}
+
+/** What the planner is told of the project checks and of worktrees. It runs no command of the project's. */
+export async function briefingOnProject(desk: Desk): Promise<string> {
+  const { baseline, red } = desk.history;
+  const local = baseline?.probed
+    ? baseline
+    : await findLocalFiles(desk, desk.repo.top, (await snapshotOf(desk, desk.repo)).tree);
+  return projectBriefing(projectChecksFor(desk).commands, [...red.keys()], {
+    ...local,
+    setup: setupCommand(desk),
+  });
+}

@@ -1,0 +1,93 @@
+// Finds out, with no model, whether a passing check depends on a task's work and whether the task has weakened it.
+import { join } from 'node:path';
+import { passed } from '../guards/checks';
+import { type ChangedFile, type Edit, planExperiments } from '../guards/verification/experiments';
+import { judgeTestChanges } from '../guards/verification/weakening';
+import type { Change, Findings } from '../model/events';
+import { inRecord } from '../model/job';
+import { piecesOf } from '../model/queries';
+import { hasPassed } from '../model/state';
+import { listed } from '../model/words';
+import { remove } from '../repo/files';
+import { diffTrees, graft, readBlobs, withTexts } from '../repo/trees';
+import { projectChecksOf } from '../run/check-history';
+import { checksOf } from '../run/prompts';
+import { withScratchCopy } from './copies';
+import { folderOf } from './places';
+import { projectFilesAt } from './project-files';
+import { runCommand, type Where } from './run-command';
+import type { Desk } from './view';
+
+export interface Trial {
+  /** Where the checks have just passed, and the files that lie there. */
+  where: Where;
+  tree: string;
+  checks: string[];
+  change: Change;
+  /** Its files that git ignores. They are taken back with the rest. */
+  ignored: string[];
+  /** What it was asked to do, which may include removing a test. */
+  prompt: string;
+}
+
+const CANNOT_TELL =
+  'Its check does not pass in a copy of the project, so Brigade could not try whether it depends on the work.';
+
+/** Runs the checks three times at most, in a scratch copy. */
+export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> {
+  const { where, tree, checks, change, prompt } = trial;
+  const files = await changedFiles(desk, change);
+  const others = checksOf([
+    { checks: projectChecksOf(desk.history).filter((check) => !desk.history.red.has(check)) },
+    ...piecesOf(desk.state).filter(({ status, id }) => hasPassed(status) && id !== where.task),
+  ]).filter((check) => !checks.includes(check));
+  const setup = { commands: [...checks, ...others], read: projectFilesAt(folderOf(where.tree)).read };
+  const { subject, takeBack, spoil, oldTests } = planExperiments(files, setup);
+  const findings = (oldTestsFail: boolean): Findings => {
+    const { weakenings, remarks } = judgeTestChanges(files, setup, prompt, oldTestsFail);
+    return { doubts: weakenings, remarks };
+  };
+  if (takeBack.length + spoil.length + oldTests.length === 0) return findings(false);
+
+  return withScratchCopy(desk, where, tree, async (copy) => {
+    const passWith = async (edits: Edit[], commands = checks, without: string[] = []): Promise<boolean> => {
+      const there = await copy.holding(await edited(desk, trial, edits));
+      for (const path of without) remove(join(folderOf(there.tree), path));
+      for (const command of commands) if (!passed(await runCommand(desk, command, there))) return false;
+      return true;
+    };
+    // A deleted test may be one that only the project's checks, or an earlier piece's, would have run.
+    const againstOld = findings(true).doubts.length > 0 ? setup.commands : checks;
+    // A pass here shows that the copy itself works. It comes first, while the copy's build output is still that of the real work.
+    const oldTestsFail = oldTests.length > 0 && !(await passWith(oldTests, againstOld));
+    if (oldTests.length === 0 && !(await passWith([])))
+      return { doubts: findings(false).doubts, remarks: [CANNOT_TELL] };
+
+    let blind = takeBack.length + spoil.length > 0;
+    if (takeBack.length > 0) blind = await passWith(takeBack, checks, trial.ignored);
+    if (blind && spoil.length > 0) blind = await passWith(spoil);
+    const { doubts, remarks } = findings(oldTestsFail);
+    const how = spoil.length > 0 ? 'is replaced by nonsense' : 'is as it was before';
+    const unseen = `Its check does not see its work: it still passes when ${listed(subject, 5)} ${how}.`;
+    return { doubts: [...doubts, ...(blind ? [unseen] : [])], remarks };
+  });
+}
+
+async function changedFiles({ repo }: Desk, { before, after }: Change): Promise<ChangedFile[]> {
+  const [forth, back] = await Promise.all([diffTrees(repo, before, after), diffTrees(repo, after, before)]);
+  const texts = await readBlobs(repo, [...forth, ...back]);
+  const old = new Map(back.map(({ path, blob }) => [path, blob]));
+  return forth
+    .filter(({ path }) => !inRecord(path))
+    .map(({ path, blob }) => ({
+      path,
+      before: texts.get(old.get(path) ?? '') ?? null,
+      after: texts.get(blob) ?? null,
+    }));
+}
+
+async function edited({ repo }: Desk, { tree, change }: Trial, edits: Edit[]): Promise<string> {
+  const back = new Set(edits.flatMap((edit) => (edit.to === 'before' ? edit.path : [])));
+  const texts = edits.filter((edit) => edit.to === 'text');
+  return withTexts(repo, await graft(repo, tree, change.before, (path) => back.has(path)), texts);
+}

@@ -1,0 +1,27 @@
+import { join, posix } from 'node:path';
+import type { ProjectFiles } from '../guards/project/folders';
+import { proposeSetup } from '../guards/project/setup';
+import { namesIn, readText } from '../repo/files';
+import type { View } from './view';
+
+export const projectFilesAt = (root: string): ProjectFiles => ({
+  list: (folder) => {
+    try {
+      return namesIn(join(root, folder));
+    } catch {
+      // Such as a database's folder that belongs to a container's user.
+      return [];
+    }
+  },
+  read: (path) => readText(join(root, path)),
+});
+
+/** The way from the workspace to the top of its repository, such as `../..`. */
+export const wayToTop = ({ repo }: View): string => posix.relative(`/${repo?.prefix ?? ''}`, '/') || '.';
+
+/** `root` is the workspace's folder in the checkout or in a copy, whose lock files decide. */
+export function setupCommand(view: View, root = view.root): string {
+  return (
+    view.config.setup ?? proposeSetup(projectFilesAt(root), wayToTop(view), Boolean(process.env.VIRTUAL_ENV))
+  );
+}

@@ -1,0 +1,48 @@
+import { isCache, isFixtureModule, toolOutput } from '../guards/quiet';
+import { ownedBy } from '../guards/writes';
+import type { Pin } from '../model/events';
+import { localEntries, walkFiles } from '../repo/local-files';
+import { fromTop } from '../repo/trees';
+import { treeOf } from './places';
+import { projectFilesAt } from './project-files';
+import { type Desk, historyOf } from './view';
+
+/**
+ * The files that a task has written among its own and that the snapshot `now` lacks, because git ignores them or
+ * they lie where only tools are expected to write. What a tool really made is left out.
+ */
+export async function unsnapshottedWork(desk: Desk, id: string, pin: Pin, now: string): Promise<string[]> {
+  const tree = treeOf(desk, pin);
+  const { sessions, preparedAt, pinnedAt } = historyOf(desk, id);
+  const { owns } = pin.contract;
+  const { list } = projectFilesAt(tree.top);
+  const isOutput = toolOutput(list);
+  const owned = ownedBy(owns);
+  const edited = sessions.flatMap(({ calls }) => [...calls.values()].flatMap(({ path }) => path ?? []));
+  const starts = owns
+    .filter((path) => !path.startsWith('!'))
+    .map((path) => path.replace(/^\.\/|[*{].*$/gs, ''));
+  // The worker wrote it with an edit tool, or the plan names it.
+  const meant = [...edited, ...starts.filter(isCache)];
+  const isMeant = (path: string): boolean =>
+    isFixtureModule(path) || meant.some((other) => `${path}/`.startsWith(other.replace(/\/?$/, '/')));
+  const enters = (folder: string): boolean => {
+    const path = `${fromTop(tree, folder)}/`;
+    if (!starts.some((start) => start.startsWith(path) || path.startsWith(start))) return false;
+    const isInstalled = list(folder).some((name) =>
+      ['.git', '.package-lock.json', '.modules.yaml'].includes(name),
+    );
+    return (
+      meant.some((other) => other.startsWith(path)) ||
+      (!isInstalled && (isMeant(path) || !isOutput(`${folder}/*`)))
+    );
+  };
+  return (await localEntries(tree.top, now))
+    .flatMap((entry) => [...walkFiles(tree.top, entry, enters)])
+    .filter(
+      ({ path, stat }) =>
+        stat.ctimeMs > (preparedAt || pinnedAt) && (isMeant(fromTop(tree, path)) || !isOutput(path)),
+    )
+    .map(({ path }) => fromTop(tree, path))
+    .filter(owned);
+}

@@ -1,0 +1,30 @@
+import { posix } from 'node:path';
+import { CACHE_NAMES } from '../quiet';
+
+/** A project's files, by paths relative to its folder. */
+export interface ProjectFiles {
+  list: (folder: string) => string[];
+  read: (path: string) => string | null;
+}
+
+/** Manifests in these belong to sample or borrowed code, not to the project. */
+const NOT_THE_PROJECT =
+  /^(\..*|_*(fixtures?|tests?|mocks)_*|test-?data|examples?|samples?|templates?|vendor|third[-_]party|deps|dist|build|out|target|venv|tmp)$/i;
+const DEEPEST = 2;
+const MOST_SUBFOLDERS = 200;
+
+/** The project's own folder, as `.`, and those below it that may hold a manifest of their own. */
+export function projectFolders(files: ProjectFiles, folder = '.', depth = 0): string[] {
+  const names = files.list(folder);
+  if (names.length === 0 || (depth > 0 && names.includes('.git'))) return [];
+  const below = depth === DEEPEST || (depth > 0 && names.length > MOST_SUBFOLDERS) ? [] : names;
+  return [
+    folder,
+    ...below
+      .filter((name) => !NOT_THE_PROJECT.test(name) && !CACHE_NAMES.includes(name))
+      .flatMap((name) => projectFolders(files, posix.join(folder, name), depth + 1)),
+  ];
+}
+
+export const isBelow = (folder: string, parent: string): boolean =>
+  folder !== parent && (parent === '.' || folder.startsWith(`${parent}/`));
