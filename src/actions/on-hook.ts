@@ -6,6 +6,7 @@ import { appendEvents } from '../repo/journal';
 import { readTicket } from '../repo/session-files';
 import { openWorkspace, type Workspace } from '../repo/workspace';
 import { auditIfPinned } from './audit';
+import { noteJudgedTurn, waitForBackground } from './background-wait';
 import { exclusive } from './exclusive';
 import { settle } from './settle';
 import { onTurnEnd } from './turn-end';
@@ -15,7 +16,12 @@ export async function onHook(folder: string, signal: Signal): Promise<Reply> {
   const ticket = readTicket(folder);
   const workspace = openWorkspace(ticket.workspace);
   try {
-    if (signal.kind === 'stop') return await onTurnEnd(workspace, ticket, signal.message);
+    if (signal.kind === 'stop') {
+      if (await waitForBackground(workspace, ticket, signal)) return NO_REPLY;
+      const reply = await onTurnEnd(workspace, ticket, signal.message);
+      noteJudgedTurn(workspace, ticket, signal, reply);
+      return reply;
+    }
     if (signal.kind === 'before-tool') await onLoop(workspace, ticket);
     else await exclusive(workspace, (desk) => auditIfPinned(desk, ticket.task));
     return NO_REPLY;

@@ -1,4 +1,5 @@
 import { oneLine } from '../model/words';
+import { type BackgroundPayload, type BackgroundTask, backgroundTasksIn } from './claude-background';
 import type { ApiError } from './claude-failure';
 
 export interface ToolUse {
@@ -24,7 +25,7 @@ export type Signal = { chat: string; cwd: string; transcript: string; event: str
   | { kind: 'after-tool'; use: ToolUse; ms: number; output: string; window: number | undefined }
   | { kind: 'permission'; use: ToolUse }
   | { kind: 'denied'; use: ToolUse }
-  | { kind: 'stop'; message: string; subagentsAtWork: boolean }
+  | { kind: 'stop'; message: string; background: BackgroundTask[] }
   | { kind: 'failure'; error: ApiError }
   | { kind: 'interrupt' }
   | { kind: 'end'; cleared: boolean }
@@ -38,7 +39,7 @@ export type Reply =
 
 export const NO_REPLY: Reply = { kind: 'none' };
 
-interface Payload {
+interface Payload extends BackgroundPayload {
   hook_event_name: string;
   session_id: string;
   transcript_path: string;
@@ -55,7 +56,6 @@ interface Payload {
   tool_response?: unknown;
   context_window?: { context_window_size?: number };
   last_assistant_message?: string;
-  background_tasks?: { type?: string }[];
 }
 
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
@@ -87,11 +87,8 @@ export function readSignal(json: string): Signal {
       return { ...common, kind: 'permission', use: toolUse(payload) };
     case 'PermissionDenied':
       return { ...common, kind: 'denied', use: toolUse(payload) };
-    case 'Stop': {
-      // A background shell, such as a server, may never end; only a subagent brings another Stop.
-      const subagentsAtWork = (payload.background_tasks ?? []).some(({ type }) => /agent/.test(type ?? ''));
-      return { ...common, kind: 'stop', message, subagentsAtWork };
-    }
+    case 'Stop':
+      return { ...common, kind: 'stop', message, background: backgroundTasksIn(payload) };
     case 'StopFailure':
       return { ...common, kind: 'failure', error: { error: payload.error, message } };
     case 'Interrupt':

@@ -4,6 +4,8 @@ import type { ApiError } from './claude-failure';
 
 interface Line {
   type?: string;
+  operation?: string;
+  timestamp?: string;
   isSidechain?: boolean;
   isApiErrorMessage?: boolean;
   error?: string;
@@ -34,6 +36,20 @@ export function contextIn(tail: string, window = USUAL_WINDOW): Context | undefi
     (usage.cache_creation_input_tokens ?? 0) +
     (usage.cache_read_input_tokens ?? 0);
   return tokens > 0 ? { tokens, window: Math.min(window, COMPACTS_AT) } : undefined;
+}
+
+/**
+ * Whether something waits to start the next turn, such as the news that a background task has ended. No hook
+ * tells of that. What was queued before `since` died with an earlier process.
+ */
+export function hasQueuedPrompt(tail: string, since: number): boolean {
+  let queued = 0;
+  for (const text of tail.split('\n')) {
+    const line = text.includes('"type":"queue-operation"') ? jsonIn<Line>(text) : null;
+    if (line?.type !== 'queue-operation' || Date.parse(line.timestamp ?? '') < since) continue;
+    queued = line.operation === 'enqueue' ? queued + 1 : Math.max(0, queued - 1);
+  }
+  return queued > 0;
 }
 
 /** The transcript knows more of a failure than its hook does, once it has been written. */

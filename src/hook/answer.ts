@@ -53,7 +53,7 @@ export function answer(folder: string, signal: Signal, payload: string): Reply {
     case 'denied':
       return deniedTool(call, signal.use);
     case 'stop':
-      return signal.subagentsAtWork ? NO_REPLY : handOver('session', folder, payload);
+      return handOver('session', folder, payload);
     case 'failure':
       return note({
         type: 'paused',

@@ -5,7 +5,7 @@ import { adoptedFolder } from '../repo/session-files';
 import { answer } from './answer';
 import { handOver } from './hand-over';
 import { hearStatusLine } from './status-line';
-import { waitForPost } from './wake';
+import { watchRestingChat } from './wake';
 
 /** Setting up `process.stdout` takes a few milliseconds, and most calls have nothing to say. */
 const print = (text: string): void => void (text && process.stdout.write(text));
@@ -23,7 +23,7 @@ export function main(payload: string): void {
     const asked = anyChat && signal.kind === 'prompt' ? taskInSentence(signal.text) : null;
     let reply = asked ? handOver('adopt', asked, payload) : NO_REPLY;
     const folder = anyChat ? adoptedFolder(signal.chat) : given;
-    if (folder && flag === '--wake') return waitForPost(folder);
+    if (folder && flag === '--wake') return watchRestingChat(folder, signal);
     if (folder && reply.kind === 'none') reply = answer(folder, signal, payload);
     print(writeReply(signal, reply));
   } catch (error) {

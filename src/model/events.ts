@@ -190,6 +190,10 @@ type SessionEvent = { session: string } & (
   | { type: 'asked'; summary: string }
   | { type: 'denied'; summary: string }
   | { type: 'bounced'; reason: string }
+  /** Its turn has ended, and one of these background tasks is to start the next. */
+  | { type: 'waiting'; tasks: string[]; until: number }
+  /** What it had written, and the ids of its background tasks, at a turn that it may go on from. */
+  | { type: 'turn-judged'; mark: string; leftRunning: string[] }
   | { type: 'paused'; message: string; failure?: Failure }
   | { type: 'answered'; note?: string }
   | { type: 'ended'; reason?: string; cause?: Cause }

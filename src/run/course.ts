@@ -37,7 +37,8 @@ export function courseOf(sight: Sight, underWay: Set<string>, now: number): Cour
   for (const task of open.filter(({ session }) => session?.unattended)) {
     const last = history.tasks.get(task.id)?.sessions.at(-1);
     if (!last || task.status === 'checking') continue;
-    const stallsAt = last.heardAt + config.stallMinutes * 60_000;
+    // A wait for a background task has a limit of its own.
+    const stallsAt = Math.max(last.heardAt, last.waitsUntil ?? 0) + config.stallMinutes * 60_000;
     const close = (cause: Cause, reason: string): unknown =>
       course.moves.push({ do: 'close', task: task.id, cause, reason });
     if (task.session?.unguarded && last.standIn !== 'codex') close('unguarded', task.note);

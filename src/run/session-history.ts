@@ -4,6 +4,7 @@ import type { Cause, Cut, Failure } from '../model/failure';
 import type { Effort, Model } from '../model/models';
 import type { Activity } from '../model/state';
 import { update } from '../model/update';
+import { listed } from '../model/words';
 
 /** What the journal says of one session. */
 export interface SessionHistory {
@@ -48,6 +49,14 @@ export interface SessionHistory {
   handoff: { file: string | null } | null;
   /** Its last turn ended in words for the person. */
   waitsForWord: boolean;
+  /** When it first waited for a background task, since it or a subagent last used a tool. */
+  waitingSince: number | null;
+  /** When its present wait for a background task runs out. */
+  waitsUntil: number | null;
+  /** The background tasks that ran when it was last judged. It does not wait for those. */
+  leftRunning: string[];
+  /** Its `mark` when it was last judged, which may have sent it back. */
+  judgedMark: string | null;
   /** It may have changed something since its last result. */
   unsettled: boolean;
   outcome: Outcome | null;
@@ -101,6 +110,10 @@ export function newSession(event: Started): SessionHistory {
     rewrote: false,
     handoff: null,
     waitsForWord: false,
+    waitingSince: null,
+    waitsUntil: null,
+    leftRunning: [],
+    judgedMark: null,
     unsettled: true,
     outcome: null,
     reason: '',
@@ -127,6 +140,11 @@ export function endTurn(session: SessionHistory, at: number, message: string): v
   }
   session.phase = 'idle';
   session.message = message;
+  endWait(session);
+}
+
+function endWait(session: SessionHistory): void {
+  update(session, { waitingSince: null, waitsUntil: null });
 }
 
 function goOn(session: SessionHistory): void {
@@ -161,6 +179,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       session.stint++;
       session.cuts.push(...[cutOf(session)].filter((cut) => cut !== null));
       goOn(session);
+      endWait(session);
       update(session, {
         mode: event.mode,
         proc: event.proc,
@@ -196,11 +215,11 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     case 'prompted':
       goOn(session);
-      session.denied = null;
-      session.looped = null;
+      update(session, { denied: null, looped: null, waitsUntil: null });
       break;
     case 'tool': {
       goOn(session);
+      session.waitingSince = null;
       session.ranOn = event.model || session.ranOn;
       note(session, at, event.summary);
       if (event.path === undefined && event.command === undefined) break;
@@ -211,6 +230,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
     }
     case 'tool-done': {
       if (session.phase === 'asking') goOn(session);
+      session.waitingSince = null;
       session.context = event.context ?? session.context;
       const call = session.calls.get(event.call);
       if (!call) break;
@@ -260,8 +280,20 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     case 'bounced':
       session.bounces++;
-
+      endWait(session);
       note(session, at, `Sent back: ${event.reason}`, true);
+      break;
+    case 'waiting':
+      session.waitingSince ??= at;
+      session.waitsUntil = event.until;
+      note(
+        session,
+        at,
+        `Waiting for a background task${event.tasks.length > 0 ? `: ${listed(event.tasks)}` : ''}`,
+      );
+      break;
+    case 'turn-judged':
+      update(session, { judgedMark: event.mark, leftRunning: event.leftRunning });
       break;
     case 'paused':
       endTurn(session, at, event.message);
