@@ -13,7 +13,7 @@ export interface BackgroundTask {
 /** The part of a Stop hook's payload that lists them. */
 export interface BackgroundPayload {
   background_tasks?: { id?: string; type?: string; description?: string }[];
-  session_crons?: { id?: string; prompt?: string; next_fire_at?: number }[];
+  session_crons?: { id?: string; prompt?: string; loop?: boolean; next_fire_at?: number }[];
 }
 
 export function backgroundTasksIn(payload: BackgroundPayload): BackgroundTask[] {
@@ -23,7 +23,9 @@ export function backgroundTasksIn(payload: BackgroundPayload): BackgroundTask[] 
     isAgent: /agent|workflow|teammate/.test(type),
     firesAt: null,
   }));
-  const timers = (payload.session_crons ?? []).map(({ id = '', prompt, next_fire_at }) => ({
+  // A headless Claude Code stays for a wake-up that the model has asked for, and for no other scheduled prompt.
+  const wakeUps = (payload.session_crons ?? []).filter(({ loop }) => loop);
+  const timers = wakeUps.map(({ id = '', prompt, next_fire_at }) => ({
     id,
     description: oneLine(prompt ?? 'a timer'),
     isAgent: false,
