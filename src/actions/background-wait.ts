@@ -1,6 +1,6 @@
 // A session may end its turn to wait for a background task, which then starts its next turn.
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Reply, Signal } from '../agents/claude-hooks';
+import type { Reply, Stop } from '../agents/claude-hooks';
 import { hasQueuedPrompt } from '../agents/claude-transcript';
 import { withoutSecrets } from '../guards/secrets';
 import type { Ticket } from '../model/ticket';
@@ -17,8 +17,6 @@ import type { SessionHistory } from '../run/session-history';
 import { recordMark } from './plan';
 import { entriesOf } from './settle';
 import { type Desk, deskAt } from './view';
-
-type Stop = Extract<Signal, { kind: 'stop' }>;
 
 const POLL_MS = 250;
 const TRANSCRIPT_BYTES = 256 * 1024;

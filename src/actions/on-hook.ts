@@ -1,4 +1,4 @@
-import { NO_REPLY, type Reply, type Signal } from '../agents/claude-hooks';
+import { NO_REPLY, type Reply, type Signal, type Stop } from '../agents/claude-hooks';
 import { worksOnFiles } from '../model/queries';
 import { messageOf } from '../model/refusal';
 import type { Ticket } from '../model/ticket';
@@ -9,6 +9,8 @@ import { auditIfPinned } from './audit';
 import { noteJudgedTurn, waitForBackground } from './background-wait';
 import { exclusive } from './exclusive';
 import { settle } from './settle';
+import { mergeSubagentWork } from './subagent-merge';
+import { addSubagentWorktree, dropSubagentWorktrees } from './subagent-worktree';
 import { onTurnEnd } from './turn-end';
 
 /** The hook calls that need git or the whole job. The small hook program hands them over. */
@@ -16,14 +18,23 @@ export async function onHook(folder: string, signal: Signal): Promise<Reply> {
   const ticket = readTicket(folder);
   const workspace = openWorkspace(ticket.workspace);
   try {
-    if (signal.kind === 'stop') {
-      if (await waitForBackground(workspace, ticket, signal)) return NO_REPLY;
-      const reply = await onTurnEnd(workspace, ticket, signal.message);
-      noteJudgedTurn(workspace, ticket, signal, reply);
-      return reply;
+    switch (signal.kind) {
+      case 'stop':
+        return await onStop(workspace, ticket, signal);
+      case 'worktree-wanted':
+        return { kind: 'worktree', path: await addSubagentWorktree(workspace, ticket, signal.cwd) };
+      case 'subagent-stop':
+        await exclusive(workspace, (desk) => mergeSubagentWork(desk, ticket, signal.cwd));
+        break;
+      case 'end':
+        await dropSubagentWorktrees(workspace, ticket.session);
+        break;
+      case 'before-tool':
+        await onLoop(workspace, ticket);
+        break;
+      default:
+        await exclusive(workspace, (desk) => auditIfPinned(desk, ticket.task));
     }
-    if (signal.kind === 'before-tool') await onLoop(workspace, ticket);
-    else await exclusive(workspace, (desk) => auditIfPinned(desk, ticket.task));
     return NO_REPLY;
   } catch (error) {
     const message = `Brigade could not check this: ${messageOf(error)}`;
@@ -37,6 +48,15 @@ export async function onHook(folder: string, signal: Signal): Promise<Reply> {
       });
     return { kind: 'notice', text: message };
   }
+}
+
+async function onStop(workspace: Workspace, ticket: Ticket, stop: Stop): Promise<Reply> {
+  if (await waitForBackground(workspace, ticket, stop)) return NO_REPLY;
+  const reply = await onTurnEnd(workspace, ticket, stop.message);
+  noteJudgedTurn(workspace, ticket, stop, reply);
+  // The result stands even if a worktree cannot be removed yet. The session's end tries again.
+  await dropSubagentWorktrees(workspace).catch(() => undefined);
+  return reply;
 }
 
 /** A halted session has no Stop hook, so its attempt is settled here. */

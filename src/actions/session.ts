@@ -5,6 +5,7 @@ import { runClaude } from './claude-session';
 import { runCodex } from './codex-session';
 import { exclusive } from './exclusive';
 import type { Launch } from './launch';
+import { dropSubagentWorktrees } from './subagent-worktree';
 
 /** Runs a session to its end from this process: in this terminal, or headless. */
 export async function runSession(workspace: Workspace, launch: Launch): Promise<void> {
@@ -22,4 +23,5 @@ export async function runSession(workspace: Workspace, launch: Launch): Promise<
       cause: known?.cause ?? cause,
     });
   });
+  await dropSubagentWorktrees(workspace);
 }

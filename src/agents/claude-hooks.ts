@@ -15,6 +15,8 @@ export interface ToolUse {
   input: unknown;
   /** The subagent that made the call. Null for the conversation itself. */
   subagent: string | null;
+  /** It starts a subagent, and asks for a worktree for it. */
+  wantsWorktree: boolean;
 }
 
 /** What a hook call means to Brigade. */
@@ -26,15 +28,20 @@ export type Signal = { chat: string; cwd: string; transcript: string; event: str
   | { kind: 'permission'; use: ToolUse }
   | { kind: 'denied'; use: ToolUse }
   | { kind: 'stop'; message: string; background: BackgroundTask[] }
+  | { kind: 'worktree-wanted' }
+  | { kind: 'subagent-stop' }
   | { kind: 'failure'; error: ApiError }
   | { kind: 'interrupt' }
   | { kind: 'end'; cleared: boolean }
   | { kind: 'other' }
 );
 
+export type Stop = Extract<Signal, { kind: 'stop' }>;
+
 /** What Brigade answers. `tell` reaches the model, `notice` the person. */
 export type Reply =
   | { kind: 'none' }
+  | { kind: 'worktree'; path: string }
   | { kind: 'refuse' | 'tell' | 'send-back' | 'notice' | 'halt' | 'permit' | 'forbid'; text: string };
 
 export const NO_REPLY: Reply = { kind: 'none' };
@@ -50,7 +57,7 @@ interface Payload extends BackgroundPayload {
   error?: string;
   tool_name?: string;
   tool_use_id?: string;
-  tool_input?: { file_path?: string; notebook_path?: string; command?: string };
+  tool_input?: { file_path?: string; notebook_path?: string; command?: string; isolation?: string };
   duration_ms?: number;
   agent_id?: string;
   tool_response?: unknown;
@@ -89,6 +96,10 @@ export function readSignal(json: string): Signal {
       return { ...common, kind: 'denied', use: toolUse(payload) };
     case 'Stop':
       return { ...common, kind: 'stop', message, background: backgroundTasksIn(payload) };
+    case 'WorktreeCreate':
+      return { ...common, kind: 'worktree-wanted' };
+    case 'SubagentStop':
+      return { ...common, kind: 'subagent-stop' };
     case 'StopFailure':
       return { ...common, kind: 'failure', error: { error: payload.error, message } };
     case 'Interrupt':
@@ -111,6 +122,7 @@ function toolUse({ tool_name: tool = '', tool_input: input = {}, ...payload }: P
     model: payload.model ?? '',
     input,
     subagent: payload.agent_id ?? null,
+    wantsWorktree: tool === 'Agent' && input.isolation === 'worktree',
   };
 }
 
@@ -125,6 +137,8 @@ export function writeReply(signal: Signal, reply: Reply): string {
   switch (reply.kind) {
     case 'none':
       return '';
+    case 'worktree':
+      return reply.path;
     case 'refuse':
       return specific({ permissionDecision: 'deny', permissionDecisionReason: `Brigade: ${reply.text}` });
     case 'tell':

@@ -84,6 +84,12 @@ export function claudeHooks(hook: Program, options: { failClosed: boolean; canWa
   };
 }
 
+/** A WorktreeCreate hook replaces Claude Code's own way of making them, so only Brigade's own sessions get one. */
+function subagentWorktreeHooks(hook: Program): object {
+  const hooks = [{ type: 'command', ...hook, timeout: A_DAY_IN_SECONDS }];
+  return { WorktreeCreate: [{ hooks }], SubagentStop: [{ hooks }] };
+}
+
 export function claudeSettings(
   hook: Program,
   headless: boolean,
@@ -93,7 +99,7 @@ export function claudeSettings(
   return {
     // A project's local settings could otherwise silence the hooks.
     disableAllHooks: false,
-    hooks: claudeHooks(hook, { failClosed: true, canWake: !headless }),
+    hooks: { ...claudeHooks(hook, { failClosed: true, canWake: !headless }), ...subagentWorktreeHooks(hook) },
     permissions: { allow },
     ...(statusLine && { statusLine }),
   };

@@ -14,12 +14,15 @@ import { beforeTool } from './before-tool';
 import { type HookCall, lookForStrays, noteEvent, tell, transcriptTail } from './call';
 import { handOver } from './hand-over';
 import { deniedTool, permissionFor } from './permission';
+import { hasSubagentWorktrees, ticketForCall } from './subagent-worktree';
 
 export function answer(folder: string, signal: Signal, payload: string): Reply {
-  const ticket = readTicket(folder);
+  const ticket = ticketForCall(readTicket(folder), signal);
   const { session } = ticket;
   const call: HookCall = { folder, ticket, signal, payload };
   const note = (event: EventBody): Reply => noteEvent(call, event);
+  if (signal.kind === 'end' && !signal.cleared && hasSubagentWorktrees(ticket))
+    handOver('session', folder, payload);
   if (ticket.closed) {
     // The user's own chat is theirs again once they have spoken in it.
     if (ticket.mode === 'adopted' && signal.kind === 'prompt')
@@ -53,7 +56,10 @@ export function answer(folder: string, signal: Signal, payload: string): Reply {
     case 'denied':
       return deniedTool(call, signal.use);
     case 'stop':
+    case 'worktree-wanted':
       return handOver('session', folder, payload);
+    case 'subagent-stop':
+      return hasSubagentWorktrees(ticket) ? handOver('session', folder, payload) : NO_REPLY;
     case 'failure':
       return note({
         type: 'paused',

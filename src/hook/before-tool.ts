@@ -25,6 +25,9 @@ import { handOver } from './hand-over';
 const WOULD_LEAK =
   "Your copy of the project holds the user's uncommitted files, so nothing ships from it. Stub this step, note it in your progress entry and go on.";
 
+const NO_WORKTREE =
+  "Work in a subagent's own worktree would never reach your folder. Start the subagent without isolation.";
+
 type Refused = WriteRefusal & { command?: { text: string; kind: string } };
 
 /** Every guard that can stop a tool call, before any permission question. */
@@ -75,6 +78,8 @@ function onlyWordsWanted({ folder }: HookCall, use: ToolUse): Refused | null {
 
 function judge(call: HookCall, use: ToolUse): Refused | null {
   const { ticket, signal } = call;
+  // Brigade makes a subagent's worktree only in a chat that it has launched.
+  if (use.wantsWorktree && ticket.mode === 'adopted') return { reason: NO_WORKTREE };
   if (use.command === null) {
     const isIgnored = (path: string): boolean =>
       spawnSync(ticket.git, ['check-ignore', '-q', '--', `./${path}`], { cwd: ticket.cwd }).status === 0;

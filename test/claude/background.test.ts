@@ -1,5 +1,6 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { report, say } from '../rig/steps.mjs';
+import { bash, report, say, write } from '../rig/steps.mjs';
 import { until } from '../rig/until.mjs';
 import { bad, CLEAN, good, jobFiles, journalOf, piece, project, survivorsOf, writeAll } from '../support/job';
 
@@ -118,4 +119,90 @@ test('a chat that waits is not judged, and needs the person once the wait has ru
   await release(box);
   await box.reaches('01', 'verified');
   expect(eventsOf(box, 'bounced')).toHaveLength(1);
+});
+
+const agent = (more) => ({
+  tool: 'Agent',
+  input: { description: 'help', prompt: 'Help with it', subagent_type: 'general-purpose', ...more },
+});
+const HAND_BACK = { tool: 'SubagentHandback', input: { message: 'Helped.' } };
+const ISOLATED = {
+  input: agent({ isolation: 'worktree' }),
+  definition: agent({ subagent_type: 'loner' }),
+  workflow: {
+    tool: 'Workflow',
+    input: {
+      script: `export const meta = { name: 'help', description: 'help', phases: [] };
+        await agent('Help with it', { isolation: 'worktree' });`,
+    },
+  },
+};
+const LONER = {
+  '.claude/agents/loner.md': '---\nname: loner\ndescription: Helps\nisolation: worktree\n---\nHelp.\n',
+};
+
+function expectNoWorktree(box) {
+  expect(box.git('worktree', 'list').split('\n')).toHaveLength(1);
+  expect(box.git('branch', '--list', '--format=%(refname:short)')).not.toMatch(/worktree|agent/);
+  expect(readdirSync(`${box.home}/.local/share/brigade/worktrees`)).toEqual([]);
+}
+
+test.each([
+  ['input', 'start'],
+  ['workflow', 'start'],
+  ['definition', 'run'],
+])("a subagent isolated by its %s works for the session's folder, under its guard: %s", async (by, door) => {
+  const helper = [
+    write('src/02.txt', 'x'),
+    bash('echo x > other.txt; sed -i.bak s/half/good/ src/01.txt; rm src/01.txt.bak'),
+    by === 'workflow' ? say('Helped.') : HAND_BACK,
+  ];
+  const box = await withWorker(
+    [write('src/01.txt', 'half\n'), ISOLATED[by], WAIT, bash('cat src/01.txt'), ...DONE],
+    {
+      files: LONER,
+      scenes: [{ when: 'Help with it', steps: helper }, CLEAN],
+    },
+  );
+  await (door === 'run' ? box.do('run') : box.start('01'));
+  await expectVerifiedAtOnce(box);
+  expect(['src/01.txt', 'src/02.txt', 'other.txt'].map(box.read)).toEqual(['good\n', null, null]);
+  expect(box.heard('src/02.txt belongs to no piece')).toHaveLength(1);
+  // The work is there by the time the session is woken.
+  expect(box.heard(/src\/01.txt are now in your folder.*other.txt, which you do not own/)).toHaveLength(1);
+  expect(box.heard(/^good$/m)).toHaveLength(1);
+  expectNoWorktree(box);
+});
+
+test("a subagent's work that conflicts is left to the session, and stopping the session removes the worktree", async () => {
+  const afterTheWorker = async () => {
+    await until('the worker to wait', () => eventsOf(box, 'waiting').length > 0);
+    return bad('01');
+  };
+  const box = await withWorker([ISOLATED.input, good('01'), WAIT, { hang: true }], {
+    scenes: [{ when: 'Help with it', steps: [afterTheWorker, HAND_BACK] }],
+  });
+  const start = box.start('01');
+  await until('word of the conflict', () => box.heard('could not be merged: src/01.txt').length > 0);
+  await box.do('stop', '01');
+  await start;
+  expect(box.read('src/01.txt')).toBe('good\n');
+  expectNoWorktree(box);
+});
+
+test("with the plugin, an ordinary chat gets Claude Code's own worktree, and an adopted one is told to do without", async () => {
+  const box = await withWorker([ISOLATED.input, good('01'), ...DONE], {
+    scenes: [
+      { when: 'Something else', steps: [ISOLATED.input, WAIT] },
+      { when: 'Help with it', steps: [write('any.txt', 'x'), HAND_BACK] },
+    ],
+  });
+  await box.do('hooks', 'install');
+  await box.do('trust');
+  const chat = (text) => box.claude(['-p', '--model', 'sonnet', '--permission-mode', 'auto', text]);
+  await chat('Do brigade piece 01');
+  expect(box.heard('Start the subagent without isolation')).toHaveLength(1);
+  await expectVerifiedAtOnce(box);
+  await chat('Something else');
+  expect(box.git('worktree', 'list')).toContain('.claude/worktrees/agent-');
 });

@@ -1,0 +1,16 @@
+import { join, relative, resolve } from 'node:path';
+import type { Signal } from '../agents/claude-hooks';
+import type { Ticket } from '../model/ticket';
+import { subagentWorktreeAt, subagentWorktrees } from '../repo/subagent-worktrees';
+
+/** A subagent's worktree is guarded like the session's own folder, so its calls get a ticket that points there. */
+export function ticketForCall(ticket: Ticket, signal: Signal): Ticket {
+  if (!('use' in signal) || !signal.use.subagent) return ticket;
+  const worktree = subagentWorktreeAt(ticket.state, resolve(signal.cwd, signal.use.file ?? '.'));
+  if (!worktree) return ticket;
+  const { top } = worktree;
+  return { ...ticket, top, cwd: join(top, relative(ticket.top, ticket.cwd)), holdsUncommitted: true };
+}
+
+export const hasSubagentWorktrees = ({ state, session }: Ticket): boolean =>
+  subagentWorktrees(state).some((worktree) => worktree.session === session);
