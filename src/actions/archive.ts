@@ -5,6 +5,7 @@ import { prune } from '../repo/prune';
 import { archiveRecord } from '../repo/record';
 import { hooksInstalled, refreshHooks } from './hooks-plugin';
 import { closeSessions } from './stop';
+import { dropSubagentWorktrees } from './subagent-worktree';
 import { type Desk, deskAt } from './view';
 import { dropWorktree } from './worktree';
 
@@ -13,6 +14,7 @@ export async function archiveJob(desk: Desk): Promise<Desk & { archive: string }
     await closeSessions(deskAt(desk), id, 'Its job was archived.');
     if (pin?.worktree) await dropWorktree(desk, id, pin);
   }
+  await dropSubagentWorktrees(desk);
   const archive = archiveRecord(
     desk.root,
     `${new Date().toISOString().slice(0, 10)}-${slugOf(desk.job.goal)}`,

@@ -33,8 +33,7 @@ export async function bringUp(
   try {
     const desk = deskAt(workspace);
     const { pin, prepared } = historyOf(desk, launch.task);
-    if (pin?.worktree && !(prepared && exists(pin.worktree)))
-      await prepareWorktree(desk, launch.task, pin, pin.worktree);
+    if (pin?.worktree && !(prepared && exists(pin.worktree))) await prepareWorktree(desk, launch.task, pin);
     if (sessionOf(workspace, launch)?.endedAt !== null) throw new Refusal('You stopped it.');
     const pid = await run();
     if (!pid)

@@ -8,6 +8,7 @@ import { taskName, taskSubject } from '../model/words';
 import { exists } from '../repo/files';
 import { submodulesIn } from '../repo/git';
 import { readRecordFile, writeRecordFile } from '../repo/record';
+import { readTicket, sessionFolder } from '../repo/session-files';
 import { fromTop } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
 import { attemptFor } from '../run/attempt';
@@ -125,13 +126,16 @@ export async function begin(before: Desk, task: Task, how: How): Promise<Launch>
       mark: markOf(prepared ? entriesOf(desk, id) : desk.job.entries, id),
       // The old conversation knows the old worktree.
       carriesOn:
-        carriesOn && (status === 'conflict' || old?.worktree !== pin?.worktree)
+        carriesOn && (status === 'conflict' || workedIn(desk, carriesOn.id) !== treeOf(desk, pin).top)
           ? { ...carriesOn, chat: null }
           : carriesOn,
     },
     how,
   );
 }
+
+const workedIn = ({ repo }: Desk, session: string): string =>
+  readTicket(sessionFolder(repo.state, session)).top;
 
 /** The planner or the person may have rewritten the prompt since the worktree got its copy. */
 async function refreshPrompt(desk: Desk, id: string, pin: Pin, prompt: string): Promise<void> {

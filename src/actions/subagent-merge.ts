@@ -1,22 +1,21 @@
-import { join } from 'node:path';
-import { onlyAddsLines, toolOutput } from '../guards/quiet';
+import { onlyAddsLines } from '../guards/quiet';
 import { isSharedNotes, judgeWrite, ownedBy } from '../guards/writes';
 import type { EventBody } from '../model/events';
-import { inRecord } from '../model/job';
 import type { Ticket } from '../model/ticket';
 import { listed } from '../model/words';
-import { exists, namesIn } from '../repo/files';
+import { exists } from '../repo/files';
 import { keep } from '../repo/keep';
 import { appendEvents } from '../repo/journal';
+import { copyFiles } from '../repo/local-files';
 import { post, sessionFolder } from '../repo/session-files';
 import { type SubagentWorktree, subagentWorktreeAt } from '../repo/subagent-worktrees';
-import { graft, mergeLines, pathsBetween, readFromTree } from '../repo/trees';
-import { copyIgnored } from '../repo/worktrees';
+import { graft, mergeLines, pathsBetween, readFromTree, toTop } from '../repo/trees';
 import { applyChange } from './land';
 import { snapshotOf } from './places';
 import { Conflict, replaceFiles } from './replace';
 import { saveSubagentWorktree } from './subagent-worktree';
-import type { Desk } from './view';
+import { unsnapshottedWork } from './unsnapshotted-work';
+import { type Desk, historyOf } from './view';
 
 const MOST_LISTED = 20;
 
@@ -84,7 +83,7 @@ async function sortChanges({ repo }: Desk, ticket: Ticket, base: string, now: st
 
 async function merge(
   desk: Desk,
-  { owns, state }: Ticket,
+  { owns, state, task }: Ticket,
   worktree: SubagentWorktree,
   now: string,
   { own, notes }: Changes,
@@ -106,11 +105,13 @@ async function merge(
     await keep(repo, merged);
     saveSubagentWorktree(state, { ...worktree, base: merged });
   }
-  await copyIgnored(
-    from,
-    into,
-    worktree.preparedAt,
-    (path) => ownedBy(owns)(path) && !inRecord(path),
-    toolOutput((folder) => namesIn(join(from.top, folder))),
+  const { pin } = historyOf(desk, task);
+  const ignored = pin
+    ? await unsnapshottedWork(desk, task, pin, now, { tree: from, since: worktree.preparedAt })
+    : [];
+  await copyFiles(
+    from.top,
+    into.top,
+    ignored.map((path) => toTop(repo, path)),
   );
 }

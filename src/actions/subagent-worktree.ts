@@ -2,9 +2,8 @@
 // Brigade makes the worktree, merges the work back when the subagent stops, and removes the worktree.
 import { randomUUID } from 'node:crypto';
 import type { Ticket } from '../model/ticket';
-import { remove, writeText } from '../repo/files';
-import { keep } from '../repo/keep';
-import { withMutex } from '../repo/mutex';
+import { exists, remove, writeText } from '../repo/files';
+import { keep, keepForGood } from '../repo/keep';
 import { isAlive } from '../repo/process';
 import {
   type SubagentWorktree,
@@ -13,12 +12,12 @@ import {
   subagentWorktrees,
 } from '../repo/subagent-worktrees';
 import type { Workspace } from '../repo/workspace';
-import { addWorktree, removeWorktree, worktreePath } from '../repo/worktrees';
+import { worktreePath } from '../repo/worktree-place';
+import { removeWorktree } from '../repo/worktrees';
 import type { SessionHistory } from '../run/session-history';
-import { runCommand } from './checks';
-import { folderOf, snapshotOf } from './places';
+import { snapshotOf } from './places';
 import { deskAt } from './view';
-import { setupCommand } from './worktree';
+import { makeWorktree } from './worktree';
 
 export function saveSubagentWorktree(state: string, worktree: SubagentWorktree): void {
   writeText(subagentWorktreeFile(state, worktree.top), JSON.stringify(worktree));
@@ -38,14 +37,12 @@ export async function addSubagentWorktree(
   const { tree } = await snapshotOf(desk, { top: parent, prefix: repo.prefix }, owns);
   // Listed first, so that it is removed even if this process is killed.
   saveSubagentWorktree(repo.state, { session, top, parent, base: tree, preparedAt: 0 });
-  await withMutex(repo.state, 'worktrees', () => addWorktree(repo, top, tree));
 
   const copy = { top, prefix: repo.prefix };
-  const setup = config.worktrees && setupCommand({ ...desk, config });
-  // If it fails, the subagent may still do without it.
-  if (setup)
-    await runCommand(desk, setup, { cwd: folderOf(copy), task, timeoutSeconds: config.checkTimeoutSeconds });
-  const base = setup ? (await snapshotOf(desk, copy, owns)).tree : tree;
+  const where = { tree: copy, task, timeoutSeconds: config.checkTimeoutSeconds };
+  // If setup fails, the subagent may still do without it.
+  await makeWorktree(desk, where, { top: parent, prefix: repo.prefix }, tree);
+  const base = (await snapshotOf(desk, copy, owns)).tree;
   await keep(repo, base);
   saveSubagentWorktree(repo.state, { session, top, parent, base, preparedAt: Date.now() });
   return top;
@@ -58,10 +55,15 @@ export async function addSubagentWorktree(
 export async function dropSubagentWorktrees(workspace: Workspace, ending?: string): Promise<void> {
   const worktrees = workspace.repo ? subagentWorktrees(workspace.repo.state) : [];
   if (worktrees.length === 0) return;
-  const { repo, history } = deskAt(workspace);
-  for (const { session, top } of worktrees) {
+  const desk = deskAt(workspace);
+  const { repo, history } = desk;
+  for (const { session, top, base, preparedAt } of worktrees) {
     if (session !== ending && !isOver(history.sessions.get(session))) continue;
-    await withMutex(repo.state, 'worktrees', () => removeWorktree(repo, top));
+    // A subagent that was killed, or whose work did not merge, has left that work nowhere else.
+    const last =
+      preparedAt && exists(`${top}/.git`) ? await snapshotOf(desk, { top, prefix: repo.prefix }) : null;
+    if (last && last.tree !== base) await keepForGood(repo, last.tree);
+    await removeWorktree(repo, top);
     remove(subagentWorktreeFile(repo.state, top));
   }
 }

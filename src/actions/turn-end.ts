@@ -45,15 +45,21 @@ export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: stri
     return reviewerStopped(turn);
   });
   if (typeof next !== 'string') return next;
-  const { outcome, reason, sendBack } = await settle(workspace, ticket.task, {
+  const {
+    outcome,
+    reason,
+    sendBack,
+    doubts = [],
+  } = await settle(workspace, ticket.task, {
     message: next,
     canGoOn: true,
   });
   if (sendBack) return { kind: 'send-back', text: sendBack };
-  return {
-    kind: 'notice',
-    text: `${taskSubject(ticket.task)}: ${outcome === 'passed' ? 'verified' : outcome}. ${reason}`,
-  };
+  const [status, why] =
+    doubts.length > 0
+      ? ['unproven', doubts.join(' ')]
+      : [outcome === 'passed' ? 'verified' : outcome, reason];
+  return { kind: 'notice', text: `${taskSubject(ticket.task)}: ${status}. ${why}` };
 }
 
 /** Returns its last words where it is time to settle. */

@@ -3,17 +3,25 @@ import { ownedBy } from '../guards/writes';
 import type { Pin } from '../model/events';
 import { localEntries, walkFiles } from '../repo/local-files';
 import { fromTop } from '../repo/trees';
+import type { Tree } from '../repo/workspace';
 import { treeOf } from './places';
 import { projectFilesAt } from './project-files';
 import { type Desk, historyOf } from './view';
 
 /**
  * The files that a task has written among its own and that the snapshot `now` lacks, because git ignores them or
- * they lie where only tools are expected to write. What a tool really made is left out.
+ * they lie where only tools are expected to write. What a tool really made is left out. `elsewhere` is
+ * a subagent's worktree, to look in instead of the task's own folder.
  */
-export async function unsnapshottedWork(desk: Desk, id: string, pin: Pin, now: string): Promise<string[]> {
-  const tree = treeOf(desk, pin);
+export async function unsnapshottedWork(
+  desk: Desk,
+  id: string,
+  pin: Pin,
+  now: string,
+  elsewhere?: { tree: Tree; since: number },
+): Promise<string[]> {
   const { sessions, preparedAt, pinnedAt } = historyOf(desk, id);
+  const { tree, since } = elsewhere ?? { tree: treeOf(desk, pin), since: preparedAt || pinnedAt };
   const { owns } = pin.contract;
   const { list } = projectFilesAt(tree.top);
   const isOutput = toolOutput(list);
@@ -39,10 +47,7 @@ export async function unsnapshottedWork(desk: Desk, id: string, pin: Pin, now: s
   };
   return (await localEntries(tree.top, now))
     .flatMap((entry) => [...walkFiles(tree.top, entry, enters)])
-    .filter(
-      ({ path, stat }) =>
-        stat.ctimeMs > (preparedAt || pinnedAt) && (isMeant(fromTop(tree, path)) || !isOutput(path)),
-    )
+    .filter(({ path, stat }) => stat.ctimeMs > since && (isMeant(fromTop(tree, path)) || !isOutput(path)))
     .map(({ path }) => fromTop(tree, path))
     .filter(owned);
 }

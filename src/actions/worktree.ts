@@ -1,31 +1,40 @@
 import { passed } from '../guards/checks';
-import type { Pin } from '../model/events';
+import type { CheckRun, Pin } from '../model/events';
 import { Refusal } from '../model/refusal';
 import { exists } from '../repo/files';
 import { keep, keepForGood } from '../repo/keep';
 import { toTop } from '../repo/trees';
+import type { Tree } from '../repo/workspace';
 import { addWorktree, commitOfTree, removeWorktree } from '../repo/worktrees';
 import { failureText } from '../run/briefings';
 import { findLocalFiles } from './local-files';
 import { snapshotOf, treeOf } from './places';
+import type { Where } from './run-command';
 import { furnish } from './setup';
 import { unsnapshottedWork } from './unsnapshotted-work';
 import { type Desk, historyOf, record } from './view';
 
+/** Makes a worktree that holds `tree`, with the local files of `from`. Returns the result of setup, if that ran. */
+export async function makeWorktree(
+  desk: Desk,
+  where: Where,
+  from: Tree,
+  tree: string,
+): Promise<CheckRun | null> {
+  const { repo } = desk;
+  await addWorktree(repo, where.tree.top, await commitOfTree(repo, tree));
+  const now = await snapshotOf(desk, from);
+  const visible = new Set(Object.keys(now.unseen).map((path) => toTop(repo, path)));
+  const local = await findLocalFiles(desk, from.top, now.tree, { visible });
+  return furnish(desk, where, local, desk.state.worktrees);
+}
+
 /** Slow, so it runs outside the journal's mutex, under the session's claim. */
-export async function prepareWorktree(desk: Desk, task: string, pin: Pin, worktree: string): Promise<void> {
+export async function prepareWorktree(desk: Desk, task: string, pin: Pin): Promise<void> {
   const { repo } = desk;
   const tree = treeOf(desk, pin);
-  await addWorktree(repo, worktree, await commitOfTree(repo, pin.base.tree));
-  const now = await snapshotOf(desk, repo);
-  const visible = new Set(Object.keys(now.unseen).map((path) => toTop(repo, path)));
-  const local = await findLocalFiles(desk, repo.top, now.tree, { visible });
-  const run = await furnish(
-    desk,
-    { tree, task, timeoutSeconds: desk.config.checkTimeoutSeconds },
-    local,
-    true,
-  );
+  const where = { tree, task, timeoutSeconds: desk.config.checkTimeoutSeconds };
+  const run = await makeWorktree(desk, where, repo, pin.base.tree);
   if (run && !passed(run)) {
     throw new Refusal(
       `Setup failed. Mend it, or set "setup" in .brigade/config.json.\n${failureText([run], 600)}`,

@@ -75,7 +75,7 @@ export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean,
   );
   return [
     failure &&
-      `Brigade ran your check and it failed. Mend the work, not the check, then stop again.\n\n${failure}`,
+      `Brigade ran your check and it failed. Mend the work, not the check, then report and stop again.\n\n${failure}`,
     isolated &&
       strays.length > 0 &&
       `You changed files that you do not own: ${paths}. Put them back (git restore, or remove those you added), or stop and say why you need them.`,
