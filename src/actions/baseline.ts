@@ -1,12 +1,13 @@
 // Before any work: pins the project checks, runs them, and finds out whether a worktree behaves like the checkout.
 import { isDeepStrictEqual } from 'node:util';
-import { passed } from '../guards/checks';
+import { failsAsBefore, passed } from '../guards/checks';
 import { isRefusedCheck, proposeChecks } from '../guards/project/checks';
 import { ANY_JOB, type Baseline, type CheckRun } from '../model/events';
-import { tasksOf } from '../model/queries';
+import { tasksOf, worksOnFiles } from '../model/queries';
 import { messageOf } from '../model/refusal';
 import { isLive } from '../model/run';
 import { listed, oneLine } from '../model/words';
+import { headTree } from '../repo/commit';
 import { appendEvents } from '../repo/journal';
 import { keep } from '../repo/keep';
 import { withMutex } from '../repo/mutex';
@@ -22,8 +23,8 @@ import { findLocalFiles } from './local-files';
 import { snapshotOf } from './places';
 import { projectFilesAt, setupCommand, wayToTop } from './project-files';
 import { refuseBrokenConfig } from './refusals';
-import { type Runner, Stopped } from './run-command';
-import { type Desk, deskAt, historyOf, type View } from './view';
+import { runCommand, type Runner, Stopped, type Where } from './run-command';
+import { type Desk, deskAt, type View } from './view';
 
 type ProjectChecks = Pick<Baseline, 'declared' | 'refused'> & { commands: string[] };
 
@@ -40,8 +41,8 @@ export function projectChecksFor(view: View, newJob = false): ProjectChecks {
 }
 
 export interface BaselineRequest {
-  /** A piece is about to get a worktree, so one has to be tried even where there is no project check. */
-  forWorktree: boolean;
+  /** Tries a worktree even where there is no project check, as before a piece gets one. */
+  probe?: boolean;
   /** A run is starting, or has just been planned. It also tries again what made worktrees fail. */
   forRun?: boolean;
   stop?: AbortSignal;
@@ -73,9 +74,9 @@ export async function ensureBaseline(workspace: Workspace, request: BaselineRequ
   });
 }
 
-function stands(desk: Desk, { forWorktree }: BaselineRequest): boolean {
+function stands(desk: Desk, { probe }: BaselineRequest): boolean {
   const { baseline } = desk.history;
-  if (!baseline || (forWorktree && desk.config.worktrees && !baseline.probed)) return false;
+  if (!baseline || (probe && !baseline.probed)) return false;
   // A change to the list may be a worker's, so it counts only when a person acts and nothing has strayed.
   if (isLive(desk.state.run) || tasksOf(desk.state).some(({ strays }) => strays.length > 0)) return true;
   const setupMended = baseline.setupFails && baseline.setup !== setupCommand(desk);
@@ -83,9 +84,13 @@ function stands(desk: Desk, { forWorktree }: BaselineRequest): boolean {
 }
 
 async function treeBeforeJob(desk: Desk): Promise<string> {
-  const { baseline, brief } = desk.history;
-  const planned = brief?.pending ? historyOf(desk, 'plan').pin?.base.tree : null;
-  const tree = baseline?.tree ?? planned ?? (await jobChange(desk)).before;
+  const { baseline, brief, tasks } = desk.history;
+  const [first] = [...tasks]
+    .filter(([id, { sessions }]) => (id === 'plan' ? brief?.pending : sessions.some(worksOnFiles)))
+    .map(([, task]) => task)
+    .sort((a, b) => a.pinnedAt - b.pinnedAt);
+  const pinned = desk.job.kind === 'unsplit' ? null : first?.pinnedTree;
+  const tree = baseline?.tree ?? pinned ?? (await jobChange(desk, headTree)).before;
   await keep(desk.repo, tree);
   return tree;
 }
@@ -99,33 +104,35 @@ async function takeBaseline(desk: Desk, tree: string, request: BaselineRequest):
   const blank = { setupFails: false, noWorktrees: null, copied: [], lacking: [], probed: false };
   const baseline = { ...(holds ? last : blank), tree, declared, refused, setup };
   const todo = commands.filter((command) => !known.has(command));
-  const needsProbe = !holds && request.forWorktree && desk.config.worktrees;
+  const needsProbe = !holds && request.probe;
   const runner = { task: 'baseline', timeoutSeconds: desk.config.checkTimeoutSeconds, stop: request.stop };
-  const probed = todo.length > 0 || needsProbe ? await probe(desk, tree, todo, runner) : { runs: [] };
+  const probed = todo.length > 0 || needsProbe ? await tryWorktree(desk, tree, todo, runner) : { runs: [] };
   for (const run of probed.runs) known.set(run.command, run);
   return { ...baseline, ...probed, runs: commands.flatMap((command) => known.get(command) ?? []) };
 }
 
-/** Runs the checks in a fresh checkout. Only one that fails there runs in the user's, to tell whose fault that is. */
-async function probe(
+/** Runs setup and the checks in a fresh checkout, which is made just as a piece's worktree is. */
+async function tryWorktree(
   desk: Desk,
   tree: string,
   commands: string[],
   runner: Runner,
 ): Promise<Partial<Baseline> & { runs: CheckRun[] }> {
-  const fresh = await withFreshCheckout(
+  const runs: CheckRun[] = [];
+  const found = await withFreshCheckout(
     desk,
     runner,
-    { tree, withSetup: true },
+    { tree, triesSetup: true },
     async ({ where, setup, local }) => {
-      const runs: CheckRun[] = [];
-      for (const command of commands) runs.push(await runCheck(desk, command, where, tree));
+      for (const command of commands) runs.push(await baselineOf(desk, tree, command, where));
       const setupFails = setup !== null && !passed(setup);
+      const differing = runs.filter(({ inCheckout }) => inCheckout).map(({ command }) => command);
       const noWorktrees = setupFails
         ? `Setup fails in a worktree (${setup.command}): ${oneLine(setup.output.slice(-300), 300)}`
-        : null;
+        : differing.length > 0
+          ? `\`${listed(differing)}\` works there, and fails in a worktree.`
+          : null;
       return {
-        runs,
         setupFails,
         noWorktrees,
         copied: local.copied.slice(0, 50),
@@ -134,26 +141,40 @@ async function probe(
     },
   ).catch((error: unknown) => {
     if (error instanceof Stopped) throw error;
-    return { runs: [], noWorktrees: `No worktree can be made here: ${oneLine(messageOf(error), 300)}` };
+    return { noWorktrees: `No worktree can be made here: ${oneLine(messageOf(error), 300)}` };
   });
-  const code = await withoutRecord(desk, tree);
-  keepEvidence(desk, code, fresh.runs, true);
+  for (const command of commands.slice(runs.length)) runs.push(await inCheckout(desk, command, runner));
+  keepEvidence(
+    desk,
+    await withoutRecord(desk, tree),
+    runs.filter((run) => !run.inCheckout),
+    true,
+  );
+  return { ...found, runs, probed: true };
+}
 
+const inCheckout = async (desk: Desk, command: string, runner: Runner): Promise<CheckRun> => ({
+  ...(await runCommand(desk, command, { ...runner, tree: desk.repo })),
+  inCheckout: true,
+});
+
+/** Only a check that fails in the worktree runs in the user's checkout, to tell whose fault that is. */
+async function baselineOf(desk: Desk, tree: string, command: string, where: Where): Promise<CheckRun> {
+  const there = await runCheck(desk, command, where, tree, { once: true });
+  if (passed(there) || there.timedOut) return there;
+  const here = await inCheckout(desk, command, where);
+  const failsLess =
+    Boolean(here.failures?.length) && failsAsBefore(here, there) && !failsAsBefore(there, here);
+  if (!passed(here) && !failsLess) return there;
+  const again = await runCommand(desk, command, where);
+  if (passed(again)) return { ...again, flaky: true };
   const now = (await snapshotOf(desk, desk.repo)).tree;
-  // Once the job has changed the checkout, a check may pass there because of that.
-  const isUntouched = (await withoutRecord(desk, now)) === code;
-  const runs: CheckRun[] = [];
-  for (const command of commands) {
-    const there = fresh.runs.find((run) => run.command === command);
-    const wasLocal = desk.history.baseline?.runs.some((run) => run.command === command && run.inCheckout);
-    const asks = !there || (!passed(there) && !there.timedOut && (isUntouched || wasLocal));
-    const here = asks ? await runCheck(desk, command, { ...runner, tree: desk.repo }, now) : null;
-    if (here && (passed(here) || !there)) runs.push({ ...here, inCheckout: true });
-    else if (there) runs.push(there);
-  }
-  const local = runs.filter(({ inCheckout }) => inCheckout).map(({ command }) => command);
-  const differs = local.length > 0 ? `\`${listed(local)}\` passes there, and fails in a worktree.` : null;
-  return { ...fresh, runs, probed: true, noWorktrees: fresh.noWorktrees ?? differs };
+  if ((await withoutRecord(desk, now)) === (await withoutRecord(desk, tree))) return here;
+  // The job has begun, so its work may be what makes the difference.
+  const withWork = await withFreshCheckout(desk, where, { tree: now, triesSetup: true }, (fresh) =>
+    runCommand(desk, command, fresh.where),
+  );
+  return passed(withWork) || failsAsBefore(withWork, here) ? there : here;
 }
 
 /** What the planner is told of the project checks and of worktrees. It runs no command of the project's. */

@@ -5,6 +5,7 @@ import { digest } from '../model/digest';
 import type { Change, CheckRun, Findings, Pin } from '../model/events';
 import { blocks } from '../model/queries';
 import type { Task } from '../model/state';
+import { redBefore } from '../run/derive-checks';
 import type { Audit } from './audit';
 import { missingInWorktree, whyBroken } from './broken-check';
 import { evidenceFor, runCheck, withoutRecord } from './checks';
@@ -12,7 +13,6 @@ import { experimentOn } from './experiments';
 import { snapshotOf } from './places';
 import type { Where } from './run-command';
 import { runSetup } from './setup';
-import { redBefore } from './suite';
 import { type Desk, historyOf, record } from './view';
 
 export interface WorkToCheck {
@@ -52,13 +52,15 @@ export async function checkWork(desk: Desk, work: WorkToCheck, where: Where): Pr
     missing: [],
     findings: { doubts: [], remarks: [] },
   };
-  if (setup && !passed(setup)) return { ...checked, runs: [setup], setupFailed: true };
+  // One that failed before the job says nothing about this work.
+  if (setup && !passed(setup) && !desk.history.baseline?.setupFails)
+    return { ...checked, runs: [setup], setupFailed: true };
 
   const runs: CheckRun[] = [];
   for (const command of checks) {
     const known = isFresh && ignored.length === 0 ? evidenceFor(desk, code, command) : undefined;
     const red = task.role === 'fix' ? redBefore(desk, command) : undefined;
-    runs.push(known && passed(known) ? known : await runCheck(desk, command, where, tree, red));
+    runs.push(known && passed(known) ? known : await runCheck(desk, command, where, tree, { red }));
   }
   const told = desk.files[task.prompt ?? ''] ?? '';
   if (runs.some(blocks)) {

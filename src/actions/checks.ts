@@ -1,4 +1,4 @@
-import { passed } from '../guards/checks';
+import { failsAsBefore, passed } from '../guards/checks';
 import { isLockFile } from '../guards/locks';
 import type { CheckRun } from '../model/events';
 import { inRecord, RECORD } from '../model/job';
@@ -40,7 +40,7 @@ export async function runCheck(
   command: string,
   where: Where,
   tree: string,
-  red?: CheckRun,
+  { red, once }: { red?: CheckRun; once?: boolean } = {},
 ): Promise<CheckRun> {
   // It would only use up its whole time again.
   if (red?.timedOut) return { ...red, alreadyRed: true };
@@ -54,16 +54,10 @@ export async function runCheck(
     );
     return passed(without) ? { ...without, withoutRecord: true } : without;
   }
-  if (first.exit === 127 || (await hasRewrittenFiles(desk, where, tree))) return first;
+  if (once || first.exit === 127 || (await hasRewrittenFiles(desk, where, tree))) return first;
   const second = await runCommand(desk, command, where);
   if (passed(second)) return { ...second, flaky: true };
   return red && failsAsBefore(second, red) ? { ...second, alreadyRed: true } : first;
-}
-
-/** Where the earlier run named no single failure, there is no telling a new one from it. */
-export function failsAsBefore(run: CheckRun, before: CheckRun): boolean {
-  const known = new Set(before.failures);
-  return !passed(before) && (known.size === 0 || (run.failures ?? []).every((line) => known.has(line)));
 }
 
 /** A linter that mends what it finds passes the second time, but on other files. */

@@ -45,26 +45,36 @@ export interface FreshCheckout {
   /** The lock files that setup had to change. */
   staleLocks: string[];
   local: LocalFiles;
+  /** The local files that it was not given, because the job has made them. */
+  withheld: string[];
 }
 
-/** A checkout of a commit, set up from nothing. It gets the user's local files, and none that the job has made. */
+/**
+ * A checkout of a commit, set up from nothing. It gets the user's local files, and none that the job has made.
+ * A setup that failed before the job is not run, unless `triesSetup` says so.
+ */
 export async function withFreshCheckout<T>(
   desk: Desk,
   runner: Runner,
-  target: { tree: string; commit?: string; withSetup: boolean },
+  target: { tree: string; commit?: string; triesSetup?: boolean },
   use: (checkout: FreshCheckout) => Promise<T>,
 ): Promise<T> {
   const { repo } = desk;
   const [now, isJobs] = await Promise.all([snapshotOf(desk, repo), madeByJob(desk)]);
   const visible = [...(await pathsBetween(repo, target.tree, now.tree)), ...Object.keys(now.unseen)];
+  const withheld: string[] = [];
   const local = await findLocalFiles(desk, repo.top, target.tree, {
     visible: new Set(visible.map((path) => toTop(repo, path))),
-    isWithheld: (path, stat) => isJobs(fromTop(repo, path), Math.max(stat.mtimeMs, stat.birthtimeMs)),
+    isWithheld(path, stat) {
+      const isMade = isJobs(fromTop(repo, path), Math.max(stat.mtimeMs, stat.birthtimeMs));
+      if (isMade) withheld.push(path);
+      return isMade;
+    },
   });
   return withCopy(repo, target.commit ?? (await commitOfTree(repo, target.tree)), async (tree) => {
     const where = { ...runner, tree };
-    const setup = await furnish(desk, where, local, target.withSetup);
+    const setup = await furnish(desk, where, local, target.triesSetup ?? !desk.history.baseline?.setupFails);
     const changed = await pathsBetween(repo, target.tree, (await snapshotOf(desk, tree)).tree);
-    return use({ where, setup, local, staleLocks: changed.filter(isLockFile) });
+    return use({ where, setup, local, withheld, staleLocks: changed.filter(isLockFile) });
   });
 }

@@ -43,7 +43,7 @@ export async function startFix(workspace: Workspace, name: string | undefined, h
   if (name === 'proof') return startWaveFix(workspace, PROOF, how);
   programFor(how);
   if (how.mode !== 'adopted' && reviewIn(deskAt(workspace), name, 'fix').answer)
-    await ensureBaseline(workspace, { forWorktree: false });
+    await ensureBaseline(workspace, {});
   return exclusive(workspace, async (desk) => {
     const review = reviewIn(desk, name, 'fix');
     const { answer } = review;

@@ -9,8 +9,11 @@ import { baseCommitTree } from './pin';
 import { snapshotOf } from './places';
 import { type Desk, historyOf } from './view';
 
-/** All that the job changed, and none of the user's unrelated work. */
-export async function jobChange(desk: Desk): Promise<Change> {
+/**
+ * All that the job changed, and none of the user's unrelated work. `unknownStart` stands in for the files before
+ * work that Brigade did not see, where the plan's base commit does not tell.
+ */
+export async function jobChange(desk: Desk, unknownStart = emptyTree): Promise<Change> {
   const { repo, job } = desk;
   const owns = job.pieces.flatMap((piece) => piece.owns);
   const after = (await snapshotOf(desk, repo, owns)).tree;
@@ -36,7 +39,8 @@ export async function jobChange(desk: Desk): Promise<Change> {
   const isTheirs = (path: string): boolean =>
     !inRecord(path) &&
     (matchers.some((owned) => owned(path)) || unseen.some((piece) => isLockOfOwned(path, piece.owns)));
-  if (unseen.length > 0) before = await graft(repo, before, await treeBeforeJob(desk, emptyTree), isTheirs);
+  if (unseen.length > 0)
+    before = await graft(repo, before, await treeBeforeJob(desk, unknownStart), isTheirs);
   return { before, after };
 }
 

@@ -91,7 +91,7 @@ async function carryOut(
     case 'check':
       return void (await settle(workspace, move.task, null, ending));
     case 'baseline':
-      return ensureBaseline(workspace, { forWorktree: true, forRun: true, stop: ending });
+      return ensureBaseline(workspace, { probe: desk.config.worktrees, forRun: true, stop: ending });
     case 'check-wave':
       return checkWave(workspace, move.wave, { reuse: true, stop: ending });
     case 'commit':

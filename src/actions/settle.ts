@@ -102,7 +102,7 @@ export async function settle(
   };
   try {
     // A chat that the user opened has had no chance of one, and neither has work that was only reported.
-    if (!desk.history.baseline) await ensureBaseline(workspace, { forWorktree: false, stop: lost.signal });
+    if (!desk.history.baseline) await ensureBaseline(workspace, { stop: lost.signal });
     // On a second check, later pieces may have changed the same files, and that is not this one's work.
     const change =
       (isClosed(history) || !audit ? history.change : null) ?? (audit && (await changeIn(desk, audit)));

@@ -44,7 +44,7 @@ export async function startTask(workspace: Workspace, id: string, how: How): Pro
   const first = deskAt(workspace);
   // A chat that the user opened cannot be kept waiting, so its baseline is taken with its check.
   if (taskIn(first, id).status === 'ready' && how.mode !== 'adopted')
-    await ensureBaseline(workspace, { forWorktree: how.isolate ?? false });
+    await ensureBaseline(workspace, { probe: how.isolate && first.config.worktrees });
   return exclusive(workspace, (desk) => begin(desk, taskIn(desk, id), how));
 }
 
@@ -54,8 +54,9 @@ export async function startWave(
   how: How,
 ): Promise<Launch[]> {
   programFor(how);
-  if (waveIn(deskAt(workspace), number).pieces.some(({ status }) => status === 'ready'))
-    await ensureBaseline(workspace, { forWorktree: true });
+  const first = deskAt(workspace);
+  if (waveIn(first, number).pieces.some(({ status }) => status === 'ready'))
+    await ensureBaseline(workspace, { probe: first.config.worktrees });
   return exclusive(workspace, async (desk) => {
     const ready = waveIn(desk, number).pieces.filter(({ status }) => status === 'ready');
     if (ready.length === 0) throw new Refusal(`No piece of wave ${number} is ready to start.`);

@@ -1,19 +1,18 @@
-// Runs all checks so far on a tree, in a fresh checkout, and finds out what a failure comes from.
+// Runs all checks so far on the landed work, or on the final commit, in a fresh checkout.
+import { posix } from 'node:path';
 import { passed } from '../guards/checks';
 import { bringsDependencies } from '../guards/locks';
-import type { Change, CheckRun, WaveFindings } from '../model/events';
+import type { Change, CheckRun } from '../model/events';
 import { inRecord } from '../model/job';
 import { blocks, piecesOf } from '../model/queries';
-import { isUnderWay } from '../model/state';
 import { listed } from '../model/words';
-import { headTree, ignoredAmong } from '../repo/commit';
-import { diffTrees, graft, pathsBetween } from '../repo/trees';
-import { checksOf } from '../run/prompts';
-import { evidenceFor, failsAsBefore, keepEvidence, runCheck, withoutRecord } from './checks';
-import { withFreshCheckout, withScratchCopy } from './copies';
-import { applyChange } from './land';
-import { Conflict } from './replace';
-import { runCommand, type Runner } from './run-command';
+import { ignoredAmong } from '../repo/commit';
+import { resolveRevision } from '../repo/git';
+import { diffTrees, graft } from '../repo/trees';
+import { redBefore } from '../run/derive-checks';
+import { evidenceFor, keepEvidence, runCheck, withoutRecord } from './checks';
+import { type FreshCheckout, withFreshCheckout } from './copies';
+import type { Runner } from './run-command';
 import { type Desk, historyOf } from './view';
 
 export interface Suite {
@@ -22,207 +21,138 @@ export interface Suite {
   job: Change;
   /** For the final proof: the commit to check in place of the snapshot. */
   commit?: string;
-  /** The tasks whose work has landed since the checks last passed. */
-  suspects: string[];
   /** A person has asked, perhaps after mending the machine, so earlier results are not reused. */
   afresh: boolean;
   runner: Runner;
 }
 
-type Causes = Pick<WaveFindings, 'culprits' | 'ignored' | 'uncommitted'>;
-
-/** Each suspect costs one run of the failing checks. */
-const MOST_SUSPECTS = 8;
-
-/** A project check is excused for what was wrong before the job. One that is also a piece's own is not. */
-export function redBefore(desk: Desk, command: string): CheckRun | undefined {
-  const begun = piecesOf(desk.state).filter(({ status }) => isUnderWay(status));
-  const own = checksOf(desk.job.kind === 'unsplit' ? desk.job.reviews : begun);
-  return own.includes(command) ? undefined : desk.history.red.get(command);
+/** The files that a suite checks, and how they differ from the checkout's. */
+export interface Subject {
+  tree: string;
+  /** The checkout's snapshot without what no commit can hold. For a wave, that is `tree`. */
+  landed: string;
+  /** The paths that the job has changed. */
+  changed: Set<string>;
+  ignored: string[];
+  uncommitted: string[];
 }
 
-export async function runSuite(desk: Desk, suite: Suite): Promise<{ checks: CheckRun[] } & Causes> {
-  const { repo } = desk;
-  const { job, commit } = suite;
-  const added = (await diffTrees(repo, job.before, job.after)).filter(({ kind }) => kind === 'added');
-  const ignored = [
-    ...(await ignoredAmong(
-      repo,
-      added.map(({ path }) => path),
-    )),
-    ...(await ignoredAmong(
-      repo,
-      [...desk.history.tasks.values()].flatMap(({ madeIgnored }) => madeIgnored),
-    )),
+export async function subjectOf({ repo, history }: Desk, { job, commit }: Suite): Promise<Subject> {
+  const entries = await diffTrees(repo, job.before, job.after);
+  const made = [
+    ...entries.filter(({ kind }) => kind === 'added').map(({ path }) => path),
+    ...[...history.tasks.values()].flatMap(({ madeIgnored }) => madeIgnored),
   ];
+  const ignored = await ignoredAmong(repo, [...new Set(made)]);
   const landed = await graft(repo, job.after, job.before, (path) => ignored.includes(path));
-  const tree = commit ? await headTree(repo) : landed;
-  const differing = (await diffTrees(repo, tree, landed)).filter(({ path }) => !inRecord(path));
-  const jobs = new Set(await pathsBetween(repo, job.before, job.after));
-  const uncommitted = differing
-    .filter(({ path, kind }) => kind !== 'added' || jobs.has(path))
+  const tree = (commit && (await resolveRevision(repo.top, `${commit}^{tree}`))) || landed;
+  const changed = new Set(entries.map(({ path }) => path));
+  // An untracked file of the user's is given to the fresh checkout, so it makes no difference.
+  const uncommitted = (await diffTrees(repo, tree, landed))
+    .filter(({ path, kind }) => !inRecord(path) && (kind !== 'added' || changed.has(path)))
     .map(({ path }) => path);
-
-  let checks = await resultsOn(desk, suite, tree, {
-    // A pass in the checkout says nothing of this tree if the job has left more there.
-    checkoutCounts: !commit || (ignored.length === 0 && !uncommitted.some((path) => jobs.has(path))),
-    locksMatter: [...jobs].some(bringsDependencies),
-  });
-  const causes: Causes = { culprits: [], ignored: [], uncommitted: [] };
-  if (!checks.some(blocks)) return { checks, ...causes };
-
-  const withoutJob = await graft(repo, tree, job.before, (path) => jobs.has(path));
-  checks = await excuseUsersFailures(desk, suite, withoutJob, checks);
-  const failing = checks.filter(blocks).map(({ command }) => command);
-  if (failing.length === 0) return { checks, ...causes };
-  const passesOn = async (other: string): Promise<boolean> =>
-    (await plainRuns(desk, suite, other, failing)).some(
-      (run) => passed(run) || failsAsBefore(run, redBefore(desk, run.command) ?? { ...run, exit: 0 }),
-    );
-  if (uncommitted.length > 0 && (await passesOn(landed))) return { checks, ...causes, uncommitted };
-  if (ignored.length > 0 && (await passesWithLocalFiles(desk, suite, failing)))
-    return { checks, ...causes, ignored: [...new Set(ignored)].slice(0, 200) };
-  for (const id of suite.suspects.slice(0, MOST_SUSPECTS)) {
-    const without = await withoutWorkOf(desk, id, tree);
-    if (without && (await passesOn(without))) causes.culprits.push(id);
-  }
-  return { checks, ...causes };
+  return { tree, landed, changed, ignored, uncommitted };
 }
 
-/** Whether one of the commands passes in a twin of the checkout, which has the job's ignored files too. */
-function passesWithLocalFiles(desk: Desk, { runner, job }: Suite, commands: string[]): Promise<boolean> {
-  return withScratchCopy(desk, { ...runner, tree: desk.repo }, job.after, async (copy) => {
-    const where = await copy.holding(job.after);
-    for (const command of commands) if (passed(await runCommand(desk, command, where))) return true;
-    return false;
-  });
-}
-
-async function resultsOn(
-  desk: Desk,
-  { commands, commit, afresh, runner, job }: Suite,
-  tree: string,
-  rules: { checkoutCounts: boolean; locksMatter: boolean },
-): Promise<CheckRun[]> {
-  const { baseline } = desk.history;
-  const code = await withoutRecord(desk, tree);
-  const checkoutCode = await withoutRecord(desk, job.after);
+/** One result for each command; or, where setup fails, only that of setup. */
+export async function runSuite(desk: Desk, suite: Suite, subject: Subject): Promise<CheckRun[]> {
+  const { commands, commit, afresh, runner, job } = suite;
+  const [code, checkoutCode] = await Promise.all([
+    withoutRecord(desk, subject.tree),
+    withoutRecord(desk, job.after),
+  ]);
   const results = new Map<string, CheckRun>();
   for (const command of afresh ? [] : commands) {
     const known = commit ? evidenceFor(desk, code, command, true) : evidenceFor(desk, checkoutCode, command);
     if (known && (passed(known) || redBefore(desk, command))) results.set(command, known);
   }
+  // A pass in the checkout says nothing of a commit that lacks some of the job's work.
+  const checkoutCounts = !subject.uncommitted.some((path) => subject.changed.has(path));
   const onlyLocal = (command: string): boolean =>
-    rules.checkoutCounts && Boolean(baseline?.runs.some((run) => run.command === command && run.inCheckout));
+    checkoutCounts &&
+    Boolean(desk.history.baseline?.runs.some((run) => run.command === command && run.inCheckout));
   const due = commands.filter((command) => !onlyLocal(command));
-  const todo = due.filter((command) => !results.has(command));
-  const mayFallBack = !desk.state.worktrees && rules.checkoutCounts;
 
-  if (todo.length > 0) {
-    const target = { tree, commit, withSetup: !baseline?.setupFails };
+  let withheld: string[] = [];
+  if (due.some((command) => !results.has(command))) {
     const failedSetup = await withFreshCheckout(
       desk,
       runner,
-      target,
-      async ({ where, setup, staleLocks }) => {
-        if (setup && !passed(setup)) return setup;
-        if (setup && rules.locksMatter && staleLocks.length > 0)
-          return {
-            ...setup,
-            exit: 1,
-            output: `Setup had to change ${listed(staleLocks)}, so that is out of date.`,
-          };
-        const runAll = async (some: string[]): Promise<void> => {
-          for (const command of some)
-            results.set(command, await runCheck(desk, command, where, tree, redBefore(desk, command)));
-        };
-        await runAll(todo);
-        // A check may need what a reused one would have built, so those run after all.
-        const lastFailing = due.findLastIndex((command) => blocks(results.get(command) as CheckRun));
-        const again = due.slice(0, lastFailing + 1);
-        if (again.some((command) => !todo.includes(command))) await runAll(again);
-        keepEvidence(
-          desk,
-          code,
-          todo.flatMap((command) => results.get(command) ?? []),
-          true,
-        );
-        return null;
+      { tree: subject.tree, commit },
+      async (fresh) => {
+        withheld = fresh.withheld;
+        const failure = setupFailure(fresh, subject);
+        if (!failure) keepEvidence(desk, code, await runDue(desk, fresh, subject.tree, due, results), true);
+        return failure;
       },
     ).catch((error: unknown) => {
-      if (!mayFallBack || runner.stop?.aborted) throw error;
+      // The baseline has already found that no worktree can be made.
+      if (!desk.history.baseline?.noWorktrees || runner.stop?.aborted) throw error;
       return null;
     });
     if (failedSetup) return [failedSetup];
   }
   for (const command of commands) {
     const known = results.get(command);
-    const isProjectCheck = baseline?.runs.some((run) => run.command === command && !run.inCheckout);
-    if (known && (!blocks(known) || !mayFallBack || isProjectCheck)) continue;
-    const reused = afresh ? undefined : evidenceFor(desk, checkoutCode, command);
+    if (known && !(blocks(known) && checkoutCounts && mayNeedCheckout(desk, suite, known, withheld)))
+      continue;
     const run =
-      reused ??
-      (await runCheck(desk, command, { ...runner, tree: desk.repo }, job.after, redBefore(desk, command)));
+      (afresh ? undefined : evidenceFor(desk, checkoutCode, command)) ??
+      (await runCheck(desk, command, { ...runner, tree: desk.repo }, job.after, {
+        red: redBefore(desk, command),
+      }));
     keepEvidence(desk, checkoutCode, [run], false);
-    results.set(command, { ...run, inCheckout: true });
+    if (!known || !blocks(run)) results.set(command, { ...run, inCheckout: true });
   }
   return commands.flatMap((command) => results.get(command) ?? []);
 }
 
-/** The user may have broken a project check since the job began. Then it fails without the job's work too. */
-async function excuseUsersFailures(
-  desk: Desk,
-  suite: Suite,
-  withoutJob: string,
-  checks: CheckRun[],
-): Promise<CheckRun[]> {
-  const { baseline } = desk.history;
-  const own = checksOf([...desk.job.pieces, ...(desk.job.kind === 'unsplit' ? desk.job.reviews : [])]);
-  const wasGreen = ({ command, inCheckout }: CheckRun): boolean =>
-    !inCheckout &&
-    !own.includes(command) &&
-    Boolean(baseline?.runs.some((run) => run.command === command && passed(run)));
-  const commands = checks.filter((run) => blocks(run) && wasGreen(run)).map(({ command }) => command);
-  if (!baseline || commands.length === 0) return checks;
-  if ((await withoutRecord(desk, withoutJob)) === (await withoutRecord(desk, baseline.tree))) return checks;
-  const without = await plainRuns(desk, suite, withoutJob, commands);
-  const isExcused = (run: CheckRun): boolean =>
-    without.some((other) => other.command === run.command && failsAsBefore(run, other));
-  return checks.map((run) => (blocks(run) && isExcused(run) ? { ...run, alreadyRed: true } : run));
+function setupFailure({ setup, staleLocks }: FreshCheckout, { changed }: Subject): CheckRun | null {
+  if (!setup || !passed(setup)) return setup;
+  if (staleLocks.length === 0 || ![...changed].some(bringsDependencies)) return null;
+  return { ...setup, exit: 1, output: `Setup had to change ${listed(staleLocks)}, so that is out of date.` };
 }
 
-/** The results of `wanted` on another tree. A check that builds runs too, since these may need its output. */
-function plainRuns(
+/** Adds the results that `results` lacks, and returns those. */
+async function runDue(
   desk: Desk,
-  { commands, runner }: Suite,
+  { where }: FreshCheckout,
   tree: string,
-  wanted: string[],
+  due: string[],
+  results: Map<string, CheckRun>,
 ): Promise<CheckRun[]> {
-  const target = { tree, withSetup: !desk.history.baseline?.setupFails };
-  const isBuild = (command: string): boolean => /\b(build|compile|generate)\b/.test(command);
-  return withFreshCheckout(desk, runner, target, async ({ where, setup }) => {
-    const runs = setup ? [setup] : [];
-    if (setup && !passed(setup)) return runs;
-    for (const command of commands.filter((each) => wanted.includes(each) || isBuild(each)))
-      runs.push(await runCommand(desk, command, where));
-    return runs;
-  }).then(
-    (runs) => runs.filter(({ command }) => wanted.includes(command)),
-    (error: unknown) => {
-      if (desk.state.worktrees || runner.stop?.aborted) throw error;
-      return [];
-    },
-  );
+  const ran = new Map<string, CheckRun>();
+  const runAll = async (commands: string[]): Promise<void> => {
+    for (const command of commands)
+      ran.set(command, await runCheck(desk, command, where, tree, { red: redBefore(desk, command) }));
+  };
+  await runAll(due.filter((command) => !results.has(command)));
+  // A failing check may need what a reused one would have built, so then all up to it run.
+  const lastFailing = [...ran.values()].findLast(blocks);
+  const upToIt = due.slice(0, due.indexOf(lastFailing?.command ?? '') + 1);
+  if (upToIt.some((command) => !ran.has(command))) await runAll(upToIt);
+  for (const [command, run] of ran) results.set(command, run);
+  return [...ran.values()];
 }
 
-/** Null where later work has changed the same lines. */
-async function withoutWorkOf(desk: Desk, id: string, tree: string): Promise<string | null> {
-  const { change } = historyOf(desk, id);
-  if (!change) return null;
-  try {
-    return (await applyChange(desk, { before: change.after, after: change.before }, tree)).tree;
-  } catch (error) {
-    if (error instanceof Conflict) return null;
-    throw error;
-  }
+/**
+ * A piece's check could not be tried in a worktree before its work existed, so it may be one that passes only in
+ * the checkout. The proof allows that only where worktrees are known not to work, and never for the job's own leavings.
+ */
+function mayNeedCheckout(
+  desk: Desk,
+  { commit }: Suite,
+  { command, output }: CheckRun,
+  withheld: string[],
+): boolean {
+  const { baseline } = desk.history;
+  if (baseline?.runs.some((run) => run.command === command)) return false;
+  if (commit)
+    return (
+      Boolean(baseline?.noWorktrees) && !withheld.some((path) => output.includes(posix.parse(path).name))
+    );
+  const fromWorktree = piecesOf(desk.state).some(
+    ({ id, checks }) => checks.includes(command) && historyOf(desk, id).landed,
+  );
+  return !fromWorktree;
 }

@@ -1,5 +1,5 @@
 // The checks that run on all the landed work: after each wave, and as the proof of the final commit.
-import type { Findings } from '../model/events';
+import type { CheckRun, Findings, WaveFindings } from '../model/events';
 import {
   awaitsCommit,
   blocks,
@@ -22,12 +22,13 @@ import { isBuiltAndReviewed } from '../run/next';
 import { checksOf } from '../run/prompts';
 import { closedAt } from '../run/task-history';
 import { ensureBaseline } from './baseline';
+import { causesOfFailure, excuseUsersFailures } from './blame';
 import { exclusive } from './exclusive';
 import { experimentOn } from './experiments';
 import { jobChange } from './job-change';
 import { refuseIfAtWork } from './refusals';
 import { closeSessions } from './stop';
-import { runSuite, type Suite } from './suite';
+import { runSuite, subjectOf, type Suite } from './suite';
 import { type Desk, deskAt, historyOf, record, refuseWithoutJob, type View } from './view';
 import { dropWorktree } from './worktree';
 
@@ -61,7 +62,7 @@ export async function checkWave(
   const { stop } = request;
   const first = deskAt(workspace);
   refuseUnlessCheckable(first, waveToCheck(first, number));
-  await ensureBaseline(workspace, { forWorktree: false, stop });
+  await ensureBaseline(workspace, { stop });
   const claimed = await exclusive(workspace, async (desk) => {
     const wave = waveToCheck(desk, number);
     if (request.onlyIfDue ? wave.together !== 'due' : wave.together === 'checking') return null;
@@ -78,7 +79,6 @@ export async function checkWave(
       commands,
       job: await jobChange(desk),
       commit: (wave.number === PROOF && (await resolveRevision(desk.repo.top, 'HEAD'))) || undefined,
-      suspects: suspectsOf(desk, wave),
       afresh: !request.reuse,
       runner: {
         task: wave.number === PROOF ? 'proof' : `wave-${wave.number}`,
@@ -87,25 +87,42 @@ export async function checkWave(
       },
     };
     record(desk, { type: 'wave-checking', wave: wave.number, proc: procOf(process.pid) });
-    return { desk, wave: wave.number, suite };
+    return { desk, wave, suite };
   });
   if (!claimed) return;
   const { desk, wave, suite } = claimed;
   try {
-    const result = await runSuite(desk, suite);
-    const findings = wave === WHOLE_JOB && !result.checks.some(blocks) ? await tryWholeJob(desk, suite) : {};
+    const { commands, commit } = suite;
     record(desk, {
       type: 'wave-checked',
-      wave,
-      commands: suite.commands,
-      commit: suite.commit,
-      ...result,
-      ...findings,
+      wave: wave.number,
+      commands,
+      commit,
+      ...(await examine(desk, wave, suite)),
     });
   } catch (error) {
-    record(desk, { type: 'wave-dropped', wave });
+    record(desk, { type: 'wave-dropped', wave: wave.number });
     throw error;
   }
+}
+
+async function examine(
+  desk: Desk,
+  wave: Wave,
+  suite: Suite,
+): Promise<{ checks: CheckRun[] } & Partial<WaveFindings>> {
+  const subject = await subjectOf(desk, suite);
+  const results = await runSuite(desk, suite, subject);
+  // This was setup's first run, so it may have failed before the job too.
+  if (!desk.history.baseline?.probed && results.some(({ command }) => !suite.commands.includes(command))) {
+    await ensureBaseline(desk, { probe: true, stop: suite.runner.stop });
+    return examine(deskAt(desk), wave, suite);
+  }
+  const checks = await excuseUsersFailures(desk, suite, subject, results);
+  const failing = checks.filter(blocks).map(({ command }) => command);
+  if (failing.length > 0)
+    return { checks, ...(await causesOfFailure(desk, suite, subject, failing, suspectsOf(desk, wave))) };
+  return { checks, ...(wave.number === WHOLE_JOB && (await tryWholeJob(desk, suite))) };
 }
 
 function waveToCheck(desk: Desk, number: number | undefined): Wave {

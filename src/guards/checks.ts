@@ -5,6 +5,12 @@ import { ownedBy } from './writes';
 
 export const passed = (run: CheckRun): boolean => run.exit === 0;
 
+/** The earlier run failed too, and this one names no failure that it did not. */
+export function failsAsBefore(run: CheckRun, before: CheckRun): boolean {
+  const known = new Set(before.failures);
+  return !passed(before) && (run.failures ?? []).every((line) => known.has(line));
+}
+
 const NOT_FOUND = [
   /command not found: (\S+)$/m,
   /([^\s:]+): (?:command )?not found$/m,

@@ -175,6 +175,10 @@ export interface ProjectState {
   /** Null until they have been pinned and run. */
   before: CheckRun[] | null;
   refused: string[];
+  /** Checks that are left out, because a person has accepted work that fails them. */
+  overruled: string[];
+  /** Setup failed before the job, so fresh checkouts borrow the checkout's dependencies. */
+  setupFails: boolean;
   /** Why pieces work in the checkout, one at a time, although worktrees are not turned off. */
   noWorktrees: string | null;
 }

@@ -1,7 +1,9 @@
 // The standing of the checks that run on all the landed work: after each wave, and on the final commit.
 import { isDeepStrictEqual } from 'node:util';
+import type { CheckRun } from '../model/events';
+import type { Job } from '../model/job';
 import { blocks, fixOfWave, piecesOf, PROOF, wavesAndProof } from '../model/queries';
-import { hasPassed, type State, type Task, type Wave } from '../model/state';
+import { hasPassed, isUnderWay, type State, type Task, type Wave } from '../model/state';
 import { listed, taskName } from '../model/words';
 import { NO_FINDINGS, projectChecksOf, UNCHECKED } from './check-history';
 import { deriveFix } from './derive-review';
@@ -25,6 +27,17 @@ export function checksSoFar(history: History, done: (Pick<Task, 'checks'> & Part
   return checksOf([{ checks: projectChecksOf(history) }, ...counted]).filter(
     (check) => !overruled.includes(check),
   );
+}
+
+/** A project check is excused for what was wrong before the job. One that is also a piece's own is not. */
+export function redBefore(
+  { job, state, history }: { job: Job; state: State; history: History },
+  command: string,
+): CheckRun | undefined {
+  const begun = piecesOf(state).filter(({ status }) => isUnderWay(status));
+  return checksOf(job.kind === 'unsplit' ? job.reviews : begun).includes(command)
+    ? undefined
+    : history.red.get(command);
 }
 
 export const uncheckedWave = (number: number, pieces: Task[]): Wave => ({

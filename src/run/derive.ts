@@ -11,7 +11,14 @@ import { hasPassed, isBusy, isDone, isUnderWay, type State, type Task, type Wave
 import { taskHeading } from '../model/words';
 import { projectChecksOf } from './check-history';
 import { coverageProblems } from './coverage';
-import { checksSoFar, deriveProof, doubtBrokenPieces, uncheckedWave, withChecks } from './derive-checks';
+import {
+  checksSoFar,
+  deriveProof,
+  doubtBrokenPieces,
+  overruledChecks,
+  uncheckedWave,
+  withChecks,
+} from './derive-checks';
 import { deriveEarlierFixes, deriveReview, reviewsOf } from './derive-review';
 import { gatesOf, heldNote, holds } from './gates';
 import { basisOf, type History } from './history';
@@ -51,6 +58,8 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
       commands: baseline ? projectChecksOf(history) : (config.projectChecks ?? job.projectChecks ?? []),
       before: baseline?.runs ?? null,
       refused: baseline?.refused ?? [],
+      overruled: overruledChecks(history),
+      setupFails: baseline?.setupFails ?? false,
       noWorktrees: (config.worktrees && baseline?.noWorktrees) || null,
     },
     proof: null,

@@ -225,3 +225,23 @@ test('a job done in one session that deletes the failing test is unproven', asyn
   expect((await box.do('run', 'Double it')).stdout).toContain('leave it unproven');
   expect(box.heard(/unproven[^]*test\/a.test.js/)).not.toEqual([]);
 });
+
+test('with worktrees turned off, a check that needs what a worker left in the checkout is still not proven', async () => {
+  const box = await project({
+    pieces: [piece('01', { checks: ['grep -q good src/01.txt && cat out/made'] })],
+    config: { worktrees: false },
+    files: { '.gitignore': 'out/\n' },
+    scenes: [worker('01', [good('01'), bash('mkdir out; touch out/made')]), CLEAN],
+  });
+  expect(await box.do('run')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('Not proven') });
+});
+
+test('a setup that has always failed is not held against a job that is carried by hand', async () => {
+  const box = await project({
+    pieces: [piece('01'), piece('02', { wave: 2 })],
+    config: { setup: 'false' },
+    scenes: [worker('01', [good('01')]), worker('02', [good('02')])],
+  });
+  await box.start('01');
+  expect((await box.start('02')).exitCode).toBe(0);
+});

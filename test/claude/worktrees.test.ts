@@ -113,7 +113,7 @@ test.each([
   [
     'a project check',
     { files: scripts({ test: 'git symbolic-ref HEAD' }) },
-    '`npm test` passes there, and fails in a worktree',
+    '`npm test` works there, and fails in a worktree',
   ],
   ['setup', { config: { setup: 'test -d .git' } }, 'Setup fails in a worktree'],
 ])(

@@ -1,0 +1,108 @@
+// Finds out what a failure of the checks so far comes from, by running the failing ones on other trees.
+import { failsAsBefore, passed } from '../guards/checks';
+import type { CheckRun, WaveFindings } from '../model/events';
+import { blocks } from '../model/queries';
+import { graft } from '../repo/trees';
+import { redBefore } from '../run/derive-checks';
+import { checksOf } from '../run/prompts';
+import { withoutRecord } from './checks';
+import { withFreshCheckout, withScratchCopy } from './copies';
+import { applyChange } from './land';
+import { Conflict } from './replace';
+import { runCommand } from './run-command';
+import type { Subject, Suite } from './suite';
+import { type Desk, historyOf } from './view';
+
+/** Each suspect costs one run of the failing checks. */
+const MOST_SUSPECTS = 8;
+const MOST_PATHS = 200;
+
+/** The user may have broken a project check since the job began. Then it fails without the job's work too. */
+export async function excuseUsersFailures(
+  desk: Desk,
+  suite: Suite,
+  subject: Subject,
+  checks: CheckRun[],
+): Promise<CheckRun[]> {
+  const { baseline } = desk.history;
+  const own = checksOf([...desk.job.pieces, ...(desk.job.kind === 'unsplit' ? desk.job.reviews : [])]);
+  const wasGreen = ({ command }: CheckRun): boolean =>
+    !own.includes(command) &&
+    Boolean(baseline?.runs.some((run) => run.command === command && passed(run) && !run.inCheckout));
+  const commands = checks.filter((run) => blocks(run) && wasGreen(run)).map(({ command }) => command);
+  if (!baseline || commands.length === 0) return checks;
+  const withoutJob = await graft(desk.repo, subject.tree, suite.job.before, (path) =>
+    subject.changed.has(path),
+  );
+  if ((await withoutRecord(desk, withoutJob)) === (await withoutRecord(desk, baseline.tree))) return checks;
+  const without = await runOn(desk, suite, withoutJob, commands);
+  const isExcused = (run: CheckRun): boolean =>
+    without.some((other) => other.command === run.command && failsAsBefore(run, other));
+  return checks.map((run) => (blocks(run) && isExcused(run) ? { ...run, alreadyRed: true } : run));
+}
+
+/** `suspects` are the tasks whose work has landed since the checks last passed. */
+export async function causesOfFailure(
+  desk: Desk,
+  suite: Suite,
+  { tree, landed, ignored, uncommitted }: Subject,
+  failing: string[],
+  suspects: string[],
+): Promise<Partial<WaveFindings>> {
+  const isFine = (run: CheckRun): boolean => {
+    const red = redBefore(desk, run.command);
+    return passed(run) || (red !== undefined && failsAsBefore(run, red));
+  };
+  const mends = async (other: string): Promise<boolean> =>
+    (await runOn(desk, suite, other, failing)).some(isFine);
+  if (uncommitted.length > 0 && (await mends(landed)))
+    return { uncommitted: uncommitted.slice(0, MOST_PATHS) };
+  if (ignored.length > 0 && (await runInTwin(desk, suite, failing)).some(isFine))
+    return { ignored: ignored.slice(0, MOST_PATHS) };
+  const culprits: string[] = [];
+  for (const id of suspects.slice(0, MOST_SUSPECTS)) {
+    const without = await withoutWorkOf(desk, id, tree);
+    if (without && (await mends(without))) culprits.push(id);
+  }
+  return { culprits };
+}
+
+/** The results of `wanted` on another tree. A check that builds runs too, since these may need its output. */
+async function runOn(
+  desk: Desk,
+  { commands, runner }: Suite,
+  tree: string,
+  wanted: string[],
+): Promise<CheckRun[]> {
+  const isBuild = (command: string): boolean => /\b(build|compile|generate)\b/.test(command);
+  const runs: CheckRun[] = [];
+  await withFreshCheckout(desk, runner, { tree }, async ({ where, setup }) => {
+    if (setup) runs.push(setup);
+    for (const command of runs.every(passed) ? commands : [])
+      if (wanted.includes(command) || isBuild(command)) runs.push(await runCommand(desk, command, where));
+  }).catch((error: unknown) => {
+    if (!desk.history.baseline?.noWorktrees || runner.stop?.aborted) throw error;
+  });
+  return runs.filter(({ command }) => wanted.includes(command));
+}
+
+/** In a twin of the checkout, which has the job's ignored files too. */
+function runInTwin(desk: Desk, { runner, job }: Suite, commands: string[]): Promise<CheckRun[]> {
+  return withScratchCopy(desk, { ...runner, tree: desk.repo }, job.after, async (copy) => {
+    const [where, runs] = [await copy.holding(job.after), [] as CheckRun[]];
+    for (const command of commands) runs.push(await runCommand(desk, command, where));
+    return runs;
+  });
+}
+
+/** Null where later work has changed the same lines. */
+async function withoutWorkOf(desk: Desk, id: string, tree: string): Promise<string | null> {
+  const { change } = historyOf(desk, id);
+  if (!change) return null;
+  try {
+    return (await applyChange(desk, { before: change.after, after: change.before }, tree)).tree;
+  } catch (error) {
+    if (error instanceof Conflict) return null;
+    throw error;
+  }
+}
