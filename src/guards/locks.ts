@@ -1,8 +1,20 @@
 import { posix } from 'node:path';
 import { matcher } from '../model/paths';
 
-/** Each lock file, its manifest, and the command that installs from it and brings it up to date. */
-const LOCKS = [
+/** A lock file, its manifest, and the command that installs from it and brings it up to date. */
+export interface Lock {
+  lock: string;
+  manifest: string;
+  setup: string;
+}
+
+/** Without `--no-update`, Poetry 1 upgrades every package. Poetry 2 keeps them, and has no such option. */
+const POETRY = 'poetry check --lock || poetry lock --no-update || poetry lock';
+
+/** Go writes a module's sum only where the module is named. `all` would add sums that `go mod tidy` takes out. */
+const GO_DIRECT = "go list -m -f '{{if not (or .Main .Indirect)}}{{.Path}}{{end}}' all";
+
+const LOCKS: Lock[] = [
   { lock: 'pnpm-lock.yaml', manifest: 'package.json', setup: 'pnpm install --no-frozen-lockfile' },
   { lock: 'yarn.lock', manifest: 'package.json', setup: 'yarn install' },
   { lock: 'bun.lock', manifest: 'package.json', setup: 'bun install' },
@@ -11,11 +23,11 @@ const LOCKS = [
   { lock: 'npm-shrinkwrap.json', manifest: 'package.json', setup: 'npm install' },
   { lock: 'deno.lock', manifest: 'deno.json', setup: 'deno install' },
   { lock: 'uv.lock', manifest: 'pyproject.toml', setup: 'uv sync' },
-  { lock: 'poetry.lock', manifest: 'pyproject.toml', setup: 'poetry lock && poetry install' },
+  { lock: 'poetry.lock', manifest: 'pyproject.toml', setup: `(${POETRY}) && poetry install` },
   { lock: 'pdm.lock', manifest: 'pyproject.toml', setup: 'pdm install' },
   { lock: 'Pipfile.lock', manifest: 'Pipfile', setup: 'pipenv install --dev' },
   { lock: 'Cargo.lock', manifest: 'Cargo.toml', setup: 'cargo fetch' },
-  { lock: 'go.sum', manifest: 'go.mod', setup: 'go mod download' },
+  { lock: 'go.sum', manifest: 'go.mod', setup: `go mod download && go mod download $(${GO_DIRECT})` },
   { lock: 'Gemfile.lock', manifest: 'Gemfile', setup: 'bundle install' },
   { lock: 'composer.lock', manifest: 'composer.json', setup: 'composer install' },
   { lock: 'mix.lock', manifest: 'mix.exs', setup: 'mix deps.get' },
@@ -51,8 +63,12 @@ export function isLockOfOwned(path: string, owns: string[], changed: string[] = 
   );
 }
 
-/** For each kind of manifest whose lock file is among `names`, the first such lock file and its command. */
-export function locksAmong(names: string[]): typeof LOCKS {
-  const found = LOCKS.filter(({ lock }) => names.includes(lock));
+/** The program that keeps a lock file. */
+export const toolOf = ({ setup }: Lock): string => /\w+/.exec(setup)?.[0] ?? '';
+
+/** For each kind of manifest whose lock file is among `names`, that of the `preferred` tool, or else the first. */
+export function locksAmong(names: string[], preferred?: string): Lock[] {
+  const present = LOCKS.filter(({ lock }) => names.includes(lock));
+  const found = [...new Set([...present.filter((lock) => toolOf(lock) === preferred), ...present])];
   return found.filter((entry) => found.find(({ manifest }) => manifest === entry.manifest) === entry);
 }

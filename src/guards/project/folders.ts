@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { quoted } from '../commands/syntax';
 import { CACHE_NAMES } from '../quiet';
 
 /** A project's files, by paths relative to its folder. */
@@ -9,14 +10,15 @@ export interface ProjectFiles {
 
 /** Manifests in these belong to sample or borrowed code, not to the project. */
 const NOT_THE_PROJECT =
-  /^(\..*|_*(fixtures?|tests?|mocks)_*|test-?data|examples?|samples?|templates?|vendor|third[-_]party|deps|dist|build|out|target|venv|tmp)$/i;
+  /^(\..*|_*(fixtures?|tests?|mocks)_*|test-?data|examples?|samples?|templates?|vendor|third[-_]party|deps|dist|build|out|target|venv|tmp|fuzz)$/i;
 const DEEPEST = 2;
 const MOST_SUBFOLDERS = 200;
 
 /** The project's own folder, as `.`, and those below it that may hold a manifest of their own. */
 export function projectFolders(files: ProjectFiles, folder = '.', depth = 0): string[] {
   const names = files.list(folder);
-  if (names.length === 0 || (depth > 0 && names.includes('.git'))) return [];
+  if (names.length === 0 || (depth > 0 && (names.includes('.git') || names.includes('pyvenv.cfg'))))
+    return [];
   const below = depth === DEEPEST || (depth > 0 && names.length > MOST_SUBFOLDERS) ? [] : names;
   return [
     folder,
@@ -28,3 +30,10 @@ export function projectFolders(files: ProjectFiles, folder = '.', depth = 0): st
 
 export const isBelow = (folder: string, parent: string): boolean =>
   folder !== parent && (parent === '.' || folder.startsWith(`${parent}/`));
+
+/** A folder of the workspace, and each above it up to `top`, which is `.`, `..`, `../..` or the like. */
+export const foldersUp = (folder: string, top: string): string[] =>
+  folder === top ? [top] : [folder, ...foldersUp(posix.join(folder, '..'), top)];
+
+export const inFolder = (folder: string, command: string): string =>
+  folder === '.' ? command : `cd ${quoted(folder)} && ${command}`;

@@ -1,25 +1,32 @@
 import { posix } from 'node:path';
-import { jsonIn } from '../../model/json';
-import { quoted } from '../commands/syntax';
-import { locksAmong } from '../locks';
-import { projectFolders, type ProjectFiles } from './folders';
+import { isManifest, type Lock, locksAmong, toolOf } from '../locks';
+import { foldersUp, inFolder, isBelow, projectFolders, type ProjectFiles } from './folders';
+import { isMonorepo, namedManager, packageIn } from './package-json';
 
-export interface PackageJson {
-  scripts?: Record<string, unknown>;
-  packageManager?: unknown;
-  workspaces?: unknown;
-  dependencies?: object;
-  devDependencies?: object;
+type FoundLock = Lock & { folder: string };
+
+/** The nearest lock file for a manifest in `folder`: its own, or one further up. */
+export function lockFor(files: ProjectFiles, folder: string, manifest: string, top = '.'): FoundLock | null {
+  for (const at of foldersUp(folder, top)) {
+    const names = files.list(at);
+    if (!names.includes(manifest)) continue;
+    const lock = locksAmong(names, namedManager(files, at)).find((each) => each.manifest === manifest);
+    if (lock) return { ...lock, folder: at };
+  }
+  return null;
 }
 
-export const packageIn = (files: ProjectFiles, folder: string): PackageJson | null =>
-  jsonIn<PackageJson>(files.read(posix.join(folder, 'package.json'))?.trim() ?? '');
-
-/** The lock file that the packages of `folder` are installed from: its own, or one further up. */
+/** The lock file that the packages of `folder` are installed from. One further up must be a monorepo's. */
 export function packageLockFor(files: ProjectFiles, folder: string, top = '.'): string | null {
-  const lock = locksAmong(files.list(folder)).find(({ manifest }) => manifest === 'package.json')?.lock;
-  const isTop = folder === top || folder.split('/').length > 20;
-  return lock ?? (isTop ? null : packageLockFor(files, posix.join(folder, '..'), top));
+  const found = lockFor(files, folder, 'package.json', top);
+  return found && (found.folder === folder || isMonorepo(files, found.folder)) ? found.lock : null;
+}
+
+export function packageManagerFor(files: ProjectFiles, folder: string, top: string): string {
+  const lock = lockFor(files, folder, 'package.json', top);
+  if (lock) return toolOf(lock);
+  const named = foldersUp(folder, top).map((at) => namedManager(files, at));
+  return named.find(Boolean) ?? 'npm';
 }
 
 /**
@@ -27,17 +34,33 @@ export function packageLockFor(files: ProjectFiles, folder: string, top = '.'): 
  * repository, where a monorepo keeps the one lock file of all its packages.
  */
 export function proposeSetup(files: ProjectFiles, top: string, activeVenv: boolean): string {
-  const commands = projectFolders(files).flatMap((folder) => {
-    const names = folder === '.' ? [...files.list('.'), ...files.list(top)] : files.list(folder);
-    return locksAmong(names)
-      .filter(({ manifest }) => folder === '.' || names.includes(manifest))
-      .map(({ setup }) => (activeVenv ? withoutSelfInstall(setup) : setup))
-      .map((setup) => (folder === '.' ? setup : `(cd ${quoted(folder)} && ${setup})`));
+  const folders = projectFolders(files);
+  const locked = folders
+    .flatMap((folder) =>
+      files
+        .list(folder)
+        .filter(isManifest)
+        .map((name) => lockFor(files, folder, name, top)),
+    )
+    .filter((lock) => lock !== null)
+    // Vendored modules need no download.
+    .filter(({ lock, folder }) => lock !== 'go.sum' || !files.read(posix.join(folder, 'vendor/modules.txt')));
+  const packages = folders.filter((folder) => packageIn(files, folder));
+  const needsPackages = (folder: string): boolean => {
+    const { dependencies, devDependencies, workspaces } = packageIn(files, folder) ?? {};
+    return workspaces !== undefined || Object.keys({ ...dependencies, ...devDependencies }).length > 0;
+  };
+  const unlocked = packages
+    .filter((folder) => needsPackages(folder) && !packages.some((other) => isBelow(folder, other)))
+    .filter(
+      (folder) => !packageLockFor(files, folder, top) && packageManagerFor(files, folder, top) === 'npm',
+    )
+    .map((folder) => ({ folder, setup: 'npm install --no-package-lock' }));
+  const commands = [...locked, ...unlocked].map(({ folder, setup }) => {
+    const command = inFolder(folder, activeVenv ? withoutSelfInstall(setup) : setup);
+    return folder === '.' ? command : `(${command})`;
   });
-  const manifest = packageIn(files, '.');
-  const needsPackages = Object.keys({ ...manifest?.dependencies, ...manifest?.devDependencies }).length > 0;
-  const unlocked = needsPackages && !manifest?.packageManager && !packageLockFor(files, '.', top);
-  return [...(unlocked ? ['npm install --no-package-lock'] : []), ...commands].join(' && ');
+  return [...new Set(commands)].join(' && ');
 }
 
 /** These install into the user's active environment, which must go on pointing at the user's checkout. */

@@ -1,0 +1,30 @@
+// Tells a command that checks from one that rewrites files, never ends or ships.
+import { among, type Call, type CommandRules } from '../commands/call';
+import { callsIn } from '../commands/calls';
+import { judgeCommand } from '../commands/judge';
+import type { ProjectFiles } from './folders';
+import { scriptIn } from './package-json';
+
+const FLAGS = /^--(write|fix|apply|apply-unsafe|watch|watchAll|ui|updateSnapshot|update-snapshots)(=true)?$/;
+/** To others, `-w` means a workspace or a number of workers. */
+const WRITES_OR_WATCHES_WITH_W = 'tsc vue-tsc rollup webpack babel mocha ava vitest prettier gofmt goimports';
+const VERBS = /^(nodemon|tsc-watch|vitest (watch|dev)|cypress open|(cargo|tsx) watch|go fmt) /;
+
+const writesOrWatches = ({ program, args }: Call): boolean =>
+  args.some((arg) => FLAGS.test(arg)) ||
+  (args.includes('-w') && among(program, WRITES_OR_WATCHES_WITH_W)) ||
+  (args.includes('-u') && among(program, 'jest vitest ava')) ||
+  VERBS.test(`${program} ${args[0] ?? ''} `);
+
+const rulesIn = (files: ProjectFiles, folder: string): CommandRules => ({
+  approvals: [],
+  isolated: false,
+  owns: () => false,
+  script: (name) => scriptIn(files, folder, name),
+});
+
+export const onlyChecks = (files: ProjectFiles, folder: string, command: string): boolean =>
+  !callsIn(command, rulesIn(files, folder)).some(writesOrWatches);
+
+export const isRefusedIn = (files: ProjectFiles, folder: string, command: string): boolean =>
+  judgeCommand(command, rulesIn(files, folder)) !== null;
