@@ -19,7 +19,7 @@ def _brigade():
 
     def moved(path):
         real = os.path.realpath(path) + os.sep
-        if "-packages" + os.sep in real:
+        if "-packages" + os.sep in real or real.startswith(copy + os.sep):
             return path
         for top in originals:
             top += os.sep
@@ -41,7 +41,20 @@ def _brigade():
             from importlib.util import spec_from_file_location
             return spec_from_file_location(name, moved(spec.origin))
 
+    # A namespace package has no file to redirect, only the folders in which its modules are looked for.
+    def folder_finder(path):
+        if not os.path.isabs(path) or not os.path.isdir(path) or moved(path) == path:
+            raise ImportError(path)
+        from importlib import machinery as m
+        return m.FileFinder(
+            moved(path),
+            (m.ExtensionFileLoader, m.EXTENSION_SUFFIXES),
+            (m.SourceFileLoader, m.SOURCE_SUFFIXES),
+            (m.SourcelessFileLoader, m.BYTECODE_SUFFIXES),
+        )
+
     if copy:
+        sys.path_hooks.insert(0, folder_finder)
         sys.path[:] = [moved(path) if os.path.isabs(path) else path for path in sys.path]
         sys.meta_path[:] = [Redirect(each) if "editable" in each.__module__ else each for each in sys.meta_path]
 
