@@ -6,8 +6,15 @@ import { ensureDependencies, npm } from './rig/npm.mjs';
 import { OUTPUT, ROOT } from './rig/paths.mjs';
 
 ensureDependencies();
-const { SetupError, ensureBrowser, ensureCodeServer, ensureGitCrypt, ensurePython, ensureTmux } =
-  await import('./rig/programs.mjs');
+const {
+  SetupError,
+  ensureBrowser,
+  ensureCodeServer,
+  ensureGitCrypt,
+  ensureGo,
+  ensurePythonTools,
+  ensureTmux,
+} = await import('./rig/programs.mjs');
 const { downloadDesktop } = await import('./rig/desktop.mjs');
 const { SUITES } = await import('../vitest.config.mjs');
 
@@ -28,7 +35,8 @@ try {
   await ensureCodeServer();
   ensureBrowser();
   ensureTmux();
-  ensurePython();
+  ensurePythonTools();
+  ensureGo();
   ensureGitCrypt();
   // Now, so that the download does not count against a test's time limit.
   await downloadDesktop();

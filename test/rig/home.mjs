@@ -1,6 +1,6 @@
 // A scratch HOME and an environment built from nothing, so that no test sees the developer's account or settings.
 import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import which from 'which';
 import { CLAUDE, CODEX } from './paths.mjs';
 
@@ -45,11 +45,21 @@ function searchPath(root, unwanted) {
     .join(delimiter);
 }
 
-/** Makes `home` and `tmp` under `root`, and returns the environment that uses them. */
-export function makeHome(root, { project, modelUrl, subscriber, codex, node = true }) {
+/** A folder of links to these programs alone, since `claude` may lie beside them. */
+function toolFolder(root, tools) {
+  if (tools.length === 0) return [];
+  const folder = join(root, 'tools');
+  mkdirSync(folder);
+  for (const tool of tools) symlinkSync(tool, join(folder, basename(tool)));
+  return [folder];
+}
+
+/** Makes `home` and `tmp` under `root`, and returns the environment that uses them. `tools` are put on its PATH. */
+export function makeHome(root, { project, modelUrl, subscriber, codex, node = true, tools = [] }) {
   const home = join(root, 'home');
+  const system = searchPath(root, ['claude', 'codex', ...(node ? [] : ['node', 'nodejs'])]);
   const env = {
-    PATH: searchPath(root, ['claude', 'codex', ...(node ? [] : ['node', 'nodejs'])]),
+    PATH: [...toolFolder(root, tools), system].join(delimiter),
     HOME: home,
     TMPDIR: join(root, 'tmp'),
     SHELL: which.sync('bash', { nothrow: true }) ?? '/bin/sh',

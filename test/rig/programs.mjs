@@ -17,7 +17,7 @@ const succeeds = (command, args) =>
     env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
   }).status === 0;
 
-function ensureSystemPackage(name, find, brewArgs) {
+function ensureSystemPackage(name, find, onMac) {
   if (!find() && process.getuid?.() === 0 && onPath('apt-get')) {
     console.log(`Installing ${name}…`);
     succeeds('apt-get', ['update', '-qq']);
@@ -25,8 +25,7 @@ function ensureSystemPackage(name, find, brewArgs) {
   }
   const found = find();
   if (found) return found;
-  const command =
-    process.platform === 'darwin' ? `brew install ${brewArgs}` : `sudo apt-get install -y ${name}`;
+  const command = process.platform === 'darwin' ? onMac : `sudo apt-get install -y ${name}`;
   throw new SetupError(`The tests need ${name}. Install it, then try again:\n\n  ${command}`);
 }
 
@@ -40,14 +39,44 @@ const BROWSERS = [
 
 export const ensureBrowser = () =>
   process.env.BRIGADE_BROWSER ||
-  ensureSystemPackage('chromium', () => BROWSERS.map(onPath).find(Boolean), '--cask google-chrome');
+  ensureSystemPackage(
+    'chromium',
+    () => BROWSERS.map(onPath).find(Boolean),
+    'brew install --cask google-chrome',
+  );
 
-export const ensureTmux = () => ensureSystemPackage('tmux', () => onPath('tmux'), 'tmux');
+export const ensureTmux = () => ensureSystemPackage('tmux', () => onPath('tmux'), 'brew install tmux');
 
-export const ensureGitCrypt = () => ensureSystemPackage('git-crypt', () => onPath('git-crypt'), 'git-crypt');
+export const ensureGitCrypt = () =>
+  ensureSystemPackage('git-crypt', () => onPath('git-crypt'), 'brew install git-crypt');
 
 export const ensurePython = () =>
-  ensureSystemPackage('python3', () => which.sync('python3', { nothrow: true, path: '/usr/bin' }), 'python');
+  ensureSystemPackage(
+    'python3',
+    () => which.sync('python3', { nothrow: true, path: '/usr/bin' }),
+    'brew install python',
+  );
+
+/** What Python needs to make a venv, install a project into it with no network, and test it. */
+const PYTHON_MODULES = {
+  venv: 'ensurepip',
+  pip: 'pip',
+  setuptools: 'setuptools',
+  wheel: 'wheel',
+  pytest: 'pytest',
+};
+
+export function ensurePythonTools() {
+  const python = ensurePython();
+  for (const [name, module] of Object.entries(PYTHON_MODULES)) {
+    // -I leaves out the user's own packages, which a test's HOME does not have.
+    const find = () => spawnSync(python, ['-I', '-c', `import ${module}`]).status === 0;
+    ensureSystemPackage(`python3-${name}`, find, `sudo ${python} -m pip install ${module}`);
+  }
+  return python;
+}
+
+export const ensureGo = () => ensureSystemPackage('golang-go', () => onPath('go'), 'brew install go');
 
 /** The command that starts code-server. Its own wrapper script splits arguments at spaces, so it is not used. */
 export async function ensureCodeServer() {
