@@ -160,14 +160,12 @@ const inCheckout = async (desk: Desk, command: string, runner: Runner): Promise<
 
 /** Only a check that fails in the worktree runs in the user's checkout, to tell whose fault that is. */
 async function baselineOf(desk: Desk, tree: string, command: string, where: Where): Promise<CheckRun> {
-  const there = await runCheck(desk, command, where, tree, { once: true });
+  const there = await runCheck(desk, command, where, tree);
   if (passed(there) || there.timedOut) return there;
   const here = await inCheckout(desk, command, where);
   const failsLess =
     Boolean(here.failures?.length) && failsAsBefore(here, there) && !failsAsBefore(there, here);
   if (!passed(here) && !failsLess) return there;
-  const again = await runCommand(desk, command, where);
-  if (passed(again)) return { ...again, flaky: true };
   const now = (await snapshotOf(desk, desk.repo)).tree;
   if ((await withoutRecord(desk, now)) === (await withoutRecord(desk, tree))) return here;
   // The job has begun, so its work may be what makes the difference.

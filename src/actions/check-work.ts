@@ -60,7 +60,7 @@ export async function checkWork(desk: Desk, work: WorkToCheck, where: Where): Pr
   for (const command of checks) {
     const known = isFresh && ignored.length === 0 ? evidenceFor(desk, code, command) : undefined;
     const red = task.role === 'fix' ? redBefore(desk, command) : undefined;
-    runs.push(known && passed(known) ? known : await runCheck(desk, command, where, tree, { red }));
+    runs.push(known && passed(known) ? known : await runCheck(desk, command, where, tree, red));
   }
   const told = desk.files[task.prompt ?? ''] ?? '';
   if (runs.some(blocks)) {

@@ -40,7 +40,7 @@ export async function runCheck(
   command: string,
   where: Where,
   tree: string,
-  { red, once }: { red?: CheckRun; once?: boolean } = {},
+  red?: CheckRun,
 ): Promise<CheckRun> {
   // It would only use up its whole time again.
   if (red?.timedOut) return { ...red, alreadyRed: true };
@@ -54,7 +54,7 @@ export async function runCheck(
     );
     return passed(without) ? { ...without, withoutRecord: true } : without;
   }
-  if (once || first.exit === 127 || (await hasRewrittenFiles(desk, where, tree))) return first;
+  if (first.exit === 127 || (await hasRewrittenFiles(desk, where, tree))) return first;
   const second = await runCommand(desk, command, where);
   if (passed(second)) return { ...second, flaky: true };
   return red && failsAsBefore(second, red) ? { ...second, alreadyRed: true } : first;

@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import type { ProjectFiles } from '../guards/project/folders';
 import { proposeSetup } from '../guards/project/setup';
 import { namesIn, readText } from '../repo/files';
+import { onPath } from '../repo/on-path';
 import type { View } from './view';
 
 export const projectFilesAt = (root: string): ProjectFiles => ({
@@ -14,6 +15,7 @@ export const projectFilesAt = (root: string): ProjectFiles => ({
     }
   },
   read: (path) => readText(join(root, path)),
+  lacks: (program) => onPath(program) === null,
 });
 
 /** The way from the workspace to the top of its repository, such as `../..`. */

@@ -98,9 +98,7 @@ export async function runSuite(desk: Desk, suite: Suite, subject: Subject): Prom
       continue;
     const run =
       (afresh ? undefined : evidenceFor(desk, checkoutCode, command)) ??
-      (await runCheck(desk, command, { ...runner, tree: desk.repo }, job.after, {
-        red: redBefore(desk, command),
-      }));
+      (await runCheck(desk, command, { ...runner, tree: desk.repo }, job.after, redBefore(desk, command)));
     keepEvidence(desk, checkoutCode, [run], false);
     if (!known || !blocks(run)) results.set(command, { ...run, inCheckout: true });
   }
@@ -124,7 +122,7 @@ async function runDue(
   const ran = new Map<string, CheckRun>();
   const runAll = async (commands: string[]): Promise<void> => {
     for (const command of commands)
-      ran.set(command, await runCheck(desk, command, where, tree, { red: redBefore(desk, command) }));
+      ran.set(command, await runCheck(desk, command, where, tree, redBefore(desk, command)));
   };
   await runAll(due.filter((command) => !results.has(command)));
   // A failing check may need what a reused one would have built, so then all up to it run.

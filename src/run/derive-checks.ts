@@ -90,7 +90,7 @@ export function deriveProof(
 /** A piece is not shown as verified while its check fails on the landed work, or while it breaks another check. */
 export function doubtBrokenPieces(state: State): void {
   for (const { checkRuns, culprits } of wavesAndProof(state).filter(
-    ({ together }) => together === 'failed',
+    ({ together, uncommitted }) => together === 'failed' && uncommitted.length === 0,
   )) {
     const failing = checkRuns.filter(blocks).map(({ command }) => command);
     const since = culprits.length > 0 ? ` since ${listed(culprits.map(taskName))}` : '';

@@ -216,7 +216,7 @@ test("work that is left out of its commit, since the file holds the user's chang
   });
   box.write('src/01.txt', 'mine\n');
   expect((await box.do('run')).stdout).toContain(
-    '2 of 2 pieces verified, partly committed on brigade/test-job',
+    'Not finished: 2 of 2 pieces verified, partly committed on brigade/test-job',
   );
   expect(await box.piece('01')).toMatchObject({ status: 'verified', commit: null });
   expect((await box.brigade(['finish'])).stderr).toContain('Not committed: piece 01.');

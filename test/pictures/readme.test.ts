@@ -6,7 +6,7 @@ import { openEditor } from '../rig/editor.mjs';
 import { ROOT } from '../rig/paths.mjs';
 import { bash } from '../rig/steps.mjs';
 import { boardOf, sees } from '../support/board';
-import { piece, planner, project, reviewer, worker, writeAll } from '../support/job';
+import { CLEAN, good, piece, planner, project, reviewer, scripts, worker, writeAll } from '../support/job';
 import { everyStatus, jobByDay, jobByMorning, jobReviewed } from '../support/showcase';
 
 const WIDE = { width: 1440, height: 800 };
@@ -103,6 +103,32 @@ test('a large job with a gate, beside its tree', async () => {
   await everyWay({ large: () => {} });
   await editor.page.getByRole('tab', { name: /^Brigade - / }).click();
   await everyWay({ tree: () => {} });
+});
+
+test('unproven work, a red project check, and a final commit that fails', async () => {
+  const box = await project({
+    pieces: [
+      piece('01', { title: 'money helpers', owns: ['src/'], checks: ['node src/money.js'] }),
+      piece('02', { title: 'receipt', owns: ['receipt.js'], checks: ['npm test'] }),
+      piece('03', { title: 'menu', wave: 2 }),
+    ],
+    files: { '.gitignore': 'lib/\n', ...scripts({ build: 'true', lint: 'false', test: 'true' }) },
+    scenes: [
+      worker('01', [writeAll({ 'src/money.js': "require('./lib/round');\n", 'src/lib/round.js': '' })]),
+      worker('02', [writeAll({ 'receipt.js': 'exports.total = 1;\n' })]),
+      worker('fix-wave-1', [bash('echo /lib/ > .gitignore')]),
+      worker('03', [good('03')]),
+      CLEAN,
+    ],
+  });
+  await box.do('run');
+  const { board, everyWay } = await camera(box);
+  await sees(board.frame, 'How to go on');
+  await everyWay({ 'unproven-report': () => board.tab('Report'), unproven: () => board.tab('Waves') });
+  box.git('rm', '-q', 'src/lib/round.js');
+  box.git('commit', '-qm', 'Tidy up');
+  await box.do('prove');
+  await everyWay({ 'failed-proof': () => {} });
 });
 
 test('done in one session, and its verdict once fixed', async () => {

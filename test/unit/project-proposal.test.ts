@@ -354,3 +354,12 @@ describe('Makefiles', () => {
     }),
   ]);
 });
+
+test('a Python lock file whose tool is not installed decides neither setup nor the interpreter', () => {
+  const files = {
+    list: (folder) => (folder === '.' ? ['pyproject.toml', 'uv.lock'] : []),
+    read: (path) => (path === 'pyproject.toml' ? '[tool.pytest.ini_options]' : null),
+    lacks: (program) => program === 'uv',
+  };
+  expect([proposeSetup(files, '.', true), proposeChecks(files)]).toEqual(['', ['python3 -m pytest']]);
+});

@@ -6,6 +6,8 @@ import { CACHE_NAMES } from '../quiet';
 export interface ProjectFiles {
   list: (folder: string) => string[];
   read: (path: string) => string | null;
+  /** Whether this machine lacks a program. */
+  lacks?: (program: string) => boolean;
 }
 
 /** Manifests in these belong to sample or borrowed code, not to the project. */

@@ -11,6 +11,8 @@ export function lockFor(files: ProjectFiles, folder: string, manifest: string, t
     const names = files.list(at);
     if (!names.includes(manifest)) continue;
     const lock = locksAmong(names, namedManager(files, at)).find((each) => each.manifest === manifest);
+    // Many people install a Python project with pip, whichever tool has written its lock file.
+    if (lock && /^(pyproject|Pipfile)/.test(manifest) && files.lacks?.(toolOf(lock))) return null;
     if (lock) return { ...lock, folder: at };
   }
   return null;
@@ -30,7 +32,7 @@ export function packageManagerFor(files: ProjectFiles, folder: string, top: stri
 }
 
 /**
- * One install command for each lock file of the project. `top` leads from the workspace to the top of its
+ * One install command for each lock file whose tool is installed. `top` leads from the workspace to the top of its
  * repository, where a monorepo keeps the one lock file of all its packages.
  */
 export function proposeSetup(files: ProjectFiles, top: string, activeVenv: boolean): string {
@@ -43,6 +45,7 @@ export function proposeSetup(files: ProjectFiles, top: string, activeVenv: boole
         .map((name) => lockFor(files, folder, name, top)),
     )
     .filter((lock) => lock !== null)
+    .filter((lock) => !files.lacks?.(toolOf(lock)))
     // Vendored modules need no download.
     .filter(({ lock, folder }) => lock !== 'go.sum' || !files.read(posix.join(folder, 'vendor/modules.txt')));
   const packages = folders.filter((folder) => packageIn(files, folder));
