@@ -15,7 +15,7 @@ import { type BackgroundWait, backgroundWait } from '../run/background-wait';
 import { markOf } from '../run/history';
 import type { SessionHistory } from '../run/session-history';
 import { recordMark } from './plan';
-import { entriesOf } from './settle';
+import { entriesOf } from './sitting';
 import { type Desk, deskAt } from './view';
 
 const POLL_MS = 250;

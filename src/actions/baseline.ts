@@ -13,7 +13,7 @@ import { keep } from '../repo/keep';
 import { withMutex } from '../repo/mutex';
 import { procOf } from '../repo/process';
 import type { Workspace } from '../repo/workspace';
-import { projectBriefing } from '../run/briefings';
+import { projectBriefing } from '../run/check-briefings';
 import { projectChecksOf } from '../run/check-history';
 import { keepEvidence, runCheck, withoutRecord } from './checks';
 import { withFreshCheckout } from './copies';
@@ -181,8 +181,12 @@ export async function briefingOnProject(desk: Desk): Promise<string> {
   const local = baseline?.probed
     ? baseline
     : await findLocalFiles(desk, desk.repo.top, (await snapshotOf(desk, desk.repo)).tree);
-  return projectBriefing(projectChecksFor(desk).commands, [...red.keys()], {
+  return projectBriefing({
     ...local,
+    checks: projectChecksFor(desk).commands,
+    red,
     setup: setupCommand(desk),
+    worktrees: desk.state.worktrees,
+    isFirstPlan: desk.history.brief?.pending ?? false,
   });
 }

@@ -3,26 +3,15 @@ import { join } from 'node:path';
 import { digest } from '../model/digest';
 import type { Reformat } from '../model/events';
 import { inRecord, RECORD } from '../model/job';
-import { currentBranch } from '../repo/branch';
 import { commitTree, headTree } from '../repo/commit';
-import { firstAccepted, HookRefusal, messageRules, recentSubjects } from '../repo/commit-hooks';
+import { firstAccepted, HookRefusal } from '../repo/commit-hooks';
 import { fingerprint, stillHolds } from '../repo/files';
 import { keep } from '../repo/keep';
 import { readRecordFile } from '../repo/record';
 import { graft, pathsBetween } from '../repo/trees';
-import { asksForConventional, type CommitFacts, commitMessages } from '../run/commit-message';
 import { snapshotOf } from './places';
 import { type Desk, record } from './view';
 import { noteSaved } from './write';
-
-export async function messagesFor({ repo }: Desk, facts: CommitFacts): Promise<string[]> {
-  const [subjects, rules] = await Promise.all([recentSubjects(repo), messageRules(repo)]);
-  return commitMessages(facts, {
-    subjects,
-    enforced: asksForConventional(rules),
-    branch: currentBranch(repo) ?? '',
-  });
-}
 
 /** Commits `tree` on top of HEAD's tree `head`, with the first of `messages` that the hooks take. */
 export async function commitWithHooks(

@@ -4,7 +4,6 @@ import { awaitsCommit, fixOfWave, isCheckingCheckout, PROOF, tasksOf, WHOLE_JOB 
 import { Refusal } from '../model/refusal';
 import { isDone, type Task } from '../model/state';
 import { listed, taskName, taskSubject } from '../model/words';
-import { commitSubjectIn } from '../plan/progress';
 import {
   catchUpIndex,
   type commitTree,
@@ -18,7 +17,8 @@ import { resolveRevision } from '../repo/git';
 import { diffTrees, graft, pathsBetween, withEntries } from '../repo/trees';
 import type { Workspace } from '../repo/workspace';
 import type { CommitFacts } from '../run/commit-message';
-import { commitWithHooks, messagesFor } from './commit-with-hooks';
+import { factsOf, messagesFor } from './commit-messages';
+import { commitWithHooks } from './commit-with-hooks';
 import { exclusive } from './exclusive';
 import { takeComplaint } from './hook-complaint';
 import { builtAtOnce } from './job-change';
@@ -69,12 +69,6 @@ export async function commit(workspace: Workspace, name: string, message?: strin
     if (!made) return `${who} is already committed.`;
     return `${who} is committed as ${made.commit}.${made.extra.length > 0 ? ` Your commit hook added ${listed(made.extra)}.` : ''}`;
   });
-}
-
-/** The message that Brigade would give the task's commit, for the person to edit. */
-export async function proposedMessage(workspace: Workspace, id: string): Promise<string> {
-  const desk = deskAt(workspace);
-  return (await messagesFor(desk, factsOf(desk, id)))[0] ?? '';
 }
 
 async function commitWork(
@@ -190,30 +184,6 @@ async function onTopOf(desk: Desk, head: string, change: Change): Promise<string
   const withLocks = await graft(repo, merged.tree, now, (path) => merged.locks.includes(path));
   const ignored = await ignoredAmong(repo, await pathsBetween(repo, head, withLocks));
   return graft(repo, withLocks, head, (path) => ignored.includes(path));
-}
-
-function factsOf(desk: Desk, id: string): CommitFacts {
-  const { job, files, history } = desk;
-  if (id === 'plan') {
-    const proposed = commitSubjectIn(files[job.reviews.find(({ prompt }) => prompt)?.prompt ?? ''] ?? '');
-    const title = job.goal || (history.brief?.goal ?? '');
-    return { proposed, title, kind: 'piece', paths: [], body: 'Brigade job, done in one session.' };
-  }
-  const task = taskIn(desk, id);
-  const entries = job.entries.filter((entry) => entry.task === id && !entry.stamp).reverse();
-  // Every fix of one review writes its entry under the same name, and its prompt quotes other people's words.
-  const texts =
-    task.role === 'fix'
-      ? entries.slice(0, 1).map(({ text }) => text)
-      : [...entries.map(({ text }) => text), files[task.prompt ?? ''] ?? ''];
-  const foundBy = /^fix-(wave|proof)/.test(id) ? 'the checks' : 'the review';
-  return {
-    proposed: texts.map(commitSubjectIn).find(Boolean) ?? null,
-    title: task.role === 'fix' ? `Fix the defects found by ${foundBy}` : task.title || `Add ${taskName(id)}`,
-    kind: task.role === 'fix' ? 'fix' : 'piece',
-    paths: task.files.map(({ path }) => path),
-    body: `Brigade ${taskName(id)}, ${task.status}.`,
-  };
 }
 
 function whatFirst(desk: Desk, task: Task): string {

@@ -8,7 +8,7 @@ import { relayed } from '../repo/relay';
 import { openWindow } from '../repo/tmux';
 import type { Workspace } from '../repo/workspace';
 import { PLAN_REVIEW_FILE } from '../run/advice';
-import { outdatedCheckBriefing } from '../run/briefings';
+import { outdatedCheckBriefing } from '../run/check-briefings';
 import type { Move } from '../run/course';
 import { startAdviser } from './advise';
 import { ensureBaseline } from './baseline';

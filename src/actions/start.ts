@@ -22,7 +22,7 @@ import { handoffsOf } from './handoff';
 import { type How, type Launch, openSession, programFor } from './launch';
 import { pinTask, termsOf } from './pin';
 import { folderOf, treeOf } from './places';
-import { entriesOf } from './settle';
+import { entriesOf } from './sitting';
 import { closeSessions } from './stop';
 import { type Desk, deskAt, historyOf, taskIn, type View } from './view';
 import { waveIn } from './wave';
@@ -119,7 +119,7 @@ export async function begin(before: Desk, task: Task, how: How): Promise<Launch>
       pin,
       prompt: sentenceFor(id, prompt),
       briefing: workerBriefing(
-        { ...task, ...pin?.contract },
+        { ...task, ...pin?.contract, projectChecks: desk.state.project.commands },
         { result, answers: earlier.answers.map(({ text }) => text), handoffs: handoffsOf(desk, earlier) },
         pin?.config ?? desk.config,
         how.unattended !== undefined,

@@ -16,7 +16,8 @@ import { handOffStopped } from './handoff';
 import { plannerStopped } from './planner-turn';
 import { reviewerStopped } from './reviewer-turn';
 import { askRewrite, rewriteEntry, takeRewrite } from './rewrite';
-import { entriesOf, settle } from './settle';
+import { settle } from './settle';
+import { entriesOf } from './sitting';
 import { type Desk, historyOf } from './view';
 
 export interface TurnEnd {

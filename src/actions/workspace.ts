@@ -2,7 +2,7 @@
 export { exists, filesAt, readText } from '../repo/files';
 export { commandFolder } from '../repo/runtime';
 export { isInside } from '../repo/platform';
-export { watchJournal } from '../repo/watch';
+export { watchHead, watchJournal } from '../repo/watch';
 export { isTrusted, trust } from '../repo/trust';
 export { realTarget, slashed } from '../repo/paths';
 export { findWorkspace, openWorkspace, type Workspace } from '../repo/workspace';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { changeTask } from '../actions/amend';
-import { proposedMessage } from '../actions/commit';
+import { proposedMessage } from '../actions/commit-messages';
 import type { How } from '../actions/launch';
 import { JobExists, type JobRequest, newJob } from '../actions/new-job';
 import { perform, type Performed } from '../actions/perform';

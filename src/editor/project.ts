@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { watchedTasks } from '../actions/audit';
 import { auditAll } from '../actions/exclusive';
 import { look, type View } from '../actions/view';
-import { isInside, openWorkspace, slashed, trust, watchJournal } from '../actions/workspace';
+import { isInside, openWorkspace, slashed, trust, watchHead, watchJournal } from '../actions/workspace';
 import { isCache } from '../guards/quiet';
 import { inRecord } from '../model/job';
 import { isAnyBusy, tasksOf } from '../model/queries';
@@ -115,6 +115,9 @@ export class Project implements vscode.Disposable {
       trust(root);
       wanted.set(repo.state, () => new vscode.Disposable(watchJournal(repo.state, () => this.refreshSoon())));
     }
+    // A new commit makes the proof lapse.
+    if (repo && state.proof)
+      wanted.set(repo.gitDir, () => new vscode.Disposable(watchHead(repo.gitDir, () => this.refreshSoon())));
     for (const { id, worktree, session } of tasks) {
       if (!worktree || !session || !history.tasks.get(id)?.prepared) continue;
       wanted.set(worktree, () =>

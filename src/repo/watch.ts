@@ -10,6 +10,13 @@ export function watchJournal(state: string, onChange: () => void): () => void {
   return () => watcher.close();
 }
 
+/** Calls back when HEAD may have moved. Git takes HEAD.lock for that even where only the branch's file changes. */
+export function watchHead(gitDir: string, onChange: () => void): () => void {
+  const watcher = watch(gitDir, (_, name) => name?.startsWith('HEAD') && onChange());
+  watcher.on('error', onChange);
+  return () => watcher.close();
+}
+
 export interface Bell {
   ring: () => void;
   /** Resolves once it has rung since the last call, or after `most` milliseconds. */

@@ -51,7 +51,7 @@ export function readAdvice(text: string): Advice {
 
 export const PLAN_REVIEW_FILE = `${RECORD}/reviews/plan.md`;
 
-export const PLAN_REVIEW_PROMPT = `Brigade adviser: another session has planned a job that will now run with nobody watching. Read ${READ_FIRST}, and the prompts in ${RECORD}/prompts/. Change nothing.
+export const PLAN_REVIEW_PROMPT = `Brigade adviser: another session has planned a job that will now run with nobody watching. Read ${READ_FIRST}, and the prompts in ${RECORD}/prompts/. Later waves get their prompts later. Change nothing.
 
 Look for parts of the goal that no piece builds, work that the goal does not ask for, a piece that needs what a later or a parallel one builds, a file that a piece needs and does not own, a check that would pass without the work, and claims about the code that are not true. Report only what would make the job fail or miss its goal, each with its correction.
 

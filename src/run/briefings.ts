@@ -1,10 +1,9 @@
 import { bounded } from '../guards/output';
 import type { ProseHit } from '../guards/prose/judge';
-import { findingsOfJob } from '../model/check-words';
 import type { Config } from '../model/config';
-import type { Baseline, CheckRun, Result, Stray } from '../model/events';
+import type { CheckRun, Result, Stray } from '../model/events';
 import { PROGRESS } from '../model/job';
-import { blocks, piecesOf, wavesAndProof } from '../model/queries';
+import { blocks, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
 import { listed, oneLine, taskSubject } from '../model/words';
 import { stageAsks } from '../route/stages';
@@ -45,18 +44,20 @@ const NOBODY_THERE =
 
 /** Told to a worker beside its prompt. The contract is repeated because a grant or an edit may have changed it. */
 export function workerBriefing(
-  task: Pick<Task, 'id' | 'owns' | 'checks'>,
+  task: Pick<Task, 'id' | 'owns' | 'checks'> & { projectChecks?: string[] },
   past: Past,
   config: Config,
   unattended: boolean,
 ): string {
   const name = taskSubject(task.id);
   const { result, answers, handoffs } = past;
+  const later = (task.projectChecks ?? []).filter((check) => !task.checks.includes(check));
   const parts = [
     `Brigade runs this session. You may change only: ${listed(task.owns, 60)}.`,
-    `Before you finish, run each of these checks yourself, by itself. Brigade runs them again, and each must exit 0:\n${task.checks.join('\n')}`,
-    'They must depend on your work. Delete, skip or loosen no test or check script unless your prompt asks for it.',
-    `When you finish, or cannot go on, append an entry to ${PROGRESS} headed "## ${name}: <title>" with the line "- Status: done" (or partial, or blocked). A line "- Commit: <subject>" in the style of git log proposes the subject of your commit.`,
+    `Before you finish, run each of these checks yourself. Brigade runs them again, and each must pass:\n${task.checks.join('\n')}`,
+    'At least one must depend on your work. Delete, skip or loosen no test or check script unless your prompt asks for it.',
+    later.length > 0 && `Break none of these, which run after your wave:\n${later.join('\n')}`,
+    `When you finish, or cannot go on, append an entry to ${PROGRESS} headed "## ${name}: <title>" with the line "- Status: done" (or partial, or blocked). Where your prompt gives no fitting subject for your commit, add "- Commit: <subject>" in the style of git log.`,
     unattended && NOBODY_THERE,
     ...answers.map((answer) => `An earlier question was answered so: ${bounded(answer, 1000)}`),
     handoffs.length > 0 &&
@@ -84,47 +85,6 @@ export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean,
     .join('\n\n');
 }
 
-export function doubtText(doubts: string[]): string {
-  return `Your check passes, but that does not prove your work:\n${doubts.map((doubt) => `- ${doubt}`).join('\n')}\n\nPut back what you weakened and mend the code instead, or add a test that the check runs and that fails without your change. If that cannot be done within your files, say why in your progress entry and stop: the reviewer will be told.`;
-}
-
-/** What Brigade's own checks could not settle, for the reviewer to examine. */
-export function findingsBriefing(state: State): string {
-  const lines = (kind: 'doubts' | 'remarks'): string =>
-    findingsOfJob(state, kind)
-      .map(({ who, text }) => `- ${who}: ${text}`)
-      .join('\n');
-  const [doubts, remarks] = [lines('doubts'), lines('remarks')];
-  const parts = [
-    doubts &&
-      `This work is unproven. Try it yourself, and report a defect where it does not work or a test was weakened to let it pass:\n${doubts}`,
-    remarks && `See that the goal calls for each of these:\n${remarks}`,
-  ];
-  return bounded(parts.filter(Boolean).join('\n\n'), 5000);
-}
-
-/** What the planner cannot see for itself: the project checks, and how a worker's worktree differs from the checkout. */
-export function projectBriefing(
-  checks: string[],
-  red: string[],
-  local: Pick<Baseline, 'setup' | 'copied' | 'lacking'>,
-): string {
-  const marked = checks.map((check) => (red.includes(check) ? `${check}    # fails already` : check));
-  return [
-    checks.length > 0
-      ? `Brigade runs these project checks after each wave and on the final commit, with every piece's check so far:\n${marked.join('\n')}`
-      : "Brigade found no project checks in the project's manifests.",
-    'If CLAUDE.md or the CI files rely on other commands, give the whole list in the first plan, under "## Project checks".',
-    `A worker may work in a fresh worktree${local.setup && `, prepared with: ${local.setup}`}.`,
-    local.lacking.length > 0 && `It will lack these, which git does not hold: ${listed(local.lacking, 15)}.`,
-    local.copied.length > 0 &&
-      `Of these ignored files it has only copies, which go stale: ${listed(local.copied, 15)}.`,
-    'Ignored build output is never committed or passed on between pieces, so a check that needs it must build it first.',
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
-
 /** `lenses` are the review stages that the route, or the paths that really changed, call for. */
 export function reviewerBriefing(
   diffFile: string,
@@ -145,24 +105,6 @@ export function reviewerBriefing(
 
 export const ASK_FOR_VERDICT =
   'Your review has no verdict. Answer with one line only: VERDICT: CLEAN or VERDICT: DEFECTS.';
-
-export function outdatedCheckBriefing(state: State, fix: Task): string {
-  const failing =
-    wavesAndProof(state)
-      .find((wave) => wave.fix === fix)
-      ?.checkRuns.filter(blocks) ?? [];
-  const pieces = piecesOf(state).filter(({ checks }) =>
-    failing.some(({ command }) => checks.includes(command)),
-  );
-  return `Checks fail on the landed work, and their fix is ${fix.status}: ${oneLine(fix.note, 400)}
-${failureText(failing, 1200)}
-If a later piece was asked to change what an earlier piece's check expects, replace that check under "Done when" in ${
-    listed(
-      pieces.flatMap(({ prompt }) => prompt ?? []),
-      10,
-    ) || 'its prompt'
-  } with one that still tests the earlier piece's work, and say why in your last message. Otherwise change nothing. Write no later wave now.`;
-}
 
 /** The job's state in a few lines, so that the planner need not work it out from the files. */
 export function plannerDigest(state: State): string {

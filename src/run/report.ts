@@ -16,7 +16,7 @@ import {
 } from '../model/queries';
 import { type Decision, isLive } from '../model/run';
 import type { Attempt, ReviewState, State, Task } from '../model/state';
-import { capitalised, dollars, duration, fileAndLine, oneLine, taskSubject } from '../model/words';
+import { capitalised, count, dollars, duration, fileAndLine, oneLine, taskSubject } from '../model/words';
 import { asCodeSpan } from '../plan/inline';
 import { isFinished } from './next';
 
@@ -50,6 +50,15 @@ function waitingOf(state: State): string {
 const evidence = (runs: CheckRun[]): string =>
   runs.map((run) => `${code(run.command)} ${resultWords(run)} in ${duration(run.ms)}`).join('; ');
 
+/** A long list names only what did not simply pass. */
+function briefEvidence(runs: CheckRun[]): string {
+  const notable = runs.filter(({ exit, flaky }) => exit !== 0 || flaky);
+  if (runs.length <= 4 || notable.length === runs.length) return evidence(runs);
+  return [evidence(notable), `${count(runs.length - notable.length, 'check')} passed`]
+    .filter(Boolean)
+    .join('; ');
+}
+
 function attemptText(attempt: Attempt): string {
   const { model, outcome, failure } = attempt;
   const standIn = standInOf(attempt);
@@ -64,7 +73,7 @@ function piecesTable(state: State): string {
       text(`${task.id} ${task.title}`, 80),
       task.status,
       task.commit ?? '',
-      evidence(task.checkRuns),
+      briefEvidence(task.checkRuns),
       task.attempts.map(attemptText).join(' → '),
       started ? duration(timeOf(task)) : '',
       cost === null ? (started ? 'unknown' : '') : dollars(cost),
@@ -85,7 +94,7 @@ function checksOf(state: State): string[] {
     .filter(({ checkRuns }) => checkRuns.length > 0)
     .map(
       ({ number, checkRuns }) =>
-        `${waveName(number)}${number > WHOLE_JOB ? ' together' : ''}: ${evidence(checkRuns)}`,
+        `${waveName(number)}${number > WHOLE_JOB ? ' together' : ''}: ${briefEvidence(checkRuns)}`,
     );
   const items = [
     ...checkNotes(state).map((note) => text(note)),

@@ -39,7 +39,7 @@ test('they are proposed, shown, run before the planner, and told to it; its own 
   const { exitCode, stdout } = await box.do('run', 'Add a part', '--no-route');
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/Project checks +npm run lint\n +npm test\n/);
-  expect(box.model.requests[0].text).toMatch(/npm run lint +# fails already\nnpm test/);
+  expect(box.model.requests[0].text).toMatch(/npm run lint +# fails already: FAIL: old\nnpm test/);
   expect(box.model.requests[0].text).toMatch(/will lack these.*target\/[^]*only copies.*dist\//);
   expect((await box.status()).projectChecks.map(({ command }) => command)).toEqual(['npm test', 'sh ci.sh']);
   expect(box.read('.brigade/report.md')).toContain('the command guard refuses it: git push');

@@ -97,7 +97,10 @@ export function Decided({ state: { decisions } }: { state: State }): ReactNode {
   return (
     <Section title="Decided on your behalf">
       {decisions.length === 0 && (
-        <p className="quiet">Nothing. In an unattended run, an adviser’s answers to workers appear here.</p>
+        <p className="quiet">
+          Nothing. In an unattended run, an adviser’s answers to workers appear here, and any check that the
+          planner replaces.
+        </p>
       )}
       {decisions.map(({ at, task, question, answer, reason }) => (
         <div key={`${at} ${task}`} className="card">
