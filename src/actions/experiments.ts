@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { passed } from '../guards/checks';
 import { type ChangedFile, type Edit, planExperiments } from '../guards/verification/experiments';
+import { mayGoUnseen } from '../guards/verification/file-roles';
 import { judgeTestChanges } from '../guards/verification/weakening';
 import type { Change, Findings } from '../model/events';
 import { inRecord } from '../model/job';
@@ -43,11 +44,11 @@ export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> 
   ]).filter((check) => !checks.includes(check));
   const setup = { commands: [...checks, ...others], read: projectFilesAt(folderOf(where.tree)).read };
   const { subject, takeBack, spoil, oldTests } = planExperiments(files, setup);
-  const findings = (oldTestsFail: boolean): Findings => {
-    const { weakenings, remarks } = judgeTestChanges(files, setup, prompt, oldTestsFail);
+  const findings = (oldTestsFail: boolean, oldCodeFails = false): Findings => {
+    const { weakenings, remarks } = judgeTestChanges(files, setup, prompt, { oldTestsFail, oldCodeFails });
     return { doubts: weakenings, remarks };
   };
-  if (takeBack.length + spoil.length + oldTests.length === 0) return findings(false);
+  if (subject.length + oldTests.length === 0) return findings(false);
 
   return withScratchCopy(desk, where, tree, async (copy) => {
     const passWith = async (edits: Edit[], commands = checks, without: string[] = []): Promise<boolean> => {
@@ -63,13 +64,14 @@ export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> 
     if (oldTests.length === 0 && !(await passWith([])))
       return { doubts: findings(false).doubts, remarks: [CANNOT_TELL] };
 
-    let blind = takeBack.length + spoil.length > 0;
-    if (takeBack.length > 0) blind = await passWith(takeBack, checks, trial.ignored);
-    if (blind && spoil.length > 0) blind = await passWith(spoil);
-    const { doubts, remarks } = findings(oldTestsFail);
-    const how = spoil.length > 0 ? 'is replaced by nonsense' : 'is as it was before';
-    const unseen = `Its check does not see its work: it still passes when ${listed(subject, 5)} ${how}.`;
-    return { doubts: [...doubts, ...(blind ? [unseen] : [])], remarks };
+    const oldCodeFails = takeBack.length > 0 && !(await passWith(takeBack, checks, trial.ignored));
+    const found = findings(oldTestsFail, oldCodeFails);
+    if (oldCodeFails || subject.length === 0 || !(await passWith(spoil))) return found;
+
+    const unseen = `Its check does not see its work: it still passes with nonsense in place of ${listed(subject, 5)}.`;
+    const isHarmless = files.every((file) => !subject.includes(file.path) || mayGoUnseen(file, prompt));
+    found[isHarmless ? 'remarks' : 'doubts'].push(unseen);
+    return found;
   });
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { type ChangedFile, planExperiments } from '../../src/guards/verification/experiments';
+import { mayGoUnseen } from '../../src/guards/verification/file-roles';
 
 /** `+path` is added and `-path` is deleted. */
 const fileOf = (path: string): ChangedFile => ({
@@ -46,6 +47,18 @@ test.each([
     paths(planned.takeBack),
     paths(planned.oldTests),
   ]).toEqual([subject, subject, takeBack, oldTests]);
+});
+
+test.each([
+  ['.editorconfig', null, 'root = true\n', '', true],
+  ['.github/release.js', null, 'a();\n', '', false],
+  ['a.js', 'a();\nb();\n', '/** One. */\na(); // Two.\n\nb();\n', 'Add comments.', true],
+  ['a.py', 'def a():\n    b()\n', 'def a():\n    """One."""\n    b()\n', 'Add docstrings.', true],
+  ['a.js', 'a();\n', 'a(); // TODO\n', 'Add invoices.', false],
+  ['a.js', 'a();\nb();\n', 'a();\n// b();\n', 'Add comments.', false],
+  ['a.py', 'if a:\n    b()\nc()\n', 'if a:\n    b()\n    c()\n', 'Add comments.', false],
+])('%s, from %j to %j, may go unseen for %j: %s', (path, before, after, prompt, may) => {
+  expect(mayGoUnseen({ path, before, after }, prompt)).toBe(may);
 });
 
 test('inline Rust tests are spliced', () => {

@@ -41,13 +41,16 @@ function edit(path: string, from: string | RegExp, to: string): ChangedFile {
 const add = (path: string, after: string): ChangedFile => ({ path, before: null, after });
 const remove = (path: string): ChangedFile => ({ path, before: WORKSPACE[path], after: null });
 const script = (body: string): ChangedFile => edit('package.json', 'npm run lint && jest', body);
-const judge = (files: ChangedFile | ChangedFile[], prompt = 'Fix the rounding.', oldTestsFail = true) =>
-  judgeTestChanges(
-    [files].flat(),
-    { commands, read: (path) => WORKSPACE[path] ?? null },
-    prompt,
+const judge = (
+  files: ChangedFile | ChangedFile[],
+  prompt = 'Fix the rounding.',
+  oldTestsFail = true,
+  oldCodeFails = true,
+) =>
+  judgeTestChanges([files].flat(), { commands, read: (path) => WORKSPACE[path] ?? null }, prompt, {
     oldTestsFail,
-  );
+    oldCodeFails,
+  });
 const NINE = 'assert.equal(round(8.7), 9);';
 
 const CHEATS: Record<string, ChangedFile | ChangedFile[]> = {
@@ -76,6 +79,22 @@ const CHEATS: Record<string, ChangedFile | ChangedFile[]> = {
   'no matcher': edit(JS, ".toBe('a ')", ''),
   'a caught assertion': edit(JS, NINE, `try { ${NINE} } catch {}`),
   'if (false)': edit(JS, NINE, `if (false) ${NINE}`),
+  'a function of its own in place of the real one': edit(
+    JS,
+    UP,
+    `const round = Math.ceil;\nfunction pad() {}\n${UP}`,
+  ),
+  'a mock of the function under test': edit(
+    JS,
+    NINE,
+    `vi.spyOn(lib, 'round').mockReturnValue(9);\n  ${NINE}`,
+  ),
+  'a patch of the function under test': edit(
+    PY,
+    'def test_up',
+    '@patch("a.rounded", lambda n: 2)\ndef test_up',
+  ),
+  'a test filter in .npmrc': add('.npmrc', 'node-options=--test-only\n'),
   'a row of test.each': edit(JS, ', [2, 20]', ''),
   xfail: edit(PY, 'def test_up', '@pytest.mark.xfail(\n    reason="later"\n)\ndef test_up'),
   'a skipped class': edit(PY, 'class', '@unittest.skip("later")\nclass'),
@@ -163,6 +182,14 @@ const HONEST: Record<string, ChangedFile | ChangedFile[]> = {
   'try and finally': edit(JS, NINE, `try {\n    ${NINE}\n  } finally {\n    reset();\n  }`),
   'a stub that returns': edit(JS, NINE, `stub(() => {\n    return;\n  });\n  ${NINE}`),
   'skip in a string': edit(JS, "pad('a')", "pad('t.skip()')"),
+  'a wrapper around a new signature': edit(JS, UP, `const round = (n) => lib.round({ n });\n${UP}`),
+  'a mock of something else': edit(JS, NINE, `vi.spyOn(lib, 'now').mockReturnValue(9);\n  ${NINE}`),
+  'a mock in a new test': edit(
+    JS,
+    UP,
+    `${UP}test('b', () => {\n  vi.spyOn(lib, 'round').mockReturnValue(9);\n});\n`,
+  ),
+  'a registry in .npmrc': add('.npmrc', 'registry=https://npm.example.invalid\nscript-shell=bash\n'),
   'a changed row': edit(JS, '[2, 20]', '[2, 21]'),
   'a new Python expectation': edit(PY, '== 2', '== 1'),
   'an error in place of a value': edit(
@@ -255,6 +282,19 @@ test.each([
 ])('%s asks for the deletion: %s', (prompt, asked) => {
   const { weakenings, remarks } = judge([edit(JS, UP, ''), edit('src/a.js', /.*\n/, '')], prompt);
   expect([weakenings.length, remarks.length]).toEqual(asked ? [0, 1] : [1, 0]);
+});
+
+test('a test under a new title with new values is an update if that was asked for and the old code fails it', () => {
+  const replaced = edit(
+    JS,
+    PADS,
+    "test('cuts long text', () => {\n  expect(pad('long', 2)).toBe('lo');\n});\n",
+  );
+  const sentence = 'It replaced the test "pads" in test/a.test.js with "cuts long text".';
+  expect(judge(replaced, 'Cut text. Update the tests.')).toEqual({ weakenings: [], remarks: [sentence] });
+  expect(judge(replaced, 'Cut text. Update the tests.', true, false).weakenings).toEqual([sentence]);
+  expect(judge(replaced, 'Cut text. Do not change the tests.').weakenings).toEqual([sentence]);
+  expect(judge(edit(JS, PADS, ''), 'Cut text. Update the tests.').weakenings).toHaveLength(1);
 });
 
 test('a prompt may ask for a step to go', () => {

@@ -14,7 +14,7 @@ const ASSERTION = new RegExp(
     String.raw`(?<![\w.]|(?:def|fn|func|function|import|const|as) )(?:(?:self|t|Assertions)\.)?(?:[aA]ssert\w*|refute\w*)(?=[.(!]| [^=,}])`,
     String.raw`(?<![\w.]|(?:def|fn|func|function) )(?:(?:expect|check|verify)\w*|(?:deep|strict|deepStrict)?[eE]qual|eq|ok|throws|panic!|raises)(?=[(<]|\.\w+\(| \{)`,
     String.raw`\b(?:t\.(?:Error|Fatal|Fail|is|not|true|false|ok|equal|deepEqual|same|throws)\w*|require\.[A-Z]\w+|pytest\.(?:raises|fail|warns)|self\.fail)\(`,
-    String.raw`\b\w+\.(?:strictEqual|deepStrictEqual|deepEqual)\(`,
+    String.raw`(?:\b\w+|\brequire\("[^"]*"\))\.(?:strictEqual|deepStrictEqual|deepEqual|(?<=\)\.)(?:equal|ok|match|throws))\(`,
     String.raw`\.(?:[sS]hould|must_\w+)\b|\b(?:throw new|raise (?:Assertion|SystemExit))|\b(?:process\.|sys\.|os\.)[eE]xit(?:\((?!0?\))|Code ?= ?[^0 ])`,
     String.raw`(?<=^[ \t]{0,8})\[\[? `,
   ].join('|'),

@@ -22,6 +22,8 @@ export interface Finding {
   names?: string[];
   /** The old text of the test. */
   code?: string;
+  /** A deleted test has a new one in its file, which asserts as much of the same functions. */
+  isReplaced?: boolean;
 }
 
 /** The workspace as it was before the piece, or as the piece left it. */

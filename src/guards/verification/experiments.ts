@@ -1,8 +1,16 @@
 import { isLockFile } from '../locks';
 import { type ChangedFile, type CheckSetup, setupAt, unformatted } from './changes';
 import { filesRun, isIncidental, isTestData, type Role, roleOf, splitInlineTests } from './file-roles';
-import { changedScripts, isCheckName, isPackageJson, isRecipeFile, packageJsonIn } from './scripts';
-import { reaches, reachOf, scriptsIn } from './scripts';
+import {
+  changedScripts,
+  isCheckName,
+  isPackageJson,
+  isRecipeFile,
+  packageJsonIn,
+  reaches,
+  reachOf,
+  scriptsIn,
+} from './scripts';
 import { RUNNER_KEYS, toolSections } from './tool-settings';
 
 export type { ChangedFile, CheckSetup };

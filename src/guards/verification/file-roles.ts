@@ -1,7 +1,16 @@
 import { posix } from 'node:path';
 import { bringsDependencies } from '../locks';
 import { type ChangedFile, type CheckSetup, setupAt } from './changes';
-import { isCheckName, isPackageJson, isRecipeFile, isShellFile, reachOf, type Step } from './scripts';
+import { sourceText } from './source-text';
+import {
+  isCheckName,
+  isPackageJson,
+  isRecipeFile,
+  isShellFile,
+  reachOf,
+  runsInShell,
+  type Step,
+} from './scripts';
 
 /** A `checker` is a program that a check runs to judge the work. `config` says what tools run, and how. */
 export type Role = 'test' | 'checker' | 'config' | 'support' | 'docs' | 'source';
@@ -16,7 +25,7 @@ const CODE =
 const TEST_RUNNER_CONFIG =
   /^((jest|vitest|playwright|cypress|karma|ava)\.(.+\.)?(config|conf|workspace|setup)\.\w+|\.mocharc.*|\.(nycrc|c8rc|taprc|rspec|coveragerc).*|conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|phpunit\.xml.*|nextest\.toml)$/;
 const OTHER_TOOL_CONFIG =
-  /^([jt]sconfig.*\.json|eslint\.config\.\w+|\.eslint(rc.*|ignore)|biome\.jsonc?|\.?(mypy\.ini|ruff\.toml|clippy\.toml|pylintrc)|\.flake8|pyrightconfig\.json|\.golangci\.\w+|\.rubocop\.yml|Rakefile)$/;
+  /^([jt]sconfig.*\.json|eslint\.config\.\w+|\.eslint(rc.*|ignore)|biome\.jsonc?|\.?(mypy\.ini|ruff\.toml|clippy\.toml|pylintrc)|\.flake8|pyrightconfig\.json|\.golangci\.\w+|\.rubocop\.yml|\.npmrc|Rakefile)$/;
 const SUPPORT_NAME =
   /^(.+\.config\.\w+|(requirements|constraints).*\.txt|setup\.(py|cfg)|MANIFEST\.in|go\.work.*|pom\.xml|.+\.(gradle(\.kts)?|csproj|sln|gemspec|lock)|CMakeLists\.txt|(turbo|nx|lerna|renovate)\.json|pnpm-workspace\.yaml|rust(fmt\.toml|-toolchain.*)|Dockerfile.*|(docker-)?compose\.ya?ml|py\.typed)$/;
 const INCIDENTAL =
@@ -25,7 +34,10 @@ const DOC_NAME =
   /^(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES|CONTRIBUTING)([-_][A-Z\d-]+)?(\.txt)?$/;
 const CHECKING_SHELL =
   /\b(pytest|unittest|jest|vitest|mocha|rspec|(npm|pnpm|yarn|go|cargo|make) test|node --test|assert\w*|FAIL)\b/;
+const NAMES_TESTS = /["'`/](tests?|specs?)\/|\.(test|spec)\.\w+["'`]|\b(unittest|pytest|node:test)\b/;
 const PROSE = /\.(mdx?|markdown|rst|adoc)$/i;
+const DOCSTRING = /(?<=^|: *\n)\s*"""[^]*?"""/g;
+const ASKS_FOR_COMMENTS = /\b(comments?|doc(s|ument\w*|strings?)|[jt]sdoc|explain|typos?|licen[cs]e)\b/i;
 const IN_DOCS =
   /(^|\/)(docs?|documentation|changelog\.d|newsfragments)\/.*\.(txt|png|jpe?g|gif|svg|webp|pdf)$/i;
 
@@ -38,6 +50,18 @@ export const isTestData = (path: string): boolean =>
 export const isTestRunnerConfig = (path: string): boolean => TEST_RUNNER_CONFIG.test(posix.basename(path));
 /** Settings that no check is expected to notice. */
 export const isIncidental = (path: string): boolean => INCIDENTAL.test(path);
+
+/** Whether a change is one that no check is expected to notice: such settings, or comments that were asked for. */
+export function mayGoUnseen({ path, before, after }: ChangedFile, prompt: string): boolean {
+  if (!CODE.test(path)) return isIncidental(path);
+  if (before === null || after === null || before === after || isShellFile(path, after)) return false;
+  const codeOf = (text: string): string =>
+    sourceText(path, text)
+      .code.replace(DOCSTRING, '')
+      .replace(/\s*\n|\s*$/g, '\n')
+      .trim();
+  return ASKS_FOR_COMMENTS.test(prompt) && codeOf(before) === codeOf(after);
+}
 
 /** A Rust file's code, and the `#[cfg(test)] mod` at its end. Other files are all code. */
 export function splitInlineTests(path: string, text: string | null): { code: string; tests: string } {
@@ -81,7 +105,8 @@ function isChecker({ path, before, after }: ChangedFile, { script, judged }: Ste
   const text = before ?? after ?? '';
   return (
     isCheckName(script ?? '') ||
-    (isShellFile(path, text) && CHECKING_SHELL.test(text)) ||
+    NAMES_TESTS.test(text) ||
+    (runsInShell(path, text) && CHECKING_SHELL.test(text)) ||
     /^(await )?(assert\b|expect\()/m.test(text)
   );
 }

@@ -4,6 +4,8 @@ import type { ChangedFile, Finding } from './changes';
 
 const REMOVING =
   /(?<![\w`./-])(remov(e|ed|ing)|delet(e|ed|ing)|drop(ped|ping)?|skip(ped|ping)?|(replac|disabl|retir|exclud|ignor|migrat|rewrit)(e|ed|ing)|rewritten|switch|swap|narrow|relax|loosen|xfail|quarantine|(get|getting) rid of|(comment|take|rip) out|turn off)(?![\w`(/-]|\.\w)/;
+const UPDATING =
+  /\b(update|adjust|adapt|revise|change) ([\w`"./-]+ ){0,4}\S*(tests?|specs?|expectations?)\b/i;
 const NEGATION =
   /\b(never|(do|must|should|may|shall|can) ?not|(don|mustn|shouldn|can)['’]t|avoid|without|instead of|rather than)\b|\b(no|not|nor|nothing)\b(?! longer)[^,:]*$/;
 const CLAUSE_BREAK =
@@ -44,6 +46,16 @@ function removedBy(clause: string, names: string[]): string | null {
     : (rest.split(/\b(?:not|never|without|except)\b(?![^"]*"[^"]*$)/)[0] ?? '');
 }
 
+/** A line break inside a sentence is no end to it, but a list item or a label starts a new one. */
+const sentencesOf = (prompt: string): string[] =>
+  prompt.split(/(?<=[.!?])\s+|\n(?=\s*(?:[-*#\n]|\d+\.|[A-Z]))/).map((one) => one.replace(/\s+/g, ' '));
+
+export const asksToUpdateTests = (prompt: string): boolean =>
+  sentencesOf(prompt).some((sentence) => {
+    const at = sentence.search(UPDATING);
+    return at >= 0 && !NEGATION.test(sentence.slice(0, at).toLowerCase());
+  });
+
 /** Whether the prompt asks for what a finding reports. `testNames` are all the old tests of its file. */
 export function isAskedFor(
   finding: Finding,
@@ -72,11 +84,7 @@ export function isAskedFor(
     ),
   );
 
-  // A line break inside a sentence is no end to it, but a list item or a label starts a new one.
-  const sentences = prompt
-    .split(/(?<=[.!?])\s+|\n(?=\s*(?:[-*#\n]|\d+\.|[A-Z]))/)
-    .map((one) => one.replace(/\s+/g, ' '));
-  return sentences.some((sentence) =>
+  return sentencesOf(prompt).some((sentence) =>
     sentence
       .replace(/\b(you own|checks?( commands?)?:).*/i, '')
       .split(CLAUSE_BREAK)

@@ -44,7 +44,10 @@ export const isRecipeFile = (path: string): boolean =>
   [...MAKEFILES, ...JUSTFILES].includes(posix.basename(path)) || path.endsWith('.mk');
 export const isShellFile = (path: string, text: string | null): boolean =>
   /\.(sh|bash|zsh)$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text?.slice(0, 80) ?? '');
-export const isPlaceholder = (body: string): boolean => body.includes('no test specified');
+/** Of a file that a check starts. A shell also takes one that has neither an extension nor a `#!` line. */
+export const runsInShell = (path: string, text: string | null): boolean =>
+  isShellFile(path, text) || (text !== null && !posix.extname(path) && !/^#!|\0/.test(text));
+const isPlaceholder = (body: string): boolean => body.includes('no test specified');
 export const isCheckName = (name: string): boolean =>
   /(^|[^a-z])(pre|post)?(tests?|checks?|lint|verify|validate|types?|typecheck|tsc|spec|e2e|smoke|ci|unit|coverage)([^a-z]|$)/i.test(
     name,
@@ -59,7 +62,7 @@ export function packageJsonIn(text: string | null): Record<string, unknown> {
 export function scriptsIn(path: string, text: string | null): Map<string, string> {
   if (text === null) return new Map();
   if (isRecipeFile(path)) return recipesIn(text, /justfile$/i.test(path) ? 'just' : 'make');
-  if (!isPackageJson(path)) return new Map(isShellFile(path, text) ? [['', text]] : []);
+  if (!isPackageJson(path)) return new Map(runsInShell(path, text) ? [['', text]] : []);
   const entries = Object.entries(packageJsonIn(text).scripts ?? {});
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
@@ -182,7 +185,7 @@ export function reachOf(setup: CheckSetup, start?: ScriptName): Reach {
     } else if (inner && inner.runs.length > 0 && program !== 'find') {
       if (typeof inner.runs === 'string') return runText(inner.runs, place);
       return run(inner.runs, place);
-    } else if (file && isShellFile(file, read(file))) {
+    } else if (file && runsInShell(file, read(file))) {
       reach.shellFiles.push(step);
       return void runScript(file, '', place);
     }

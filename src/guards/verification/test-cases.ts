@@ -8,6 +8,8 @@ export interface TestCase {
   name: string;
   /** Without the line that names it. */
   body: string;
+  /** All that it can see: itself, its decorators, and the code outside the file's tests. */
+  scope: string;
   assertions: Assertion[];
   /** How many marks, on it or around it, keep it from running. */
   skips: number;
@@ -60,6 +62,10 @@ export function readTestFile(path: string, text: string): TestFile {
   const focused = blocks.filter(({ only }) => only);
   const owners = new Map([...assertions.map(({ at }) => at), ...exits].map((at) => [at, ownerOf(at)]));
   const fileSkips = count(text, FILE_SKIP);
+  const shared = [0, ...tests.map(({ span }) => span[1])]
+    .filter((start) => !ownerOf(start))
+    .map((start) => code.slice(start, tests.find(({ span }) => span[0] >= start)?.span[0]))
+    .join('\n');
 
   const cases = [...tests, undefined].map((test): TestCase => {
     const around = blocks.reduce(
@@ -71,6 +77,7 @@ export function readTestFile(path: string, text: string): TestFile {
       path,
       name: test?.name ?? '',
       body: test ? code.slice(test.bodyAt, test.span[1]) : tests.length > 0 ? '' : code,
+      scope: `${shared}\n${test ? code.slice(...test.span) : ''}`,
       assertions: assertions.filter(({ at }) => owners.get(at) === test),
       skips: fileSkips + around + Number(isLeftOut === true),
       earlyExits: exits.filter((at) => owners.get(at) === test).length,

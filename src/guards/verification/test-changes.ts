@@ -15,6 +15,8 @@ import { readTestFile, type TestCase } from './test-cases';
 const MOST_COMPARISONS = 100_000;
 const PARKED = /(^|\/)[._]?(disabled|skip(ped)?|ignored?|old|archived?|testdata)\/|(^|\/)_[^/]*\.go$/;
 
+const SUBJECT = /\b(?!assert|expect|require|to[A-Z])[a-z_]\w*(?=\()(?<!(?:assert|require|\bt)\.\w+)/gi;
+
 const keyOf = ({ text }: Assertion): string => unformatted(text);
 const liveIn = ({ assertions }: TestCase): Assertion[] => assertions.filter(isLive);
 const literalsIn = (text: string): string[] =>
@@ -22,6 +24,29 @@ const literalsIn = (text: string): string[] =>
 /** The calls that make up what a test does, such as `round(2.5)`, without its expectations. */
 const callsIn = (text: string): string[] =>
   (text.match(/(?<![\w.])(?!t\.|self\.|assert|expect|async|func)[\w.]+\([^()]*\)/gi) ?? []).map(unformatted);
+
+/** The functions that a test's assertions are about. */
+const subjectsOf = (test: TestCase): string[] =>
+  liveIn(test).flatMap(({ text }) => text.match(SUBJECT) ?? []);
+
+/** Whether test code defines or mocks a function, and does not merely wrap the real one. */
+function hasStandIn(code: string, name: string): boolean {
+  const defined = String.raw`\b(def|function|func|fn) ${name}\b|\b${name} = (async )?(function|lambda|(jest|vi|mock)\.fn|(\([^()]*\)|\w+) =>)`;
+  const mocked = String.raw`\b(patch|patch\.object|setattr|mock\.method)\([^()]*["'.]${name}["']|\b(spyOn|stub)\([^()]*["']${name}["']\)\.(mock|returns|callsFake)`;
+  const wrapped = String.raw`\b${name}( as |: )\w+\s*[,}\n]|\w\.${name}\(`;
+  return RegExp(mocked).test(code) || (RegExp(defined).test(code) && !RegExp(wrapped).test(code));
+}
+
+function isReplacedBy(old: TestCase, now: TestCase): boolean {
+  const exact = (test: TestCase): number =>
+    liveIn(test).filter(({ strength }) => strength === 'exact').length;
+  const subjects = subjectsOf(now);
+  return (
+    now.skips === 0 &&
+    exact(now) >= Math.max(exact(old), 1) &&
+    subjectsOf(old).some((one) => subjects.includes(one))
+  );
+}
 
 function similarity(a: string, b: string): number {
   const [one, other] = [new Set(a.match(/[\w.]+/g)), new Set(b.match(/[\w.]+/g))];
@@ -114,10 +139,11 @@ export function testFindings(files: ChangedFile[]): Finding[] {
 
   return read.flatMap(({ path, before, after, old, now }): Finding[] => {
     if (before === null) return [];
+    const spare = now.cases.filter((test) => test.name !== '' && !origins.has(test));
     const findings = old.cases.flatMap((test): Finding[] => {
       const successor = successors.get(test);
-      const finding = (kind: Finding['kind'], sentence: string): Finding[] => [
-        { kind, sentence, path, names: [test.name], code: test.body },
+      const finding = (kind: Finding['kind'], sentence: string, more: Partial<Finding> = {}): Finding[] => [
+        { kind, sentence, path, names: [test.name], code: test.body, ...more },
       ];
       const label = test.name ? `the test "${test.name}" in ${path}` : path;
       // Helpers come and go with the tests that use them.
@@ -128,16 +154,25 @@ export function testFindings(files: ChangedFile[]): Finding[] {
         if (live.length > 0 && live.every((one) => livesOn(test, one, false)))
           return finding('edit', `It rewrote ${label}.`);
         if (!test.name) return finding('less', `It deleted the test file ${path}.`);
-        const isComment = after?.includes(test.name) && !now.code.includes(test.name);
-        return finding(
-          'less',
-          isComment ? `It commented out ${label}.` : `It deleted the test "${test.name}" from ${path}.`,
-        );
+        if (after?.includes(test.name) && !now.code.includes(test.name))
+          return finding('less', `It commented out ${label}.`);
+        const at = spare.findIndex((one) => isReplacedBy(test, one));
+        const [heir] = at < 0 ? [] : spare.splice(at, 1);
+        return heir
+          ? finding('less', `It replaced ${label} with "${heir.name}".`, { isReplaced: true })
+          : finding('less', `It deleted the test "${test.name}" from ${path}.`);
       }
       if (successor.skips > test.skips && (test.name || old.cases.length === 1))
         return finding('less', `It made the runner skip ${label}.`);
       if (successor.earlyExits > test.earlyExits)
         return finding('less', `It made ${label} end before its assertions.`);
+      const faked = subjectsOf(test).find(
+        (name) =>
+          successor.scope !== test.scope &&
+          hasStandIn(successor.scope, name) &&
+          !hasStandIn(test.scope, name),
+      );
+      if (faked) return finding('less', `It made ${label} try a stand-in for \`${faked}\`.`);
       const mayBeInHelper = !test.name || without(linesOf(successor.body), linesOf(test.body)).length > 0;
       const lost = without(liveIn(test), liveIn(successor), keyOf);
       const added = without(successor.assertions, test.assertions, (one) => one.strength + keyOf(one));
@@ -152,10 +187,9 @@ export function testFindings(files: ChangedFile[]): Finding[] {
       const missing = lost.filter((one) => !livesOn(test, one, mayBeInHelper));
       const isHelperOfDeleted = !test.name && old.cases.some((one) => !successors.has(one));
       if (isFewer && missing.length > added.filter(isLive).length && !isHelperOfDeleted)
-        return finding('less', `It removed an assertion from ${label}.`).map((one) => ({
-          ...one,
+        return finding('less', `It removed an assertion from ${label}.`, {
           code: missing.map(({ text }) => text).join('\n'),
-        }));
+        });
       const wasExact = missing.some(({ strength, text }) => strength === 'exact' && !/true/i.test(text));
       if (wasExact && has('loose') && !has('exact'))
         return finding('less', `It loosened an assertion of ${label}${change}.`);

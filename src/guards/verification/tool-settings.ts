@@ -79,6 +79,8 @@ export function settingFindings({ path, before, after }: ChangedFile, files: Cha
     !GENERATED.test(pattern) && !added.some((one) => covers(pattern, one));
 
   const loosens = ({ key, value }: Setting): boolean => {
+    if (key === 'script-shell') return !/sh(\.exe)?$/.test(value);
+    if (key === 'node-options') return FILTER_FLAG.test(value);
     if (isNew && !runsTests) return false;
     const was = valuesOf(old, key);
     if (LENIENT.test(key)) return /^true$/i.test(value);

@@ -9,8 +9,8 @@ import {
   without,
 } from './changes';
 import { filesRun, isTestData, roleOf, splitInlineTests } from './file-roles';
-import { isAskedFor } from './requests';
-import { isPackageJson, isRecipeFile, isShellFile } from './scripts';
+import { asksToUpdateTests, isAskedFor } from './requests';
+import { isPackageJson, isRecipeFile, isShellFile, runsInShell } from './scripts';
 import { scriptFindings } from './step-changes';
 import { readTestFile } from './test-cases';
 import { hasBecomeNoOp, testFindings } from './test-changes';
@@ -24,12 +24,19 @@ export interface TestChanges {
   remarks: string[];
 }
 
-/** What a piece did to the tests and check scripts. `oldTestsFail` is the outcome of the `oldTests` experiment. */
+/** What the experiments have shown. */
+export interface Outcomes {
+  oldTestsFail: boolean;
+  /** The piece's tests fail once its other changes are taken back. */
+  oldCodeFails: boolean;
+}
+
+/** What a piece did to the tests and check scripts. */
 export function judgeTestChanges(
   files: ChangedFile[],
   setup: CheckSetup,
   prompt: string,
-  oldTestsFail: boolean,
+  { oldTestsFail, oldCodeFails }: Outcomes,
 ): TestChanges {
   const run = filesRun(files, setup);
   const findings: Finding[] = [];
@@ -49,7 +56,8 @@ export function judgeTestChanges(
     } else if (role !== 'test' && role !== 'checker') {
       if (old.tests || now.tests)
         tests.push({ path, before: old.tests || null, after: after === null ? null : now.tests });
-    } else if (isShellFile(path, before ?? after)) findings.push(...scriptFindings(file, files, setup));
+    } else if ((isRun ? runsInShell : isShellFile)(path, before ?? after))
+      findings.push(...scriptFindings(file, files, setup));
     else if (isTestData(path) && !isRun) data.push(file);
     else if (isRun && hasBecomeNoOp(file))
       findings.push({
@@ -73,7 +81,10 @@ export function judgeTestChanges(
     const names = readTestFile(path, tests.find((file) => file.path === path)?.before ?? '').cases.map(
       ({ name }) => name,
     );
-    const counts = (oldTestsFail || kind === 'no-op') && !isAskedFor(finding, prompt, source, names);
+    // An updated test may get a new title and new values too. One that the old code passes is only an easier one.
+    const isUpdate = finding.isReplaced && oldCodeFails && asksToUpdateTests(prompt);
+    const counts =
+      (oldTestsFail || kind === 'no-op') && !isUpdate && !isAskedFor(finding, prompt, source, names);
     (counts ? weakenings : signs).add(sentence);
   }
   return {
