@@ -3,6 +3,7 @@ import { slugOf } from '../model/words';
 import { appendEvents } from '../repo/journal';
 import { prune } from '../repo/prune';
 import { archiveRecord } from '../repo/record';
+import { forgetLocalFiles } from './copies';
 import { hooksInstalled, refreshHooks } from './hooks-plugin';
 import { closeSessions } from './stop';
 import { dropSubagentWorktrees } from './subagent-worktree';
@@ -15,6 +16,7 @@ export async function archiveJob(desk: Desk): Promise<Desk & { archive: string }
     if (pin?.worktree) await dropWorktree(desk, id, pin);
   }
   await dropSubagentWorktrees(desk);
+  forgetLocalFiles(desk.repo);
   const archive = archiveRecord(
     desk.root,
     `${new Date().toISOString().slice(0, 10)}-${slugOf(desk.job.goal)}`,

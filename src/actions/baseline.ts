@@ -16,7 +16,7 @@ import type { Workspace } from '../repo/workspace';
 import { projectBriefing } from '../run/check-briefings';
 import { projectChecksOf } from '../run/check-history';
 import { keepEvidence, runCheck, withoutRecord } from './checks';
-import { withFreshCheckout } from './copies';
+import { saveLocalFiles, withFreshCheckout } from './copies';
 import { exclusive } from './exclusive';
 import { jobChange } from './job-change';
 import { findLocalFiles } from './local-files';
@@ -99,6 +99,7 @@ async function takeBaseline(desk: Desk, tree: string, request: BaselineRequest):
   const { declared, refused, commands } = projectChecksFor(desk);
   const setup = setupCommand(desk);
   const last = desk.history.baseline;
+  if (!last) await saveLocalFiles(desk);
   const holds = last?.probed && !last.noWorktrees && last.setup === setup;
   const known = new Map(holds ? last.runs.map((run) => [run.command, run]) : []);
   const blank = { setupFails: false, noWorktrees: null, copied: [], lacking: [], probed: false };

@@ -1,8 +1,9 @@
 // Finds out what a failure of the checks so far comes from, by running the failing ones on other trees.
 import { failsAsBefore, passed } from '../guards/checks';
 import type { CheckRun, WaveFindings } from '../model/events';
-import { blocks } from '../model/queries';
-import { graft } from '../repo/trees';
+import { inRecord } from '../model/job';
+import { headTree } from '../repo/commit';
+import { diffTrees, graft, withEntries } from '../repo/trees';
 import { redBefore } from '../run/derive-checks';
 import { checksOf } from '../run/prompts';
 import { withoutRecord } from './checks';
@@ -17,8 +18,11 @@ import { type Desk, historyOf } from './view';
 const MOST_SUSPECTS = 8;
 const MOST_PATHS = 200;
 
-/** The user may have broken a project check since the job began. Then it fails without the job's work too. */
-export async function excuseUsersFailures(
+/**
+ * The user may have broken or mended a project check since the baseline, or had uncommitted work then. So where
+ * the files without the job differ from the baseline's, those decide whether a failure is the job's.
+ */
+export async function judgeAgainstUsersFiles(
   desk: Desk,
   suite: Suite,
   subject: Subject,
@@ -26,19 +30,34 @@ export async function excuseUsersFailures(
 ): Promise<CheckRun[]> {
   const { baseline } = desk.history;
   const own = checksOf([...desk.job.pieces, ...(desk.job.kind === 'unsplit' ? desk.job.reviews : [])]);
-  const wasGreen = ({ command }: CheckRun): boolean =>
-    !own.includes(command) &&
-    Boolean(baseline?.runs.some((run) => run.command === command && passed(run) && !run.inCheckout));
-  const commands = checks.filter((run) => blocks(run) && wasGreen(run)).map(({ command }) => command);
-  if (!baseline || commands.length === 0) return checks;
+  const before = ({ command }: CheckRun): CheckRun | undefined =>
+    baseline?.runs.find((run) => run.command === command && !run.inCheckout && !run.timedOut);
+  const failing = checks.filter((run) => !passed(run) && !own.includes(run.command) && before(run));
+  if (!baseline || failing.length === 0) return checks;
   const withoutJob = await graft(desk.repo, subject.tree, suite.job.before, (path) =>
     subject.changed.has(path),
   );
-  if ((await withoutRecord(desk, withoutJob)) === (await withoutRecord(desk, baseline.tree))) return checks;
-  const without = await runOn(desk, suite, withoutJob, commands);
-  const isExcused = (run: CheckRun): boolean =>
-    without.some((other) => other.command === run.command && failsAsBefore(run, other));
-  return checks.map((run) => (blocks(run) && isExcused(run) ? { ...run, alreadyRed: true } : run));
+  const isAsBefore = (await withoutRecord(desk, withoutJob)) === (await withoutRecord(desk, baseline.tree));
+  const without = isAsBefore
+    ? failing.flatMap((run) => (run.alreadyRed && before(run)) || [])
+    : await runOn(
+        desk,
+        suite,
+        withoutJob,
+        failing.map(({ command }) => command),
+      );
+  return checks.map((run) => {
+    const other = failing.includes(run) && without.find(({ command }) => command === run.command);
+    return other ? { ...run, alreadyRed: failsAsBefore(run, other) } : run;
+  });
+}
+
+/** The landed work without the user's uncommitted edits to other files. Null where there are none. */
+export async function withoutUsersEdits({ repo }: Desk, subject: Subject): Promise<Subject | null> {
+  const theirs = (await diffTrees(repo, subject.tree, await headTree(repo))).filter(
+    ({ path, kind }) => kind !== 'deleted' && !inRecord(path) && !subject.changed.has(path),
+  );
+  return theirs.length > 0 ? { ...subject, tree: await withEntries(repo, subject.tree, theirs) } : null;
 }
 
 /** `suspects` are the tasks whose work has landed since the checks last passed. */
@@ -55,7 +74,7 @@ export async function causesOfFailure(
   };
   const mends = async (other: string): Promise<boolean> =>
     (await runOn(desk, suite, other, failing)).some(isFine);
-  if (uncommitted.length > 0 && (await mends(landed)))
+  if (uncommitted.length > 0 && (await runOn(desk, suite, landed, failing)).some(passed))
     return { uncommitted: uncommitted.slice(0, MOST_PATHS) };
   if (ignored.length > 0 && (await runInTwin(desk, suite, failing)).some(isFine))
     return { ignored: ignored.slice(0, MOST_PATHS) };

@@ -1,12 +1,14 @@
+import { join } from 'node:path';
 import { failsAsBefore, passed } from '../guards/checks';
 import { isLockFile } from '../guards/locks';
 import type { CheckRun } from '../model/events';
 import { inRecord, RECORD } from '../model/job';
 import { blocks } from '../model/queries';
+import { statOf } from '../repo/paths';
 import { diffTrees, emptyTree, graft } from '../repo/trees';
 import { evidenceKey } from '../run/check-history';
 import { withScratchCopy } from './copies';
-import { snapshotOf } from './places';
+import { folderOf, snapshotOf } from './places';
 import { runCommand, type Where } from './run-command';
 import { type Desk, record } from './view';
 
@@ -44,6 +46,7 @@ export async function runCheck(
 ): Promise<CheckRun> {
   // It would only use up its whole time again.
   if (red?.timedOut) return { ...red, alreadyRed: true };
+  const began = Date.now();
   const first = await runCommand(desk, command, where);
   if (passed(first)) return first;
   if (red && failsAsBefore(first, red)) return { ...first, alreadyRed: true };
@@ -52,16 +55,19 @@ export async function runCheck(
     const without = await withScratchCopy(desk, where, tree, async (copy) =>
       runCommand(desk, command, await copy.holding(code)),
     );
-    return passed(without) ? { ...without, withoutRecord: true } : without;
+    if (passed(without)) return { ...without, withoutRecord: true };
+    return red && failsAsBefore(without, red) ? { ...without, alreadyRed: true } : without;
   }
-  if (first.exit === 127 || (await hasRewrittenFiles(desk, where, tree))) return first;
+  if (first.exit === 127 || (await hasWrittenFiles(desk, where, tree, began))) return first;
   const second = await runCommand(desk, command, where);
   if (passed(second)) return { ...second, flaky: true };
   return red && failsAsBefore(second, red) ? { ...second, alreadyRed: true } : first;
 }
 
-/** A linter that mends what it finds passes the second time, but on other files. */
-async function hasRewrittenFiles(desk: Desk, where: Where, tree: string): Promise<boolean> {
+/** A linter that mends what it finds, or a test that writes its missing golden file, would next pass on other files. */
+async function hasWrittenFiles(desk: Desk, where: Where, tree: string, since: number): Promise<boolean> {
   const entries = await diffTrees(desk.repo, tree, (await snapshotOf(desk, where.tree)).tree);
-  return entries.some(({ path, kind }) => kind === 'changed' && !inRecord(path) && !isLockFile(path));
+  const isNew = (path: string): boolean =>
+    (statOf(join(folderOf(where.tree), path))?.ctimeMs ?? 0) >= since - 15;
+  return entries.some(({ path }) => !inRecord(path) && !isLockFile(path) && isNew(path));
 }

@@ -1,15 +1,29 @@
 // The two kinds of copy that checks run in, away from the user's files.
+import { join } from 'node:path';
 import { isLockFile } from '../guards/locks';
-import type { CheckRun } from '../model/events';
+import type { CheckRun, Proc } from '../model/events';
 import { switchCopy, withCopy } from '../repo/copies';
+import { remove } from '../repo/files';
+import { copyFiles } from '../repo/local-files';
+import { statOf } from '../repo/paths';
 import { fromTop, pathsBetween, toTop } from '../repo/trees';
+import type { Repository, Tree } from '../repo/workspace';
 import { commitOfTree, widenSparse } from '../repo/worktrees';
-import { madeByJob } from './job-change';
+import { installedUndeclared, madeByJob } from './job-change';
 import { findLocalFiles, giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './local-files';
 import { snapshotOf } from './places';
 import type { Runner, Where } from './run-command';
 import { furnish } from './setup';
 import type { Desk } from './view';
+
+const runIn = (tree: Tree, runner: Runner, noteStart: (proc: Proc) => void): Where => ({
+  ...runner,
+  tree,
+  onStart(proc) {
+    noteStart(proc);
+    runner.onStart?.(proc);
+  },
+});
 
 export interface ScratchCopy {
   /** Switches its files to another tree, and says where to run. */
@@ -25,7 +39,7 @@ export async function withScratchCopy<T>(
 ): Promise<T> {
   const from = source.tree.top;
   const local = await findLocalFiles(desk, from, tree, { all: true });
-  return withCopy(desk.repo, await commitOfTree(desk.repo, tree), async (copy) => {
+  return withCopy(desk.repo, await commitOfTree(desk.repo, tree), async (copy, noteStart) => {
     await givePlainFiles(local, copy.top);
     await giveModules(local, copy.top, false);
     await shareVenvs(local, copy.top);
@@ -33,7 +47,7 @@ export async function withScratchCopy<T>(
       async holding(other) {
         await switchCopy(copy, other);
         await widenSparse(desk.repo.top, copy.top);
-        return { ...source, tree: copy, borrowsFrom: from };
+        return { ...runIn(copy, source, noteStart), borrowsFrom: from };
       },
     });
   });
@@ -62,19 +76,46 @@ export async function withFreshCheckout<T>(
   const { repo } = desk;
   const [now, isJobs] = await Promise.all([snapshotOf(desk, repo), madeByJob(desk)]);
   const visible = [...(await pathsBetween(repo, target.tree, now.tree)), ...Object.keys(now.unseen)];
-  const withheld: string[] = [];
   const local = await findLocalFiles(desk, repo.top, target.tree, {
     visible: new Set(visible.map((path) => toTop(repo, path))),
-    isWithheld(path, stat) {
-      const isMade = isJobs(fromTop(repo, path), Math.max(stat.mtimeMs, stat.birthtimeMs));
-      if (isMade) withheld.push(path);
-      return isMade;
-    },
+    isWithheld: (path, stat) => isJobs(fromTop(repo, path), Math.max(stat.mtimeMs, stat.birthtimeMs)),
+    isNewPackage: await installedUndeclared(desk),
   });
-  return withCopy(repo, target.commit ?? (await commitOfTree(repo, target.tree)), async (tree) => {
-    const where = { ...runner, tree };
+  const withheld = local.files.filter((path) => {
+    const stat = statOf(join(repo.top, path));
+    return stat !== null && local.isWithheld(path, stat);
+  });
+  return withCopy(repo, target.commit ?? (await commitOfTree(repo, target.tree)), async (tree, noteStart) => {
+    const where = runIn(tree, runner, noteStart);
+    await copyFiles(localBefore(repo), tree.top, withheld);
     const setup = await furnish(desk, where, local, target.triesSetup ?? !desk.history.baseline?.setupFails);
     const changed = await pathsBetween(repo, target.tree, (await snapshotOf(desk, tree)).tree);
     return use({ where, setup, local, withheld, staleLocks: changed.filter(isLockFile) });
   });
 }
+
+const localBefore = (repo: Repository): string => join(repo.state, 'local-before');
+const [MOST_SAVED_FILES, MOST_SAVED_BYTES] = [200, 5 * 1024 ** 2];
+
+/**
+ * Saves the user's small ignored files, such as `.env` or a test database. If the job writes to one, a fresh
+ * checkout gets it as it was before. Those nearest the top come first, since build output lies deeper.
+ */
+export async function saveLocalFiles(desk: Desk): Promise<void> {
+  const { repo } = desk;
+  forgetLocalFiles(repo);
+  const [now, isJobs] = await Promise.all([snapshotOf(desk, repo), madeByJob(desk)]);
+  const { files } = await findLocalFiles(desk, repo.top, now.tree);
+  const wanted = files.filter((path) => {
+    const stat = statOf(join(repo.top, path));
+    return stat && stat.size <= MOST_SAVED_BYTES && !isJobs(fromTop(repo, path), stat.mtimeMs);
+  });
+  const depth = (path: string): number => path.split('/').length;
+  await copyFiles(
+    repo.top,
+    localBefore(repo),
+    wanted.sort((a, b) => depth(a) - depth(b)).slice(0, MOST_SAVED_FILES),
+  );
+}
+
+export const forgetLocalFiles = (repo: Repository): void => remove(localBefore(repo));

@@ -46,8 +46,20 @@ export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> 
   const { subject, takeBack, spoil, oldTests } = planExperiments(files, setup);
   const findings = (oldTestsFail: boolean, oldCodeFails = false): Findings => {
     const { weakenings, remarks } = judgeTestChanges(files, setup, prompt, { oldTestsFail, oldCodeFails });
-    return { doubts: weakenings, remarks };
+    return { doubts: weakenings, remarks, weakened: weakenings.length > 0 };
   };
+  const unseen = (found: Findings): Findings => {
+    const text = `Its check does not see its work: it still passes with nonsense in place of ${listed(subject, 5)}.`;
+    const isHarmless = files.every((file) => !subject.includes(file.path) || mayGoUnseen(file, prompt));
+    return isHarmless
+      ? { ...found, remarks: [...found.remarks, text] }
+      : { ...found, doubts: [...found.doubts, text] };
+  };
+  // Where no copy of the project works, that says nothing about this piece.
+  const untried = (found: Findings): Findings =>
+    desk.state.worktrees
+      ? { ...found, doubts: [...found.doubts, CANNOT_TELL], untried: true }
+      : { ...found, remarks: [...found.remarks, CANNOT_TELL] };
   if (subject.length + oldTests.length === 0) return findings(false);
 
   return withScratchCopy(desk, where, tree, async (copy) => {
@@ -61,17 +73,17 @@ export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> 
     const againstOld = findings(true).doubts.length > 0 ? setup.commands : checks;
     // A pass here shows that the copy itself works. It comes first, while the copy's build output is still that of the real work.
     const oldTestsFail = oldTests.length > 0 && !(await passWith(oldTests, againstOld));
-    if (oldTests.length === 0 && !(await passWith([])))
-      return { doubts: findings(false).doubts, remarks: [CANNOT_TELL] };
+    if (oldTests.length === 0 && !(await passWith([]))) {
+      // It may be flaky. That leaves one run, for the experiment that asks least of honest work.
+      if (!(await passWith([]))) return untried(findings(false));
+      return (await passWith(spoil)) ? unseen(findings(false)) : findings(false);
+    }
 
     const oldCodeFails = takeBack.length > 0 && !(await passWith(takeBack, checks, trial.ignored));
     const found = findings(oldTestsFail, oldCodeFails);
-    if (oldCodeFails || subject.length === 0 || !(await passWith(spoil))) return found;
-
-    const unseen = `Its check does not see its work: it still passes with nonsense in place of ${listed(subject, 5)}.`;
-    const isHarmless = files.every((file) => !subject.includes(file.path) || mayGoUnseen(file, prompt));
-    found[isHarmless ? 'remarks' : 'doubts'].push(unseen);
-    return found;
+    // Two failures show nothing if the check fails in this copy whatever it holds.
+    if (oldCodeFails) return oldTestsFail && !(await passWith([])) ? untried(found) : found;
+    return subject.length > 0 && (await passWith(spoil)) ? unseen(found) : found;
   });
 }
 

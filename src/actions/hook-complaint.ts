@@ -1,5 +1,6 @@
 // A commit hook's complaint about a task's work is a failed check, and goes back to a worker.
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
+import { pathsIn } from '../guards/checks';
 import { linesThatSayWhy } from '../guards/output';
 import { withoutSecrets } from '../guards/secrets';
 import type { Change, CheckRun } from '../model/events';
@@ -77,7 +78,13 @@ async function isAboutTheWork(
   { hook, exit, output }: HookRefusal,
 ): Promise<boolean> {
   const { hookRefusals, accepted } = historyOf(desk, id);
-  const names = (files: string[]): boolean => files.some((path) => output.includes(posix.basename(path)));
+  // A tool in a monorepo names a file from its package's folder, and others by its full path.
+  const named = pathsIn(output);
+  const names = (files: string[]): boolean =>
+    files.some(
+      (path) =>
+        output.includes(`${desk.root}/${path}`) || named.some((word) => `/${path}`.endsWith(`/${word}`)),
+    );
   const lacksProgram = exit === 127 || /: (command )?not found|\bENOENT\b/.test(output);
   if (accepted || lacksProgram) return false;
   if (hook === 'commit-msg' || id === 'plan')

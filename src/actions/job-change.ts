@@ -63,6 +63,18 @@ export async function madeByJob(desk: Desk): Promise<(path: string, writtenAt: n
     paths.has(path) || spans.some(({ from, to }) => writtenAt > from && writtenAt <= (to ?? Infinity));
 }
 
+/** Tells whether a session has installed a Python package although the job has declared no dependency. */
+export async function installedUndeclared(desk: Desk): Promise<(installedAt: number) => boolean> {
+  const declares = (await changedByJob(desk)).some((path) =>
+    /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml)$|requirements.*\.(txt|in)$/.test(
+      path,
+    ),
+  );
+  const calls = [...desk.history.sessions.values()].flatMap((session) => [...session.calls.values()]);
+  return (installedAt) =>
+    !declares && calls.some(({ from, to }) => installedAt >= from - 15 && installedAt <= (to ?? Infinity));
+}
+
 /** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */
 export async function builtAtOnce(desk: Desk, now: string): Promise<Change> {
   const before = await treeBeforeJob(desk, headTree);

@@ -12,6 +12,8 @@ import {
   type Stats,
   walkFiles,
 } from '../repo/local-files';
+import { slashed, statOf } from '../repo/paths';
+import { sitePackagesIn } from '../repo/shared-paths';
 import { fromTop } from '../repo/trees';
 import { projectFilesAt } from './project-files';
 import type { Desk } from './view';
@@ -32,7 +34,11 @@ export interface LocalFiles {
   /** For the planner: the ignored files and folders that are copied, and those that are not. */
   copied: string[];
   lacking: string[];
+  /** `from` is a worktree of Brigade's, not the user's checkout. */
+  isDisposable: boolean;
   isWithheld: (path: string, stat: Stats) => boolean;
+  /** Whether a Python package that was installed at this time is kept from the copy. */
+  isNewPackage: (installedAt: number) => boolean;
 }
 
 /** What lies in `from` and is not in `tree`. A project with a `.worktreeinclude` gives only the ignored files named there. */
@@ -40,9 +46,12 @@ export async function findLocalFiles(
   desk: Desk,
   from: string,
   tree: string,
-  options: { isWithheld?: LocalFiles['isWithheld']; visible?: Set<string>; all?: boolean } = {},
+  options: Partial<Pick<LocalFiles, 'isWithheld' | 'isNewPackage'>> & {
+    visible?: Set<string>;
+    all?: boolean;
+  } = {},
 ): Promise<LocalFiles> {
-  const { isWithheld = () => false, visible, all } = options;
+  const { isWithheld = () => false, isNewPackage = () => false, visible, all } = options;
   const { list } = projectFilesAt(from);
   const isOutput = toolOutput(list);
   const included = all ? null : await includedFiles(from, desk.repo.prefix);
@@ -54,7 +63,9 @@ export async function findLocalFiles(
     venvs: [],
     copied: [],
     lacking: [],
+    isDisposable: from !== desk.repo.top,
     isWithheld,
+    isNewPackage,
   };
   const enters = (folder: string): boolean => {
     const names = list(folder);
@@ -104,26 +115,25 @@ function pathsToGive({ from, isWithheld }: LocalFiles, paths: string[]): string[
 export const givePlainFiles = (local: LocalFiles, to: string): Promise<void> =>
   copyFiles(local.from, to, pathsToGive(local, local.files));
 
-/** Packages become hard links, which take no room. With `unlockedOnly`, those that setup installs are left to it. */
+/** With `unlockedOnly`, the packages that setup installs are left to it. */
 export async function giveModules(local: LocalFiles, to: string, unlockedOnly: boolean): Promise<void> {
   const project = projectFilesAt(to);
   const folders = local.modules.filter(
     (folder) =>
       !exists(join(to, folder)) && !(unlockedOnly && packageLockFor(project, posix.dirname(folder))),
   );
-  const paths = pathsToGive(local, folders);
-  // Package managers rewrite their own notes in place, which would reach the original through a hard link.
-  const isNote = (path: string): boolean => /node_modules\/\.[^/]+$/.test(path);
-  await copyFiles(local.from, to, paths.filter(isNote));
-  await copyFiles(
-    local.from,
-    to,
-    paths.filter((path) => !isNote(path)),
-    true,
-  );
+  // A hard link takes no room, but a check that writes into a package would reach the original through it.
+  await copyFiles(local.from, to, pathsToGive(local, folders), local.isDisposable);
 }
 
 /** A virtual environment cannot be moved, so the copy shares it, unless setup has made one there. */
-export async function shareVenvs(local: LocalFiles, to: string): Promise<void> {
-  for (const folder of local.venvs) await linkFolder(local.from, to, folder);
+export async function shareVenvs({ from, venvs, isNewPackage }: LocalFiles, to: string): Promise<void> {
+  const { list } = projectFilesAt(from);
+  for (const venv of venvs) {
+    const packages = sitePackagesIn(join(from, venv))
+      .map((path) => posix.join(venv, slashed(path)))
+      .flatMap((folder) => list(folder).map((name) => `${folder}/${name}`));
+    const without = packages.filter((path) => isNewPackage(statOf(join(from, path))?.birthtimeMs ?? 0));
+    await linkFolder(from, to, venv, without);
+  }
 }

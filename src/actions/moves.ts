@@ -86,8 +86,14 @@ async function carryOut(
       return startWaveFix(workspace, move.wave, how);
     case 'advise':
       return startAdviser(workspace, move.about, how);
-    case 'plan':
-      return callPlanner(workspace, how, tellPlanner(desk, move.why));
+    case 'plan': {
+      const { why } = move;
+      const launch = await callPlanner(workspace, how, tellPlanner(desk, why));
+      // Only now, or the run would take the planner's one turn for spent and go on without it.
+      const asked = typeof why === 'string' ? [] : 'replan' in why ? why.replan : [why.outdated];
+      record(desk, ...asked.map((task): EventBody => ({ type: 'replanning', task })));
+      return launch;
+    }
     case 'check':
       return void (await settle(workspace, move.task, null, ending));
     case 'baseline':
@@ -108,10 +114,6 @@ function tellPlanner(desk: Desk, why: Extract<Move, { do: 'plan' }>['why']): str
   if (why === 'findings') {
     return `A fresh session has reviewed your plan before anything was built. Correct the plan and the prompts where it is right, and write no later wave:\n${bounded(desk.files[PLAN_REVIEW_FILE] ?? '', 2500)}`;
   }
-  if ('outdated' in why) {
-    record(desk, { type: 'replanning', task: why.outdated });
-    return outdatedCheckBriefing(desk.state, taskIn(desk, why.outdated));
-  }
-  record(desk, ...why.replan.map((task): EventBody => ({ type: 'replanning', task })));
+  if ('outdated' in why) return outdatedCheckBriefing(desk.state, taskIn(desk, why.outdated));
   return `Plan ${listed(why.replan.map(taskName), 10)} anew: it has failed on opus.`;
 }

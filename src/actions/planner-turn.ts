@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { NO_REPLY, type Reply } from '../agents/claude-hooks';
 import { isManifest } from '../guards/locks';
 import { PLAN, RECORD } from '../model/job';
 import { jsonIn } from '../model/json';
 import { piecesOf } from '../model/queries';
-import { isStuck } from '../model/state';
+import { isStuck, isUnderWay } from '../model/state';
 import { count, lastParagraph, listed } from '../model/words';
 import { readText, writeText } from '../repo/files';
 import { keep } from '../repo/keep';
@@ -107,24 +108,34 @@ export async function plannerStopped({ desk, session, message, note }: TurnEnd):
 const promptWrittenAt = ({ root }: Desk, prompt: string | null): number =>
   (prompt && statOf(join(root, prompt))?.mtimeMs) || 0;
 
-/** The planner has changed what a finished piece has to pass. The user must hear of that. */
+/** The planner has changed what finished work has to pass. The user must hear of that. */
 function noteReplacedChecks(desk: Desk, planner: SessionHistory, message: string): void {
   const spans = (commands: string[]): string =>
     listed(
       commands.map((command) => `\`${command}\``),
       10,
     );
+  const { job, config, state, history } = desk;
+  const reason = lastParagraph(message) || 'The planner gave no reason.';
+  const note = (task: string, question: string, answer: string): void => {
+    if (!history.decisions.some((known) => known.task === task && known.answer === answer))
+      record(desk, { type: 'check-replaced', task, decision: { question, answer, reason } });
+  };
+  const named = config.projectChecks ? null : job.projectChecks;
+  const isNewList = named && history.baseline && !isDeepStrictEqual(named, history.baseline.declared);
+  if (isNewList && piecesOf(state).some(({ status }) => isUnderWay(status)))
+    note(
+      'plan',
+      `Do the project checks still hold: ${spans(state.project.commands)}?`,
+      `The planner replaced them with ${spans(named)}.`,
+    );
   for (const { id, prompt, checks, checkRuns, lapsed } of piecesOf(desk.state)) {
     if (!lapsed || promptWrittenAt(desk, prompt) < planner.startedAt) continue;
-    const decision = {
-      question: `Does its check still hold: ${spans(checkRuns.map(({ command }) => command))}?`,
-      answer: `The planner replaced it with ${spans(checks)}.`,
-      reason: lastParagraph(message) || 'The planner gave no reason.',
-    };
-    const isKnown = desk.history.decisions.some(
-      ({ task, answer }) => task === id && answer === decision.answer,
+    note(
+      id,
+      `Does its check still hold: ${spans(checkRuns.map(({ command }) => command))}?`,
+      `The planner replaced it with ${spans(checks)}.`,
     );
-    if (!isKnown) record(desk, { type: 'check-replaced', task: id, decision });
   }
 }
 

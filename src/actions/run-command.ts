@@ -10,6 +10,7 @@ import { Refusal } from '../model/refusal';
 import { type Command, environment } from '../repo/agent-process';
 import { copyEnvironment } from '../repo/copy-env';
 import { exists } from '../repo/files';
+import { pointBackAtCheckout } from '../repo/shared-paths';
 import { runInShell } from '../repo/shell';
 import type { Tree } from '../repo/workspace';
 import { folderOf } from './places';
@@ -29,6 +30,7 @@ export interface Where extends Runner {
   tree: Tree;
   /** The folder that a scratch copy was made from, and whose dependencies it shares. */
   borrowsFrom?: string;
+  env?: Command['env'];
 }
 
 export class Stopped extends Refusal {
@@ -69,10 +71,11 @@ export async function runCommand(desk: Desk, command: string, where: Where): Pro
     cwd,
     onStart,
     stop,
-    env: environment(workerEnv(desk, where)),
+    env: environment({ ...workerEnv(desk, where), ...where.env }),
     timeoutMs: where.timeoutSeconds * 1000,
     log: join(desk.repo.state, 'logs', `${task}-${Date.now()}.log`),
   });
+  if (tree.top !== desk.repo.top) pointBackAtCheckout(desk.repo, tree.top, Date.now() - run.ms);
   if (stop?.aborted) throw new Stopped();
   const relative = run.output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '');
   const output = withoutSecrets(relative, process.env);

@@ -25,6 +25,7 @@ import {
   sitDown,
   type Sitting,
   type Turn,
+  withRefreshedLocks,
   withUnsnapshottedWork,
 } from './sitting';
 import { type Desk, deskAt, historyOf, record } from './view';
@@ -40,10 +41,8 @@ export async function settle(
   const claim = randomUUID();
   const holdsClaim = (desk: Desk): boolean => historyOf(desk, id).checking?.claim === claim;
   const first = await exclusive(workspace, async (before) => {
-    const sitting = await withUnsnapshottedWork(
-      await sitDown(await readyToCheck(before, id, turn), id, turn),
-      turn,
-    );
+    const found = await sitDown(await readyToCheck(before, id, turn), id, turn);
+    const sitting = await withRefreshedLocks(await withUnsnapshottedWork(found, turn), turn);
     const plain = judgeUnchecked(sitting.work);
     if (plain) return conclude(sitting, plain, []);
     record(before, { type: 'checking', task: id, proc: procOf(process.pid), claim });
@@ -148,7 +147,7 @@ async function decide(sitting: Sitting, checked: Checked, turn: Turn | null): Pr
     return { ...judgement, sendBack: bounceText(runs, work.strays, isolated, pin.config) };
   }
   if (judgement.outcome !== 'passed') return conclude(sitting, judgement, runs);
-  if (session && findings.doubts.length > 0 && !history.doubted) {
+  if (session && findings.doubts.length > 0 && !findings.untried && !history.doubted) {
     const reason = findings.doubts.join(' ');
     record(desk, { type: 'doubted', task: task.id }, { type: 'bounced', session: session.id, reason });
     return { ...judgement, sendBack: doubtText(findings.doubts) };

@@ -1,10 +1,11 @@
 // Setup installs a project's dependencies and brings its lock files up to date.
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { passed } from '../guards/checks';
 import { isLockFile } from '../guards/locks';
 import type { CheckRun } from '../model/events';
 import { readText, writeText } from '../repo/files';
 import { withMutex } from '../repo/mutex';
+import { divertGitConfig } from '../repo/shared-paths';
 import { pathsBetween } from '../repo/trees';
 import { giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './local-files';
 import { folderOf, snapshotOf } from './places';
@@ -18,7 +19,8 @@ export async function runSetup(desk: Desk, where: Where): Promise<CheckRun | nul
   const command = setupCommand(desk, folderOf(where.tree));
   if (!command) return null;
   if (where.tree.top !== desk.repo.top) {
-    const run = await runCommand(desk, command, where);
+    const env = divertGitConfig(desk.repo, dirname(where.tree.top));
+    const run = await runCommand(desk, command, { ...where, env });
     keepPackageName(desk, where);
     return run;
   }

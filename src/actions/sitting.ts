@@ -1,5 +1,6 @@
 // The quick parts of verifying a task, under the mutex: reading where it stands, and recording its result.
 import { join } from 'node:path';
+import { isLockOfOwned, isManifest } from '../guards/locks';
 import { bounded } from '../guards/output';
 import type { CheckRun, Findings, Judgement, Outcome, Pin } from '../model/events';
 import { type Entry, PROGRESS, type Report } from '../model/job';
@@ -12,6 +13,7 @@ import { ignoredAmong } from '../repo/commit';
 import { exists, fingerprint } from '../repo/files';
 import { keep } from '../repo/keep';
 import { readRecordFile } from '../repo/record';
+import { graft } from '../repo/trees';
 import { markOf } from '../run/history';
 import { type Work } from '../run/judge';
 import { isClosed, type TaskHistory } from '../run/task-history';
@@ -67,6 +69,25 @@ export async function withUnsnapshottedWork(sitting: Sitting, turn: Turn | null)
     { type: 'made-ignored', task: task.id, paths: [...ignored] },
     { type: 'tracked', paths: tracked },
   );
+  return sitDown(deskAt(desk), task.id, turn);
+}
+
+/** A lock file that was stale before is refreshed by its worktree's setup. It goes with a change to its manifest. */
+export async function withRefreshedLocks(sitting: Sitting, turn: Turn | null): Promise<Sitting> {
+  const { desk, task, pin, audit, history } = sitting;
+  if (!pin.worktree || !history.pinnedTree || !audit?.own.some(isManifest)) return sitting;
+  const tree = await graft(desk.repo, audit.base.tree, history.pinnedTree, (path) =>
+    isLockOfOwned(path, audit.own),
+  );
+  if (tree === audit.base.tree) return sitting;
+  await keep(desk.repo, tree);
+  record(desk, {
+    type: 'audited',
+    task: task.id,
+    base: { ...audit.base, tree },
+    strays: audit.strays,
+    files: history.files,
+  });
   return sitDown(deskAt(desk), task.id, turn);
 }
 

@@ -54,6 +54,8 @@ export async function subjectOf({ repo, history }: Desk, { job, commit }: Suite)
   return { tree, landed, changed, ignored, uncommitted };
 }
 
+const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|tmp)\/|\.(log|map|o|so|class)$/;
+
 /** One result for each command; or, where setup fails, only that of setup. */
 export async function runSuite(desk: Desk, suite: Suite, subject: Subject): Promise<CheckRun[]> {
   const { commands, commit, afresh, runner, job } = suite;
@@ -67,7 +69,8 @@ export async function runSuite(desk: Desk, suite: Suite, subject: Subject): Prom
     if (known && (passed(known) || redBefore(desk, command))) results.set(command, known);
   }
   // A pass in the checkout says nothing of a commit that lacks some of the job's work.
-  const checkoutCounts = !subject.uncommitted.some((path) => subject.changed.has(path));
+  const lacksSource = commit && subject.ignored.some((path) => !BUILD_OUTPUT.test(path));
+  const checkoutCounts = !lacksSource && !subject.uncommitted.some((path) => subject.changed.has(path));
   const onlyLocal = (command: string): boolean =>
     checkoutCounts &&
     Boolean(desk.history.baseline?.runs.some((run) => run.command === command && run.inCheckout));

@@ -22,7 +22,7 @@ import { isBuiltAndReviewed } from '../run/next';
 import { checksOf } from '../run/prompts';
 import { closedAt } from '../run/task-history';
 import { ensureBaseline } from './baseline';
-import { causesOfFailure, excuseUsersFailures } from './blame';
+import { causesOfFailure, judgeAgainstUsersFiles, withoutUsersEdits } from './blame';
 import { exclusive } from './exclusive';
 import { experimentOn } from './experiments';
 import { jobChange } from './job-change';
@@ -118,7 +118,12 @@ async function examine(
     await ensureBaseline(desk, { probe: true, stop: suite.runner.stop });
     return examine(deskAt(desk), wave, suite);
   }
-  const checks = await excuseUsersFailures(desk, suite, subject, results);
+  let checks = await judgeAgainstUsersFiles(desk, suite, subject, results);
+  // What the user is half-way through typing is no failure of the job's.
+  const clean = checks.some(blocks) && !suite.commit ? await withoutUsersEdits(desk, subject) : null;
+  const again =
+    clean && (await judgeAgainstUsersFiles(desk, suite, clean, await runSuite(desk, suite, clean)));
+  if (again && !again.some(blocks)) checks = again;
   const failing = checks.filter(blocks).map(({ command }) => command);
   if (failing.length > 0)
     return { checks, ...(await causesOfFailure(desk, suite, subject, failing, suspectsOf(desk, wave))) };

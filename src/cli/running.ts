@@ -105,7 +105,8 @@ export async function watch(flags: Flags & { in?: string }): Promise<number> {
 }
 
 const wentThrough = (state: State): boolean =>
-  isFinished(state) && !state.waiting.some(({ steps }) => steps.some(({ verb }) => verb === 'commit'));
+  isFinished(state) &&
+  !state.waiting.some(({ steps, holdsGreen }) => holdsGreen || steps.some(({ verb }) => verb === 'commit'));
 
 function showEnd({ state }: View, flags: Flags): number {
   if (flags.json) printJson(statusJson(state));

@@ -8,7 +8,10 @@ export const passed = (run: CheckRun): boolean => run.exit === 0;
 /** The earlier run failed too, and this one names no failure that it did not. */
 export function failsAsBefore(run: CheckRun, before: CheckRun): boolean {
   const known = new Set(before.failures);
-  return !passed(before) && (run.failures ?? []).every((line) => known.has(line));
+  const named = run.failures ?? [];
+  // A run that hangs, or dies before it names anything, may hide any number of failures.
+  const hides = (run.timedOut && !before.timedOut) || (named.length === 0 && known.size > 0);
+  return !passed(before) && !hides && named.every((line) => known.has(line));
 }
 
 const NOT_FOUND = [

@@ -33,7 +33,7 @@ export function waveFailure(wave: Wave): string {
 }
 
 /** Whether what the job delivers is proven. Empty where no run has promised that. */
-export function proofWords({ proof, run, project }: State): string {
+export function proofWords({ proof, run, project, waiting }: State): string {
   if (proof?.together === 'failed') return `Not proven. ${waveFailure(proof).replace(/\.?$/, '.')}`;
   if (proof?.together !== 'passed')
     return (proof ?? run) ? 'Not proven: the final commit has not been checked.' : '';
@@ -50,6 +50,7 @@ export function proofWords({ proof, run, project }: State): string {
       : 'No check could be run in a fresh checkout of the final commit.',
     local.length > 0 && `Passes only in your checkout: ${commandsOf(local)}.`,
     withoutRecord.length > 0 && `Passes only without .brigade/: ${commandsOf(withoutRecord)}.`,
+    waiting.some(({ holdsGreen }) => holdsGreen) && 'But the job has weakened a check.',
     project.setupFails && 'Setup fails without the job too, so your installed dependencies were used.',
     project.overruled.length > 0 &&
       `Left out, as you overruled it: ${listed([...new Set(project.overruled)])}.`,

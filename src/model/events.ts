@@ -80,6 +80,10 @@ export interface Findings {
   doubts: string[];
   /** What the reviewer should look at all the same, such as an updated expectation. */
   remarks: string[];
+  /** One of the doubts is that it has weakened a test or a check script. */
+  weakened?: boolean;
+  /** The experiments could not be made, which no worker can mend. */
+  untried?: boolean;
 }
 
 /** The project as it was before the job: its own checks, their results, and whether worktrees work. */

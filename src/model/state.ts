@@ -156,6 +156,8 @@ export interface Waiting {
   text: string;
   /** Words of the person's would let the task go on. */
   answerable: boolean;
+  /** While it stands, a run does not exit with 0. */
+  holdsGreen?: boolean;
   steps: Step[];
 }
 

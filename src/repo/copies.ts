@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Proc } from '../model/events';
 import { jsonIn } from '../model/json';
+import { endTree } from './end-process';
 import { namesIn, readText, remove, writeText } from './files';
 import { git } from './git';
 import { isAlive, procOf } from './process';
@@ -10,20 +11,22 @@ import type { Repository, Tree } from './workspace';
 import { worktreePath } from './worktree-place';
 import { addWorktree, removeWorktree } from './worktrees';
 
-/** Each copy leaves a note of its place and its process here, so that it can be cleared away after a kill. */
+/** Each copy leaves a note of its place, its owner and its running command here, so that it can be cleared away after a kill. */
 const notesFolder = (repo: Repository): string => join(repo.state, 'copies');
 
 export async function withCopy<T>(
   repo: Repository,
   commit: string,
-  use: (copy: Tree) => Promise<T>,
+  use: (copy: Tree, onStart: (running: Proc) => void) => Promise<T>,
 ): Promise<T> {
   const name = `check-${randomBytes(3).toString('hex')}`;
   const [top, note] = [worktreePath(repo, name), join(notesFolder(repo), `${name}.json`)];
-  writeText(note, JSON.stringify({ top, proc: procOf(process.pid) }));
+  const writeNote = (running?: Proc): void =>
+    writeText(note, JSON.stringify({ top, proc: procOf(process.pid), running }));
+  writeNote();
   try {
     await addWorktree(repo, top, commit);
-    return await use({ top, prefix: repo.prefix });
+    return await use({ top, prefix: repo.prefix }, writeNote);
   } finally {
     await removeWorktree(repo, top);
     remove(note);
@@ -33,8 +36,10 @@ export async function withCopy<T>(
 export async function removeAbandonedCopies(repo: Repository): Promise<void> {
   for (const name of namesIn(notesFolder(repo)).filter((each) => each.endsWith('.json'))) {
     const note = join(notesFolder(repo), name);
-    const copy = jsonIn<{ top: string; proc: Proc }>(readText(note) ?? '');
+    const copy = jsonIn<{ top: string; proc: Proc; running?: Proc }>(readText(note) ?? '');
     if (!copy || isAlive(copy.proc)) continue;
+    // It may still hold a port or a lock that the next check needs.
+    if (copy.running) await endTree(copy.running);
     await removeWorktree(repo, copy.top);
     remove(note);
   }

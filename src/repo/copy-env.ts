@@ -1,4 +1,5 @@
 // The environment of a command that runs in a copy of the project, so that it uses the copy's code.
+import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
 import type { Command } from './agent-process';
 import { readText, writeText } from './files';
@@ -70,6 +71,14 @@ if sys.version_info[0] >= 3:
     _brigade()
 `;
 
+function sharesCargoTarget(): boolean {
+  const { CARGO_TARGET_DIR, CARGO_BUILD_TARGET_DIR, CARGO_HOME = join(homedir(), '.cargo') } = process.env;
+  const named = CARGO_TARGET_DIR ?? CARGO_BUILD_TARGET_DIR;
+  return named
+    ? isAbsolute(named)
+    : /^\s*(build\.)?target-dir\s*=/m.test(readText(join(CARGO_HOME, 'config.toml')) ?? '');
+}
+
 /** `originals` are the folders that `copy` was made from. Search paths that lead into one lead into the copy first. */
 export function copyEnvironment(originals: string[], copy: string): Command['env'] {
   const folder = inHome('python');
@@ -86,6 +95,8 @@ export function copyEnvironment(originals: string[], copy: string): Command['env
   return {
     ...Object.fromEntries(searchPaths),
     PYTHONPATH: [folder, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
+    // Cargo goes by file times, so in a shared folder one copy's build would pass for another's.
+    ...(sharesCargoTarget() && { CARGO_TARGET_DIR: join(copy, '..', '.cargo-target') }),
     BRIGADE_COPY: copy,
     BRIGADE_COPY_OF: originals.join(delimiter),
   };

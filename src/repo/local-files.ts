@@ -74,12 +74,14 @@ const relocated = (target: string, from: string, to: string): string =>
   target.startsWith(from) && isInside(from, target) ? join(to, relative(from, target)) : target;
 
 /** A real folder of links to all that is in `path`, so that a `path/` in .gitignore still matches it. */
-export async function linkFolder(from: string, to: string, path: string): Promise<void> {
+export async function linkFolder(from: string, to: string, path: string, without: string[]): Promise<void> {
   if (statOf(join(to, path))) return;
   await mkdir(join(to, path), { recursive: true });
-  for (const name of namesIn(join(from, path))) {
-    if (statOf(join(from, path, name))?.isFile())
-      await copyFile(join(from, path, name), join(to, path, name));
-    else await symlink(join(from, path, name), join(to, path, name), 'junction');
+  for (const entry of namesIn(join(from, path)).map((name) => `${path}/${name}`)) {
+    const stat = statOf(join(from, entry));
+    if (!stat || without.includes(entry)) continue;
+    if (without.some((other) => other.startsWith(`${entry}/`))) await linkFolder(from, to, entry, without);
+    else if (stat.isDirectory()) await symlink(join(from, entry), join(to, entry), 'junction');
+    else await copyFiles(from, to, [entry]);
   }
 }

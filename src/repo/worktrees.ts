@@ -4,6 +4,7 @@ import { namesIn, remove } from './files';
 import { git, gitList, nulList, resolveRevision, submodulesIn } from './git';
 import { withMutex } from './mutex';
 import { statOf } from './paths';
+import { pointBackAtCheckout } from './shared-paths';
 import { looseCommit } from './trees';
 import { gitDirOf, type Repository } from './workspace';
 import { holderOf, linkNeighbours } from './worktree-place';
@@ -30,6 +31,7 @@ export async function removeWorktree(repo: Repository, path: string): Promise<vo
   // The path comes from the journal, and nothing but Brigade's own folder may be deleted on its word.
   const holder = holderOf(path);
   if (!holder) return;
+  pointBackAtCheckout(repo, path, statOf(holder)?.birthtimeMs ?? 0);
   remove(path);
   await withMutex(repo.state, 'worktrees', () =>
     git(repo.top, ['worktree', 'remove', '-f', '-f', path], { allow: [128] }),

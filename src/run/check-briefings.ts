@@ -81,5 +81,5 @@ If a later piece was asked to change what an earlier piece's check expects, repl
       pieces.flatMap(({ prompt }) => prompt ?? []),
       10,
     ) || 'its prompt'
-  } with one that still tests the earlier piece's work, and say why in your last message. Otherwise change nothing. Write no later wave now.`;
+  } with one that still tests the earlier piece's work, and say why in your last message. If a piece was asked to rename or retire a project check, give the whole new list in the plan, under "## Project checks". Otherwise change nothing. Write no later wave now.`;
 }

@@ -16,7 +16,7 @@ export interface WaveHistory {
 export interface CheckHistory {
   baseline: (Baseline & { at: number }) | null;
   baselineChecking: Proc | null;
-  /** The project checks that were red before the job and have not passed since. */
+  /** The project checks that fail without the job's work, as far as is known. */
   red: Map<string, CheckRun>;
   /** By `evidenceKey`. */
   evidence: Map<string, { run: CheckRun; fresh: boolean }>;
@@ -79,11 +79,19 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
       break;
     case 'wave-checked': {
       const { checks, commands = null, at } = event;
-      const { doubts, remarks, culprits, ignored, uncommitted, commit } = { ...NO_FINDINGS, ...event };
+      const { doubts, remarks, weakened, culprits, ignored, uncommitted, commit } = {
+        ...NO_FINDINGS,
+        ...event,
+      };
       const failedAt = [...(waves.get(event.wave)?.failedAt ?? []), ...(checks.some(blocks) ? [at] : [])];
-      const findings = { doubts, remarks, culprits, ignored, uncommitted, commit };
+      const findings = { doubts, remarks, weakened, culprits, ignored, uncommitted, commit };
       changeWave(event.wave, { checking: null, checks, commands, findings, checkedAt: at, failedAt });
-      for (const { command, exit } of checks) if (exit === 0) history.red.delete(command);
+      for (const run of checks) {
+        if (run.alreadyRed) history.red.set(run.command, run);
+        // A fix works among the user's uncommitted files, so what only the commit shows changes nothing for it.
+        else if (run.exit === 0 || (run.alreadyRed === false && event.wave !== PROOF))
+          history.red.delete(run.command);
+      }
       break;
     }
     case 'proof-carried':

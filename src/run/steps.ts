@@ -1,7 +1,7 @@
 import type { Step, Verb } from '../model/intent';
 import { awaitsCommit, PROOF, tasksOf, wantsFix, wavesAndProof, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
-import { isBusy, isDone, type ReviewState, type State, type Task, type Wave } from '../model/state';
+import { isBusy, isDone, isStuck, type ReviewState, type State, type Task, type Wave } from '../model/state';
 
 export const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
 
@@ -148,6 +148,8 @@ function waveSteps({ number: wave, pieces, together, fix, uncommitted }: Wave, s
       ? [check, output]
       : [{ verb: 'fix-wave', label: 'Run fix', wave }, output, check];
   }
+  // The person may mend by hand what the fix could not.
+  if (together === 'failed' && fix && isStuck(fix.status)) return [check];
   const ready = pieces.filter(({ status }) => status === 'ready');
   return ready.length > 1 ? [{ verb: 'start-wave', label: 'Start wave', wave }] : [];
 }

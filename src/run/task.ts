@@ -87,6 +87,7 @@ export function deriveTask(
         : nextModel(assignment.model, attempts),
     doubts: (hasPassed(standing.status) && history.result?.doubts) || [],
     remarks: (hasPassed(standing.status) && history.result?.remarks) || [],
+    weakened: hasPassed(standing.status) && history.result?.weakened,
     lapsed: false,
     refusedByHook: standing.status === 'failed' && history.result?.byHook !== undefined,
     strays: (standing.status === 'accepted' ? [] : history.strays).map((stray) => ({

@@ -73,8 +73,19 @@ export function waitingOn(state: State, history: History): Waiting[] {
       offered && working ? [approveStep(approval)] : [],
     );
   });
+  // The proof cannot make up for a check that has been weakened, so the person has to look.
+  const weakenings = [
+    ...state.waves.filter(({ weakened }) => weakened).map(({ doubts }) => ({ id: 'plan', doubts })),
+    ...tasksOf(state).filter(({ weakened }) => weakened),
+  ].map(({ id, doubts }) => ({
+    ...dismissible(id, `It has weakened a check. ${doubts.join(' ')}`),
+    holdsGreen: true,
+  }));
   const distinct = new Map(
-    [...gates, ...failingWaves(state), ...ofTasks, ...withheld].map((each) => [each.item, each]),
+    [...gates, ...failingWaves(state), ...ofTasks, ...weakenings, ...withheld].map((each) => [
+      each.item,
+      each,
+    ]),
   );
   return [...distinct.values()].filter(({ item }) => !history.dismissed.has(item));
 }

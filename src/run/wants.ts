@@ -5,7 +5,6 @@ import type { Cause } from '../model/failure';
 import type { Job } from '../model/job';
 import {
   awaitsCommit,
-  blocks,
   finalReview,
   fixOfWave,
   isAnyBusy,
@@ -78,28 +77,43 @@ export function wantsOf(sight: Sight): Want[] {
   return wants.filter(({ task }) => !isParked(sight, task));
 }
 
-/** Each run pins the project checks as it starts. Its planner may name others until the first piece begins. */
-function needsBaseline({ history: { baseline }, run, job, config, state }: Sight): boolean {
+/** Each run pins the project checks as it starts. Its planner may name others until work begins, or when a fix is stuck. */
+function needsBaseline({ history: { baseline, tasks }, run, job, config, state }: Sight): boolean {
   if (!baseline || baseline.at < run.startedAt) return true;
-  const named = config.projectChecks ?? job.projectChecks;
-  return (
-    !isDeepStrictEqual(named, baseline.declared) && !piecesOf(state).some(({ status }) => isUnderWay(status))
+  if (isDeepStrictEqual(config.projectChecks ?? job.projectChecks, baseline.declared)) return false;
+  const wasAsked = [...tasks].some(
+    ([id, { replanAskedAt }]) => id.startsWith('fix-') && replanAskedAt > baseline.at,
   );
+  return wasAsked || !piecesOf(state).some(({ status }) => isUnderWay(status));
 }
 
-function checkWants(sight: Sight, { number: wave, together, fix, uncommitted }: Wave): Want[] {
+/** The checks failed before this run, and no fix is on its way. The person may have mended the cause by hand. */
+function mayBeMended(sight: Sight, { number, together, fix }: Wave): boolean {
+  const isIdle = ({ id, status, session, refusedByHook }: Task): boolean =>
+    isStuck(status) &&
+    status !== 'interrupted' &&
+    !session &&
+    !refusedByHook &&
+    !own(sight, id).answers.at(-1)?.fresh;
+  const lastTried = Math.max(
+    sight.history.waves.get(number)?.checkedAt ?? 0,
+    fix ? own(sight, fix.id).settledAt : 0,
+  );
+  return together === 'failed' && lastTried < sight.run.startedAt && (!fix || isIdle(fix));
+}
+
+function checkWants(sight: Sight, checked: Wave): Want[] {
+  const { number: wave, together, fix, uncommitted } = checked;
   const { state, history, run } = sight;
-  const { checkedAt, failedAt } = history.waves.get(wave) ?? UNCHECKED;
+  const { failedAt } = history.waves.get(wave) ?? UNCHECKED;
   const loose =
     tasksOf(state).some(awaitsCommit) || (state.kind === 'unsplit' && !own(sight, 'plan').committed);
   const check: Want[] =
     wave === PROOF && loose
       ? []
       : [{ do: 'check-wave', task: wave === PROOF ? 'proof' : `wave-${wave}`, wave }];
-  if (together === 'due') return check;
+  if (together === 'due' || mayBeMended(sight, checked)) return check;
   if (together !== 'failed' || fix) return [];
-  // The person may have mended it since the last run.
-  if (checkedAt < run.startedAt) return check;
   const mayFix =
     uncommitted.length === 0 && failedAt.filter((at) => at > run.startedAt).length <= MOST_CHECK_FIXES;
   return mayFix ? [{ do: 'fix-wave', task: fixOfWave(wave), wave }] : [];
@@ -108,7 +122,9 @@ function checkWants(sight: Sight, { number: wave, together, fix, uncommitted }: 
 function jobWants(sight: Sight): Want[] {
   const { state } = sight;
   const tasks = tasksOf(state).filter(({ role }) => role !== 'adviser');
+  const toRecheck = wavesAndProof(state).filter((wave) => mayBeMended(sight, wave));
   const mending = tasks
+    .filter((task) => !toRecheck.some(({ fix }) => fix === task))
     .filter((task) => isStuck(task.status) && !isParked(sight, task.id))
     .flatMap((task) => mend(sight, task));
   const unchecked = [
@@ -197,18 +213,14 @@ function mend(sight: Sight, task: Task): Want[] {
   }
 }
 
-/** A fix that cannot make a piece's check pass may have met one that later work has outdated. The planner looks once. */
+/** A fix that cannot make a check pass may have met one that later work has outdated. The planner looks once. */
 function mayBeOutdated(sight: Sight, task: Task): boolean {
-  const { state } = sight;
-  const failing =
-    wavesAndProof(state)
-      .find(({ fix }) => fix === task)
-      ?.checkRuns.filter(blocks) ?? [];
   return (
     (task.status === 'blocked' || (task.status === 'failed' && !task.nextModel)) &&
     !own(sight, task.id).replanAskedAt &&
     !isParked(sight, 'plan') &&
-    piecesOf(state).some(({ checks }) => failing.some(({ command }) => checks.includes(command)))
+    !task.refusedByHook &&
+    wavesAndProof(sight.state).some(({ fix }) => fix === task)
   );
 }
 

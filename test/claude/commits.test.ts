@@ -139,6 +139,7 @@ test('by hand too: the piece fails, and Commit takes the mended line', async () 
 test.each([
   ['lacks its program', 'no-such-linter', 1],
   ['refuses everything', 'exit 1', 2],
+  ["complains of the user's file of the same name", 'echo web/01.txt:1 is wrong; exit 1', 2],
 ])('a hook that %s moves no piece up, and the next run commits', async (_, script, sessions) => {
   const box = await project({
     pieces: [piece('01')],

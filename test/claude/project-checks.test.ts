@@ -1,5 +1,6 @@
 // The project's own checks, and all checks so far after each wave.
 import { expect, test } from 'vitest';
+import { isAlive, procOf } from '../../src/repo/process';
 import { bash, report, say, write } from '../rig/steps.mjs';
 import {
   CLEAN,
@@ -226,4 +227,103 @@ test('a verified piece whose check is changed offers Verify, and the job is not 
   expect((await box.piece('01')).status).toBe('reported');
   expect((await box.do('check', '01')).exitCode).toBe(1);
   expect((await box.piece('01')).status).toBe('failed');
+});
+
+const LISTS_BAD = '! grep -rl bad src | sed "s/^/FAIL: /" | grep .';
+const FIX_IS_BLOCKED = {
+  when: 'Do brigade fix',
+  steps: [report('fix-wave-1', 'blocked'), say('Should I publish it?')],
+};
+
+test('a check that was red excuses no hang, and a first run that writes its own golden file is not flaky', async () => {
+  const hangs = `if [ -e src/01.txt ]; then sleep 60; fi; ${LISTS_BAD}`;
+  const writesGolden = '[ ! -e src/01.txt ] || [ -e golden ] || { touch golden; false; }';
+  const box = await project({
+    pieces: [piece('01')],
+    config: { projectChecks: [hangs, writesGolden], checkTimeoutSeconds: 3 },
+    files: { 'src/old.txt': 'bad\n' },
+    scenes: [worker('01', [good('01')])],
+  });
+  await box.start('01');
+  expect(await box.status()).toMatchObject({ waves: [{ failing: [hangs, writesGolden] }], flaky: [] });
+});
+
+test("the user's uncommitted failure does not excuse the same one in the commit", async () => {
+  const box = await project({
+    pieces: [piece('01')],
+    config: { projectChecks: ['! grep -rq bad src'] },
+    files: SRC,
+    scenes: [
+      worker('01', [write('src/01.txt', 'good and bad\n')]),
+      CLEAN,
+      worker('fix-proof', [bash('echo good > src/01.txt')]),
+    ],
+  });
+  box.write('src/start.txt', 'bad\n');
+  await box.do('run');
+  expect(box.git('show', 'HEAD:src/01.txt')).toBe('good');
+});
+
+test('what the user is still typing does not fail a wave', async () => {
+  const next = latch(good('01'));
+  const box = await project({
+    pieces: [piece('01', { checks: [`grep -q good src/01.txt && ${NO_BAD}`] })],
+    files: SRC,
+    scenes: [worker('01', [next.step]), CLEAN],
+  });
+  const run = box.do('run');
+  await next.reached;
+  box.write('src/start.txt', 'bad\n');
+  next.open();
+  expect([(await run).exitCode, modelsOf(box, 'fix')]).toEqual([0, []]);
+});
+
+test('a failure that its fix could not mend is checked again by the next run', async () => {
+  const box = await project({
+    pieces: [piece('01')],
+    config: { projectChecks: [NO_BAD] },
+    files: SRC,
+    scenes: [worker('01', [write('src/01.txt', 'good and bad\n')]), FIX_IS_BLOCKED, planner([]), CLEAN],
+  });
+  expect((await box.do('run')).exitCode).toBe(1);
+  expect((await box.status()).next).toContain('brigade check --wave 1');
+  box.write('src/01.txt', 'good\n');
+  box.git('commit', '-qm', 'Mend it', 'src');
+  expect((await box.do('run')).exitCode).toBe(0);
+});
+
+test('a project check that a piece was asked to rename is replaced by the planner', async () => {
+  const box = await project({
+    pieces: [piece('01', { owns: ['lint.sh', 'check.sh'], checks: ['sh check.sh'] })],
+    files: {
+      '.brigade/plan.md': `${jobFiles([piece('01', { owns: ['lint.sh', 'check.sh'] })])['.brigade/plan.md']}\n## Project checks\n- \`sh lint.sh\`\n`,
+      'lint.sh': 'test -d .brigade\n',
+    },
+    scenes: [
+      worker('01', [bash('mv lint.sh check.sh')]),
+      FIX_IS_BLOCKED,
+      planner([bash("sed -i.bak 's/sh lint.sh/sh check.sh/' .brigade/plan.md && rm .brigade/*.bak")]),
+      CLEAN,
+    ],
+  });
+  await box.do('run');
+  expect(await box.status()).toMatchObject({
+    finished: true,
+    projectChecks: [{ command: 'sh check.sh' }],
+    decisions: [{ answer: 'The planner replaced them with `sh check.sh`.' }],
+  });
+});
+
+test('a check that outlives a killed run is ended before the next one runs it', async () => {
+  const box = await project({
+    pieces: [piece('01')],
+    config: { projectChecks: ['[ -e "$HOME/pid" ] || { echo $$ > "$HOME/pid"; sleep 170; }'] },
+    scenes: [worker('01', [good('01')]), CLEAN],
+  });
+  const run = box.do('run');
+  await until('the check', () => box.read(`${box.home}/pid`));
+  const check = procOf(Number(box.read(`${box.home}/pid`)));
+  process.kill(run.pid, 'SIGKILL');
+  await run;
+  expect([(await box.do('run')).exitCode, isAlive(check)]).toEqual([0, false]);
 });

@@ -245,3 +245,74 @@ test('a setup that has always failed is not held against a job that is carried b
   await box.start('01');
   expect((await box.start('02')).exitCode).toBe(0);
 });
+
+const FIX_GIVES_UP = [{ when: 'Do brigade fix', steps: [say('Should I publish it?')] }, planner([])];
+
+test('a weakened check keeps a run from being green', async () => {
+  const box = await project({
+    pieces: [piece('01', { owns: ['src/', 'package.json'] })],
+    files: { ...scripts({ test: 'test ! -e src/01.txt' }) },
+    scenes: [worker('01', [good('01'), bash('npm pkg set scripts.test="exit 0"')]), CLEAN],
+  });
+  expect(await box.do('run')).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('Piece 01: It has weakened a check'),
+  });
+});
+
+test('a check that passes only in the checkout does not cover for source that git ignores', async () => {
+  const box = await project({
+    pieces: [piece('01', { owns: ['src/'], checks: ['npm test'] })],
+    files: {
+      '.gitignore': 'lib/\n',
+      'src/main.js': '',
+      ...scripts({ test: 'test -d .git && node src/main.js' }),
+    },
+    scenes: [
+      worker('01', [
+        bash('echo "require(\'./lib/util\')" > src/main.js; mkdir src/lib; touch src/lib/util.js'),
+      ]),
+      CLEAN,
+      ...FIX_GIVES_UP,
+    ],
+  });
+  expect(await box.do('run')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('Not proven') });
+});
+
+test('the proof lacks a package that a worker installed and did not declare', async () => {
+  const packages = '.venv/lib/python3/site-packages';
+  const box = await project({
+    pieces: [
+      piece('01', { checks: [`grep -q good src/01.txt && cat ${packages}/old.py ${packages}/new.py`] }),
+    ],
+    files: { '.gitignore': '.venv/\n', '.venv/pyvenv.cfg': '', [`${packages}/old.py`]: '' },
+    scenes: [worker('01', [good('01'), bash(`touch ${packages}/new.py`)]), CLEAN, ...FIX_GIVES_UP],
+  });
+  await box.start('01');
+  expect((await box.do('run')).exitCode).toBe(1);
+  expect(box.read('.brigade/prompts/fix-proof.md')).toMatch(/cat: \S*new.py: No such file/);
+  expect(box.read('.brigade/prompts/fix-proof.md')).not.toMatch(/old.py: No such file/);
+});
+
+test('an ignored file that a check writes to is given as it was before the job', async () => {
+  const box = await project({
+    pieces: [
+      piece('01', { checks: ['grep -q good src/01.txt && grep -q seeded dev.db && echo row >> dev.db'] }),
+    ],
+    files: { '.gitignore': '*.db\n', 'dev.db': 'seeded\n' },
+    scenes: [worker('01', [good('01')]), CLEAN],
+  });
+  await box.start('01');
+  expect((await box.do('run')).stdout).toContain('Proven: 1 check passes');
+});
+
+test('a lock file that was stale before is committed with the piece that changes its manifest', async () => {
+  const box = await project({
+    pieces: [piece('01', { owns: ['package.json'], checks: ['npm run hello'] })],
+    files: { ...scripts({}, { name: 'shop', version: '1.0.0' }), '.npmrc': OFFLINE },
+    scenes: [worker('01', [bash('npm pkg set scripts.hello=true')]), CLEAN],
+  });
+  await box.run('sh', ['-c', 'npm install && npm pkg set version=1.1.0 && git add . && git commit -qm Lock']);
+  expect((await box.do('run')).exitCode).toBe(0);
+  expect(box.git('status', '--porcelain')).toBe('');
+});

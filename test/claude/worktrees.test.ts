@@ -1,5 +1,5 @@
 // A worktree behaves like the checkout, or no piece is put in one.
-import { chmodSync, mkdirSync, truncateSync } from 'node:fs';
+import { chmodSync, mkdirSync, readlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bash } from '../rig/steps.mjs';
 import { CLEAN, good, jobFiles, modelsOf, piece, project, scripts, worker } from '../support/job';
@@ -154,4 +154,41 @@ test('a worker is given its checks one a line, and asked to run them', async () 
   expect(box.model.requests[0].text).toMatch(
     /run each of these checks yourself.*\ntest -s src\/01.txt\ngrep -q good src\/01.txt\n/,
   );
+});
+
+test("a setup that installs hooks in a worktree leaves the user's hooks and git settings as they were", async () => {
+  const install =
+    'ln -sf "$PWD/hook.sh" "$(git rev-parse --git-path hooks)/pre-commit" && git config shop.at "$PWD"';
+  const box = await needing('true', { config: { setup: install }, files: { 'hook.sh': '#!/bin/sh\n' } });
+  await box.run('sh', ['-c', `mkdir -p .git/hooks && ${install}`]);
+  await goesThroughInWorktree(box);
+  expect([readlinkSync(`${box.dir}/.git/hooks/pre-commit`), box.git('config', 'shop.at')]).toEqual([
+    `${box.dir}/hook.sh`,
+    box.dir,
+  ]);
+});
+
+test("a check that makes an editable install leaves the user's environment pointing at their checkout", async () => {
+  const pth = 'venv/lib/python3/site-packages/shop.pth';
+  const box = await needing(`echo "$PWD/lib" > ${pth}`, {
+    files: { '.gitignore': 'venv/\n', 'venv/pyvenv.cfg': '', [pth]: '' },
+  });
+  await goesThroughInWorktree(box);
+  expect(box.read(pth)).toBe(`${box.dir}/lib\n`);
+});
+
+test("the experiments write neither into the user's packages nor into a build folder that they share", async () => {
+  const generate =
+    'mkdir -p "$CARGO_TARGET_DIR" && cat src/01.txt | tee "$CARGO_TARGET_DIR/out" > node_modules/.made/out';
+  const box = await project({
+    pieces: [piece('01', { checks: [`${generate} && grep -q good node_modules/.made/out`] })],
+    files: { '.gitignore': 'node_modules/\n', 'node_modules/.made/out': 'old\n', 'src/01.txt': 'old\n' },
+    scenes: [worker('01', [bash('echo good > src/01.txt')])],
+  });
+  const env = { CARGO_TARGET_DIR: `${box.root}/target` };
+  expect((await box.brigade(['start', '01', '--yes'], { env })).exitCode).toBe(0);
+  expect([box.read('node_modules/.made/out'), box.read(`${box.root}/target/out`)]).toEqual([
+    'good\n',
+    'good\n',
+  ]);
 });

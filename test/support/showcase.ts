@@ -106,18 +106,19 @@ export async function jobByMorning() {
 
 /** One piece in each status, each brought there as it really comes about. */
 export async function everyStatus(title = 'part') {
-  const ids = ['01', '02', '03', '04', '05', '06', '07', '08', '09', '10', '11', '12', '13'];
+  const ids = ['01', '02', '03', '04', '05', '06', '07', '08', '09', '10', '11', '12', '13', '14'];
   const special = {
     '08': { checks: ['no-such-tool --test'] },
     '11': { checks: ['sleep 600'] },
     '13': { wave: 2 },
+    '14': { checks: ['true'] },
   };
   const scene = (id, ...steps) => ({ when: `Do brigade piece ${id}`, steps });
   const [conflicting, running] = [latch(good('07')), latch(good('10'))];
   const box = await project({
     pieces: ids.map((id) => piece(id, { title, reason: title, ...special[id] })),
     scenes: [
-      ...['01', '08', '11'].map((id) => worker(id, [good(id)])),
+      ...['01', '08', '11', '14'].map((id) => worker(id, [good(id)])),
       ...['03', '04'].map((id) => worker(id, [bad(id)])),
       scene('05', say(`Which ${title}?`)),
       scene('06', apiError(400, 'invalid_request_error', 'Your credit balance is too low')),
@@ -134,7 +135,7 @@ export async function everyStatus(title = 'part') {
   conflicting.open();
   await Promise.all([
     conflict,
-    ...['01', '03', '04', '05', '06', '08'].map((id) => box.start(id, '--worktree')),
+    ...['01', '03', '04', '05', '06', '08', '14'].map((id) => box.start(id, '--worktree')),
   ]);
   await box.do('accept', '03');
   box.terminal('brigade', ['start', '09', '--worktree']);
