@@ -1,4 +1,5 @@
 import { POLICIES } from '../guards/failures';
+import { unusedLocks } from '../guards/project/setup';
 import { ownedBy } from '../guards/writes';
 import { inRecord } from '../model/job';
 import { awaitsCommit, piecesOf, tasksOf } from '../model/queries';
@@ -19,7 +20,7 @@ import { loginOf } from './doctor';
 import { changedByJob } from './job-change';
 import { jobInTheWay } from './new-job';
 import { snapshotOf } from './places';
-import { setupCommand } from './project-files';
+import { projectFilesAt, setupCommand } from './project-files';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
 import { type Desk, deskAt, historyOf } from './view';
 
@@ -78,7 +79,10 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
     },
     {
       name: 'Setup',
-      lines: [setupCommand(desk) || "No command is run to prepare a worker's copy of your files."],
+      lines: [
+        setupCommand(desk) || "No command is run to prepare a worker's copy of your files.",
+        ...(desk.config.setup === undefined ? unusedLocks(projectFilesAt(desk.root)) : []),
+      ],
     },
     {
       name: 'Permissions',

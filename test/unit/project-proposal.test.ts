@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRefusedCheck, proposeChecks } from '../../src/guards/project/checks';
-import { packageLockFor, proposeSetup } from '../../src/guards/project/setup';
+import { packageLockFor, proposeSetup, unusedLocks } from '../../src/guards/project/setup';
 
 /** A repository's files as the workspace in its folder `at` sees them. An object stands for its JSON. */
 function filesOf(all, at = '.') {
@@ -362,4 +362,5 @@ test('a Python lock file whose tool is not installed decides neither setup nor t
     lacks: (program) => program === 'uv',
   };
   expect([proposeSetup(files, '.', true), proposeChecks(files)]).toEqual(['', ['python3 -m pytest']]);
+  expect(unusedLocks(files)).toEqual(['uv is not installed, so nothing is installed from uv.lock.']);
 });

@@ -66,6 +66,17 @@ export function proposeSetup(files: ProjectFiles, top: string, activeVenv: boole
   return [...new Set(commands)].join(' && ');
 }
 
+/** Why a lock file in the project's own folder adds nothing to setup. */
+export function unusedLocks(files: ProjectFiles): string[] {
+  const names = files.list('.');
+  return locksAmong(names, namedManager(files, '.')).flatMap((lock) => {
+    const tool = toolOf(lock);
+    if (!names.includes(lock.manifest))
+      return `${tool} is not run: ${lock.lock} has no ${lock.manifest} beside it.`;
+    return files.lacks?.(tool) ? `${tool} is not installed, so nothing is installed from ${lock.lock}.` : [];
+  });
+}
+
 /** These install into the user's active environment, which must go on pointing at the user's checkout. */
 const withoutSelfInstall = (setup: string): string =>
   setup.replace('poetry install', '$& --no-root').replace('pdm install', '$& --no-self');
