@@ -1,7 +1,7 @@
 // Gathers what a commit message is made from: the task, and the repository's convention.
 import { taskName } from '../model/words';
 import { commitSubjectIn } from '../plan/progress';
-import { currentBranch } from '../repo/branch';
+import { currentBranch } from '../repo/head';
 import { messageRules, recentSubjects } from '../repo/commit-hooks';
 import type { Workspace } from '../repo/workspace';
 import { asksForConventional, type CommitFacts, commitMessages } from '../run/commit-message';

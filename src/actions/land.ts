@@ -5,7 +5,7 @@ import { CONTEXT, PROGRESS } from '../model/job';
 import { isLive } from '../model/run';
 import { listed } from '../model/words';
 import { readProgress } from '../plan/progress';
-import { currentBranch } from '../repo/branch';
+import { currentBranch } from '../repo/head';
 import { headTree, mergeInProgress } from '../repo/commit';
 import { keep } from '../repo/keep';
 import { copyFiles } from '../repo/local-files';

@@ -8,7 +8,7 @@ import type { State, Task } from '../model/state';
 import { paddedId, taskName } from '../model/words';
 import { readConfig } from '../plan/config';
 import { readJob } from '../plan/job';
-import { headCommit } from '../repo/branch';
+import { headCommit } from '../repo/head';
 import { exists, stillHolds } from '../repo/files';
 import { appendEvents, readEvents } from '../repo/journal';
 import { isAlive } from '../repo/process';
