@@ -7,7 +7,7 @@ import { send, useNow } from '../host';
 
 /** These are the form's own fields. */
 const CHOSEN_HERE = ['Limits', 'Permissions', 'Codex'];
-const AS_CODE = ['Checks', 'Setup'];
+const AS_CODE = ['Project checks', 'Checks', 'Setup'];
 
 /** The one screen before an unattended run. */
 export function RunScreen({
