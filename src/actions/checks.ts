@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { failsAsBefore, passed } from '../guards/checks';
 import { isLockFile } from '../guards/locks';
+import { CLOCK_SLACK_MS } from '../guards/strays';
 import type { CheckRun } from '../model/events';
 import { inRecord, RECORD } from '../model/job';
 import { blocks } from '../model/queries';
@@ -68,6 +69,6 @@ export async function runCheck(
 async function hasWrittenFiles(desk: Desk, where: Where, tree: string, since: number): Promise<boolean> {
   const entries = await diffTrees(desk.repo, tree, (await snapshotOf(desk, where.tree)).tree);
   const isNew = (path: string): boolean =>
-    (statOf(join(folderOf(where.tree), path))?.ctimeMs ?? 0) >= since - 15;
+    (statOf(join(folderOf(where.tree), path))?.ctimeMs ?? 0) >= since - CLOCK_SLACK_MS;
   return entries.some(({ path }) => !inRecord(path) && !isLockFile(path) && isNew(path));
 }

@@ -1,4 +1,5 @@
 import { isLockFile, isLockOfOwned } from '../guards/locks';
+import { CLOCK_SLACK_MS } from '../guards/strays';
 import { ownedBy } from '../guards/writes';
 import type { Change } from '../model/events';
 import { inRecord } from '../model/job';
@@ -72,7 +73,8 @@ export async function installedUndeclared(desk: Desk): Promise<(installedAt: num
   );
   const calls = [...desk.history.sessions.values()].flatMap((session) => [...session.calls.values()]);
   return (installedAt) =>
-    !declares && calls.some(({ from, to }) => installedAt >= from - 15 && installedAt <= (to ?? Infinity));
+    !declares &&
+    calls.some(({ from, to }) => installedAt >= from - CLOCK_SLACK_MS && installedAt <= (to ?? Infinity));
 }
 
 /** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */

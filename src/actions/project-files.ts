@@ -1,19 +1,12 @@
 import { join, posix } from 'node:path';
 import type { ProjectFiles } from '../guards/project/folders';
 import { proposeSetup } from '../guards/project/setup';
-import { namesIn, readText } from '../repo/files';
+import { namesOrNone, readText } from '../repo/files';
 import { onPath } from '../repo/on-path';
 import type { View } from './view';
 
 export const projectFilesAt = (root: string): ProjectFiles => ({
-  list: (folder) => {
-    try {
-      return namesIn(join(root, folder));
-    } catch {
-      // Such as a database's folder that belongs to a container's user.
-      return [];
-    }
-  },
+  list: (folder) => namesOrNone(join(root, folder)),
   read: (path) => readText(join(root, path)),
   lacks: (program) => onPath(program) === null,
 });

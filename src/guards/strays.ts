@@ -48,7 +48,7 @@ export interface Sorted {
 }
 
 /** File times come from a coarser clock than the journal's. */
-const CLOCK_SLACK_MS = 15;
+export const CLOCK_SLACK_MS = 15;
 
 export function sortDifferences(differences: Difference[], scene: Scene): Sorted {
   const sorted: Sorted = { own: [], excused: [], strays: [] };

@@ -53,6 +53,15 @@ export function namesIn(folder: string): string[] {
   return statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
 }
 
+/** For a folder that may be unreadable, such as a database's that belongs to a container's user. */
+export function namesOrNone(folder: string): string[] {
+  try {
+    return namesIn(folder);
+  } catch {
+    return [];
+  }
+}
+
 /** The file itself, or each file beneath a folder. */
 export function filesAt(path: string): string[] {
   return statOf(path)?.isDirectory() ? namesIn(path).flatMap((name) => filesAt(join(path, name))) : [path];

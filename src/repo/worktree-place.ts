@@ -2,7 +2,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { namesIn } from './files';
+import { namesOrNone } from './files';
 import { inHome } from './home';
 import { realTarget, statOf } from './paths';
 import { isInside } from './platform';
@@ -51,14 +51,5 @@ export function linkNeighbours(checkout: string, worktree: string): void {
         // Windows links only folders. If a check needs the file, the trial of a worktree shows that.
       }
     }
-  }
-}
-
-/** The folders above a checkout need not be readable. */
-function namesOrNone(folder: string): string[] {
-  try {
-    return namesIn(folder);
-  } catch {
-    return [];
   }
 }
