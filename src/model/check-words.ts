@@ -40,7 +40,7 @@ export function proofWords({ proof, run, project, waiting }: State): string {
   const runs = proof.checkRuns;
   const [red, local, withoutRecord] = [
     runs.filter(({ exit }) => exit !== 0),
-    runs.filter(({ inCheckout }) => inCheckout),
+    runs.filter(({ inCheckout, exit }) => inCheckout && exit === 0),
     runs.filter((each) => each.withoutRecord),
   ];
   const fresh = runs.length - red.length - local.length;
