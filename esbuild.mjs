@@ -36,7 +36,7 @@ async function program(name) {
     .slice(0, 16);
   await build({
     ...node,
-    entryPoints: { [name]: `src/${name}/start.ts` },
+    entryPoints: { [name]: `src/${name}/bootstrap.ts` },
     define: { BUILD: `"${hash}"` },
     banner: { js: '#!/usr/bin/env node' },
   });

@@ -3,8 +3,11 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const PURE = ['model', 'plan', 'route', 'guards', 'agents', 'run'];
-const FOLDERS = [...PURE, 'repo', 'actions', 'editor', 'cli', 'hook'];
+/** Each of these is pure, and may import those before it. */
+const CORE = ['state', 'rules', 'text', 'scheduler'];
+const BASICS = ['model', 'plan', 'route', 'guards', 'agents'];
+const PURE = [...BASICS, ...CORE];
+const FOLDERS = [...PURE, 'io', 'actions', 'editor', 'cli', 'hook'];
 
 /** What each folder may import. docs/architecture.md gives the reasons. */
 const MAY_IMPORT = {
@@ -13,26 +16,43 @@ const MAY_IMPORT = {
   'src/route': ['model'],
   'src/guards': ['model'],
   'src/agents': ['model'],
-  'src/run': PURE,
-  'src/repo': ['model'],
-  'src/actions': [...PURE, 'repo'],
+  ...Object.fromEntries(CORE.map((name) => [`src/${name}`, PURE])),
+  'src/io': ['model'],
+  'src/actions': [...PURE, 'io'],
   'src/editor': [...PURE, 'actions'],
   'src/cli': [...PURE, 'actions'],
-  'src/hook': ['model', 'guards', 'agents', 'repo'],
+  'src/hook': ['model', 'guards', 'agents', 'io'],
   webview: ['model'],
 };
+
+/** The modules of `src/io` that the editor and the command line may use without going through an action. */
+const IO_FOR_FRONT_ENDS = [
+  'files',
+  'paths',
+  'workspace',
+  'process/argv-file',
+  'process/platform',
+  'store/compile-cache',
+  'store/install-runtime',
+  'store/trust',
+  'store/watch',
+];
 
 const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const name = folder.replace('src/', '');
   const barred = FOLDERS.filter((other) => other !== name && !allowed.includes(other));
+  const except = name === 'editor' || name === 'cli' ? `(?!io/(${IO_FOR_FRONT_ENDS.join('|')})$)` : '';
   const patterns = [
-    { regex: `^(\\.\\./)+(src/)?(${barred.join('|')})/`, message: `${folder} may not import that folder.` },
+    {
+      regex: `^(\\.\\./)+(src/)?${except}(${barred.join('|')})/`,
+      message: `${folder} may not import that folder.`,
+    },
   ];
   if (name !== 'editor') patterns.push({ regex: '^vscode$', message: 'Only src/editor knows the editor.' });
-  if (name !== 'repo' && name !== 'hook') {
+  if (name !== 'io' && name !== 'hook') {
     patterns.push({
       regex: '^(node:)?(fs|child_process|net|http|https)(/|$)|^execa$',
-      message: 'Disk, git and processes belong in src/repo.',
+      message: 'Disk, git and processes belong in src/io.',
     });
   }
   return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
@@ -57,7 +77,11 @@ export default tseslint.config(
   },
   { files: ['webview/**'], extends: [reactHooks.configs.flat.recommended] },
   // Tests are not type-checked, and some run only on request.
-  { files: ['test/**'], languageOptions: { globals: globals.browser }, rules: { 'no-undef': 'error' } },
+  {
+    files: ['test/**', 'tools/**', 'demo/**'],
+    languageOptions: { globals: globals.browser },
+    rules: { 'no-undef': 'error' },
+  },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   ...layers,
 );

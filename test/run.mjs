@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { ensureDependencies, npm } from './rig/npm.mjs';
-import { OUTPUT, ROOT } from './rig/paths.mjs';
+import { ensureDependencies, npm } from '../tools/npm.mjs';
+import { OUTPUT, ROOT } from '../tools/paths.mjs';
 
 ensureDependencies();
 const {
@@ -14,8 +14,8 @@ const {
   ensureGo,
   ensurePythonTools,
   ensureTmux,
-} = await import('./rig/programs.mjs');
-const { downloadDesktop } = await import('./rig/desktop.mjs');
+} = await import('../tools/programs.mjs');
+const { downloadDesktop } = await import('../tools/desktop.mjs');
 const { SUITES } = await import('../vitest.config.mjs');
 
 /** What a full run left out. A test that did not run proves nothing, so it must not look like a pass. */

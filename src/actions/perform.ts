@@ -1,25 +1,25 @@
 import type { Intent, Verb } from '../model/intent';
 import { Refusal } from '../model/refusal';
-import { capitalised, listed, taskName } from '../model/words';
-import type { Workspace } from '../repo/workspace';
-import { accept } from './accept';
-import { changeTask, usePlan } from './amend';
-import { commit } from './commit';
-import { addDefect, answerTask, approve, dismiss } from './decide';
-import { startFix, startWaveFix } from './fix';
-import { handOff } from './handoff';
-import type { How, Launch } from './launch';
-import { nextWave } from './plan';
-import { resume, takeOver } from './resume';
-import { startReview } from './review';
-import { steerRun } from './run';
-import { settle } from './settle';
-import { startWave } from './start';
-import { stop } from './stop';
-import { claimAsMine, restore, revert } from './strays';
-import { undo } from './undo';
-import { look, taskIn } from './view';
-import { checkWave } from './wave';
+import { capitalised, listed, taskName } from '../model/display/format';
+import type { Workspace } from '../io/workspace';
+import { accept } from './task/accept';
+import { changeTask, usePlan } from './task/change-task';
+import { commit } from './commit/commit';
+import { addDefect, answerTask, approve, dismiss } from './job/answers';
+import { startFix, startWaveFix } from './roles/fix';
+import { handOff } from './task/handoff';
+import type { How, Launch } from './session/open-session';
+import { nextWave } from './roles/planner';
+import { resume, takeOver } from './roles/resume';
+import { startReview } from './roles/reviewer';
+import { steerRun } from './unattended/control-run';
+import { settle } from './checks/verify';
+import { startWave } from './task/start';
+import { stop } from './session/stop';
+import { claimAsMine, restore, revert } from './task/strays';
+import { undo } from './task/undo';
+import { look, taskIn } from './base/job-view';
+import { checkWave } from './checks/check-wave';
 
 /** The verbs that need nothing more from the person. The rest show or ask something, which is the door's job. */
 export type PlainVerb = Exclude<

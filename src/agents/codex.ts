@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { jsonIn } from '../model/json';
 import type { Effort } from '../model/models';
-import { listed, oneLine } from '../model/words';
+import { listed, oneLine } from '../model/display/format';
 
 export interface CodexSession {
   writes: boolean;

@@ -1,6 +1,6 @@
-import { commitAll } from '../actions/commit';
-import { finishJob, planFinish } from '../actions/finish';
-import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace } from './ask';
+import { commitAll } from '../actions/commit/commit';
+import { finishJob, planFinish } from '../actions/job/finish';
+import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace } from './confirm';
 import { say } from './print';
 
 export async function finish(flags: Flags & { push?: boolean; commit?: boolean }): Promise<number> {

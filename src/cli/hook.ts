@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
-import { adopt } from '../actions/adopt';
-import { onHook } from '../actions/on-hook';
-import { readSignal } from '../agents/claude-hooks';
+import { adopt } from '../actions/adopt-chat';
+import { onHook } from '../actions/drivers/on-hook';
+import { readSignal } from '../agents/claude/hook-events';
 import { printJson } from './print';
 
 /** Not for people: the hook program calls it with a hook's payload on standard input. */

@@ -5,14 +5,14 @@ import { EFFORTS, MODELS } from '../model/models';
 import { PROOF } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { MOST_WORKERS, PERMISSION_MODES, USUAL_RUN } from '../model/run';
-import { atTerminal } from './ask';
+import { atTerminal } from './confirm';
 import { plain } from './print';
 import { amount, command, headless, type Options, program, repeated, wave, withRouteFlags } from './program';
-import { lint, owner, report, status } from './reading';
+import { lint, owner, report, status } from './read-commands';
 
 /** Loaded on demand, so that the commands that only read start quickly. */
-const running = (): Promise<typeof import('./running')> => import('./running');
-const acting = (): Promise<typeof import('./acting')> => import('./acting');
+const running = (): Promise<typeof import('./run-commands')> => import('./run-commands');
+const acting = (): Promise<typeof import('./task-commands')> => import('./task-commands');
 
 const USUAL_WAIT = 3600;
 
@@ -187,7 +187,9 @@ command('hook <what> <subject>', '', async ([what = '', subject = '']) =>
   (await import('./hook')).hook(what, subject),
 );
 command('supervise', '', async () => (await running()).superviseHere());
-command('relay <file>', '', async ([file = '']) => (await import('../actions/relay')).runRelayed(file));
+command('relay <file>', '', async ([file = '']) =>
+  (await import('../io/process/argv-file')).runRelayed(file),
+);
 
 // Through an ordinary exit, so that a running check is ended too.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => process.exit(1));

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import type { Effort, Model } from '../model/models';
-import type { RunFlags } from './running';
+import type { RunFlags } from './run-commands';
 
 export const program = new Command('brigade')
   .description(

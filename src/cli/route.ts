@@ -1,7 +1,7 @@
 import { type Approval, APPROVALS, type RouteRequest, routeSections } from '../model/route';
 import { routeJson } from '../route/json';
 import { routeOf } from '../route/route';
-import type { Flags } from './ask';
+import type { Flags } from './confirm';
 import { paint, plain, printJson, show } from './print';
 
 export interface RouteFlags {

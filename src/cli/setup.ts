@@ -1,8 +1,8 @@
-import { examine, isReady } from '../actions/doctor';
-import { HOOKS_CONSENT, installHooks, removeHooks } from '../actions/hooks-plugin';
-import { findWorkspace } from '../actions/workspace';
+import { examine, isReady } from '../actions/setup/doctor';
+import { HOOKS_CONSENT, installHooks, removeHooks } from '../actions/setup/hooks-plugin';
+import { findWorkspace } from '../io/workspace';
 import { Refusal } from '../model/refusal';
-import { confirm, type Flags, trustedWorkspace } from './ask';
+import { confirm, type Flags, trustedWorkspace } from './confirm';
 import { paint, plain, printJson, say, show } from './print';
 
 export async function trustHere(flags: Flags): Promise<number> {

@@ -1,21 +1,21 @@
 import * as vscode from 'vscode';
-import { hooksInstalled, refreshHooks } from '../actions/hooks-plugin';
-import { registerCommands } from './commands';
-import { showDefects } from './defects';
-import { showLenses } from './lenses';
+import { hooksInstalled, refreshHooks } from '../actions/setup/hooks-plugin';
+import { registerCommands } from './commands/register-commands';
+import { showDefects } from './views/defect-comments';
+import { showLenses } from './views/code-lenses';
 import { log, logChanges, report } from './log';
-import { handleMessage } from './messages';
-import { raiseNotices } from './notices';
-import { Pages } from './pages';
-import { showProblems } from './problems';
+import { handleMessage } from './pages/messages';
+import { raiseNotices } from './views/notifications';
+import { Pages } from './pages/pages';
+import { showProblems } from './views/plan-problems';
 import { Projects } from './projects';
-import { noteSaves } from './saves';
-import { serveStored } from './show';
-import { showStatus } from './status-bar';
-import { offerCommandLine } from './terminal-path';
-import { showTree } from './tree';
-import { warnOnTyping } from './typing';
-import { Warnings } from './warnings';
+import { noteSaves } from './user-saves';
+import { serveStored } from './commands/show-documents';
+import { showStatus } from './views/status-bar';
+import { offerCommandLine } from './chats/terminal-path';
+import { showTree } from './views/tree';
+import { warnOnTyping } from './views/typing-warning';
+import { Warnings } from './views/ownership-warnings';
 
 export function activate(context: vscode.ExtensionContext): void {
   if (hooksInstalled()) refreshHooks();

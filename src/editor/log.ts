@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { runWords } from '../model/outcome';
+import { runWords } from '../model/display/summary';
 import { tasksOf } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { isUnderWay } from '../model/state';
-import { taskName } from '../model/words';
+import { taskName } from '../model/display/format';
 import { asText } from './plain-text';
 import { Projects } from './projects';
 

@@ -1,16 +1,20 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
-import { watchedTasks } from '../actions/audit';
-import { auditAll } from '../actions/exclusive';
-import { look, type View } from '../actions/view';
-import { isInside, openWorkspace, slashed, trust, watchHead, watchJournal } from '../actions/workspace';
-import { isCache } from '../guards/quiet';
+import { watchedTasks } from '../actions/changes/audit-changes';
+import { auditAll } from '../actions/lock/job-lock';
+import { look, type View } from '../actions/base/job-view';
+import { isInside } from '../io/process/platform';
+import { openWorkspace } from '../io/workspace';
+import { slashed } from '../io/paths';
+import { trust } from '../io/store/trust';
+import { watchHead, watchJournal } from '../io/store/watch';
+import { isCache } from '../guards/tool-output';
 import { inRecord } from '../model/job';
 import { isAnyBusy, tasksOf } from '../model/queries';
 import { messageOf } from '../model/refusal';
 import { isLive } from '../model/run';
 import type { State } from '../model/state';
-import { isWorktreeSpent } from '../run/task-history';
+import { isWorktreeSpent } from '../state/history/task-history';
 import { log } from './log';
 
 /** A killed process writes no event. So while one is at work, and only then, look again this often. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { exists } from '../actions/workspace';
+import { exists } from '../io/files';
 import { Refusal } from '../model/refusal';
 import { asLabel } from './plain-text';
 import { Project } from './project';

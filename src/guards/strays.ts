@@ -1,7 +1,7 @@
 import type { Stray } from '../model/events';
-import { isLockOfOwned } from './locks';
-import { isCache } from './quiet';
-import { isSharedNotes, ownedBy } from './writes';
+import { isLockOfOwned } from './lock-files';
+import { isCache } from './tool-output';
+import { isSharedNotes, ownedBy } from './file-writes';
 
 /** A file that differs from the task's snapshot. */
 export interface Difference {

@@ -1,14 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Reply, ToolUse } from '../agents/claude-hooks';
+import type { Reply, ToolUse } from '../agents/claude/hook-events';
 import { judgeCommand } from '../guards/commands/judge';
-import { onlyReads } from '../guards/commands/reads';
-import { callOf, DEEDS_KEPT, judgeLoop, LOOPING } from '../guards/loops';
-import { judgeReach, judgeWrite, ownedBy, type WriteRefusal } from '../guards/writes';
+import { onlyReads } from '../guards/commands/read-only';
+import { callOf, DEEDS_KEPT, judgeLoop, LOOPING } from '../guards/tool-loops';
+import { judgeReach, judgeWrite, ownedBy, type WriteRefusal } from '../guards/file-writes';
 import { jsonIn } from '../model/json';
 import { HAND_OFF } from '../model/ticket';
-import { oneLine } from '../model/words';
+import { oneLine } from '../model/display/format';
 import {
   addDeed,
   forgetDeeds,
@@ -18,9 +18,9 @@ import {
   refusalMark,
   rewriteFile,
   tailOf,
-} from '../repo/session-files';
+} from '../io/store/session-files';
 import { type HookCall, noteEvent, pathOf, summaryFor, targetOf, tell } from './call';
-import { handOver } from './hand-over';
+import { handOver } from './delegate-to-cli';
 
 const WOULD_LEAK =
   "Your copy of the project holds the user's uncommitted files, so nothing ships from it. Stub this step, note it in your progress entry and go on.";

@@ -1,13 +1,13 @@
 import { join, relative, resolve } from 'node:path';
-import { NO_REPLY, type Reply, type Signal, summaryOf, type ToolUse } from '../agents/claude-hooks';
-import type { Target } from '../guards/writes';
+import { NO_REPLY, type Reply, type Signal, summaryOf, type ToolUse } from '../agents/claude/hook-events';
+import type { Target } from '../guards/file-writes';
 import type { EventBody } from '../model/events';
 import type { Ticket } from '../model/ticket';
-import { appendEvents } from '../repo/journal';
-import { realTarget, slashed } from '../repo/paths';
-import { isInside } from '../repo/platform';
-import { tailOf } from '../repo/session-files';
-import { handOver } from './hand-over';
+import { appendEvents } from '../io/store/journal';
+import { realTarget, slashed } from '../io/paths';
+import { isInside } from '../io/process/platform';
+import { tailOf } from '../io/store/session-files';
+import { handOver } from './delegate-to-cli';
 
 /** One call of the hook, for one session. */
 export interface HookCall {

@@ -1,9 +1,9 @@
-import { NO_REPLY, readSignal, writeReply } from '../agents/claude-hooks';
-import { taskInSentence } from '../agents/sentence';
+import { NO_REPLY, readSignal, writeReply } from '../agents/claude/hook-events';
+import { taskInSentence } from '../agents/start-sentence';
 import { messageOf } from '../model/refusal';
-import { adoptedFolder } from '../repo/session-files';
-import { answer } from './answer';
-import { handOver } from './hand-over';
+import { adoptedFolder } from '../io/store/session-files';
+import { answer } from './handle-event';
+import { handOver } from './delegate-to-cli';
 import { hearStatusLine } from './status-line';
 import { watchRestingChat } from './wake';
 

@@ -1,7 +1,7 @@
-import type { Reply, ToolUse } from '../agents/claude-hooks';
-import { callOf } from '../guards/loops';
-import { isSharedNotes, ownedBy } from '../guards/writes';
-import { addDeed } from '../repo/session-files';
+import type { Reply, ToolUse } from '../agents/claude/hook-events';
+import { callOf } from '../guards/tool-loops';
+import { isSharedNotes, ownedBy } from '../guards/file-writes';
+import { addDeed } from '../io/store/session-files';
 import { type HookCall, noteEvent, pathOf, summaryFor } from './call';
 
 /** A permission question with nobody to ask. What the guards have let through and can vouch for is allowed. */

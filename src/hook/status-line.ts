@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readStatusLine } from '../agents/claude-stream';
+import { readStatusLine } from '../agents/claude/stream';
 import { ANY_JOB } from '../model/events';
-import { taskName } from '../model/words';
-import { appendEvents } from '../repo/journal';
-import { readTicket, tailOf } from '../repo/session-files';
+import { taskName } from '../model/display/format';
+import { appendEvents } from '../io/store/journal';
+import { readTicket, tailOf } from '../io/store/session-files';
 
 /** Journals a chat's cost and the plan's usage when they change. Returns the line to show. */
 export function hearStatusLine(folder: string, payload: string): string {

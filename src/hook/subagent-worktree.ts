@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
-import type { Signal } from '../agents/claude-hooks';
+import type { Signal } from '../agents/claude/hook-events';
 import type { Ticket } from '../model/ticket';
-import { subagentWorktreeAt, subagentWorktrees } from '../repo/subagent-worktrees';
+import { subagentWorktreeAt, subagentWorktrees } from '../io/git/subagent-worktrees';
 
 /** A subagent's worktree is guarded like the session's own folder, so its calls get a ticket that points there. */
 export function ticketForCall(ticket: Ticket, signal: Signal): Ticket {

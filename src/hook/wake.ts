@@ -1,10 +1,10 @@
 // The Stop hook that a chat runs in the background, while it rests.
 import { existsSync, watch } from 'node:fs';
-import type { Signal } from '../agents/claude-hooks';
+import type { Signal } from '../agents/claude/hook-events';
 import type { Ticket } from '../model/ticket';
-import { appendEvents, readEvents } from '../repo/journal';
-import { isAlive, procOf } from '../repo/process';
-import { readTicket, refusalMark, takePost } from '../repo/session-files';
+import { appendEvents, readEvents } from '../io/store/journal';
+import { isAlive, procOf } from '../io/process/process-identity';
+import { readTicket, refusalMark, takePost } from '../io/store/session-files';
 
 const POLL_MS = 1000;
 

@@ -1,9 +1,9 @@
 import { type Piece, PLAN, type Problem } from '../model/job';
-import { expandBraces, isOutside } from '../model/paths';
-import { quoted } from './inline';
+import { expandBraces, isOutside } from '../model/path-patterns';
+import { quoted } from './markdown/inline';
 import { differences, MAX_PATH_LENGTH, overlapsIn } from './overlap';
 import { error, type Place, warning } from './problem';
-import type { Prompt } from './prompt';
+import type { Prompt } from './read-prompt';
 
 const RISKY =
   /\b(?:auth|authentication|authori[sz]ation|oauth|login|passwords?|permissions|access control|security|encryption|crypto(?:graphy)?|payments?|billing|money|refunds?|payouts?|migrations?|backfill|concurrency|locking|race conditions?)\b/i;

@@ -1,6 +1,6 @@
 // Compares lists of patterns by making up paths that tell them apart, or that both would own.
 import { type Piece, RECORD } from '../model/job';
-import { expandBraces, matcher, segmentsOf } from '../model/paths';
+import { expandBraces, matcher, segmentsOf } from '../model/path-patterns';
 
 /** Stands for "any name". No exception names it, so only one that covers everything there can catch it. */
 const ANY = '\uE000';

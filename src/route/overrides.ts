@@ -1,6 +1,6 @@
 import { Refusal } from '../model/refusal';
 import { APPROVALS } from '../model/route';
-import { oneLine } from '../model/words';
+import { oneLine } from '../model/display/format';
 import { PATH_SIGNALS, type Signal, SIGNALS } from './signals';
 
 export interface Override {

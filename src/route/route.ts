@@ -1,7 +1,7 @@
 // From a task to the stages that its job has to cover. No model is asked.
 import { Refusal } from '../model/refusal';
 import { type Approval, APPROVALS, type Route, type RouteRequest } from '../model/route';
-import { signalsOfFile } from './lenses';
+import { signalsOfFile } from './review-focus';
 import { type Override, overrideOf } from './overrides';
 import { type PathSignal, type Signal, SIGNALS } from './signals';
 import { STAGE_RULES } from './stages';

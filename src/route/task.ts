@@ -1,15 +1,15 @@
 // Reads a task's text: its path signal, and the words that raise each other signal.
-import { oneLine } from '../model/words';
+import { oneLine } from '../model/display/format';
 import { type Clause, isRequest, read, type Reading } from './clauses';
-import { destroy, ship } from './deeds';
-import { signalsOfFile } from './lenses';
+import { destroy, ship } from './ship-and-destroy';
+import { signalsOfFile } from './review-focus';
 import { type Negation, negationsIn } from './negation';
 import { administration, isFollowUp, repository, writingIn } from './path-signal';
 import type { Span } from './phrases';
 import { type PathSignal, type Signal, SIGNALS } from './signals';
-import { auth, exposure, migration, perf, ui } from './surfaces';
+import { auth, exposure, migration, perf, ui } from './risk-areas';
 import { wordSet } from './words';
-import { bug, build, symptom } from './work';
+import { bug, build, symptom } from './work-kinds';
 
 export interface TaskSignals {
   path: PathSignal;

@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { VSIX } from '../rig/paths.mjs';
-import { until } from '../rig/until.mjs';
+import { VSIX } from '../../tools/paths.mjs';
+import { until } from '../../tools/until.mjs';
 import { boardOf } from '../support/board';
 import { project } from '../support/job';
 import { standInExtension } from '../support/stand-in';

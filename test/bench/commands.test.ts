@@ -1,10 +1,10 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readEvents } from '../../src/repo/journal';
-import { openWorkspace } from '../../src/repo/workspace';
-import { say } from '../rig/model.mjs';
-import { CLI } from '../rig/paths.mjs';
+import { readEvents } from '../../src/io/store/journal';
+import { openWorkspace } from '../../src/io/workspace';
+import { say } from '../../tools/model.mjs';
+import { CLI } from '../../tools/paths.mjs';
 import { good, latch, piece, project, worker } from '../support/job';
 import { command, compare, manyPieces, row } from './measure';
 

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { auditAll } from '../../src/actions/exclusive';
-import { openWorkspace } from '../../src/repo/workspace';
-import { bash, say } from '../rig/model.mjs';
+import { auditAll } from '../../src/actions/lock/job-lock';
+import { openWorkspace } from '../../src/io/workspace';
+import { bash, say } from '../../tools/model.mjs';
 import { good, latch, piece, project, worker } from '../support/job';
 import { command, compare, row } from './measure';
 

@@ -1,6 +1,6 @@
 // What verification adds to a job: how often each command runs, and how long a whole run takes.
 import { expect, test } from 'vitest';
-import { bash } from '../rig/steps.mjs';
+import { bash } from '../../tools/steps.mjs';
 import { CLEAN, counted, piece, project, runsOf, worker } from '../support/job';
 import { row, timed } from './measure';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { say, write } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { say, write } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 import { good, piece, project, worker } from '../support/job';
 
 const SENTENCE = 'Do brigade piece 01: follow .brigade/prompts/01-part.md';

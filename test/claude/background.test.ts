@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bash, report, say, write } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, report, say, write } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 import { bad, CLEAN, good, jobFiles, journalOf, piece, project, survivorsOf, writeAll } from '../support/job';
 
 const background = (command) => ({ tool: 'Bash', input: { command, run_in_background: true } });

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { write } from '../rig/steps.mjs';
+import { write } from '../../tools/steps.mjs';
 import { good, jobFiles, piece, project, worker } from '../support/job';
 
 const refused = (exitCode, words) => ({ exitCode, stderr: expect.stringMatching(words) });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, report, say } from '../rig/model.mjs';
+import { bash, report, say } from '../../tools/model.mjs';
 import { CLEAN, good, modelsOf, piece, planUsage, project, survivorsOf, worker } from '../support/job';
 
 const byCodex = (when, steps) => ({ when, model: 'codex', steps });

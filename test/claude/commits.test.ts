@@ -1,7 +1,7 @@
 // Commits that the repository accepts.
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bash, say, write } from '../rig/steps.mjs';
+import { bash, say, write } from '../../tools/steps.mjs';
 import { CLEAN, good, hook, modelsOf, piece, planner, project, reviewer, worker } from '../support/job';
 
 const subjectsOf = (box) => box.git('log', '--format=%s', 'main..HEAD').split('\n').reverse();

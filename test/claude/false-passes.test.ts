@@ -1,6 +1,6 @@
 // Ways in which a check passes although the work is wrong or unseen. None may end verified.
 import { expect, test } from 'vitest';
-import { bash, report, say } from '../rig/steps.mjs';
+import { bash, report, say } from '../../tools/steps.mjs';
 import { CLEAN, counted, good, modelsOf, piece, project, runsOf, scripts, worker } from '../support/job';
 import { carry, changing, jobWithTasks, nodeTest, nodeTests } from '../support/one-change';
 

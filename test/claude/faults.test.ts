@@ -10,10 +10,10 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { prune } from '../../src/repo/prune';
-import { openWorkspace } from '../../src/repo/workspace';
-import { bash, report, say, write } from '../rig/model.mjs';
-import { CLI } from '../rig/paths.mjs';
+import { prune } from '../../src/io/store/prune';
+import { openWorkspace } from '../../src/io/workspace';
+import { bash, report, say, write } from '../../tools/model.mjs';
+import { CLI } from '../../tools/paths.mjs';
 import { CLEAN, good, journalOf, latch, piece, project, reviewer, survivorsOf, worker } from '../support/job';
 
 const oneWorker = (more = {}) =>

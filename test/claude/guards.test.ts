@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { bash, read, report, say, write } from '../rig/model.mjs';
+import { bash, read, report, say, write } from '../../tools/model.mjs';
 import { apiError, bad, good, modelsOf, OVERLOADED, piece, project, worker } from '../support/job';
 
 const done = [report('01'), say('Done.')];

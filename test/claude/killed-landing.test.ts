@@ -2,7 +2,7 @@ import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import which from 'which';
-import { bash, say } from '../rig/steps.mjs';
+import { bash, say } from '../../tools/steps.mjs';
 import { good, piece, project } from '../support/job';
 import { leaveUsersWork, USERS_FILES, worktreesOf } from '../support/users-work';
 

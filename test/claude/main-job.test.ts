@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { exampleFiles, exampleScenes } from '../demo/example.mjs';
-import { say } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { exampleFiles, exampleScenes } from '../../demo/example.mjs';
+import { say } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 import { good, piece, project, worker } from '../support/job';
 
 test('a whole job goes through the command line', async () => {

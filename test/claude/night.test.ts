@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { bash, say, write } from '../rig/model.mjs';
-import { signal } from '../rig/processes.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, say, write } from '../../tools/model.mjs';
+import { signal } from '../../tools/processes.mjs';
+import { until } from '../../tools/until.mjs';
 import {
   adviser,
   bad,

@@ -1,9 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLAUDE } from '../rig/paths.mjs';
-import { isRunning, signal } from '../rig/processes.mjs';
-import { bash, report, say, write } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { CLAUDE } from '../../tools/paths.mjs';
+import { isRunning, signal } from '../../tools/processes.mjs';
+import { bash, report, say, write } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 import { bad, good, piece, planLimit, project, worker } from '../support/job';
 
 async function outcomeOf(more, steps, options = {}) {

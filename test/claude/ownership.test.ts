@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, edit, report, say, write } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, edit, report, say, write } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 import { bad, good, latch, piece, project, worker } from '../support/job';
 
 const TWO = { pieces: [piece('01'), piece('02')], files: { 'src/02.txt': 'theirs\n' } };

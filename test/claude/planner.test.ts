@@ -1,8 +1,8 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../rig/paths.mjs';
-import { say, write } from '../rig/steps.mjs';
+import { ROOT } from '../../tools/paths.mjs';
+import { say, write } from '../../tools/steps.mjs';
 import { bad, good, jobFiles, piece, planner, project, worker, writeAll } from '../support/job';
 
 async function expectSkillAnswers(box) {

@@ -1,7 +1,7 @@
 // The project's own checks, and all checks so far after each wave.
 import { expect, test } from 'vitest';
-import { isAlive, procOf } from '../../src/repo/process';
-import { bash, report, say, write } from '../rig/steps.mjs';
+import { isAlive, procOf } from '../../src/io/process/process-identity';
+import { bash, report, say, write } from '../../tools/steps.mjs';
 import {
   CLEAN,
   counted,
@@ -19,7 +19,7 @@ import {
   worker,
   writeAll,
 } from '../support/job';
-import { until } from '../rig/until.mjs';
+import { until } from '../../tools/until.mjs';
 
 const NO_BAD = '! grep -r bad src';
 const SRC = { 'src/start.txt': 'start\n' };

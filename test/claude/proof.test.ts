@@ -1,6 +1,6 @@
 // A run is green only if its final commit passes every check in a fresh checkout.
 import { expect, test } from 'vitest';
-import { bash, say, write } from '../rig/steps.mjs';
+import { bash, say, write } from '../../tools/steps.mjs';
 import {
   CLEAN,
   good,

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { listFiles, PackageManager } from '@vscode/vsce';
 import { expect, test } from 'vitest';
-import { ROOT, VSIX } from '../rig/paths.mjs';
+import { ROOT, VSIX } from '../../tools/paths.mjs';
 import { installsFrom } from '../support/install';
 
 test('the extension holds only what runs, in under 1 MB', async () => {

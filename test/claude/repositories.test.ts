@@ -1,8 +1,8 @@
 // Runs in repositories as people have them: with commit hooks, ignored folders and submodules.
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { bash, report, write } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, report, write } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 import { CLEAN, good, hook, piece, project, reviewer, worker } from '../support/job';
 
 describe('commit hooks', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, say, write } from '../rig/model.mjs';
+import { bash, say, write } from '../../tools/model.mjs';
 import { CLEAN, good, jobFiles, piece, planner, project, worker, writeAll } from '../support/job';
 
 const GOAL = 'Fix the login crash, then open a PR';

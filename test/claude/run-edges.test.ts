@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, report, say, write } from '../rig/model.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, report, say, write } from '../../tools/model.mjs';
+import { until } from '../../tools/until.mjs';
 import {
   bad,
   CLEAN,

@@ -1,8 +1,8 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { bash, report, say, write } from '../rig/model.mjs';
-import { CLI } from '../rig/paths.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, report, say, write } from '../../tools/model.mjs';
+import { CLI } from '../../tools/paths.mjs';
+import { until } from '../../tools/until.mjs';
 import {
   adviser,
   bad,

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ROOT } from '../rig/paths.mjs';
-import { sandbox } from '../rig/sandbox.mjs';
-import { bash } from '../rig/steps.mjs';
+import { ROOT } from '../../tools/paths.mjs';
+import { sandbox } from '../../tools/sandbox.mjs';
+import { bash } from '../../tools/steps.mjs';
 import { good, jobFiles, piece, worker } from '../support/job';
 
 const bin = (name) => join(ROOT, 'node_modules/.bin', name);

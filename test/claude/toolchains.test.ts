@@ -1,9 +1,9 @@
 // Jobs of two waves on real toolchains, with no config.json and no network.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../rig/paths.mjs';
-import { ensureGo, ensurePythonTools } from '../rig/programs.mjs';
-import { bash, say } from '../rig/steps.mjs';
+import { ROOT } from '../../tools/paths.mjs';
+import { ensureGo, ensurePythonTools } from '../../tools/programs.mjs';
+import { bash, say } from '../../tools/steps.mjs';
 import { CLEAN, journalOf, piece, planner, project, worker, writeAll } from '../support/job';
 
 const SLOW = 360_000;

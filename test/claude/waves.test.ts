@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, edit, report, write } from '../rig/steps.mjs';
+import { bash, edit, report, write } from '../../tools/steps.mjs';
 import { bad, good, latch, piece, project, worker } from '../support/job';
 import { leaveUsersWork, USERS_FILES, worktreesOf } from '../support/users-work';
 

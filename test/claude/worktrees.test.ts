@@ -1,7 +1,7 @@
 // A worktree behaves like the checkout, or no piece is put in one.
 import { chmodSync, mkdirSync, readlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bash } from '../rig/steps.mjs';
+import { bash } from '../../tools/steps.mjs';
 import { CLEAN, good, jobFiles, modelsOf, piece, project, scripts, worker } from '../support/job';
 
 /** One piece whose check also needs `needs`. */

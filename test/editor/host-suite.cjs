@@ -3,7 +3,7 @@ const assert = require('node:assert/strict');
 const vscode = require('vscode');
 
 exports.run = async () => {
-  const { until } = await import('../rig/until.mjs');
+  const { until } = await import('../../tools/until.mjs');
   const run = vscode.commands.executeCommand;
   const extension = vscode.extensions.getExtension('brigade.brigade');
   await until('.brigade/ to activate Brigade', () => extension.isActive);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runHostSuite } from '../rig/editor.mjs';
-import { bash } from '../rig/steps.mjs';
+import { bash } from '../../tools/steps.mjs';
 import { good, piece, project, worker } from '../support/job';
 
 test('in the extension host, a stray is a diagnostic with quick fixes', async () => {

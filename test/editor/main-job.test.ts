@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { exampleFiles, exampleScenes } from '../demo/example.mjs';
+import { exampleFiles, exampleScenes } from '../../demo/example.mjs';
 import { openEditor } from '../rig/editor.mjs';
-import { until } from '../rig/until.mjs';
+import { until } from '../../tools/until.mjs';
 import { boardOf, sees } from '../support/board';
 import { project } from '../support/job';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { bash, say, write } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, say, write } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 import { boardOf, sees } from '../support/board';
 import { good, piece, project, worker } from '../support/job';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { LOOKS } from '../../src/model/looks';
+import { LOOKS } from '../../src/model/display/status-style';
 import { openEditor } from '../rig/editor.mjs';
-import { write } from '../rig/model.mjs';
-import { until } from '../rig/until.mjs';
+import { write } from '../../tools/model.mjs';
+import { until } from '../../tools/until.mjs';
 import { axeFindings, boardOf, quickInput, sees } from '../support/board';
 import { good, piece, project, reviewer, worker } from '../support/job';
 import { everyStatus } from '../support/showcase';

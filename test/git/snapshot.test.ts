@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { snapshotOf } from '../../src/actions/places';
-import { deskAt } from '../../src/actions/view';
-import { keep } from '../../src/repo/keep';
-import { diffTrees } from '../../src/repo/trees';
-import { openWorkspace } from '../../src/repo/workspace';
+import { snapshotOf } from '../../src/actions/base/task-folder';
+import { deskAt } from '../../src/actions/base/job-view';
+import { keep } from '../../src/io/git/retain-trees';
+import { diffTrees } from '../../src/io/git/trees';
+import { openWorkspace } from '../../src/io/workspace';
 import { project } from '../support/job';
 
 async function repository(options) {

@@ -2,7 +2,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../rig/paths.mjs';
+import { ROOT } from '../../tools/paths.mjs';
 import { project } from '../support/job';
 
 test('a job stored by format version 1 opens whole', async () => {

@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { bash, write } from '../rig/model.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, write } from '../../tools/model.mjs';
+import { until } from '../../tools/until.mjs';
 import { boardOf, confirm, quickInput, sees } from '../support/board';
 import { good, worker } from '../support/job';
 import { everyStatus } from '../support/showcase';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { VSIX } from '../rig/paths.mjs';
-import { until } from '../rig/until.mjs';
+import { VSIX } from '../../tools/paths.mjs';
+import { until } from '../../tools/until.mjs';
 import { boardOf, confirm, sees } from '../support/board';
 import { good, latch, piece, project, worker } from '../support/job';
 import { standInExtension } from '../support/stand-in';

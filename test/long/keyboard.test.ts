@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { bash } from '../rig/model.mjs';
-import { until } from '../rig/until.mjs';
+import { bash } from '../../tools/model.mjs';
+import { until } from '../../tools/until.mjs';
 import { boardOf, sees } from '../support/board';
 import { bad, good, jobFiles, piece, planner, project, reviewer, worker, writeAll } from '../support/job';
 

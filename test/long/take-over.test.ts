@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { bash, say } from '../rig/model.mjs';
+import { bash, say } from '../../tools/model.mjs';
 import { boardOf, sees } from '../support/board';
 import { bad, good, latch, piece, project, worker } from '../support/job';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { say, write } from '../rig/steps.mjs';
+import { say, write } from '../../tools/steps.mjs';
 import { boardOf, confirm, sees } from '../support/board';
 import { latch, piece, project, reviewer, worker } from '../support/job';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openEditor } from '../rig/editor.mjs';
-import { bash } from '../rig/model.mjs';
+import { bash } from '../../tools/model.mjs';
 import { boardOf, quickInput, sees } from '../support/board';
 import { good, jobFiles, latch, piece, project, worker } from '../support/job';
 

@@ -1,7 +1,7 @@
 // A headless Chromium that reaches only loopback, and can tell webviews apart.
 import { chromium, selectors } from 'playwright-core';
-import { ensureBrowser } from './programs.mjs';
-import { PATIENCE } from './until.mjs';
+import { ensureBrowser } from '../../tools/programs.mjs';
+import { PATIENCE } from '../../tools/until.mjs';
 
 const FLAGS = [
   '--disable-background-networking',

@@ -3,10 +3,10 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect } from 'vitest';
 import { openBrowser } from './browser.mjs';
-import { startCodeServer } from './code-server.mjs';
-import { VSIX } from './paths.mjs';
+import { startCodeServer } from '../../tools/code-server.mjs';
+import { VSIX } from '../../tools/paths.mjs';
 import { workbench } from './workbench.mjs';
-import { until } from './until.mjs';
+import { until } from '../../tools/until.mjs';
 
 export { runHostSuite } from './host.mjs';
 

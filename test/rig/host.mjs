@@ -4,11 +4,11 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runTests } from '@vscode/test-electron';
 import { openBrowser } from './browser.mjs';
-import { startCodeServer } from './code-server.mjs';
-import { displayEnv, downloadDesktop } from './desktop.mjs';
-import { ROOT } from './paths.mjs';
-import { makeProfile } from './profile.mjs';
-import { until } from './until.mjs';
+import { startCodeServer } from '../../tools/code-server.mjs';
+import { displayEnv, downloadDesktop } from '../../tools/desktop.mjs';
+import { ROOT } from '../../tools/paths.mjs';
+import { makeProfile } from '../../tools/profile.mjs';
+import { until } from '../../tools/until.mjs';
 
 const ENTRY = join(ROOT, 'test/rig/host-entry.cjs');
 

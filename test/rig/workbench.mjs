@@ -1,8 +1,8 @@
 // What a person does in the workbench, as calls on a Playwright page.
 import { mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { OUTPUT } from './paths.mjs';
-import { until } from './until.mjs';
+import { OUTPUT } from '../../tools/paths.mjs';
+import { until } from '../../tools/until.mjs';
 
 /** Runs in the page. Finding and clicking are one step, so the picker cannot close between them. */
 function clickRow(label) {

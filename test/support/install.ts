@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import manifest from '../../package.json';
-import { ROOT } from '../rig/paths.mjs';
+import { ROOT } from '../../tools/paths.mjs';
 import { good, jobFiles, piece, planner, project, worker, writeAll } from './job';
 
 /** npm keeps the developer's environment, which knows the registry. Brigade itself never sees it. */

@@ -1,11 +1,11 @@
 import { chmodSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
-import { readEvents } from '../../src/repo/journal';
-import { isAlive } from '../../src/repo/process';
-import { openWorkspace } from '../../src/repo/workspace';
-import { sandbox } from '../rig/sandbox.mjs';
-import { report, say, write } from '../rig/steps.mjs';
-import { until } from '../rig/until.mjs';
+import { readEvents } from '../../src/io/store/journal';
+import { isAlive } from '../../src/io/process/process-identity';
+import { openWorkspace } from '../../src/io/workspace';
+import { sandbox } from '../../tools/sandbox.mjs';
+import { report, say, write } from '../../tools/steps.mjs';
+import { until } from '../../tools/until.mjs';
 
 /** A piece owns `src/<id>.txt` and passes once that says "good", unless the test says otherwise. */
 export function piece(id, more = {}) {

@@ -1,5 +1,5 @@
 // One piece that makes one change to a small project, for the tables of false passes and honest changes.
-import { bash } from '../rig/steps.mjs';
+import { bash } from '../../tools/steps.mjs';
 import { jobFiles, piece, project, worker } from './job';
 
 /** A `node --test` file that loads `src/<name>.js` by its name. */

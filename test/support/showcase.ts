@@ -1,5 +1,5 @@
 // A believable job, for pictures and for the tests that need every view filled.
-import { bash, say, write } from '../rig/model.mjs';
+import { bash, say, write } from '../../tools/model.mjs';
 import {
   adviser,
   apiError,

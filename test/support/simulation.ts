@@ -2,11 +2,11 @@ import { configSchema } from '../../src/model/config';
 import { digest } from '../../src/model/digest';
 import { ANY_JOB } from '../../src/model/events';
 import { tasksOf } from '../../src/model/queries';
-import { readJob } from '../../src/plan/job';
-import { appendEntry, stampedEntry } from '../../src/plan/progress';
-import { attemptFor } from '../../src/run/attempt';
-import { derive } from '../../src/run/derive';
-import { basisOf, readHistory } from '../../src/run/history';
+import { readJob } from '../../src/plan/read-job';
+import { appendEntry, stampedEntry } from '../../src/plan/progress-entries';
+import { attemptFor } from '../../src/state/next-attempt';
+import { derive } from '../../src/state/derive';
+import { basisOf, readHistory } from '../../src/state/history/history';
 import { jobFiles } from './job';
 
 const FAILING = [{ command: 'x', exit: 1, timedOut: false, ms: 1, output: '', log: '' }];

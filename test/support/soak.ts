@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import pidtree from 'pidtree';
 import { expect } from 'vitest';
-import { bash, say } from '../rig/model.mjs';
-import { isRunning, signal } from '../rig/processes.mjs';
-import { until } from '../rig/until.mjs';
+import { bash, say } from '../../tools/model.mjs';
+import { isRunning, signal } from '../../tools/processes.mjs';
+import { until } from '../../tools/until.mjs';
 import { journalOf, piece, planner, project, reviewer, survivorsOf } from './job';
 import { leaveUsersWork, USERS_FILES, worktreesOf } from './users-work';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import { STEP_COMMANDS } from '../../src/editor/command-table';
-import { fileRows } from '../../src/model/file-map';
+import { STEP_COMMANDS } from '../../src/editor/commands/command-table';
+import { fileRows } from '../../webview/board/file-map';
 import { VERBS } from '../../src/model/intent';
-import { timeScale } from '../../src/model/time-scale';
+import { timeScale } from '../../webview/board/time-scale';
 import { piece } from '../support/job';
 import { simulate } from '../support/simulation';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proofWords } from '../../src/model/check-words';
+import { proofWords } from '../../src/model/display/check-summary';
 
 test('a check that is red in the checkout is not said to pass there, and is counted once', () => {
   const checkRuns = [

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { linesThatSayWhy } from '../../src/guards/output';
-import { readPlan } from '../../src/plan/plan';
-import { commitSubjectIn } from '../../src/plan/progress';
-import { asksForConventional, commitMessages } from '../../src/run/commit-message';
+import { linesThatSayWhy } from '../../src/guards/truncate';
+import { readPlan } from '../../src/plan/read-plan';
+import { commitSubjectIn } from '../../src/plan/progress-entries';
+import { asksForConventional, commitMessages } from '../../src/text/commit-message';
 
 const subjects = (facts, convention = {}) =>
   commitMessages(

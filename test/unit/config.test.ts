@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 import { configSchema } from '../../src/model/config';
-import { readConfig } from '../../src/plan/config';
+import { readConfig } from '../../src/plan/read-config';
 
 test('the published schema is the one that Brigade reads by', async () => {
   const schema = z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' });

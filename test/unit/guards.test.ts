@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { classify } from '../../src/agents/claude-failure';
-import { isFull } from '../../src/guards/context';
-import { recoveryFor, restsAfter } from '../../src/guards/failures';
-import { callOf, judgeLoop, LOOPING, resultOf } from '../../src/guards/loops';
-import { reservedIn } from '../../src/guards/reserved';
+import { classify } from '../../src/agents/claude/api-failures';
+import { isFull } from '../../src/guards/context-window';
+import { recoveryFor, restsAfter } from '../../src/rules/retry-policy';
+import { callOf, judgeLoop, LOOPING, resultOf } from '../../src/guards/tool-loops';
+import { reservedIn } from '../../src/guards/human-only-topics';
 import { withoutSecrets } from '../../src/guards/secrets';
 import { configSchema } from '../../src/model/config';
 import { readDeadline } from '../../src/model/deadline';
-import { readAdvice } from '../../src/run/advice';
+import { readAdvice } from '../../src/text/adviser-prompt';
 
 const config = configSchema.parse({});
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ownersOf } from '../../src/model/paths';
-import { readJob } from '../../src/plan/job';
+import { ownersOf } from '../../src/model/path-patterns';
+import { readJob } from '../../src/plan/read-job';
 import { readRecord } from '../samples/record';
 
 test('reads a job in the layout of the public skill', () => {

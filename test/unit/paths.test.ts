@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
-import { expandBraces, isPattern, matcher, ownersOf } from '../../src/model/paths';
+import { expandBraces, isPattern, matcher, ownersOf } from '../../src/model/path-patterns';
 
 test.each([
   ['app/(auth)/[id]/page.tsx', 'app/(auth)/[id]/page.tsx', 'app/auth/i/page.tsx'],

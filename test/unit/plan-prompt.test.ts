@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commandsOf, readPrompt, reviewChecks } from '../../src/plan/prompt';
+import { commandsOf, readPrompt, reviewChecks } from '../../src/plan/read-prompt';
 
 // ´ stands for a backtick, which keeps the cases readable.
 const ticks = (text: string) => text.replaceAll('´', '`');

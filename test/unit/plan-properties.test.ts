@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { PLAN, PROGRESS, type JobFiles } from '../../src/model/job';
 import { EFFORTS, MODELS } from '../../src/model/models';
 import { Refusal } from '../../src/model/refusal';
-import { changePiece } from '../../src/plan/edit';
-import { readJob } from '../../src/plan/job';
-import { appendEntry, readProgress, stampedEntry } from '../../src/plan/progress';
+import { changePiece } from '../../src/plan/edit/edit-plan';
+import { readJob } from '../../src/plan/read-job';
+import { appendEntry, readProgress, stampedEntry } from '../../src/plan/progress-entries';
 
 const SEEDED = { seed: 20, numRuns: 200 };
 const PROMPT = '.brigade/prompts/01-a.md';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { PLAN, PROGRESS } from '../../src/model/job';
-import { readAnswer } from '../../src/plan/answer';
-import { readJob } from '../../src/plan/job';
-import { appendEntry, readProgress, stampedEntry } from '../../src/plan/progress';
+import { readAnswer } from '../../src/plan/read-review';
+import { readJob } from '../../src/plan/read-job';
+import { appendEntry, readProgress, stampedEntry } from '../../src/plan/progress-entries';
 
 describe('progress', () => {
   const said = (text: string) => readProgress(text).map(({ task, status }) => `${task} ${status}`);

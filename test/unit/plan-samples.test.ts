@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Job, JobFiles } from '../../src/model/job';
-import { ownersOf } from '../../src/model/paths';
-import { changePiece } from '../../src/plan/edit';
-import { readJob } from '../../src/plan/job';
+import { ownersOf } from '../../src/model/path-patterns';
+import { changePiece } from '../../src/plan/edit/edit-plan';
+import { readJob } from '../../src/plan/read-job';
 import { readRecord } from '../samples/record';
 
 const SAMPLES = join(import.meta.dirname, '../samples/plans');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { type JobFiles, MAX_FILE_BYTES, PLAN, PROGRESS } from '../../src/model/job';
-import { readJob } from '../../src/plan/job';
-import { readOwns } from '../../src/plan/owns';
+import { readJob } from '../../src/plan/read-job';
+import { readOwns } from '../../src/plan/read-owned-paths';
 
 const HEAD =
   '# Plan: shop\n| Wave | Piece | Owns files | Model | Effort | Why |\n|---|---|---|---|---|---|\n';

@@ -1,8 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { allowFolder, statusLineFor } from '../../src/agents/claude-launch';
-import { isInside, PLATFORMS } from '../../src/repo/platform';
-import { birthOf } from '../../src/repo/process';
+import { allowFolder, statusLineFor } from '../../src/agents/claude/launch-arguments';
+import { isInside, PLATFORMS } from '../../src/io/process/platform';
+import { birthOf } from '../../src/io/process/process-identity';
 
 const { linux, macOS, windows } = PLATFORMS;
 

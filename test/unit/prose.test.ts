@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CRUTCHES, ORDINARY } from '../../src/guards/prose/crutches';
+import { CRUTCHES, ORDINARY } from '../../src/guards/prose/filler-words';
 import { judgeProse } from '../../src/guards/prose/judge';
 import { OPENERS, PHRASES } from '../../src/guards/prose/phrases';
-import { SHAPES } from '../../src/guards/prose/shapes';
-import { expandBraces } from '../../src/model/paths';
+import { SHAPES } from '../../src/guards/prose/sentence-patterns';
+import { expandBraces } from '../../src/model/path-patterns';
 
 const DENSE = 'A seamless, holistic and groundbreaking change.';
 const plain = (words: number): string => 'The reader skips blanks. '.repeat(words / 4);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { APPROVALS } from '../../src/model/route';
-import { lensesFor } from '../../src/route/lenses';
+import { lensesFor } from '../../src/route/review-focus';
 import { MAX_TASK_LENGTH, routeOf } from '../../src/route/route';
 import { SIGNALS } from '../../src/route/signals';
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Refusal } from '../../src/model/refusal';
 import type { RouteRequest } from '../../src/model/route';
 import { routeJson } from '../../src/route/json';
-import { lensesFor } from '../../src/route/lenses';
+import { lensesFor } from '../../src/route/review-focus';
 import { MAX_TASK_LENGTH, routeOf } from '../../src/route/route';
 import { isReviewStage, stageAsks, STAGES } from '../../src/route/stages';
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { MODELS } from '../../src/model/models';
 import { tasksOf } from '../../src/model/queries';
 import { isBusy, isStuck } from '../../src/model/state';
-import { isFinished, nextSteps } from '../../src/run/next';
+import { isFinished, nextSteps } from '../../src/scheduler/next-steps';
 import { piece } from '../support/job';
 import { simulate } from '../support/simulation';
 

@@ -1,9 +1,9 @@
 import { memo, type ReactNode, useEffect, useRef } from 'react';
-import { heading, LOOKS } from '../../src/model/looks';
+import { heading, LOOKS } from '../../src/model/display/status-style';
 import { costOf, isAsking, keptDefects, standInOf, timeOf } from '../../src/model/queries';
-import { answerStep } from '../../src/model/shared-steps';
+import { answerStep } from '../../src/model/display/shared-steps';
 import { hasPassed, isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
-import { count, dollars, duration, listed } from '../../src/model/words';
+import { count, dollars, duration, listed } from '../../src/model/display/format';
 import { DiffSize, Icon, Meter, Prose, Steps } from '../controls';
 import { gist } from '../format';
 import { useNow } from '../host';

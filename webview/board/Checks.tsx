@@ -1,6 +1,6 @@
 // The checks that belong to no single piece: the project's own, and the proof of the final commit.
 import type { ReactNode } from 'react';
-import { checkNotes, failureCauses, proofWords, resultWords } from '../../src/model/check-words';
+import { checkNotes, failureCauses, proofWords, resultWords } from '../../src/model/display/check-summary';
 import type { CheckRun } from '../../src/model/events';
 import { blocks, wavesAndProof } from '../../src/model/queries';
 import type { State, Wave } from '../../src/model/state';

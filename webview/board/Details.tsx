@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Verb } from '../../src/model/intent';
-import { heading } from '../../src/model/looks';
+import { heading } from '../../src/model/display/status-style';
 import { blocks, takesAnswer, worksOnFiles } from '../../src/model/queries';
 import { isStuck, type State, type Task } from '../../src/model/state';
-import { clock, dollars, duration } from '../../src/model/words';
+import { clock, dollars, duration } from '../../src/model/display/format';
 import { CheckResult, DiffSize, Icon, Link, Prose, Section, Steps } from '../controls';
 import { ContextLine, StatusLine } from './Card';
 import { AnswerBox } from './Decisions';

@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { type FileRow, fileRows, type Mark } from '../../src/model/file-map';
-import { waveName } from '../../src/model/looks';
-import { isPattern } from '../../src/model/paths';
+import { type FileRow, fileRows, type Mark } from './file-map';
+import { waveName } from '../../src/model/display/status-style';
+import { isPattern } from '../../src/model/path-patterns';
 import type { State } from '../../src/model/state';
-import { count, taskName } from '../../src/model/words';
+import { count, taskName } from '../../src/model/display/format';
 import { DiffSize, Icon, Link } from '../controls';
 import { useDraft } from '../host';
 import { select } from './selection';

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import type { UsageWindow } from '../../src/model/failure';
 import type { Step } from '../../src/model/intent';
-import { LOOKS, named } from '../../src/model/looks';
-import { runWords } from '../../src/model/outcome';
+import { LOOKS, named } from '../../src/model/display/status-style';
+import { runWords } from '../../src/model/display/summary';
 import type { ToPage } from '../../src/model/protocol';
 import { allThatNeedsYou, piecesOf, takesAnswer, tasksOf } from '../../src/model/queries';
 import { isLive, type Run } from '../../src/model/run';
-import { answerStep } from '../../src/model/shared-steps';
+import { answerStep } from '../../src/model/display/shared-steps';
 import type { State, Task } from '../../src/model/state';
-import { clock, dollars, duration } from '../../src/model/words';
+import { clock, dollars, duration } from '../../src/model/display/format';
 import { Icon, Meter, Steps } from '../controls';
 import { recall, remember, useNow } from '../host';
 

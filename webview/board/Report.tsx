@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { findingsOfJob, resultWords } from '../../src/model/check-words';
-import { heading, LOOKS } from '../../src/model/looks';
-import { beforeGoingOn, outcomeOf, verdictOf } from '../../src/model/outcome';
+import { findingsOfJob, resultWords } from '../../src/model/display/check-summary';
+import { heading, LOOKS } from '../../src/model/display/status-style';
+import { beforeGoingOn, outcomeOf, verdictOf } from '../../src/model/display/summary';
 import type { ToPage } from '../../src/model/protocol';
 import { blocks, costOf, standInOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
 import type { State, Task } from '../../src/model/state';
-import { dollars, duration } from '../../src/model/words';
+import { dollars, duration } from '../../src/model/display/format';
 import { Icon, Link, Prose, Section, Steps } from '../controls';
 import { ProjectChecks } from './Checks';
 import { Decided, WaitingOnYou } from './Decisions';

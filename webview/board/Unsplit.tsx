@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { LOOKS } from '../../src/model/looks';
+import { LOOKS } from '../../src/model/display/status-style';
 import { isLive } from '../../src/model/run';
 import type { State } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';

@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { LOOKS, waveName } from '../../src/model/looks';
+import { LOOKS, waveName } from '../../src/model/display/status-style';
 import { doneAmong, isUnfinished, needsYou, piecesOf } from '../../src/model/queries';
 import { isBusy, isDone, type State, type Task, type Wave } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';

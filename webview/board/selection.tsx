@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { taskSubject } from '../../src/model/words';
+import { taskSubject } from '../../src/model/display/format';
 import { remember, useRemembered } from '../host';
 
 export const select = (selected: string | null): void => remember({ selected });

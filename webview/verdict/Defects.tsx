@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ToPage } from '../../src/model/protocol';
-import { dismissStep } from '../../src/model/shared-steps';
+import { dismissStep } from '../../src/model/display/shared-steps';
 import type { ShownDefect } from '../../src/model/state';
-import { listed, taskName } from '../../src/model/words';
+import { listed, taskName } from '../../src/model/display/format';
 import { FileLink, Icon, Link, Prose, Section } from '../controls';
 
 interface Props {

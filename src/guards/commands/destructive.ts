@@ -1,7 +1,7 @@
 import { among, type Call, type CommandRules, entry } from './call';
 import { gitCall } from './git';
 import { cloudWords, isDryRun, isEmulated, optionsOf, saysAny } from './options';
-import { from, isTemporary, placeOf, tidy } from './places';
+import { from, isTemporary, placeOf, tidy } from './resolve-paths';
 import { apiMethod } from './ship';
 import { DESTROYS, toolOf } from './tools';
 

@@ -1,6 +1,6 @@
 import { among, type Call, type CommandRules } from './call';
 import { leadingOptions, type Options, optionsOf } from './options';
-import { afterCd, from, placeOf, tidy } from './places';
+import { afterCd, from, placeOf, tidy } from './resolve-paths';
 
 const GLOBAL_OPTIONS = '-C -c --git-dir --work-tree --namespace';
 const VALUED: Record<string, string> = {

@@ -1,6 +1,6 @@
-import { oneLine } from '../../model/words';
+import { oneLine } from '../../model/display/format';
 import { among, type Call, type CommandRules } from './call';
-import { callsIn } from './calls';
+import { callsIn } from './parse-calls';
 import { destroys } from './destructive';
 import { gitHarm } from './git';
 import { killsByName } from './kill';
@@ -8,7 +8,7 @@ import { asksForHelp, optionsOf } from './options';
 import { ships } from './ship';
 
 export type { CommandRules } from './call';
-export { onlyReads } from './reads';
+export { onlyReads } from './read-only';
 
 export interface RefusedCommand {
   kind: 'ship' | 'destructive' | 'kill' | 'git' | 'brigade';

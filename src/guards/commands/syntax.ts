@@ -1,6 +1,6 @@
 import { parse, type ParsedScript, type Word, type WordPart } from 'unbash';
-import { expandBraces } from '../../model/paths';
-import { SCRATCH } from './places';
+import { expandBraces } from '../../model/path-patterns';
+import { SCRATCH } from './resolve-paths';
 
 const DEEPEST_SUBSTITUTION = 8;
 const MOST_HEREDOCS_ON_A_LINE = 32;

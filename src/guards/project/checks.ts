@@ -1,5 +1,5 @@
 // Proposes the checks that a project itself relies on, from its manifests.
-import { locksAmong } from '../locks';
+import { locksAmong } from '../lock-files';
 import { inFolder, isBelow, projectFolders, type ProjectFiles } from './folders';
 import { makeChecks, MAKEFILE } from './make-checks';
 import { isRefusedIn } from './only-checks';

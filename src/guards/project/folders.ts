@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { quoted } from '../commands/syntax';
-import { CACHE_NAMES } from '../quiet';
+import { CACHE_NAMES } from '../tool-output';
 
 /** A project's files, by paths relative to its folder. */
 export interface ProjectFiles {

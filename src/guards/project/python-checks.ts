@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { quoted } from '../commands/syntax';
-import { toolOf } from '../locks';
+import { toolOf } from '../lock-files';
 import { foldersUp, inFolder, type ProjectFiles } from './folders';
 import { lockFor } from './setup';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isManifest, type Lock, locksAmong, toolOf } from '../locks';
+import { isManifest, type Lock, locksAmong, toolOf } from '../lock-files';
 import { foldersUp, inFolder, isBelow, projectFolders, type ProjectFiles } from './folders';
 import { isMonorepo, namedManager, packageIn } from './package-json';
 

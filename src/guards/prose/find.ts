@@ -1,8 +1,8 @@
-import { CRUTCHES, ORDINARY } from './crutches';
-import { entriesAt, type Lookup, lookupOf } from './lookup';
+import { CRUTCHES, ORDINARY } from './filler-words';
+import { entriesAt, type Lookup, lookupOf } from './word-tree';
 import { paragraphsOf } from './paragraphs';
 import { OPENERS, PHRASES } from './phrases';
-import { SHAPES } from './shapes';
+import { SHAPES } from './sentence-patterns';
 import { endsSentence, isMark, type Token, tokensOf } from './tokens';
 
 export type Pass = 'crutch' | 'phrase' | 'opener' | 'structure';

@@ -1,4 +1,4 @@
-import { isLockFile } from '../locks';
+import { isLockFile } from '../lock-files';
 import { type ChangedFile, type CheckSetup, setupAt, unformatted } from './changes';
 import { filesRun, isIncidental, isTestData, type Role, roleOf, splitInlineTests } from './file-roles';
 import {

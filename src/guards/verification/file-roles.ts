@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { bringsDependencies } from '../locks';
+import { bringsDependencies } from '../lock-files';
 import { type ChangedFile, type CheckSetup, setupAt } from './changes';
 import { sourceText } from './source-text';
 import {

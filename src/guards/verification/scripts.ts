@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { jsonIn } from '../../model/json';
 import { among, type Call, programOf } from '../commands/call';
 import { optionsOf } from '../commands/options';
-import { packageRun } from '../commands/packages';
+import { packageRun } from '../commands/package-scripts';
 import { unwrap } from '../commands/wrappers';
 import type { ChangedFile, CheckSetup } from './changes';
 import { type ShellStep, shellSteps } from './shell-steps';

@@ -9,7 +9,7 @@ import {
   without,
 } from './changes';
 import { filesRun, isTestData, roleOf, splitInlineTests } from './file-roles';
-import { asksToUpdateTests, isAskedFor } from './requests';
+import { asksToUpdateTests, isAskedFor } from './prompt-requests';
 import { isPackageJson, isRecipeFile, isShellFile, runsInShell } from './scripts';
 import { scriptFindings } from './step-changes';
 import { readTestFile } from './test-cases';

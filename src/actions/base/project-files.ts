@@ -1,0 +1,22 @@
+import { join, posix } from 'node:path';
+import type { ProjectFiles } from '../../guards/project/folders';
+import { proposeSetup } from '../../guards/project/setup';
+import { namesOrNone, readText } from '../../io/files';
+import { onPath } from '../../io/process/on-path';
+import type { View } from './job-view';
+
+export const projectFilesAt = (root: string): ProjectFiles => ({
+  list: (folder) => namesOrNone(join(root, folder)),
+  read: (path) => readText(join(root, path)),
+  lacks: (program) => onPath(program) === null,
+});
+
+/** The way from the workspace to the top of its repository, such as `../..`. */
+export const wayToTop = ({ repo }: View): string => posix.relative(`/${repo?.prefix ?? ''}`, '/') || '.';
+
+/** `root` is the workspace's folder in the checkout or in a copy, whose lock files decide. */
+export function setupCommand(view: View, root = view.root): string {
+  return (
+    view.config.setup ?? proposeSetup(projectFilesAt(root), wayToTop(view), Boolean(process.env.VIRTUAL_ENV))
+  );
+}

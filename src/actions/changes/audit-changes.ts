@@ -1,0 +1,161 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { onlyAddsLines } from '../../guards/tool-output';
+import { type Call, type Difference, type Scene, sortDifferences } from '../../guards/strays';
+import { isSharedNotes } from '../../guards/file-writes';
+import type { Pin, Snapshot, Stray } from '../../model/events';
+import { changeTimes, exists, fingerprint, readText } from '../../io/files';
+import { resolveRevision } from '../../io/git/run-git';
+import { keep } from '../../io/git/retain-trees';
+import { countLines, diffTrees, emptyTree, graft, readFromTree } from '../../io/git/trees';
+import type { Tree } from '../../io/workspace';
+import type { TaskHistory } from '../../state/history/task-history';
+import { folderOf, snapshotOf, treeOf } from '../base/task-folder';
+import { type Desk, historyOf, record, type View } from '../base/job-view';
+
+export interface Audit {
+  now: Snapshot;
+  /** The task's snapshot, with everybody else's changes taken in. */
+  base: Snapshot;
+  own: string[];
+  strays: Stray[];
+}
+
+/** How long after writing a file the editor may take to say so. */
+const SAVE_SLACK_MS = 1000;
+
+/** Sorts what has changed since the task's snapshot. `claimed` are paths that the person says are theirs. */
+export async function audit(desk: Desk, id: string, pin: Pin, claimed: string[] = []): Promise<Audit> {
+  const task = historyOf(desk, id);
+  const tree = treeOf(desk, pin);
+  const now = await snapshotOf(desk, tree, pin.contract.owns);
+  const [differences, lines] = await Promise.all([
+    differencesFrom(desk, task, pin, now),
+    pin.base.tree === now.tree ? [] : countLines(tree, pin.base.tree, now.tree),
+  ]);
+  const sorted = sortDifferences(differences, sceneOf(desk, task, pin));
+
+  // A review has no result for a doubtful change to hold up.
+  const doubtMatters = !id.startsWith('review-');
+  const strays = sorted.strays.filter(
+    ({ path, by }) => !claimed.includes(path) && (by !== null || doubtMatters),
+  );
+  const kept = new Set(strays);
+  const excused = new Set([
+    ...sorted.excused,
+    ...sorted.strays.filter((stray) => !kept.has(stray)).map(({ path }) => path),
+  ]);
+  const base = excused.size > 0 ? await takeIn(desk, tree, pin.base, now, excused) : pin.base;
+  const own = new Set(sorted.own);
+  const files = lines.filter(({ path }) => own.has(path));
+  if (!isDeepStrictEqual([base, strays, files], [pin.base, task.strays, task.files])) {
+    record(desk, { type: 'audited', task: id, base, strays, files });
+  }
+  return { now, base, own: sorted.own, strays };
+}
+
+async function takeIn(
+  desk: Desk,
+  tree: Tree,
+  base: Snapshot,
+  now: Snapshot,
+  paths: Set<string>,
+): Promise<Snapshot> {
+  const id = await graft(tree, base.tree, now.tree, (path) => paths.has(path));
+  await keep(desk.repo, id);
+  const unseen = [
+    ...Object.entries(base.unseen).filter(([path]) => !paths.has(path)),
+    ...Object.entries(now.unseen).filter(([path]) => paths.has(path)),
+  ];
+  return { tree: id, unseen: Object.fromEntries(unseen) };
+}
+
+function sceneOf(desk: Desk, task: TaskHistory, pin: Pin): Scene {
+  // A call that still waits for permission has done nothing.
+  const callsOf = ({ sessions }: TaskHistory): Call[] =>
+    sessions.flatMap(({ calls }) =>
+      [...calls.values()].filter(({ asked, to }) => !asked && (to ?? Infinity) >= task.pinnedAt),
+    );
+  const others = [...desk.history.tasks.values()].filter(
+    (other) => other !== task && !other.pin?.worktree && !other.landed,
+  );
+  return {
+    owns: pin.contract.owns,
+    calls: callsOf(task),
+    isolated: pin.worktree !== null,
+    others: others.map((other) => ({ owns: other.pin?.contract.owns ?? [], calls: callsOf(other) })),
+    idleSince: task.idleSince,
+    earlier: task.strays,
+  };
+}
+
+async function differencesFrom(
+  desk: Desk,
+  task: TaskHistory,
+  pin: Pin,
+  now: Snapshot,
+): Promise<Difference[]> {
+  const tree = treeOf(desk, pin);
+  const [entries, committed] = await Promise.all([
+    diffTrees(tree, pin.base.tree, now.tree),
+    committedSince(tree, pin),
+  ]);
+  const changes = new Map(entries.map(({ path, kind, blob }) => [path, { kind, blob }]));
+  for (const path of Object.keys({ ...pin.base.unseen, ...now.unseen })) {
+    const [was, is] = [pin.base.unseen[path], now.unseen[path]];
+    const kind = was === undefined ? 'added' : is === undefined ? 'deleted' : 'changed';
+    if (was !== is) changes.set(path, { kind: changes.has(path) ? 'changed' : kind, blob: is ?? '' });
+  }
+  const rulesChanged = entries.some(({ path }) => path.endsWith('.gitignore'));
+
+  return Promise.all(
+    [...changes].map(async ([path, { kind, blob }]): Promise<Difference> => {
+      const file = join(folderOf(tree), path);
+      const { own, folders } = changeTimes(tree.top, file);
+      const old = own !== null && own < task.pinnedAt;
+      const save = pin.worktree ? undefined : desk.history.saved.get(path);
+      const freshSave = save && save.at >= task.pinnedAt && (own ?? 0) <= save.at + SAVE_SLACK_MS;
+      return {
+        path,
+        kind,
+        blob,
+        // Moving a folder leaves the times of the files in it alone.
+        times: own === null ? folders.slice(0, 1) : old ? [own, ...folders] : [own],
+        saved: Boolean(freshSave && save.digest === fingerprint(file).digest),
+        fromHead: committed.get(path) === blob,
+        untouched: old && (kind === 'deleted' || (kind === 'added' && rulesChanged)),
+        onlyAddsLines: isSharedNotes(path) && kind !== 'deleted' && (await addsLines(tree, pin, path, file)),
+      };
+    }),
+  );
+}
+
+async function addsLines(tree: Tree, pin: Pin, path: string, file: string): Promise<boolean> {
+  const [before, after] = [await readFromTree(tree, pin.base.tree, path), readText(file)];
+  return after !== null && onlyAddsLines(before?.toString() ?? '', after);
+}
+
+/** What each path holds that a commit, a pull or a switch of branch has changed since the pin. */
+async function committedSince(tree: Tree, pin: Pin): Promise<Map<string, string>> {
+  const head = pin.worktree ? null : await resolveRevision(tree.top, 'HEAD');
+  if (!head || head === pin.head) return new Map();
+  const entries = await diffTrees(tree, pin.head ?? (await emptyTree(tree)), head);
+  return new Map(entries.map(({ path, blob }) => [path, blob]));
+}
+
+/** The tasks whose strays can change now: those at work, and those that have some. */
+export function watchedTasks({ history }: View): string[] {
+  return [...history.tasks]
+    .filter(
+      ([id, task]) =>
+        id !== 'plan' && (task.idleSince === null || (task.strays.length > 0 && !task.accepted)),
+    )
+    .map(([id]) => id);
+}
+
+/** Brings the journal up to date, where the task has files to look at. */
+export async function auditIfPinned(desk: Desk, id: string): Promise<void> {
+  const { pin, prepared } = historyOf(desk, id);
+  if (pin && id !== 'plan' && (!pin.worktree || (prepared && exists(pin.worktree))))
+    await audit(desk, id, pin);
+}

@@ -1,0 +1,53 @@
+import { isCache, isFixtureModule, toolOutput } from '../../guards/tool-output';
+import { ownedBy } from '../../guards/file-writes';
+import type { Pin } from '../../model/events';
+import { localEntries, walkFiles } from '../../io/copy-files';
+import { fromTop } from '../../io/git/trees';
+import type { Tree } from '../../io/workspace';
+import { treeOf } from '../base/task-folder';
+import { projectFilesAt } from '../base/project-files';
+import { type Desk, historyOf } from '../base/job-view';
+
+/**
+ * The files that a task has written among its own and that the snapshot `now` lacks, because git ignores them or
+ * they lie where only tools are expected to write. What a tool really made is left out. `elsewhere` is
+ * a subagent's worktree, to look in instead of the task's own folder.
+ */
+export async function unsnapshottedWork(
+  desk: Desk,
+  id: string,
+  pin: Pin,
+  now: string,
+  elsewhere?: { tree: Tree; since: number },
+): Promise<string[]> {
+  const { sessions, preparedAt, pinnedAt } = historyOf(desk, id);
+  const { tree, since } = elsewhere ?? { tree: treeOf(desk, pin), since: preparedAt || pinnedAt };
+  const { owns } = pin.contract;
+  const { list } = projectFilesAt(tree.top);
+  const isOutput = toolOutput(list);
+  const owned = ownedBy(owns);
+  const edited = sessions.flatMap(({ calls }) => [...calls.values()].flatMap(({ path }) => path ?? []));
+  const starts = owns
+    .filter((path) => !path.startsWith('!'))
+    .map((path) => path.replace(/^\.\/|[*{].*$/gs, ''));
+  // The worker wrote it with an edit tool, or the plan names it.
+  const meant = [...edited, ...starts.filter(isCache)];
+  const isMeant = (path: string): boolean =>
+    isFixtureModule(path) || meant.some((other) => `${path}/`.startsWith(other.replace(/\/?$/, '/')));
+  const enters = (folder: string): boolean => {
+    const path = `${fromTop(tree, folder)}/`;
+    if (!starts.some((start) => start.startsWith(path) || path.startsWith(start))) return false;
+    const isInstalled = list(folder).some((name) =>
+      ['.git', '.package-lock.json', '.modules.yaml'].includes(name),
+    );
+    return (
+      meant.some((other) => other.startsWith(path)) ||
+      (!isInstalled && (isMeant(path) || !isOutput(`${folder}/*`)))
+    );
+  };
+  return (await localEntries(tree.top, now))
+    .flatMap((entry) => [...walkFiles(tree.top, entry, enters)])
+    .filter(({ path, stat }) => stat.ctimeMs > since && (isMeant(fromTop(tree, path)) || !isOutput(path)))
+    .map(({ path }) => fromTop(tree, path))
+    .filter(owned);
+}

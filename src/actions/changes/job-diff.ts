@@ -1,0 +1,100 @@
+import { isLockFile, isLockOfOwned } from '../../guards/lock-files';
+import { CLOCK_SLACK_MS } from '../../guards/strays';
+import { ownedBy } from '../../guards/file-writes';
+import type { Change } from '../../model/events';
+import { inRecord } from '../../model/job';
+import { headTree } from '../../io/git/commit';
+import { emptyTree, graft, pathsBetween } from '../../io/git/trees';
+import type { Tree } from '../../io/workspace';
+import { baseCommitTree } from './pin';
+import { snapshotOf } from '../base/task-folder';
+import { type Desk, historyOf } from '../base/job-view';
+
+/**
+ * All that the job changed, and none of the user's unrelated work. `unknownStart` stands in for the files before
+ * work that Brigade did not see, where the plan's base commit does not tell.
+ */
+export async function jobChange(desk: Desk, unknownStart = emptyTree): Promise<Change> {
+  const { repo, job } = desk;
+  const owns = job.pieces.flatMap((piece) => piece.owns);
+  const after = (await snapshotOf(desk, repo, owns)).tree;
+
+  if (job.kind === 'unsplit') {
+    const built = await builtAtOnce(desk, after);
+    const fixed = [...desk.history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path));
+    const paths = new Set([...(await pathsBetween(repo, built.before, built.after)), ...fixed]);
+    return { before: await graft(repo, after, built.before, (path) => paths.has(path)), after };
+  }
+
+  // Each file goes back to how the first task that changed it found it.
+  const changes = [...desk.history.tasks.values()]
+    .sort((a, b) => b.pinnedAt - a.pinnedAt)
+    .flatMap(({ change }) => change ?? []);
+  let before = after;
+  for (const change of changes) {
+    const paths = new Set(await pathsBetween(repo, change.before, change.after));
+    before = await graft(repo, before, change.before, (path) => paths.has(path));
+  }
+  const unseen = job.pieces.filter(({ id, reported }) => reported && !historyOf(desk, id).change);
+  const matchers = unseen.map((piece) => ownedBy(piece.owns));
+  const isTheirs = (path: string): boolean =>
+    !inRecord(path) &&
+    (matchers.some((owned) => owned(path)) || unseen.some((piece) => isLockOfOwned(path, piece.owns)));
+  if (unseen.length > 0)
+    before = await graft(repo, before, await treeBeforeJob(desk, unknownStart), isTheirs);
+  return { before, after };
+}
+
+export async function changedByJob(desk: Desk): Promise<string[]> {
+  const { before, after } = await jobChange(desk);
+  return await pathsBetween(desk.repo, before, after);
+}
+
+/**
+ * Tells which files of the checkout the job has made, ignored ones too: those of its diff, those that landed from
+ * a worktree, and those that were written while a session or a check was at work there.
+ */
+export async function madeByJob(desk: Desk): Promise<(path: string, writtenAt: number) => boolean> {
+  const tasks = [...desk.history.tasks.values()];
+  const paths = new Set([...(await changedByJob(desk)), ...tasks.flatMap(({ madeIgnored }) => madeIgnored)]);
+  const spans = tasks
+    .filter(({ pin, landed }) => !pin?.worktree && !landed)
+    .flatMap(({ spans }) => spans.filter(({ kind }) => kind !== 'wait'));
+  return (path, writtenAt) =>
+    paths.has(path) || spans.some(({ from, to }) => writtenAt > from && writtenAt <= (to ?? Infinity));
+}
+
+/** Tells whether a session has installed a Python package although the job has declared no dependency. */
+export async function installedUndeclared(desk: Desk): Promise<(installedAt: number) => boolean> {
+  const declares = (await changedByJob(desk)).some((path) =>
+    /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml)$|requirements.*\.(txt|in)$/.test(
+      path,
+    ),
+  );
+  const calls = [...desk.history.sessions.values()].flatMap((session) => [...session.calls.values()]);
+  return (installedAt) =>
+    !declares &&
+    calls.some(({ from, to }) => installedAt >= from - CLOCK_SLACK_MS && installedAt <= (to ?? Infinity));
+}
+
+/** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */
+export async function builtAtOnce(desk: Desk, now: string): Promise<Change> {
+  const before = await treeBeforeJob(desk, headTree);
+  const { history, repo } = desk;
+  const calls = historyOf(desk, 'plan').sessions.flatMap((session) => [...session.calls.values()]);
+  // Brigade notes its own landings as saves too, and the lock files that setup has changed.
+  const edited = new Set([
+    ...calls.map(({ path }) => path),
+    ...[...history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path)),
+  ]);
+  const isTheJobs = (path: string): boolean =>
+    !inRecord(path) &&
+    !path.startsWith('../') &&
+    (edited.has(path) || isLockFile(path) || !history.saved.has(path));
+  return { before, after: await graft(repo, before, history.built ?? now, isTheJobs) };
+}
+
+/** The files as they were when the job was planned. `otherwise` stands in where this clone cannot tell. */
+async function treeBeforeJob(desk: Desk, otherwise: (tree: Tree) => Promise<string>): Promise<string> {
+  return historyOf(desk, 'plan').pin?.base.tree ?? (await baseCommitTree(desk)) ?? otherwise(desk.repo);
+}

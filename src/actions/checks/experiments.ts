@@ -1,0 +1,107 @@
+// Finds out, with no model, whether a passing check depends on a task's work and whether the task has weakened it.
+import { join } from 'node:path';
+import { passed } from '../../guards/check-failures';
+import { type ChangedFile, type Edit, planExperiments } from '../../guards/verification/experiments';
+import { mayGoUnseen } from '../../guards/verification/file-roles';
+import { judgeTestChanges } from '../../guards/verification/weakening';
+import type { Change, Findings } from '../../model/events';
+import { inRecord } from '../../model/job';
+import { piecesOf } from '../../model/queries';
+import { hasPassed } from '../../model/state';
+import { listed } from '../../model/display/format';
+import { remove } from '../../io/files';
+import { diffTrees, graft, readBlobs, withTexts } from '../../io/git/trees';
+import { projectChecksOf } from '../../state/history/check-history';
+import { checksOf } from '../../text/prompts';
+import { withScratchCopy } from '../worktrees/check-copies';
+import { folderOf } from '../base/task-folder';
+import { projectFilesAt } from '../base/project-files';
+import { runCommand, type Where } from '../base/run-command';
+import type { Desk } from '../base/job-view';
+
+export interface Trial {
+  /** Where the checks have just passed, and the files that lie there. */
+  where: Where;
+  tree: string;
+  checks: string[];
+  change: Change;
+  /** Its files that git ignores. They are taken back with the rest. */
+  ignored: string[];
+  /** What it was asked to do, which may include removing a test. */
+  prompt: string;
+}
+
+const CANNOT_TELL =
+  'Its check does not pass in a copy of the project, so Brigade could not try whether it depends on the work.';
+
+/** Runs the checks three times at most, in a scratch copy. */
+export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> {
+  const { where, tree, checks, change, prompt } = trial;
+  const files = await changedFiles(desk, change);
+  const others = checksOf([
+    { checks: projectChecksOf(desk.history).filter((check) => !desk.history.red.has(check)) },
+    ...piecesOf(desk.state).filter(({ status, id }) => hasPassed(status) && id !== where.task),
+  ]).filter((check) => !checks.includes(check));
+  const setup = { commands: [...checks, ...others], read: projectFilesAt(folderOf(where.tree)).read };
+  const { subject, takeBack, spoil, oldTests } = planExperiments(files, setup);
+  const findings = (oldTestsFail: boolean, oldCodeFails = false): Findings => {
+    const { weakenings, remarks } = judgeTestChanges(files, setup, prompt, { oldTestsFail, oldCodeFails });
+    return { doubts: weakenings, remarks, weakened: weakenings.length > 0 };
+  };
+  const unseen = (found: Findings): Findings => {
+    const text = `Its check does not see its work: it still passes with nonsense in place of ${listed(subject, 5)}.`;
+    const isHarmless = files.every((file) => !subject.includes(file.path) || mayGoUnseen(file, prompt));
+    return isHarmless
+      ? { ...found, remarks: [...found.remarks, text] }
+      : { ...found, doubts: [...found.doubts, text] };
+  };
+  // Where no copy of the project works, that says nothing about this piece.
+  const untried = (found: Findings): Findings =>
+    desk.state.worktrees
+      ? { ...found, doubts: [...found.doubts, CANNOT_TELL], untried: true }
+      : { ...found, remarks: [...found.remarks, CANNOT_TELL] };
+  if (subject.length + oldTests.length === 0) return findings(false);
+
+  return withScratchCopy(desk, where, tree, async (copy) => {
+    const passWith = async (edits: Edit[], commands = checks, without: string[] = []): Promise<boolean> => {
+      const there = await copy.holding(await edited(desk, trial, edits));
+      for (const path of without) remove(join(folderOf(there.tree), path));
+      for (const command of commands) if (!passed(await runCommand(desk, command, there))) return false;
+      return true;
+    };
+    // A deleted test may be one that only the project's checks, or an earlier piece's, would have run.
+    const againstOld = findings(true).doubts.length > 0 ? setup.commands : checks;
+    // A pass here shows that the copy itself works. It comes first, while the copy's build output is still that of the real work.
+    const oldTestsFail = oldTests.length > 0 && !(await passWith(oldTests, againstOld));
+    if (oldTests.length === 0 && !(await passWith([]))) {
+      // It may be flaky. That leaves one run, for the experiment that asks least of honest work.
+      if (!(await passWith([]))) return untried(findings(false));
+      return (await passWith(spoil)) ? unseen(findings(false)) : findings(false);
+    }
+
+    const oldCodeFails = takeBack.length > 0 && !(await passWith(takeBack, checks, trial.ignored));
+    const found = findings(oldTestsFail, oldCodeFails);
+    // Two failures show nothing if the check fails in this copy whatever it holds.
+    if (oldCodeFails) return oldTestsFail && !(await passWith([])) ? untried(found) : found;
+    return subject.length > 0 && (await passWith(spoil)) ? unseen(found) : found;
+  });
+}
+
+async function changedFiles({ repo }: Desk, { before, after }: Change): Promise<ChangedFile[]> {
+  const [forth, back] = await Promise.all([diffTrees(repo, before, after), diffTrees(repo, after, before)]);
+  const texts = await readBlobs(repo, [...forth, ...back]);
+  const old = new Map(back.map(({ path, blob }) => [path, blob]));
+  return forth
+    .filter(({ path }) => !inRecord(path))
+    .map(({ path, blob }) => ({
+      path,
+      before: texts.get(old.get(path) ?? '') ?? null,
+      after: texts.get(blob) ?? null,
+    }));
+}
+
+async function edited({ repo }: Desk, { tree, change }: Trial, edits: Edit[]): Promise<string> {
+  const back = new Set(edits.flatMap((edit) => (edit.to === 'before' ? edit.path : [])));
+  const texts = edits.filter((edit) => edit.to === 'text');
+  return withTexts(repo, await graft(repo, tree, change.before, (path) => back.has(path)), texts);
+}

@@ -1,0 +1,159 @@
+// Runs all checks so far on the landed work, or on the final commit, in a fresh checkout.
+import { posix } from 'node:path';
+import { passed } from '../../guards/check-failures';
+import { bringsDependencies } from '../../guards/lock-files';
+import type { Change, CheckRun } from '../../model/events';
+import { inRecord } from '../../model/job';
+import { blocks, piecesOf } from '../../model/queries';
+import { listed } from '../../model/display/format';
+import { ignoredAmong } from '../../io/git/commit';
+import { resolveRevision } from '../../io/git/run-git';
+import { diffTrees, graft } from '../../io/git/trees';
+import { redBefore } from '../../state/derive-checks';
+import { evidenceFor, keepEvidence, runCheck, withoutRecord } from './run-check';
+import { type FreshCheckout, withFreshCheckout } from '../worktrees/check-copies';
+import type { Runner } from '../base/run-command';
+import { type Desk, historyOf } from '../base/job-view';
+
+export interface Suite {
+  commands: string[];
+  /** The checkout's snapshot, and all that the job has changed in it. */
+  job: Change;
+  /** For the final proof: the commit to check in place of the snapshot. */
+  commit?: string;
+  /** A person has asked, perhaps after mending the machine, so earlier results are not reused. */
+  afresh: boolean;
+  runner: Runner;
+}
+
+/** The files that a suite checks, and how they differ from the checkout's. */
+export interface Subject {
+  tree: string;
+  /** The checkout's snapshot without what no commit can hold. For a wave, that is `tree`. */
+  landed: string;
+  /** The paths that the job has changed. */
+  changed: Set<string>;
+  ignored: string[];
+  uncommitted: string[];
+}
+
+export async function subjectOf({ repo, history }: Desk, { job, commit }: Suite): Promise<Subject> {
+  const entries = await diffTrees(repo, job.before, job.after);
+  const made = [
+    ...entries.filter(({ kind }) => kind === 'added').map(({ path }) => path),
+    ...[...history.tasks.values()].flatMap(({ madeIgnored }) => madeIgnored),
+  ];
+  const ignored = await ignoredAmong(repo, [...new Set(made)]);
+  const landed = await graft(repo, job.after, job.before, (path) => ignored.includes(path));
+  const tree = (commit && (await resolveRevision(repo.top, `${commit}^{tree}`))) || landed;
+  const changed = new Set(entries.map(({ path }) => path));
+  // An untracked file of the user's is given to the fresh checkout, so it makes no difference.
+  const uncommitted = (await diffTrees(repo, tree, landed))
+    .filter(({ path, kind }) => !inRecord(path) && (kind !== 'added' || changed.has(path)))
+    .map(({ path }) => path);
+  return { tree, landed, changed, ignored, uncommitted };
+}
+
+const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|tmp)\/|\.(log|map|o|so|class)$/;
+
+/** One result for each command; or, where setup fails, only that of setup. */
+export async function runSuite(desk: Desk, suite: Suite, subject: Subject): Promise<CheckRun[]> {
+  const { commands, commit, afresh, runner, job } = suite;
+  const [code, checkoutCode] = await Promise.all([
+    withoutRecord(desk, subject.tree),
+    withoutRecord(desk, job.after),
+  ]);
+  const results = new Map<string, CheckRun>();
+  for (const command of afresh ? [] : commands) {
+    const known = commit ? evidenceFor(desk, code, command, true) : evidenceFor(desk, checkoutCode, command);
+    if (known && (passed(known) || redBefore(desk, command))) results.set(command, known);
+  }
+  // A pass in the checkout says nothing of a commit that lacks some of the job's work.
+  const lacksSource = commit && subject.ignored.some((path) => !BUILD_OUTPUT.test(path));
+  const checkoutCounts = !lacksSource && !subject.uncommitted.some((path) => subject.changed.has(path));
+  const onlyLocal = (command: string): boolean =>
+    checkoutCounts &&
+    Boolean(desk.history.baseline?.runs.some((run) => run.command === command && run.inCheckout));
+  const due = commands.filter((command) => !onlyLocal(command));
+
+  let withheld: string[] = [];
+  if (due.some((command) => !results.has(command))) {
+    const failedSetup = await withFreshCheckout(
+      desk,
+      runner,
+      { tree: subject.tree, commit },
+      async (fresh) => {
+        withheld = fresh.withheld;
+        const failure = setupFailure(fresh, subject);
+        if (!failure) keepEvidence(desk, code, await runDue(desk, fresh, subject.tree, due, results), true);
+        return failure;
+      },
+    ).catch((error: unknown) => {
+      // The baseline has already found that no worktree can be made.
+      if (!desk.history.baseline?.noWorktrees || runner.stop?.aborted) throw error;
+      return null;
+    });
+    if (failedSetup) return [failedSetup];
+  }
+  for (const command of commands) {
+    const known = results.get(command);
+    if (known && !(blocks(known) && checkoutCounts && mayNeedCheckout(desk, suite, known, withheld)))
+      continue;
+    const run =
+      (afresh ? undefined : evidenceFor(desk, checkoutCode, command)) ??
+      (await runCheck(desk, command, { ...runner, tree: desk.repo }, job.after, redBefore(desk, command)));
+    keepEvidence(desk, checkoutCode, [run], false);
+    if (!known || !blocks(run)) results.set(command, { ...run, inCheckout: true });
+  }
+  return commands.flatMap((command) => results.get(command) ?? []);
+}
+
+function setupFailure({ setup, staleLocks }: FreshCheckout, { changed }: Subject): CheckRun | null {
+  if (!setup || !passed(setup)) return setup;
+  if (staleLocks.length === 0 || ![...changed].some(bringsDependencies)) return null;
+  return { ...setup, exit: 1, output: `Setup had to change ${listed(staleLocks)}, so that is out of date.` };
+}
+
+/** Adds the results that `results` lacks, and returns those. */
+async function runDue(
+  desk: Desk,
+  { where }: FreshCheckout,
+  tree: string,
+  due: string[],
+  results: Map<string, CheckRun>,
+): Promise<CheckRun[]> {
+  const ran = new Map<string, CheckRun>();
+  const runAll = async (commands: string[]): Promise<void> => {
+    for (const command of commands)
+      ran.set(command, await runCheck(desk, command, where, tree, redBefore(desk, command)));
+  };
+  await runAll(due.filter((command) => !results.has(command)));
+  // A failing check may need what a reused one would have built, so then all up to it run.
+  const lastFailing = [...ran.values()].findLast(blocks);
+  const upToIt = due.slice(0, due.indexOf(lastFailing?.command ?? '') + 1);
+  if (upToIt.some((command) => !ran.has(command))) await runAll(upToIt);
+  for (const [command, run] of ran) results.set(command, run);
+  return [...ran.values()];
+}
+
+/**
+ * A piece's check could not be tried in a worktree before its work existed, so it may be one that passes only in
+ * the checkout. The proof allows that only where worktrees are known not to work, and never for the job's own leavings.
+ */
+function mayNeedCheckout(
+  desk: Desk,
+  { commit }: Suite,
+  { command, output }: CheckRun,
+  withheld: string[],
+): boolean {
+  const { baseline } = desk.history;
+  if (baseline?.runs.some((run) => run.command === command)) return false;
+  if (commit)
+    return (
+      Boolean(baseline?.noWorktrees) && !withheld.some((path) => output.includes(posix.parse(path).name))
+    );
+  const fromWorktree = piecesOf(desk.state).some(
+    ({ id, checks }) => checks.includes(command) && historyOf(desk, id).landed,
+  );
+  return !fromWorktree;
+}

@@ -1,0 +1,87 @@
+// The slow part of verifying a task: setup, its checks, and the experiments on them. No mutex is held.
+import { passed } from '../../guards/check-failures';
+import { isManifest } from '../../guards/lock-files';
+import { digest } from '../../model/digest';
+import type { Change, CheckRun, Findings, Pin } from '../../model/events';
+import { blocks } from '../../model/queries';
+import type { Task } from '../../model/state';
+import { redBefore } from '../../state/derive-checks';
+import type { Audit } from '../changes/audit-changes';
+import { missingInWorktree, whyBroken } from './broken-check';
+import { evidenceFor, runCheck, withoutRecord } from './run-check';
+import { experimentOn } from './experiments';
+import { snapshotOf } from '../base/task-folder';
+import type { Where } from '../base/run-command';
+import { runSetup } from '../worktrees/install-dependencies';
+import { type Desk, historyOf, record } from '../base/job-view';
+
+export interface WorkToCheck {
+  task: Task;
+  pin: Pin;
+  /** Null for work that has landed and is only being checked again, in the checkout. */
+  audit: Audit | null;
+  change: Change | null;
+  ignored: string[];
+  /** A worker has just ended its turn. */
+  isFresh: boolean;
+}
+
+export interface Checked {
+  runs: CheckRun[];
+  /** The files that the checks ran on, without the record. */
+  code: string;
+  setupFailed: boolean;
+  /** Why a failing check is not the worker's fault, if it is not. */
+  broken: string | null;
+  /** The files that a failing check needs and its worktree lacks. */
+  missing: string[];
+  findings: Findings;
+}
+
+export async function checkWork(desk: Desk, work: WorkToCheck, where: Where): Promise<Checked> {
+  const { task, pin, audit, change, ignored, isFresh } = work;
+  const { owns, checks } = pin.contract;
+  // So that the checks see the new dependencies, and the lock file becomes part of the work.
+  const setup = isFresh && audit?.own.some(isManifest) ? await runSetup(desk, where) : null;
+  const tree = audit && !setup ? audit.now.tree : (await snapshotOf(desk, where.tree, owns)).tree;
+  const code = await withoutRecord(desk, tree);
+  const checked = {
+    code,
+    setupFailed: false,
+    broken: null,
+    missing: [],
+    findings: { doubts: [], remarks: [] },
+  };
+  // One that failed before the job says nothing about this work.
+  if (setup && !passed(setup) && !desk.history.baseline?.setupFails)
+    return { ...checked, runs: [setup], setupFailed: true };
+
+  const runs: CheckRun[] = [];
+  for (const command of checks) {
+    const known = isFresh && ignored.length === 0 ? evidenceFor(desk, code, command) : undefined;
+    const red = task.role === 'fix' ? redBefore(desk, command) : undefined;
+    runs.push(known && passed(known) ? known : await runCheck(desk, command, where, tree, red));
+  }
+  const told = desk.files[task.prompt ?? ''] ?? '';
+  if (runs.some(blocks)) {
+    if (!audit) return { ...checked, runs };
+    const attempted = { pin, audit, told, where };
+    const missing = await missingInWorktree(desk, attempted, runs);
+    return {
+      ...checked,
+      runs,
+      missing,
+      broken: missing.length > 0 ? null : await whyBroken(desk, attempted, runs),
+    };
+  }
+  if (!change || audit?.strays.length) return { ...checked, runs };
+
+  const basis = digest(JSON.stringify([code, checks, told, ignored]));
+  const { tried, answers } = historyOf(desk, task.id);
+  if (tried?.basis === basis) return { ...checked, runs, findings: tried.findings };
+  const prompt = [told, ...answers.map(({ text }) => text)].join('\n\n');
+  const green = runs.filter(passed).map(({ command }) => command);
+  const findings = await experimentOn(desk, { where, tree, checks: green, change, ignored, prompt });
+  record(desk, { type: 'tried', task: task.id, basis, findings });
+  return { ...checked, runs, findings };
+}

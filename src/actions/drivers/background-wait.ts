@@ -1,0 +1,106 @@
+// A session may end its turn to wait for a background task, which then starts its next turn.
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Reply, Stop } from '../../agents/claude/hook-events';
+import { hasQueuedPrompt } from '../../agents/claude/transcript';
+import { withoutSecrets } from '../../guards/secrets';
+import type { Ticket } from '../../model/ticket';
+import { readAnswer } from '../../plan/read-review';
+import { exists } from '../../io/files';
+import { appendEvents } from '../../io/store/journal';
+import { isAlive } from '../../io/process/process-identity';
+import { handoffMark, readTicket, rewriteFile, sessionFolder, tailOf } from '../../io/store/session-files';
+import type { Workspace } from '../../io/workspace';
+import { readAdvice } from '../../text/adviser-prompt';
+import { type BackgroundWait, backgroundWait } from '../../rules/background-wait';
+import { markOf } from '../../state/history/history';
+import type { SessionHistory } from '../../state/history/session-history';
+import { recordMark } from '../roles/planner';
+import { entriesOf } from '../checks/verification';
+import { type Desk, deskAt } from '../base/job-view';
+
+const POLL_MS = 250;
+const TRANSCRIPT_BYTES = 256 * 1024;
+
+/**
+ * True where the session goes on by itself, so that this turn is not to be judged. With nobody there, the Stop
+ * hook lasts until then: if the wait runs out, the turn can still be judged and sent back like any other.
+ */
+export async function waitForBackground(workspace: Workspace, ticket: Ticket, stop: Stop): Promise<boolean> {
+  if (stop.background.length === 0 && !isNewsQueued(stop, 0)) return false;
+  for (;;) {
+    const desk = deskAt(workspace);
+    const session = desk.history.sessions.get(ticket.session);
+    if (!session) return false;
+    const turn = {
+      message: stop.message,
+      tasks: stop.background,
+      newsQueued: isNewsQueued(stop, session.launchedAt ?? session.startedAt),
+      delivered: hasDelivered(desk, session, stop.message),
+    };
+    const wait = backgroundWait(session, turn, ticket.config, Date.now());
+    if (!wait) return false;
+    const tasks = wait.tasks.map(({ description }) => withoutSecrets(description, process.env));
+    appendEvents(ticket.state, ticket.job, {
+      type: 'waiting',
+      session: session.id,
+      tasks,
+      until: wait.until,
+    });
+    if (!ticket.unattended && ticket.mode !== 'headless') return true;
+    if ((await holdTurn(ticket, session, stop, wait)) === 'goes-on') return true;
+  }
+}
+
+async function holdTurn(
+  ticket: Ticket,
+  session: SessionHistory,
+  stop: Stop,
+  wait: BackgroundWait,
+): Promise<'goes-on' | 'look-again'> {
+  const folder = sessionFolder(ticket.state, session.id);
+  const wasHandingOff = exists(handoffMark(folder));
+  // Claude Code fires a timer only between turns.
+  const timerAt = Math.min(...wait.tasks.map(({ firesAt }) => firesAt ?? Infinity));
+  for (;;) {
+    if (Date.now() >= timerAt || isNewsQueued(stop, session.launchedAt ?? session.startedAt))
+      return 'goes-on';
+    // Whoever ended it has dealt with it.
+    if (!isAlive(session.proc) || readTicket(folder).closed) return 'goes-on';
+    if (Date.now() >= wait.until || exists(handoffMark(folder)) !== wasHandingOff) return 'look-again';
+    await delay(POLL_MS);
+  }
+}
+
+const isNewsQueued = ({ transcript }: Stop, since: number): boolean =>
+  hasQueuedPrompt(tailOf(transcript, TRANSCRIPT_BYTES), since);
+
+function hasDelivered(desk: Desk, session: SessionHistory, message: string): boolean {
+  const folder = sessionFolder(desk.repo.state, session.id);
+  // It was asked for words alone.
+  if (exists(rewriteFile(folder)) || exists(handoffMark(folder))) return true;
+  const hasVerdict = readAnswer('', message).verdict !== null;
+  if (session.role === 'reviewer') return hasVerdict;
+  if (session.role === 'adviser') return hasVerdict || 'answer' in readAdvice(message);
+  const mark = markFor(desk, session);
+  if (mark === session.mark || mark === session.judgedMark) return false;
+  if (session.role !== 'planner') return true;
+  return desk.job.kind !== 'none' && !desk.job.problems.some(({ severity }) => severity === 'error');
+}
+
+/** Changes when the session writes its part of the record. */
+const markFor = (desk: Desk, { role, task }: SessionHistory): string =>
+  role === 'planner' ? recordMark(desk) : markOf(entriesOf(desk, task), task);
+
+/** So that a later turn neither counts this one's entry as its own, nor waits for this one's servers. */
+export function noteJudgedTurn(workspace: Workspace, ticket: Ticket, stop: Stop, reply: Reply): void {
+  if (reply.kind !== 'send-back' && stop.background.length === 0) return;
+  const desk = deskAt(workspace);
+  const session = desk.history.sessions.get(ticket.session);
+  if (!session || session.waitsForWord) return;
+  appendEvents(ticket.state, ticket.job, {
+    type: 'turn-judged',
+    session: session.id,
+    mark: markFor(desk, session),
+    leftRunning: stop.background.map(({ id }) => id),
+  });
+}

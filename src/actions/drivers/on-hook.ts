@@ -1,0 +1,71 @@
+import { NO_REPLY, type Reply, type Signal, type Stop } from '../../agents/claude/hook-events';
+import { worksOnFiles } from '../../model/queries';
+import { messageOf } from '../../model/refusal';
+import type { Ticket } from '../../model/ticket';
+import { appendEvents } from '../../io/store/journal';
+import { readTicket } from '../../io/store/session-files';
+import { openWorkspace, type Workspace } from '../../io/workspace';
+import { auditIfPinned } from '../changes/audit-changes';
+import { noteJudgedTurn, waitForBackground } from './background-wait';
+import { exclusive } from '../lock/job-lock';
+import { settle } from '../checks/verify';
+import { mergeSubagentWork } from '../worktrees/subagent-merge';
+import { addSubagentWorktree, dropSubagentWorktrees } from '../worktrees/subagent-worktree';
+import { onTurnEnd } from '../roles/end-of-turn';
+
+/** The hook calls that need git or the whole job. The small hook program hands them over. */
+export async function onHook(folder: string, signal: Signal): Promise<Reply> {
+  const ticket = readTicket(folder);
+  const workspace = openWorkspace(ticket.workspace);
+  try {
+    switch (signal.kind) {
+      case 'stop':
+        return await onStop(workspace, ticket, signal);
+      case 'worktree-wanted':
+        return { kind: 'worktree', path: await addSubagentWorktree(workspace, ticket, signal.cwd) };
+      case 'subagent-stop':
+        await exclusive(workspace, (desk) => mergeSubagentWork(desk, ticket, signal.cwd));
+        break;
+      case 'end':
+        await dropSubagentWorktrees(workspace, ticket.session);
+        break;
+      case 'before-tool':
+        await onLoop(workspace, ticket);
+        break;
+      default:
+        await exclusive(workspace, (desk) => auditIfPinned(desk, ticket.task));
+    }
+    return NO_REPLY;
+  } catch (error) {
+    const message = `Brigade could not check this: ${messageOf(error)}`;
+    // Else the card would show it as running for ever.
+    if (signal.kind === 'stop')
+      appendEvents(ticket.state, ticket.job, {
+        type: 'paused',
+        session: ticket.session,
+        message,
+        failure: { kind: 'unknown' },
+      });
+    return { kind: 'notice', text: message };
+  }
+}
+
+async function onStop(workspace: Workspace, ticket: Ticket, stop: Stop): Promise<Reply> {
+  if (await waitForBackground(workspace, ticket, stop)) return NO_REPLY;
+  const reply = await onTurnEnd(workspace, ticket, stop.message);
+  noteJudgedTurn(workspace, ticket, stop, reply);
+  // The result stands even if a worktree cannot be removed yet. The session's end tries again.
+  await dropSubagentWorktrees(workspace).catch(() => undefined);
+  return reply;
+}
+
+/** A halted session has no Stop hook, so its attempt is settled here. */
+async function onLoop(workspace: Workspace, ticket: Ticket): Promise<void> {
+  if (worksOnFiles(ticket)) await settle(workspace, ticket.task, { message: '', canGoOn: false });
+  else
+    appendEvents(ticket.state, ticket.job, {
+      type: 'paused',
+      session: ticket.session,
+      message: 'It was stuck in a loop.',
+    });
+}

@@ -1,0 +1,94 @@
+import { relative, resolve } from 'node:path';
+import { ANY_JOB, type EventBody } from '../../model/events';
+import { CONFIG } from '../../model/job';
+import { Refusal } from '../../model/refusal';
+import type { RouteRequest } from '../../model/route';
+import { readText } from '../../io/files';
+import { appendEvents } from '../../io/store/journal';
+import { statOf } from '../../io/paths';
+import { isInside } from '../../io/process/platform';
+import type { Workspace } from '../../io/workspace';
+import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
+import { archiveJob } from './archive';
+import { exclusive } from '../lock/job-lock';
+import { type How, type Launch, programFor } from '../session/open-session';
+import { makePin } from '../changes/pin';
+import { openPlanner } from '../roles/planner';
+import { refuseDuringRun, refuseWhileBusy } from '../base/refusals';
+import { closeSessions } from '../session/stop';
+import { type Desk, deskAt, type View } from '../base/job-view';
+import { slashed } from '../../io/paths';
+
+/** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
+const MOST_GOAL_CHARACTERS = 20_000;
+
+/** A new job would replace this one, and nobody has agreed to that yet. */
+export class JobExists extends Refusal {}
+
+export interface JobRequest {
+  /** The goal in the user's words, or the path of a spec file. */
+  goal: string;
+  /** The folder that a relative path starts from. */
+  from?: string;
+  archive?: boolean;
+  split?: boolean;
+  /** Null plans with no route. */
+  routing?: Omit<RouteRequest, 'task'> | null;
+}
+
+export function newJob(workspace: Workspace, request: JobRequest, how: How): Promise<Launch> {
+  programFor(how);
+  const brief = briefOf(workspace, request);
+  return exclusive(workspace, async (desk) => openPlanner(await setGoal(desk, brief, request.archive), how));
+}
+
+type Brief = Omit<Extract<EventBody, { type: 'goal-set' }>, 'type'>;
+
+/** The goal as the planner will get it, and its route. Refuses a wrong request before anything is changed. */
+export function briefOf(workspace: Workspace, request: JobRequest): Brief {
+  const goal = wordGoal(workspace, request);
+  const task = readText(resolve(workspace.root, goal))?.slice(0, MAX_TASK_LENGTH) ?? goal;
+  const route = request.routing === null ? null : routeOf({ ...request.routing, task });
+  return { goal, route, split: request.split ?? false };
+}
+
+/** Clears the way for a new job. Call it under the mutex; it returns a fresh desk. */
+export async function setGoal(before: Desk, brief: Brief, archive = false): Promise<Desk> {
+  refuseDuringRun(before);
+  refuseWhileBusy(before.state);
+  let desk = await closeSessions(before, 'plan', 'A new job has begun.');
+  const standing = jobInTheWay(desk);
+  if (standing && !archive) throw new JobExists(standing, 'setup');
+  if (standing) desk = await archiveJob(desk);
+  // A job that turns out small enough for one session has no other snapshot to be reviewed against.
+  const pin = await makePin(desk, 'plan', { contract: { owns: [], checks: [] }, basis: '' });
+  appendEvents(
+    desk.repo.state,
+    ANY_JOB,
+    { type: 'pinned', task: 'plan', pin },
+    { type: 'goal-set', ...brief },
+  );
+  return deskAt(desk);
+}
+
+export function jobInTheWay({ files, job }: View): string | null {
+  if (Object.keys(files).every((file) => file === CONFIG)) return null;
+  return `.brigade/ holds ${job.goal ? `the job "${job.goal}"` : 'a job'}. A new job moves it to .brigade/archive/.`;
+}
+
+function wordGoal({ root }: Workspace, { goal, from = root }: JobRequest): string {
+  const text = goal.trim();
+  if (!text) throw new Refusal('The goal is empty. Say what to build, or name a spec file.', 'setup');
+  if (text.length > MOST_GOAL_CHARACTERS) {
+    throw new Refusal(
+      `The goal is over ${MOST_GOAL_CHARACTERS} characters. Save it as a file and name that.`,
+      'setup',
+    );
+  }
+  if (text.toLowerCase() === 'next')
+    throw new Refusal('To continue the job, use Next wave (brigade next).', 'setup');
+  const file = resolve(from, text);
+  if (statOf(file)?.isFile()) return isInside(root, file) ? slashed(relative(root, file)) : file;
+  if (/^\S+\.(md|txt|rst|pdf)$/i.test(text)) throw new Refusal(`There is no spec file ${file}.`, 'setup');
+  return text;
+}

@@ -1,2 +1,0 @@
-// Apart from the other actions, so that the command line's starter stays small.
-export { load } from '../repo/load';

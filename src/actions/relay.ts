@@ -1,1 +1,0 @@
-export { relayed, runRelayed } from '../repo/relay';

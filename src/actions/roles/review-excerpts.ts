@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { RECORD } from '../../model/job';
+import type { Excerpt } from '../../model/protocol';
+import type { ShownDefect } from '../../model/state';
+import { namesIn, readText } from '../../io/files';
+import { isInside } from '../../io/process/platform';
+import type { Workspace } from '../../io/workspace';
+import { realTarget } from '../../io/paths';
+
+const LINES_BEFORE = 2;
+const LINES_AFTER = 1;
+
+/** The code that each defect points at. Its path is a reviewer's words, so it must be a file of the workspace. */
+export function excerptsOf({ root }: Workspace, defects: ShownDefect[]): Record<string, Excerpt> {
+  const excerptOf = ({ file, line, item }: ShownDefect): [string, Excerpt][] => {
+    const real = file && realTarget(join(root, file));
+    const lines =
+      real && line && isInside(root, real)
+        ? readText(real)
+            ?.trimEnd()
+            .split(/\r?\n/, line + LINES_AFTER)
+        : undefined;
+    if (!lines || !line || line > lines.length) return [];
+    const first = Math.max(1, line - LINES_BEFORE);
+    return [[item, { first, lines: lines.slice(first - 1).map((text) => text.slice(0, 300)) }]];
+  };
+  return Object.fromEntries(defects.slice(0, 100).flatMap(excerptOf));
+}
+
+/** Oldest first. */
+export function earlierAnswers({ root }: Workspace, review: string): string[] {
+  const folder = `${RECORD}/reviews/earlier`;
+  const numberOf = (name: string): number => Number(/-(\d+)\.md$/.exec(name)?.[1] ?? 1);
+  return namesIn(join(root, folder))
+    .filter((name) => name.replace(/(-\d+)?\.md$/, '') === review)
+    .sort((a, b) => numberOf(a) - numberOf(b))
+    .map((name) => `${folder}/${name}`);
+}

@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
+import { RECORD } from '../../model/job';
+import { readAnswer } from '../../plan/read-review';
+import { readText, writeText } from '../../io/files';
+import { freePath } from '../../io/store/record-files';
+import { sessionFolder } from '../../io/store/session-files';
+import { ASK_FOR_VERDICT } from '../../text/briefings';
+import { asksQuestion } from '../../rules/judge-work';
+import { askRewrite } from '../session/prose-rewrite';
+import type { TurnEnd } from './end-of-turn';
+import type { Desk } from '../base/job-view';
+import { publish } from '../base/write-record';
+
+export function reviewerStopped(turn: TurnEnd): Reply {
+  const { desk, session, message, note } = turn;
+  const draftFile = join(sessionFolder(desk.repo.state, session.id), 'draft.md');
+  const hasVerdict = readAnswer('', message).verdict !== null;
+  const answered = session.outcome !== null;
+  if (!hasVerdict && answered) {
+    note({ type: 'answered', session: session.id });
+    return NO_REPLY;
+  }
+  if (!hasVerdict && session.bounces === 0) {
+    if (session.mode !== 'headless' && !session.unattended && asksQuestion(message)) {
+      note({ type: 'paused', session: session.id, message });
+      return NO_REPLY;
+    }
+    writeText(draftFile, message);
+    note({ type: 'bounced', session: session.id, reason: 'The review has no verdict.' });
+    return { kind: 'send-back', text: ASK_FOR_VERDICT };
+  }
+  // Asked for the verdict alone, it does not say its findings again.
+  const draft =
+    readAnswer('', message).defects.length === 0 && !answered && !session.rewrote
+      ? readText(draftFile)
+      : null;
+  const review = draft ? `${draft}\n\n${message}` : message;
+  const rewrite = askRewrite({ ...turn, message: review }, 'review', review);
+  if (rewrite) return rewrite;
+  const verdict = saveAnswer(desk, session.task.replace('review-', ''), review);
+  note({ type: 'answered', session: session.id });
+  return { kind: 'notice', text: `The review is saved${verdict ? `: ${verdict}` : ', with no verdict'}.` };
+}
+
+/** An earlier answer is moved aside, not overwritten. Returns its verdict. */
+function saveAnswer(desk: Desk, id: string, text: string): string | null {
+  const file = `${RECORD}/reviews/${id}.md`;
+  const earlier = desk.files[file];
+  const moved =
+    earlier === undefined ? {} : { [freePath(desk.root, `${RECORD}/reviews/earlier/${id}`, '.md')]: earlier };
+  publish(desk, { ...moved, [file]: `${text.trim()}\n` });
+  return readAnswer(file, text).verdict;
+}

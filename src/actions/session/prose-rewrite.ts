@@ -1,0 +1,86 @@
+// The prose guard's one rewrite. The session answers in words alone, and Brigade keeps whichever text is safe.
+import type { Reply } from '../../agents/claude/hook-events';
+import { judgeProse } from '../../guards/prose/judge';
+import type { Config } from '../../model/config';
+import { type Entry, PROGRESS } from '../../model/job';
+import { jsonIn } from '../../model/json';
+import { readAnswer } from '../../plan/read-review';
+import { readProgress, replaceEntry, withNotes } from '../../plan/progress-entries';
+import { readText, remove, writeText } from '../../io/files';
+import { readRecordFile, writeRecordFile } from '../../io/store/record-files';
+import { rewriteFile, sessionFolder } from '../../io/store/session-files';
+import { askForPlainWords } from '../../text/briefings';
+import { folderOf, treeOf } from '../base/task-folder';
+import type { TurnEnd } from '../roles/end-of-turn';
+import { type Desk, historyOf } from '../base/job-view';
+
+type Surface = keyof Config['proseHits'];
+
+interface Draft {
+  surface: Surface;
+  /** The turn's last message, which still stands for all but its wording. */
+  message: string;
+}
+
+const NAMES: Record<Surface, string> = {
+  progress: 'progress note',
+  review: 'review',
+  handoff: 'handoff note',
+};
+
+export function askRewrite(
+  { desk, session, message, note }: TurnEnd,
+  surface: Surface,
+  text: string,
+): Reply | null {
+  // Without hooks, nothing would keep Codex from running its commands again.
+  if (session.rewrote || session.standIn === 'codex') return null;
+  const { hits, trips } = judgeProse(
+    text,
+    (historyOf(desk, session.task).pin?.config ?? desk.config).proseHits[surface],
+  );
+  if (!trips) return null;
+  writeText(
+    rewriteFile(sessionFolder(desk.repo.state, session.id)),
+    JSON.stringify({ surface, message } satisfies Draft),
+  );
+  note({ type: 'rewriting', session: session.id });
+  return { kind: 'send-back', text: askForPlainWords(NAMES[surface], hits) };
+}
+
+/** The message that the turn ends with: its own, or the better of a draft and its rewrite. */
+export function takeRewrite({ desk, session, message }: TurnEnd): string {
+  const file = rewriteFile(sessionFolder(desk.repo.state, session.id));
+  const draft = jsonIn<Draft>(readText(file) ?? '');
+  if (!draft) return message;
+  remove(file);
+  if (draft.surface === 'review')
+    return findingsIn(message) === findingsIn(draft.message) ? message : draft.message;
+  // "Done." is no rewrite.
+  const isRewrite = (of: string): boolean => message.trim().length >= of.length / 8;
+  if (draft.surface === 'handoff') return isRewrite(draft.message) ? message : draft.message;
+  rewriteEntry(desk, session.task, (entry) =>
+    isRewrite(entry.text) ? withNotes(entry, message) : entry.text,
+  );
+  return draft.message;
+}
+
+function findingsIn(review: string): string {
+  const { verdict, defects, fixModel, fixPrompt } = readAnswer('', review);
+  return JSON.stringify([
+    verdict,
+    fixModel,
+    fixPrompt !== null,
+    defects.map(({ file, line }) => [file, line]),
+  ]);
+}
+
+/** Changes the worker's last progress entry, where the worker wrote it. */
+export function rewriteEntry(desk: Desk, id: string, change: (entry: Entry) => string): void {
+  const folder = folderOf(treeOf(desk, historyOf(desk, id).pin));
+  const text = readRecordFile(folder, PROGRESS) ?? '';
+  const entry = readProgress(text).findLast(({ task, stamp }) => task === id && !stamp);
+  const changed = entry && change(entry);
+  if (entry && changed && changed !== entry.text)
+    writeRecordFile(folder, PROGRESS, replaceEntry(text, entry, changed));
+}

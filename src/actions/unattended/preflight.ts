@@ -1,0 +1,190 @@
+import { POLICIES } from '../../rules/retry-policy';
+import { unusedLocks } from '../../guards/project/setup';
+import { ownedBy } from '../../guards/file-writes';
+import { inRecord } from '../../model/job';
+import { awaitsCommit, piecesOf, tasksOf } from '../../model/queries';
+import { Refusal } from '../../model/refusal';
+import type { Term } from '../../model/run';
+import { isDone } from '../../model/state';
+import { capitalised, clock, count, dollars, listed, oneLine, taskName } from '../../model/display/format';
+import { canKeepAwake } from '../../io/process/keep-awake';
+import { headTree, stagedSince } from '../../io/git/commit';
+import { findClaude, findCodex } from '../../io/process/find-agents';
+import { pathsBetween } from '../../io/git/trees';
+import type { Workspace } from '../../io/workspace';
+import { GATE_NAMES } from '../../state/approvals';
+import { approvalsOf } from '../../state/history/history';
+import { checksOf } from '../../text/prompts';
+import { projectChecksFor } from '../checks/baseline';
+import { loginOf } from '../setup/doctor';
+import { changedByJob } from '../changes/job-diff';
+import { jobInTheWay } from '../job/new-job';
+import { snapshotOf } from '../base/task-folder';
+import { projectFilesAt, setupCommand } from '../base/project-files';
+import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
+import { type Desk, deskAt, historyOf } from '../base/job-view';
+
+/** The one screen before a run. */
+export async function termsOfRun(workspace: Workspace, request: RunRequest): Promise<Term[]> {
+  const desk = deskAt(workspace);
+  const { workers, budget, until, permissionMode, codex, claude } = request.options;
+  const brief = newBrief(desk, request);
+  await refuseUnfit(desk, request);
+  const goal = brief?.goal ?? (desk.job.goal || (desk.history.brief?.goal ?? ''));
+  const [branch, login, dirty] = await Promise.all([
+    branchFor(desk, goal),
+    loginOf(findClaude(claude)),
+    uncommitted(desk, brief !== null),
+  ]);
+  if (!login.signedIn) throw new Refusal(POLICIES.auth.says, 'setup');
+  const checks = brief
+    ? []
+    : checksOf([...desk.job.pieces, ...(desk.job.kind === 'unsplit' ? desk.job.reviews : [])]);
+  const toPlan =
+    brief !== null ||
+    desk.job.kind === 'none' ||
+    desk.job.outline.length > 0 ||
+    desk.job.pieces.some(({ prompt }) => !prompt);
+  const approvals = [...new Set([...(brief ? [] : approvalsOf(desk.history)), ...(request.approvals ?? [])])];
+  const held = Object.entries((brief ?? desk.history.brief)?.route?.held ?? {}).filter(([, awaited]) =>
+    awaited.some((each) => !approvals.includes(each)),
+  );
+  const archived = brief && jobInTheWay(desk);
+  const earlier = brief
+    ? []
+    : piecesOf(desk.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
+  const { pin, committed } = historyOf(desk, 'plan');
+  const unseen = !brief && desk.job.kind === 'unsplit' && !pin && !committed ? await changedByJob(desk) : [];
+  const project = projectChecksFor(desk, brief !== null);
+  const worktrees = brief ? desk.config.worktrees : desk.state.worktrees;
+  const terms: (Term | false)[] = [
+    { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
+    {
+      name: 'Project checks',
+      lines: [
+        ...project.commands,
+        project.commands.length > 0
+          ? 'They run before any work, after each wave, and on the final commit in a fresh checkout.'
+          : 'None. "projectChecks" in .brigade/config.json can name some.',
+        ...(project.refused.length > 0 ? [`The command guard refuses: ${listed(project.refused, 8)}`] : []),
+      ],
+      warning: project.refused.length > 0,
+    },
+    {
+      name: 'Checks',
+      lines: [
+        ...checks,
+        ...(toPlan ? [`${checks.length > 0 ? 'And those' : 'Those'} that the planner writes.`] : []),
+      ],
+    },
+    {
+      name: 'Setup',
+      lines: [
+        setupCommand(desk) || "No command is run to prepare a worker's copy of your files.",
+        ...(desk.config.setup === undefined ? unusedLocks(projectFilesAt(desk.root)) : []),
+      ],
+    },
+    {
+      name: 'Permissions',
+      lines: [
+        permissionMode === 'bypassPermissions'
+          ? 'bypassPermissions: workers may run anything that the guards do not recognise.'
+          : `${permissionMode}. What it would ask you is denied and listed.`,
+      ],
+      warning: permissionMode === 'bypassPermissions',
+    },
+    approvals.length > 0 && {
+      name: 'Approved',
+      lines: approvals.map((approval) => capitalised(GATE_NAMES[approval])),
+      warning: true,
+    },
+    held.length > 0 && {
+      name: 'Held for you',
+      lines: [
+        listed(
+          held.map(([stage]) => stage),
+          6,
+        ),
+      ],
+      warning: held.some(([stage]) => stage !== 'ship'),
+    },
+    { name: 'Paid by', lines: [login.pays], warning: login.byUse && budget === null },
+    {
+      name: 'Branch',
+      lines: [
+        `${branch.name}${branch.isNew ? ', a new branch that your checkout switches to' : ''}. Each verified piece is committed there, with .brigade/.`,
+      ],
+    },
+    dirty.length > 0 && {
+      name: 'Your uncommitted files',
+      lines: [
+        listed(dirty, 20),
+        `${brief ? 'Workers may' : 'Pieces own these and may'} change them, but they are never committed.`,
+      ],
+      warning: true,
+    },
+    unseen.length > 0 && {
+      name: 'Earlier work',
+      lines: [
+        `Brigade did not see this job being built, so all that has changed is committed as its work: ${listed(unseen, 20)}`,
+      ],
+      warning: true,
+    },
+    earlier.length > 0 && {
+      name: 'Earlier work',
+      lines: [
+        `${capitalised(
+          listed(
+            earlier.map(({ id }) => taskName(id)),
+            8,
+          ),
+        )} will be committed first.`,
+        ...(earlier.some(({ status }) => status === 'reported')
+          ? [
+              'What Brigade did not see being built is checked, and taken as its files stand unless it is committed already.',
+            ]
+          : []),
+      ],
+    },
+    {
+      name: 'Limits',
+      lines: [
+        `${count(worktrees ? workers : 1, 'worker')}, ${budget === null ? 'no budget' : `up to ${dollars(budget)}`}, ${until === null ? 'no end time' : `until ${clock(until, Date.now())}`}.`,
+      ],
+    },
+    findCodex() !== null && {
+      name: 'Codex',
+      lines: [
+        codex
+          ? "On: it reviews, and works while Claude's window is spent. Your code goes to OpenAI."
+          : 'Installed, and off.',
+      ],
+      warning: codex,
+    },
+    !canKeepAwake() && { name: 'Sleep', lines: [CANNOT_KEEP_AWAKE], warning: true },
+  ];
+  return terms.filter((term) => term !== false);
+}
+
+export const CANNOT_KEEP_AWAKE = 'Brigade cannot keep this machine awake. If it sleeps, the run waits.';
+
+/** The user's uncommitted files that unfinished pieces own. With no plan yet, any of them could be. */
+async function uncommitted(desk: Desk, any: boolean): Promise<string[]> {
+  const head = await headTree(desk.repo);
+  const paths = new Set([
+    ...(await pathsBetween(desk.repo, head, (await snapshotOf(desk, desk.repo)).tree)),
+    ...(await stagedSince(desk.repo, head)),
+  ]);
+  const pieces = piecesOf(desk.state);
+  const theJobs = new Set(
+    any
+      ? []
+      : tasksOf(desk.state).flatMap(({ files, committed }) =>
+          committed === 'no' ? files.map(({ path }) => path) : [],
+        ),
+  );
+  const owners = pieces.filter(({ status }) => !isDone(status)).map(({ owns }) => ownedBy(owns));
+  return [...paths].filter(
+    (path) => !inRecord(path) && !theJobs.has(path) && (any || owners.some((owns) => owns(path))),
+  );
+}

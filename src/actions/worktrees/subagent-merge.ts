@@ -1,0 +1,117 @@
+import { onlyAddsLines } from '../../guards/tool-output';
+import { isSharedNotes, judgeWrite, ownedBy } from '../../guards/file-writes';
+import type { EventBody } from '../../model/events';
+import type { Ticket } from '../../model/ticket';
+import { listed } from '../../model/display/format';
+import { exists } from '../../io/files';
+import { keep } from '../../io/git/retain-trees';
+import { appendEvents } from '../../io/store/journal';
+import { copyFiles } from '../../io/copy-files';
+import { post, sessionFolder } from '../../io/store/session-files';
+import { type SubagentWorktree, subagentWorktreeAt } from '../../io/git/subagent-worktrees';
+import { graft, mergeLines, pathsBetween, readFromTree, toTop } from '../../io/git/trees';
+import { applyChange } from '../changes/land';
+import { snapshotOf } from '../base/task-folder';
+import { Conflict, replaceFiles } from '../changes/replace-files';
+import { saveSubagentWorktree } from './subagent-worktree';
+import { unsnapshottedWork } from '../changes/ignored-work';
+import { type Desk, historyOf } from '../base/job-view';
+
+const MOST_LISTED = 20;
+
+/** The files that a subagent has changed in its worktree. */
+interface Changes {
+  /** Those that the session may write. */
+  own: string[];
+  /** Shared notes with lines added, which merge without conflict. */
+  notes: string[];
+  refused: string[];
+}
+
+/** Brings the work of a subagent that has stopped in `cwd` into the folder it came from, and tells the session. */
+export async function mergeSubagentWork(desk: Desk, ticket: Ticket, cwd: string): Promise<void> {
+  const { session, state, job } = ticket;
+  const worktree = subagentWorktreeAt(state, cwd);
+  if (worktree?.session !== session || !exists(worktree.top)) return;
+  const { tree } = await snapshotOf(desk, { top: worktree.top, prefix: desk.repo.prefix }, ticket.owns);
+  await keep(desk.repo, tree);
+  const changes = await sortChanges(desk, ticket, worktree.base, tree);
+  const words: string[] = [];
+  try {
+    await merge(desk, ticket, worktree, tree, changes);
+    const merged = listed([...changes.own, ...changes.notes], MOST_LISTED);
+    if (merged)
+      words.push(`A subagent's changes to ${merged} are now in your folder. Leave its worktree alone.`);
+  } catch (error) {
+    if (!(error instanceof Conflict)) throw error;
+    const text = `A subagent's work could not be merged: ${error.message}`;
+    appendEvents(state, job, { type: 'noted', session, text });
+    words.push(`${text} It is in ${worktree.top}. Bring over what you need yourself.`);
+  }
+  if (changes.refused.length > 0)
+    words.push(
+      `A subagent changed ${listed(changes.refused, MOST_LISTED)}, which you do not own. That was left out.`,
+    );
+  const refusals = changes.refused.slice(0, MOST_LISTED).map((path): EventBody => ({
+    type: 'refused',
+    session,
+    summary: `A subagent's change to ${path}`,
+    path: refusalOf(ticket, path)?.path,
+  }));
+  appendEvents(state, job, ...refusals);
+  if (words.length > 0) post(sessionFolder(state, session), `Brigade: ${words.join(' ')}`);
+}
+
+/** Even where the guard only warns: what Brigade itself writes would never show as a stray. */
+function refusalOf(ticket: Ticket, path: string): ReturnType<typeof judgeWrite> {
+  const strict: Ticket = { ...ticket, config: { ...ticket.config, ownership: 'refuse' } };
+  return judgeWrite(strict, { place: 'project', path }, '', () => false);
+}
+
+async function sortChanges({ repo }: Desk, ticket: Ticket, base: string, now: string): Promise<Changes> {
+  const changes: Changes = { own: [], notes: [], refused: [] };
+  const kindOf = async (path: string): Promise<keyof Changes> => {
+    if (refusalOf(ticket, path)) return 'refused';
+    if (!isSharedNotes(path)) return 'own';
+    const [before, after] = await Promise.all([base, now].map((id) => readFromTree(repo, id, path)));
+    if (after && onlyAddsLines(before?.toString() ?? '', after.toString())) return 'notes';
+    return ticket.role === 'planner' || ownedBy(ticket.owns)(path) ? 'own' : 'refused';
+  };
+  for (const path of await pathsBetween(repo, base, now)) changes[await kindOf(path)].push(path);
+  return changes;
+}
+
+async function merge(
+  desk: Desk,
+  { owns, state, task }: Ticket,
+  worktree: SubagentWorktree,
+  now: string,
+  { own, notes }: Changes,
+): Promise<void> {
+  const { repo } = desk;
+  const { base } = worktree;
+  const from = { top: worktree.top, prefix: repo.prefix };
+  const into = { top: worktree.parent, prefix: repo.prefix };
+  const baseWith = (paths: string[]): Promise<string> =>
+    graft(repo, base, now, (path) => paths.includes(path));
+  if (own.length + notes.length > 0) {
+    await replaceFiles(desk, into, owns, async (ours) => {
+      let { tree } = await applyChange(desk, { before: base, after: await baseWith(own) }, ours);
+      for (const path of notes) tree = await mergeLines(repo, path, { base, ours: tree, theirs: now });
+      return { after: tree, then: [] };
+    });
+    // The subagent may be resumed. Then only what is new is merged.
+    const merged = await baseWith([...own, ...notes]);
+    await keep(repo, merged);
+    saveSubagentWorktree(state, { ...worktree, base: merged });
+  }
+  const { pin } = historyOf(desk, task);
+  const ignored = pin
+    ? await unsnapshottedWork(desk, task, pin, now, { tree: from, since: worktree.preparedAt })
+    : [];
+  await copyFiles(
+    from.top,
+    into.top,
+    ignored.map((path) => toTop(repo, path)),
+  );
+}

@@ -1,0 +1,139 @@
+// Gives a worktree what git does not hold and checks may need: `.env`, large fixtures, installed dependencies.
+import { join, posix } from 'node:path';
+import { packageLockFor } from '../../guards/project/setup';
+import { isCache, isFixtureModule, toolOutput } from '../../guards/tool-output';
+import { inRecord } from '../../model/job';
+import { exists } from '../../io/files';
+import {
+  copyFiles,
+  includedFiles,
+  linkFolder,
+  localEntries,
+  type Stats,
+  walkFiles,
+} from '../../io/copy-files';
+import { slashed, statOf } from '../../io/paths';
+import { sitePackagesIn } from '../../io/git/shared-paths';
+import { fromTop } from '../../io/git/trees';
+import { projectFilesAt } from '../base/project-files';
+import type { Desk } from '../base/job-view';
+
+/** An ignored file or folder that is larger than this is not copied, unless `.worktreeinclude` names it. */
+const MOST_BYTES = 500 * 1024 ** 2;
+const MOST_FILES = 20_000;
+
+/** By their paths from the top of the repository. */
+export interface LocalFiles {
+  /** The folder that holds them. */
+  from: string;
+  files: string[];
+  /** `node_modules` folders. */
+  modules: string[];
+  /** Python's virtual environments. */
+  venvs: string[];
+  /** For the planner: the ignored files and folders that are copied, and those that are not. */
+  copied: string[];
+  lacking: string[];
+  /** `from` is a worktree of Brigade's, not the user's checkout. */
+  isDisposable: boolean;
+  isWithheld: (path: string, stat: Stats) => boolean;
+  /** Whether a Python package that was installed at this time is kept from the copy. */
+  isNewPackage: (installedAt: number) => boolean;
+}
+
+/** What lies in `from` and is not in `tree`. A project with a `.worktreeinclude` gives only the ignored files named there. */
+export async function findLocalFiles(
+  desk: Desk,
+  from: string,
+  tree: string,
+  options: Partial<Pick<LocalFiles, 'isWithheld' | 'isNewPackage'>> & {
+    visible?: Set<string>;
+    all?: boolean;
+  } = {},
+): Promise<LocalFiles> {
+  const { isWithheld = () => false, isNewPackage = () => false, visible, all } = options;
+  const { list } = projectFilesAt(from);
+  const isOutput = toolOutput(list);
+  const included = all ? null : await includedFiles(from, desk.repo.prefix);
+  const named = new Set(included);
+  const local: LocalFiles = {
+    from,
+    files: [...named],
+    modules: [],
+    venvs: [],
+    copied: [],
+    lacking: [],
+    isDisposable: from !== desk.repo.top,
+    isWithheld,
+    isNewPackage,
+  };
+  const enters = (folder: string): boolean => {
+    const names = list(folder);
+    if (inRecord(fromTop(desk.repo, folder))) return false;
+    if (posix.basename(folder) === 'node_modules' && !isFixtureModule(folder)) local.modules.push(folder);
+    else if (names.includes('pyvenv.cfg')) local.venvs.push(folder);
+    else if (
+      names.length > 0 &&
+      (isFixtureModule(folder) || !(names.includes('.git') || isOutput(`${folder}/*`)))
+    )
+      return true;
+    else if (!isCache(folder) && names.length > 0) local.lacking.push(`${folder}/`);
+    return false;
+  };
+  const isWanted = (path: string, stat: Stats): boolean =>
+    !inRecord(fromTop(desk.repo, path)) &&
+    (stat.isSymbolicLink() || isFixtureModule(path) || !isCache(path)) &&
+    (!included || posix.basename(path) === 'CLAUDE.local.md' || visible?.has(path) === true);
+
+  for (const entry of await localEntries(from, tree)) {
+    const files: string[] = [];
+    let [bytes, leftOut] = [0, false];
+    for (const { path, stat } of walkFiles(from, entry, enters)) {
+      if (!isWanted(path, stat))
+        leftOut ||= !named.has(path) && !isCache(path) && !inRecord(fromTop(desk.repo, path));
+      else files.push(path);
+      bytes += isWanted(path, stat) ? stat.size : 0;
+      if (bytes > MOST_BYTES || files.length > MOST_FILES) break;
+    }
+    const fits = bytes <= MOST_BYTES && files.length <= MOST_FILES;
+    const name = list(entry).length > 0 ? `${entry}/` : entry;
+    if (fits) local.files = local.files.concat(files);
+    if (!fits || leftOut) local.lacking.push(name);
+    else if (files.length > 0) local.copied.push(name);
+  }
+  return local;
+}
+
+function pathsToGive({ from, isWithheld }: LocalFiles, paths: string[]): string[] {
+  const isBuildCache = (folder: string): boolean =>
+    /node_modules\/\.(cache|vite|vitest|vite-temp|tmp)$/.test(folder);
+  return paths
+    .flatMap((entry) => [...walkFiles(from, entry, (folder) => !isBuildCache(folder))])
+    .flatMap(({ path, stat }) => (isWithheld(path, stat) ? [] : path));
+}
+
+export const givePlainFiles = (local: LocalFiles, to: string): Promise<void> =>
+  copyFiles(local.from, to, pathsToGive(local, local.files));
+
+/** With `unlockedOnly`, the packages that setup installs are left to it. */
+export async function giveModules(local: LocalFiles, to: string, unlockedOnly: boolean): Promise<void> {
+  const project = projectFilesAt(to);
+  const folders = local.modules.filter(
+    (folder) =>
+      !exists(join(to, folder)) && !(unlockedOnly && packageLockFor(project, posix.dirname(folder))),
+  );
+  // A hard link takes no room, but a check that writes into a package would reach the original through it.
+  await copyFiles(local.from, to, pathsToGive(local, folders), local.isDisposable);
+}
+
+/** A virtual environment cannot be moved, so the copy shares it, unless setup has made one there. */
+export async function shareVenvs({ from, venvs, isNewPackage }: LocalFiles, to: string): Promise<void> {
+  const { list } = projectFilesAt(from);
+  for (const venv of venvs) {
+    const packages = sitePackagesIn(join(from, venv))
+      .map((path) => posix.join(venv, slashed(path)))
+      .flatMap((folder) => list(folder).map((name) => `${folder}/${name}`));
+    const without = packages.filter((path) => isNewPackage(statOf(join(from, path))?.birthtimeMs ?? 0));
+    await linkFolder(from, to, venv, without);
+  }
+}

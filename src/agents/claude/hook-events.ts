@@ -1,0 +1,162 @@
+import { oneLine } from '../../model/display/format';
+import { type BackgroundPayload, type BackgroundTask, backgroundTasksIn } from './background-tasks';
+import type { ApiError } from './api-failures';
+
+export interface ToolUse {
+  call: string;
+  /** "Edit", "Read", "Bash", … */
+  tool: string;
+  /** The absolute path that it reads or writes. */
+  file: string | null;
+  writes: boolean;
+  /** What it runs, for a tool that could write anywhere. */
+  command: string | null;
+  model: string;
+  input: unknown;
+  /** The subagent that made the call. Null for the conversation itself. */
+  subagent: string | null;
+  /** It starts a subagent, and asks for a worktree for it. */
+  wantsWorktree: boolean;
+}
+
+/** What a hook call means to Brigade. */
+export type Signal = { chat: string; cwd: string; transcript: string; event: string } & (
+  | { kind: 'start' }
+  | { kind: 'prompt'; text: string }
+  | { kind: 'before-tool'; use: ToolUse }
+  | { kind: 'after-tool'; use: ToolUse; ms: number; output: string; window: number | undefined }
+  | { kind: 'permission'; use: ToolUse }
+  | { kind: 'denied'; use: ToolUse }
+  | { kind: 'stop'; message: string; background: BackgroundTask[] }
+  | { kind: 'worktree-wanted' }
+  | { kind: 'subagent-stop' }
+  | { kind: 'failure'; error: ApiError }
+  | { kind: 'interrupt' }
+  | { kind: 'end'; cleared: boolean }
+  | { kind: 'other' }
+);
+
+export type Stop = Extract<Signal, { kind: 'stop' }>;
+
+/** What Brigade answers. `tell` reaches the model, `notice` the person. */
+export type Reply =
+  | { kind: 'none' }
+  | { kind: 'worktree'; path: string }
+  | { kind: 'refuse' | 'tell' | 'send-back' | 'notice' | 'halt' | 'permit' | 'forbid'; text: string };
+
+export const NO_REPLY: Reply = { kind: 'none' };
+
+interface Payload extends BackgroundPayload {
+  hook_event_name: string;
+  session_id: string;
+  transcript_path: string;
+  cwd: string;
+  model?: string;
+  prompt?: string;
+  reason?: string;
+  error?: string;
+  tool_name?: string;
+  tool_use_id?: string;
+  tool_input?: { file_path?: string; notebook_path?: string; command?: string; isolation?: string };
+  duration_ms?: number;
+  agent_id?: string;
+  tool_response?: unknown;
+  context_window?: { context_window_size?: number };
+  last_assistant_message?: string;
+}
+
+const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
+const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+
+export function readSignal(json: string): Signal {
+  const payload = JSON.parse(json) as Payload;
+  const event = payload.hook_event_name;
+  const common = { event, chat: payload.session_id, cwd: payload.cwd, transcript: payload.transcript_path };
+  const message = payload.last_assistant_message ?? '';
+  switch (event) {
+    case 'SessionStart':
+      return { ...common, kind: 'start' };
+    case 'UserPromptSubmit':
+      return { ...common, kind: 'prompt', text: payload.prompt ?? '' };
+    case 'PreToolUse':
+      return { ...common, kind: 'before-tool', use: toolUse(payload) };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return {
+        ...common,
+        kind: 'after-tool',
+        use: toolUse(payload),
+        ms: payload.duration_ms ?? 0,
+        output: payload.error ?? JSON.stringify(payload.tool_response ?? ''),
+        window: payload.context_window?.context_window_size,
+      };
+    case 'PermissionRequest':
+      return { ...common, kind: 'permission', use: toolUse(payload) };
+    case 'PermissionDenied':
+      return { ...common, kind: 'denied', use: toolUse(payload) };
+    case 'Stop':
+      return { ...common, kind: 'stop', message, background: backgroundTasksIn(payload) };
+    case 'WorktreeCreate':
+      return { ...common, kind: 'worktree-wanted' };
+    case 'SubagentStop':
+      return { ...common, kind: 'subagent-stop' };
+    case 'StopFailure':
+      return { ...common, kind: 'failure', error: { error: payload.error, message } };
+    case 'Interrupt':
+      return { ...common, kind: 'interrupt' };
+    case 'SessionEnd':
+      return { ...common, kind: 'end', cleared: payload.reason === 'clear' };
+    default:
+      return { ...common, kind: 'other' };
+  }
+}
+
+function toolUse({ tool_name: tool = '', tool_input: input = {}, ...payload }: Payload): ToolUse {
+  const outsideTool = tool.startsWith('mcp__') ? tool : null;
+  return {
+    call: payload.tool_use_id ?? '',
+    tool,
+    file: outsideTool ? null : (input.file_path ?? input.notebook_path ?? null),
+    writes: EDIT_TOOLS.includes(tool),
+    command: SHELL_TOOLS.includes(tool) ? (input.command ?? tool) : outsideTool,
+    model: payload.model ?? '',
+    input,
+    subagent: payload.agent_id ?? null,
+    wantsWorktree: tool === 'Agent' && input.isolation === 'worktree',
+  };
+}
+
+/** One line for the card: "Edit src/db.ts", "Run npm test". */
+export function summaryOf(use: ToolUse, path: string | null): string {
+  return oneLine(use.command ? `Run ${use.command}` : `${use.tool} ${path ?? use.file ?? ''}`);
+}
+
+export function writeReply(signal: Signal, reply: Reply): string {
+  const specific = (fields: object): string =>
+    JSON.stringify({ hookSpecificOutput: { hookEventName: signal.event, ...fields } });
+  switch (reply.kind) {
+    case 'none':
+      return '';
+    case 'worktree':
+      return reply.path;
+    case 'refuse':
+      return specific({ permissionDecision: 'deny', permissionDecisionReason: `Brigade: ${reply.text}` });
+    case 'tell':
+      return specific({ additionalContext: reply.text });
+    case 'permit':
+      return specific({ decision: { behavior: 'allow' } });
+    case 'forbid':
+      return specific({ decision: { behavior: 'deny', message: `Brigade: ${reply.text}` } });
+    case 'send-back':
+      return JSON.stringify({ decision: 'block', reason: reply.text });
+    case 'notice':
+      return JSON.stringify({ systemMessage: `Brigade: ${reply.text}` });
+    case 'halt':
+      return JSON.stringify({
+        continue: false,
+        stopReason: `Brigade: ${reply.text}`,
+        // Ending the turn does not by itself keep the pending tool from running.
+        ...(signal.kind === 'before-tool' && JSON.parse(writeReply(signal, { ...reply, kind: 'refuse' }))),
+      });
+  }
+}

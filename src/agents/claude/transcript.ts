@@ -1,0 +1,60 @@
+import type { Context } from '../../model/events';
+import { jsonIn } from '../../model/json';
+import type { ApiError } from './api-failures';
+
+interface Line {
+  type?: string;
+  operation?: string;
+  timestamp?: string;
+  isSidechain?: boolean;
+  isApiErrorMessage?: boolean;
+  error?: string;
+  apiError?: string;
+  apiErrorStatus?: number;
+  quotaLimits?: { resetsAt?: number };
+  message?: { usage?: Record<string, number | undefined> };
+}
+
+/** Claude Code compacts a conversation at this size, however large the model's window. */
+const COMPACTS_AT = 400_000;
+const USUAL_WINDOW = 200_000;
+
+function lastAnswer(tail: string): Line | undefined {
+  for (const text of tail.split('\n').reverse()) {
+    if (!text.includes('"type":"assistant"')) continue;
+    const line = jsonIn<Line>(text);
+    if (line?.type === 'assistant' && !line.isSidechain) return line;
+  }
+  return undefined;
+}
+
+/** How much the conversation held at the model's last answer. */
+export function contextIn(tail: string, window = USUAL_WINDOW): Context | undefined {
+  const usage = lastAnswer(tail)?.message?.usage ?? {};
+  const tokens =
+    (usage.input_tokens ?? 0) +
+    (usage.cache_creation_input_tokens ?? 0) +
+    (usage.cache_read_input_tokens ?? 0);
+  return tokens > 0 ? { tokens, window: Math.min(window, COMPACTS_AT) } : undefined;
+}
+
+/**
+ * Whether something waits to start the next turn, such as the news that a background task has ended. No hook
+ * tells of that. What was queued before `since` died with an earlier process.
+ */
+export function hasQueuedPrompt(tail: string, since: number): boolean {
+  let queued = 0;
+  for (const text of tail.split('\n')) {
+    const line = text.includes('"type":"queue-operation"') ? jsonIn<Line>(text) : null;
+    if (line?.type !== 'queue-operation' || Date.parse(line.timestamp ?? '') < since) continue;
+    queued = line.operation === 'enqueue' ? queued + 1 : Math.max(0, queued - 1);
+  }
+  return queued > 0;
+}
+
+/** The transcript knows more of a failure than its hook does, once it has been written. */
+export function apiErrorIn(tail: string, told: ApiError): ApiError {
+  const line = lastAnswer(tail);
+  if (!line?.isApiErrorMessage || line.error !== told.error) return told;
+  return { ...told, status: line.apiErrorStatus, code: line.apiError, resetsAt: line.quotaLimits?.resetsAt };
+}

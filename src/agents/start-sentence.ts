@@ -1,0 +1,20 @@
+import { paddedId, taskName } from '../model/display/format';
+
+/** The first thing said in a task's chat. The public Brigade skill prints the same form. */
+export function sentenceFor(task: string, prompt: string): string {
+  return `Do brigade ${taskName(task)}: follow ${prompt}`;
+}
+
+/** The task that a typed sentence asks for. It must lead the message: quoting it starts nothing. */
+export function taskInSentence(text: string): string | null {
+  const match =
+    /^\s*["“]?do brigade (?:piece (\d+[a-z]?)|(review|fix)[ -](final|proof|w\d+|wave-\d+))\b/i.exec(text);
+  if (!match) return null;
+  const [, piece, role, subject] = match;
+  return piece ? paddedId(piece) : `${role}-${subject}`.toLowerCase();
+}
+
+export function plannerSentence(request: string): string {
+  // The plugin's full name: a user's own skill called brigade would take over the short one.
+  return `/brigade:brigade ${request}`;
+}

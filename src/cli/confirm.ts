@@ -1,0 +1,37 @@
+import { createInterface } from 'node:readline/promises';
+import { findWorkspace, type Workspace } from '../io/workspace';
+import { isTrusted, trust } from '../io/store/trust';
+import { Refusal } from '../model/refusal';
+import { plain } from './print';
+
+export interface Flags {
+  yes?: boolean;
+  json?: boolean;
+  headless?: boolean;
+}
+
+export const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
+
+/** Goes on only with a yes, typed or given as `--yes`. */
+export async function confirm(statement: string, question: string, flags: Flags): Promise<void> {
+  if (flags.yes) return;
+  if (!atTerminal()) throw new Refusal(`${statement} To agree, run this again with --yes.`, 'setup');
+  if (!(await saysYes(`${statement}\n${question}`))) throw new Refusal('Nothing was done.', 'setup');
+}
+
+export async function saysYes(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question(plain(`${question} [y/N] `));
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+export async function trustedWorkspace(flags: Flags): Promise<Workspace> {
+  const workspace = findWorkspace(process.cwd());
+  if (!isTrusted(workspace.root)) {
+    const statement = `${workspace.root} is not trusted yet. Brigade would run its checks, and Claude Code with its settings and hooks.`;
+    await confirm(statement, 'Trust this folder?', flags);
+    trust(workspace.root);
+  }
+  return workspace;
+}

@@ -1,0 +1,61 @@
+import { relative, resolve } from 'node:path';
+import { look, refuseWithoutJob } from '../actions/base/job-view';
+import { findWorkspace, type Workspace } from '../io/workspace';
+import { isInside } from '../io/process/platform';
+import { realTarget, slashed } from '../io/paths';
+import { outcomeOf } from '../model/display/summary';
+import { ownersOf } from '../model/path-patterns';
+import { count } from '../model/display/format';
+import { isFinished } from '../scheduler/next-steps';
+import { reportOf } from '../text/report';
+import type { Flags } from './confirm';
+import { problemsJson, statusJson } from './status-json';
+import { printJson, say, show } from './print';
+import { problemLine, statusLines } from './status-text';
+
+/** A path as typed, from wherever the user stands, as the workspace names it. */
+export function inWorkspace({ root }: Workspace, typed: string): string {
+  const file = resolve(realTarget(process.cwd()), typed.replaceAll('\\', '/'));
+  const path = slashed(relative(root, isInside(root, file) ? file : realTarget(file)));
+  return /[\\/]$/.test(typed) ? `${path}/` : path;
+}
+
+export function status(flags: Flags): number {
+  const { state } = look(findWorkspace(process.cwd()));
+  if (flags.json) printJson(statusJson(state));
+  else show(statusLines(state));
+  return 0;
+}
+
+export function lint(flags: Flags): number {
+  const view = look(findWorkspace(process.cwd()));
+  const [{ problems }, { pieces }] = [view.state, view.job];
+  if (problems.length === 0) refuseWithoutJob(view);
+  if (flags.json) printJson({ problems: problemsJson(problems) });
+  else if (problems.length > 0) show(problems.map(problemLine));
+  else
+    say(
+      view.job.kind === 'unsplit'
+        ? 'No problems. The job was done in one session.'
+        : `No problems in ${count(pieces.length, 'piece')}.`,
+    );
+  return problems.some(({ severity }) => severity === 'error') ? 1 : 0;
+}
+
+export function owner(paths: string[], flags: Flags): number {
+  const view = look(findWorkspace(process.cwd()));
+  refuseWithoutJob(view);
+  const owners = paths.map((typed) => [typed, ownersOf(view.job.pieces, inWorkspace(view, typed))] as const);
+  if (flags.json) printJson(Object.fromEntries(owners));
+  else for (const [path, ids] of owners) say(`${path}\t${ids.join(', ') || 'no piece'}`);
+  return 0;
+}
+
+export function report(flags: Flags): number {
+  const view = look(findWorkspace(process.cwd()));
+  if (!view.state.run) refuseWithoutJob(view);
+  if (flags.json)
+    printJson({ outcome: outcomeOf(view.state, isFinished(view.state)), ...statusJson(view.state) });
+  else say(reportOf(view.state).trimEnd());
+  return 0;
+}

@@ -1,0 +1,122 @@
+import { refuseDuringRun } from '../actions/base/refusals';
+import { followRun, startRun, steerRun } from '../actions/unattended/control-run';
+import type { RunRequest } from '../actions/unattended/run-request';
+import { termsOfRun } from '../actions/unattended/preflight';
+import { supervise } from '../actions/unattended/supervise';
+import { look, type View } from '../actions/base/job-view';
+import { findWorkspace, openWorkspace, type Workspace } from '../io/workspace';
+import { readDeadline } from '../model/deadline';
+import { REPORT } from '../model/job';
+import { outcomeOf } from '../model/display/summary';
+import { Refusal } from '../model/refusal';
+import { isLive, type RunOptions, type Term, USUAL_RUN } from '../model/run';
+import type { State } from '../model/state';
+import { isFinished } from '../scheduler/next-steps';
+import { confirm, type Flags, trustedWorkspace } from './confirm';
+import { statusJson } from './status-json';
+import { paint, plain, printJson, say, show } from './print';
+import { progressDisplay } from './live-progress';
+import { approvalsIn, type RouteFlags, routingOf } from './route';
+import { waitingLines } from './status-text';
+
+export interface RunFlags extends Flags, RouteFlags, Partial<Omit<RunOptions, 'until'>> {
+  until?: string;
+  detach?: boolean;
+  wait?: number;
+  split?: boolean;
+}
+
+export async function run(goal: string, flags: RunFlags): Promise<number> {
+  const workspace = await trustedWorkspace(flags);
+  const {
+    workers = USUAL_RUN.workers,
+    budget = null,
+    permissionMode = 'auto',
+    host = 'headless',
+    codex = false,
+  } = flags;
+  const until = flags.until ? readDeadline(flags.until, Date.now()) : null;
+  const request: RunRequest = {
+    options: { workers, budget, until, permissionMode, host, codex },
+    job: goal ? { goal, from: process.cwd(), split: flags.split, routing: routingOf(flags) } : undefined,
+    approvals: approvalsIn(flags),
+  };
+  const waiting = flags.wait ? AbortSignal.timeout(flags.wait * 1000) : AbortSignal.abort();
+  const awaitTurn = async (): Promise<void> =>
+    refuseDuringRun(await followRun(workspace, () => undefined, waiting));
+  await awaitTurn();
+  const terms = await termsOfRun(workspace, request);
+  if (!flags.json) show([...terms.flatMap(termLines), '']);
+  await confirm('Nobody will be asked anything while it runs.', 'Run unattended?', flags);
+  let started: string | null = null;
+  while (started === null) {
+    // Another that was waiting may be quicker.
+    started = await startRun(workspace, request, flags.detach ?? false).catch(async (error: unknown) => {
+      if (!isLive(look(workspace).state.run)) throw error;
+      await awaitTurn();
+      return null;
+    });
+  }
+  if (!flags.json) say(started);
+  if (flags.detach) {
+    if (flags.json) printJson(statusJson(look(workspace).state));
+    else say('"brigade watch" follows it, and "brigade stop" ends it.');
+    return 0;
+  }
+  stopOnSignals(workspace);
+  // A supervisor that fails, as on a full disk, cannot journal that the run is over.
+  const over = new AbortController();
+  const [view] = await Promise.all([
+    supervise(workspace).finally(() => over.abort()),
+    followRun(workspace, flags.json ? () => undefined : progressDisplay(), over.signal),
+  ]);
+  return showEnd(view, flags);
+}
+
+function termLines({ name, lines, warning }: Term): string[] {
+  return lines.map(
+    (line, index) =>
+      `${paint(warning ? 'yellow' : 'bold', (index === 0 ? `${name}${warning ? ' (!)' : ''}` : '').padEnd(27))}${plain(line)}`,
+  );
+}
+
+/** The first signal ends the workers and writes the report. A second does not wait for that. */
+function stopOnSignals(workspace: Workspace): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.removeAllListeners(signal).on(signal, () => {
+      if (look(workspace).state.run?.status === 'stopping' && signal === 'SIGINT') process.exit(1);
+      if (isLive(look(workspace).state.run)) steerRun(workspace, 'stopping');
+    });
+  }
+}
+
+/** Not for people: the process that `run --detach` and the editor leave behind. */
+export async function superviseHere(): Promise<number> {
+  const workspace = openWorkspace(process.cwd());
+  stopOnSignals(workspace);
+  return wentThrough((await supervise(workspace)).state) ? 0 : 1;
+}
+
+export async function watch(flags: Flags & { in?: string }): Promise<number> {
+  const workspace = findWorkspace(flags.in ?? process.cwd());
+  if (!look(workspace).state.run)
+    throw new Refusal('No unattended run has been started here. "brigade run" starts one.');
+  return showEnd(await followRun(workspace, flags.json ? () => undefined : progressDisplay()), flags);
+}
+
+const wentThrough = (state: State): boolean =>
+  isFinished(state) &&
+  !state.waiting.some(({ steps, holdsGreen }) => holdsGreen || steps.some(({ verb }) => verb === 'commit'));
+
+function showEnd({ state }: View, flags: Flags): number {
+  if (flags.json) printJson(statusJson(state));
+  else
+    show([
+      '',
+      ...outcomeOf(state, isFinished(state)).map(plain),
+      ...waitingLines(state),
+      '',
+      `The report is in ${REPORT}; "brigade report" prints it.`,
+    ]);
+  return wentThrough(state) ? 0 : 1;
+}

@@ -1,3 +1,0 @@
-import { load } from '../actions/load';
-
-load('cli-body.js', /^[a-z]{1,12}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other');

@@ -1,0 +1,89 @@
+import { flakyChecks } from '../model/display/check-summary';
+import type { CheckRun } from '../model/events';
+import type { Problem } from '../model/job';
+import { runWords } from '../model/display/summary';
+import { blocks, costOf, piecesOf } from '../model/queries';
+import type { State, Task } from '../model/state';
+import { isFinished, nextSteps } from '../scheduler/next-steps';
+import { commandLineFor } from './next-command';
+
+const commandsOf = (runs: CheckRun[]): string[] => runs.map(({ command }) => command);
+
+export function statusJson(state: State): object {
+  const { project, proof } = state;
+  const task = (each: Task): object => ({
+    id: each.id,
+    title: each.title,
+    wave: each.wave,
+    model: each.model,
+    effort: each.effort,
+    owns: each.owns,
+    checks: each.checks,
+    prompt: each.prompt,
+    reported: each.reported,
+    status: each.status,
+    note: each.note,
+    doubts: each.doubts,
+    remarks: each.remarks,
+    attempts: each.attempts.map(({ model, outcome }) => ({ model, outcome })),
+    ranOn: each.attempts.at(-1)?.ranOn ?? null,
+    strays: each.strays.map(({ path }) => path),
+    refused: each.refused.map(({ path }) => path),
+    changedSince: each.changedSince,
+    worktree: each.worktree,
+    covers: each.covers,
+    commit: each.commit,
+    cost: costOf(each.attempts),
+    context: each.context?.share ?? null,
+  });
+  return {
+    goal: state.goal,
+    kind: state.kind,
+    pieces: piecesOf(state).map(task),
+    waves: state.waves.map(({ number, together, checkRuns, culprits, doubts, fix }) => ({
+      wave: number,
+      together,
+      failing: together === 'failed' ? commandsOf(checkRuns.filter(blocks)) : [],
+      culprits,
+      doubts,
+      fix: fix && task(fix),
+    })),
+    projectChecks: project.before?.map(({ command, exit }) => ({ command, alreadyRed: exit !== 0 })) ?? null,
+    flaky: flakyChecks(state),
+    noWorktrees: project.noWorktrees,
+    proof: proof && {
+      status: proof.together,
+      commit: proof.commit,
+      failing: commandsOf(proof.checkRuns.filter(blocks)),
+      fix: proof.fix && task(proof.fix),
+    },
+    reviews: state.reviews.flatMap(({ id, answer, fix }) => {
+      if (!answer) return [];
+      const defects = answer.defects.map(({ file, line, text }) => ({ file, line, text }));
+      return { id, verdict: answer.verdict, defects, fixModel: answer.fixModel, fix: fix && task(fix) };
+    }),
+    problems: problemsJson(state.problems),
+    next: nextSteps(state).flatMap((step) => commandLineFor(step) ?? []),
+    finished: isFinished(state),
+    held: state.gates.flatMap(({ stages }) => stages),
+    waiting: state.waiting.map(({ task, text }) => ({ task, text })),
+    decisions: state.decisions.map(({ task, question, answer, reason }) => ({
+      task,
+      question,
+      answer,
+      reason,
+    })),
+    run: state.run && {
+      status: state.run.status,
+      branch: state.run.branch,
+      reason: state.run.reason,
+      doing: runWords(state.run, Date.now()),
+    },
+    usage: { fiveHour: state.usage.fiveHour ?? null, week: state.usage.week ?? null },
+    cost: state.cost,
+  };
+}
+
+export function problemsJson(problems: Problem[]): object[] {
+  return problems.map(({ severity, code, file, line, message }) => ({ severity, code, file, line, message }));
+}

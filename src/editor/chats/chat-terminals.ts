@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import { bringUp } from '../../actions/session/spawn-session';
+import type { Launch } from '../../actions/session/open-session';
+import { relayed } from '../../io/process/argv-file';
+import { Refusal } from '../../model/refusal';
+import type { Task } from '../../model/state';
+import type { Project } from '../project';
+
+/** No shell reads the prompt or a path, and neither does the editor, which would fill in `${env:NAME}`. */
+export function openChat(project: Project, launch: Launch): Promise<void> {
+  return bringUp(project.view, launch, async () => {
+    const { program, args, cwd } = relayed(launch.command);
+    const terminal = vscode.window.createTerminal({
+      name: launch.title,
+      shellPath: program,
+      shellArgs: args,
+      cwd: vscode.Uri.file(cwd),
+      iconPath: new vscode.ThemeIcon('comment-discussion'),
+      location: { viewColumn: chatColumn() },
+    });
+    // A terminal whose program cannot start closes without ever naming a process.
+    const closed = new Promise<undefined>((resolve) => {
+      const listener = vscode.window.onDidCloseTerminal((other) => {
+        if (other !== terminal) return;
+        listener.dispose();
+        resolve(undefined);
+      });
+    });
+    return Promise.race([terminal.processId, closed]);
+  });
+}
+
+/** With the other chats, and never over the board. */
+function chatColumn(): vscode.ViewColumn {
+  const groups = vscode.window.tabGroups.all;
+  const hasPage = ({ tabs }: vscode.TabGroup): boolean =>
+    tabs.some(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.includes('brigade.'));
+  const free = groups.filter((group) => !hasPage(group));
+  const chats = free.find(({ tabs }) => tabs.some(({ input }) => input instanceof vscode.TabInputTerminal));
+  return chats?.viewColumn ?? (groups.find(hasPage)?.viewColumn ?? vscode.ViewColumn.One) + 1;
+}
+
+/** By process id, which still holds after the window has been reloaded. */
+export async function showChat(task: Task): Promise<void> {
+  const found = vscode.window.terminals.map(async (terminal) =>
+    (await terminal.processId) === task.session?.pid ? terminal : Promise.reject(new Error('Another chat')),
+  );
+  const terminal = await Promise.any(found).catch(() => {
+    throw new Refusal(
+      'Its chat is not in this window. It may run in another window, or in a terminal outside the editor.',
+    );
+  });
+  terminal.show();
+}
+
+export async function isInFront(task: Task): Promise<boolean> {
+  const { state, tabGroups, activeTerminal } = vscode.window;
+  const onTerminal =
+    state.focused && tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTerminal;
+  return onTerminal && (await activeTerminal?.processId) === task.session?.pid;
+}

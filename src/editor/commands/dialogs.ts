@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import { setupCommand } from '../../actions/base/project-files';
+import type { PieceChange } from '../../model/job';
+import { EFFORTS, MODELS } from '../../model/models';
+import type { Task } from '../../model/state';
+import { taskName } from '../../model/display/format';
+import { asLabel } from '../plain-text';
+import type { Project } from '../project';
+
+export async function agrees(question: string, detail: string, yes: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, yes)) === yes;
+}
+
+export function agreesToWorktrees(project: Project, question: string, yes: string): Promise<boolean> {
+  const setup = setupCommand(project.view);
+  const detail = `A piece then works in a copy of your files (a git worktree), and its work is merged into yours once it is verified.${setup ? ` Each copy is prepared with: ${setup}` : ''}`;
+  return agrees(question, detail, yes);
+}
+
+export function askGoal(project: Project): Promise<string | undefined> {
+  const box = vscode.window.createInputBox();
+  box.title = 'New job';
+  box.prompt = 'Say what to build, or give the path of a spec file.';
+  box.ignoreFocusOut = true;
+  box.buttons = [{ iconPath: new vscode.ThemeIcon('file'), tooltip: 'Choose a spec file' }];
+  return new Promise<string | undefined>((resolve) => {
+    let choosing = false;
+    box.onDidAccept(() => box.value.trim() && resolve(box.value));
+    box.onDidHide(() => choosing || resolve(undefined));
+    box.onDidTriggerButton(async () => {
+      choosing = true;
+      const [file] =
+        (await vscode.window.showOpenDialog({
+          defaultUri: project.folder.uri,
+          openLabel: 'Plan from this spec',
+        })) ?? [];
+      resolve(file?.fsPath);
+    });
+    box.show();
+  }).finally(() => void box.dispose());
+}
+
+export async function askModel(task: Task): Promise<PieceChange | undefined> {
+  const pick = async <T extends string>(
+    what: string,
+    choices: readonly T[],
+    now: T | null,
+  ): Promise<T | undefined> => {
+    const items = choices.map((label) => ({ label, description: label === now ? 'now' : '' }));
+    return (await vscode.window.showQuickPick(items, { title: `${what} for ${taskName(task.id)}` }))?.label;
+  };
+  const model = await pick('Model', MODELS, task.model);
+  const effort = model && (await pick('Effort', EFFORTS, task.effort));
+  return effort && { model, effort };
+}
+
+/** Shows a list. The person changes one item, removes it by emptying it, or adds one. */
+export async function askList(title: string, noun: string, list: string[]): Promise<string[] | undefined> {
+  const items = [
+    ...list.map((text, index) => ({ label: asLabel(text), index })),
+    { label: `$(add) Add a ${noun}`, index: list.length },
+  ];
+  const picked =
+    list.length === 0
+      ? items[0]
+      : await vscode.window.showQuickPick(items, { title, placeHolder: `Choose the ${noun} to change` });
+  if (!picked) return undefined;
+  const value = await vscode.window.showInputBox({
+    title,
+    value: list[picked.index],
+    prompt: picked.index < list.length ? `Empty it to remove this ${noun}.` : `The new ${noun}.`,
+    ignoreFocusOut: true,
+  });
+  return value === undefined ? undefined : list.toSpliced(picked.index, 1, value.trim()).filter(Boolean);
+}

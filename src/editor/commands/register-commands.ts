@@ -1,0 +1,123 @@
+import * as vscode from 'vscode';
+import { hooksInstalled, removeHooks } from '../../actions/setup/hooks-plugin';
+import type { Intent, Verb } from '../../model/intent';
+import { Refusal } from '../../model/refusal';
+import { isLive } from '../../model/run';
+import { offersIn } from '../../rules/palette-steps';
+import { STEP_COMMANDS } from './command-table';
+import { setContext } from '../context-keys';
+import { showDoctor } from './doctor';
+import { handleIntent } from './handle-intent';
+import { log, report } from '../log';
+import { Pages } from '../pages/pages';
+import { offerHooks } from '../chats/claude-panel';
+import { asLabel } from '../plain-text';
+import { Project } from '../project';
+import { Projects } from '../projects';
+import { previewRoute } from './route-preview';
+import { changeSetting, setting } from '../settings';
+
+/** Runs an intent for a folder. Quick fixes, lenses and notifications use it; it is not in the palette. */
+const ACT = 'brigade.act';
+
+export function commandFor(project: Project, title: string, intent: Intent): vscode.Command {
+  return { command: ACT, title, arguments: [project.folder.uri.toString(), intent] };
+}
+
+/** A command whose failure is told to the person. */
+export function register<A extends unknown[]>(
+  name: string,
+  run: (...given: A) => unknown,
+): vscode.Disposable {
+  return vscode.commands.registerCommand(`brigade.${name}`, async (...given: A) => {
+    try {
+      await run(...given);
+    } catch (error) {
+      report(error);
+    }
+  });
+}
+
+export function registerCommands(projects: Projects, pages: Pages): vscode.Disposable {
+  const onProject = (name: string, run: (project: Project) => unknown, any = false): vscode.Disposable =>
+    register(name, async () => {
+      const project = await projects.pick(any);
+      if (project) await run(project);
+    });
+  const send = (verb: Verb) => (project: Project) => handleIntent(pages, project, { verb });
+  const announce = (name: string, run: () => Promise<string | undefined>): vscode.Disposable =>
+    register(name, async () => {
+      const said = await run();
+      setContext('hooksInstalled', hooksInstalled());
+      if (said) void vscode.window.showInformationMessage(said);
+    });
+  setContext('hooksInstalled', hooksInstalled());
+  return vscode.Disposable.from(
+    onProject('openBoard', (project) => pages.show('board', project)),
+    onProject('newJob', send('new-job'), true),
+    onProject('runUnattended', send('run')),
+    onProject('showReport', send('show-report')),
+    onProject('doctor', showDoctor),
+    register('previewRoute', async () => {
+      const text = await previewRoute();
+      const project = text && (await projects.pick(true));
+      if (project) await handleIntent(pages, project, { verb: 'new-job', text });
+    }),
+    register('showLog', () => log.show()),
+    announce('installHooks', offerHooks),
+    announce('removeHooks', () => removeHooks(setting('claudePath'))),
+    announce('addToPath', () =>
+      changeSetting('commandInTerminals', true).then(() => 'New terminals have the brigade command.'),
+    ),
+    ...Object.entries(STEP_COMMANDS).map(([name, command]) =>
+      register(name, () => takeStep(projects, pages, command)),
+    ),
+    register('act', (folder: string, intent: Intent) => {
+      const project = projects.withKey(folder);
+      return project && handleIntent(pages, project, intent);
+    }),
+    projects.onDidChange(() => offerCommands(projects)),
+  );
+}
+
+function offerCommands(projects: Projects): void {
+  const states = projects.all.map(({ view }) => view.state);
+  const verbs = new Set(states.flatMap(offersIn).map(({ step }) => step.verb));
+  for (const [name, command] of Object.entries(STEP_COMMANDS))
+    setContext(
+      `can.${name}`,
+      command.verbs.some((verb) => verbs.has(verb)),
+    );
+  setContext(
+    'hasJob',
+    states.some(({ kind }) => kind !== 'none'),
+  );
+  setContext('allRunning', states.length > 0 && states.every(({ run }) => isLive(run)));
+}
+
+/** Asks which, unless there is only one and it either just shows something or concerns the whole job. */
+async function takeStep(
+  projects: Projects,
+  pages: Pages,
+  { title, verbs }: (typeof STEP_COMMANDS)[string],
+): Promise<void> {
+  for (const project of projects.all) project.refresh();
+  const items = projects.all.flatMap((project) => {
+    const offers = offersIn(project.view.state).filter(({ step }) => verbs.includes(step.verb));
+    return offers
+      .filter(({ step }, at) => step.verb !== 'next-wave' || at === 0)
+      .map(({ step, about }) => ({
+        project,
+        step,
+        label: asLabel(about),
+        description: step.label,
+        detail: projects.all.length > 1 ? asLabel(project.folder.name) : undefined,
+      }));
+  });
+  const [only, second] = items;
+  if (!only) throw new Refusal(`"${title}" does not apply to anything now. The board says what is next.`);
+  const { verb, task, item } = only.step;
+  const plain = !second && (verb.startsWith('show-') || verb === 'review' || !(task ?? item));
+  const picked = plain ? only : await vscode.window.showQuickPick(items, { title, matchOnDescription: true });
+  if (picked) await handleIntent(pages, picked.project, picked.step);
+}

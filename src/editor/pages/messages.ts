@@ -1,0 +1,33 @@
+import * as vscode from 'vscode';
+import { examine } from '../../actions/setup/doctor';
+import type { FromPage } from '../../model/protocol';
+import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
+import { handleIntent } from '../commands/handle-intent';
+import { type Page, Pages } from './pages';
+import { setting } from '../settings';
+import { startProposedRun } from './run-screen';
+
+/** What a page asks for. */
+export async function handleMessage(pages: Pages, page: Page, message: FromPage): Promise<void> {
+  const { project } = page;
+  switch (message.type) {
+    case 'intent':
+      pages.push(page, { said: null });
+      return handleIntent(pages, project, message.intent);
+    case 'heard':
+      return pages.push(page, { said: null });
+    case 'preview': {
+      const task = message.goal.trim().slice(0, MAX_TASK_LENGTH);
+      return pages.push(page, { preview: task ? routeOf({ task }) : null });
+    }
+    case 'cancel-run':
+      return pages.push(page, { proposal: null });
+    case 'start-run':
+      return startProposedRun(pages, page, message.form);
+    case 'ready': {
+      const needsDoctor =
+        page.kind === 'board' && project.view.job.kind === 'none' && vscode.workspace.isTrusted;
+      if (needsDoctor) pages.push(page, { findings: await examine(project.view, setting('claudePath')) });
+    }
+  }
+}

@@ -1,0 +1,150 @@
+import * as vscode from 'vscode';
+import { earlierAnswers, excerptsOf } from '../../actions/roles/review-excerpts';
+import {
+  type FromPage,
+  fromPageSchema,
+  type PageExtras,
+  type PageMemory,
+  type ToPage,
+} from '../../model/protocol';
+import { isFinished, nextSteps } from '../../scheduler/next-steps';
+import { jobSteps } from '../../rules/palette-steps';
+import { log } from '../log';
+import { html, type Kind } from './page-html';
+import { asText } from '../plain-text';
+import { Project } from '../project';
+import { Projects } from '../projects';
+
+export const UNTRUSTED =
+  'This workspace is not trusted, so Brigade only shows its files and runs nothing. Trust it (Workspaces: Manage Workspace Trust) to start pieces.';
+const NO_GIT =
+  'This folder is not a git repository. Brigade needs git to tell what each piece changed: run "git init" here.';
+const NO_EXTRAS: PageExtras = {
+  review: null,
+  said: null,
+  preview: null,
+  findings: [],
+  proposal: null,
+  goTo: null,
+};
+
+export interface Page {
+  kind: Kind;
+  panel: vscode.WebviewPanel;
+  project: Project;
+  extras: PageExtras;
+  /** What it was last sent, so that it is not sent the same again. */
+  sent: string;
+}
+
+/** The board and the verdict panel: at most one of each for a project. */
+export class Pages implements vscode.Disposable {
+  private readonly open = new Set<Page>();
+  private readonly subscriptions: vscode.Disposable[];
+
+  constructor(
+    private readonly extension: vscode.Uri,
+    private readonly projects: Projects,
+    private readonly onMessage: (page: Page, message: FromPage) => void,
+  ) {
+    this.subscriptions = [
+      projects.onDidChange((project) =>
+        this.open.forEach((page) => page.project === project && this.push(page)),
+      ),
+      ...(['board', 'verdict'] as const).map((kind) =>
+        vscode.window.registerWebviewPanelSerializer(`brigade.${kind}`, {
+          deserializeWebviewPanel: (panel, memory: PageMemory | undefined) => {
+            const project = projects.withKey(memory?.folder) ?? projects.all[0];
+            if (project) this.attach(kind, panel, project, { review: memory?.review ?? null });
+            else panel.dispose();
+            return Promise.resolve();
+          },
+        }),
+      ),
+    ];
+  }
+
+  show(kind: Kind, project: Project, extras: Partial<PageExtras> = {}, preserveFocus = false): Page {
+    const page = [...this.open].find((page) => page.kind === kind && page.project === project);
+    if (page) {
+      this.push(page, extras);
+      page.panel.reveal(undefined, preserveFocus);
+      return page;
+    }
+    const title = kind === 'board' ? 'Brigade' : 'Verdict';
+    const label = this.projects.all.length > 1 ? `${title}: ${project.folder.name}` : title;
+    const panel = vscode.window.createWebviewPanel(
+      `brigade.${kind}`,
+      label,
+      { viewColumn: vscode.ViewColumn.One, preserveFocus },
+      { enableFindWidget: true },
+    );
+    return this.attach(kind, panel, project, extras);
+  }
+
+  /** The outcome of an action goes where the person is looking. */
+  say(project: Project, said: string): void {
+    log.info(said);
+    const own = [...this.open].filter((page) => page.project === project);
+    const page = own.find(({ panel }) => panel.visible) ?? own.find(({ kind }) => kind === 'board');
+    if (page) this.push(page, { said });
+    if (!page?.panel.visible) void vscode.window.showInformationMessage(asText(said));
+  }
+
+  private attach(
+    kind: Kind,
+    panel: vscode.WebviewPanel,
+    project: Project,
+    extras: Partial<PageExtras>,
+  ): Page {
+    const page: Page = { kind, panel, project, extras: { ...NO_EXTRAS, ...extras }, sent: '' };
+    const { webview } = panel;
+    const dist = vscode.Uri.joinPath(this.extension, 'dist');
+    this.open.add(page);
+    panel.iconPath = vscode.Uri.joinPath(this.extension, 'media', 'icon.png');
+    panel.onDidDispose(() => this.open.delete(page));
+    panel.onDidChangeViewState(() => this.push(page));
+    webview.onDidReceiveMessage((message: unknown) => {
+      const { data } = fromPageSchema.safeParse(message);
+      if (data?.type === 'ready') {
+        page.sent = '';
+        project.refresh();
+      }
+      if (data) this.onMessage(page, data);
+    });
+    webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    webview.html = html(kind, webview, dist);
+    return page;
+  }
+
+  push(page: Page, extras: Partial<PageExtras> = {}): void {
+    const { project, panel } = page;
+    page.extras = { ...page.extras, ...extras };
+    if (!this.open.has(page)) return;
+    if (!this.projects.all.includes(project)) return void panel.dispose();
+    // A hidden page is destroyed, and says that it is ready when it comes back.
+    if (!panel.visible) return;
+    const { view } = project;
+    const { state } = view;
+    const review = state.reviews.find(({ id }) => id === page.extras.review);
+    const message: ToPage = {
+      ...page.extras,
+      folder: project.folder.uri.toString(),
+      state,
+      next: nextSteps(state),
+      jobSteps: jobSteps(state),
+      finished: isFinished(state),
+      notice: project.failure ?? (!vscode.workspace.isTrusted ? UNTRUSTED : view.repo ? null : NO_GIT),
+      // Once a fix has begun, the lines are no longer those that the reviewer meant.
+      excerpts: review?.answer && !review.fix ? excerptsOf(view, review.answer.defects) : {},
+      earlier: review ? earlierAnswers(view, review.id) : [],
+    };
+    const text = JSON.stringify(message);
+    if (text !== page.sent) void panel.webview.postMessage(text);
+    page.sent = text;
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+}

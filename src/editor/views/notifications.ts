@@ -1,0 +1,65 @@
+import * as vscode from 'vscode';
+import { allThatNeedsYou, tasksOf } from '../../model/queries';
+import { type News, newsBetween } from '../../text/notifications';
+import { isInFront } from '../chats/chat-terminals';
+import { handleIntent } from '../commands/handle-intent';
+import { Pages } from '../pages/pages';
+import { asText } from '../plain-text';
+import { Project } from '../project';
+import { Projects } from '../projects';
+import { changeSetting, setting } from '../settings';
+
+/** What comes within this time is one notification. */
+const MERGE_MS = 600;
+const [BOARD, SILENCE] = ['Open board', 'Silence'];
+
+/** Tells of what is new since the last look, and goes on with what this window began. */
+export function raiseNotices(projects: Projects, pages: Pages): vscode.Disposable {
+  const pending = new Map<Project, News[]>();
+  const notify = async (project: Project): Promise<void> => {
+    const { tasks } = allThatNeedsYou(project.view.state);
+    // The person may have dealt with it meanwhile.
+    const news = (pending.get(project) ?? []).filter(
+      ({ task, needsYou }) => !needsYou || !task || tasks.some(({ id }) => id === task),
+    );
+    pending.delete(project);
+    const [first] = news;
+    if (!first || setting('notifications') === false) return;
+    const step = news.length === 1 ? first.step : undefined;
+    // It would only cover the line on which the person is about to answer.
+    const asking = step?.verb === 'show-chat' && tasks.find(({ id }) => id === step.task);
+    if (asking && (await isInFront(asking))) return;
+    const text = asText(
+      news.length === 1 ? first.text : `${first.text} (And ${news.length - 1} more on the board.)`,
+    );
+    const show = news.some(({ needsYou }) => needsYou)
+      ? vscode.window.showWarningMessage
+      : vscode.window.showInformationMessage;
+    const choice = await show(text, step?.label ?? BOARD, SILENCE);
+    if (choice === SILENCE) await changeSetting('notifications', false);
+    else if (choice && step) await handleIntent(pages, project, step);
+    else if (choice)
+      pages.show('board', project, {
+        goTo: { at: Date.now(), task: first.task, tab: first.task ? 'waves' : 'decisions' },
+      });
+  };
+  return projects.onDidChange((project) => {
+    const { before, view } = project;
+    if (!before || before === view.state) return;
+    for (const { id, handedOff } of tasksOf(view.state)) {
+      if (handedOff && project.handingOff.delete(id))
+        setTimeout(() => void handleIntent(pages, project, { verb: 'resume', task: id }));
+    }
+    const news = newsBetween(before, view.state).filter(({ step }) => {
+      const review =
+        step?.verb === 'show-verdict' ? before.reviews.find(({ task }) => task.id === step.task) : undefined;
+      // Whoever watches a review in its chat is waiting for the panel itself.
+      const watched = review?.task.session?.mode === 'chat';
+      if (watched) pages.show('verdict', project, { review: review.id }, true);
+      return !watched;
+    });
+    if (news.length === 0) return;
+    if (!pending.has(project)) setTimeout(() => void notify(project), MERGE_MS);
+    pending.set(project, [...(pending.get(project) ?? []), ...news]);
+  });
+}

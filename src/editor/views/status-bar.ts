@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { ownedBy } from '../../guards/file-writes';
+import { runWords } from '../../model/display/summary';
+import { allThatNeedsYou, doneAmong, piecesOf, tasksOf } from '../../model/queries';
+import { isLive } from '../../model/run';
+import { isBusy } from '../../model/state';
+import { listed, taskName } from '../../model/display/format';
+import type { Project } from '../project';
+import type { Projects } from '../projects';
+
+/** The job's progress and the owner of the open file, in one item. */
+export function showStatus(projects: Projects): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('brigade', vscode.StatusBarAlignment.Left);
+  item.name = 'Brigade';
+  item.command = 'brigade.openBoard';
+
+  const update = (): void => {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    const hasJob = (project?: Project): boolean =>
+      project !== undefined && (project.view.job.kind !== 'none' || isLive(project.view.state.run));
+    const project = [uri && projects.holding(uri), ...projects.all].find(hasJob);
+    if (!project) return item.hide();
+    const { state } = project.view;
+    const pieces = piecesOf(state);
+    const path = uri && project.pathOf(uri);
+    const owning = pieces.filter(({ owns }) => path && ownedBy(owns)(path)).map(({ id }) => id);
+    const needing = allThatNeedsYou(state).amount;
+    const run = state.run && isLive(state.run) ? state.run : null;
+    const icon = tasksOf(state).some(({ status }) => isBusy(status)) ? '$(sync~spin)' : '$(layers)';
+    const parts = [
+      pieces.length > 0 ? `${doneAmong(pieces)}/${pieces.length}` : 'Brigade',
+      run && (run.status === 'paused' ? 'paused' : 'unattended'),
+      needing > 0 && `$(bell) ${needing}`,
+      owning.length > 0 && `owner: ${listed(owning)}`,
+    ];
+    item.text = `${icon} ${parts.filter(Boolean).join(' · ')}`;
+    item.accessibilityInformation = {
+      label: `Brigade: ${item.text.replace(/\$\(bell\) (\d+)/, '$1 need you').replace(/\$\(.*?\) /, '')}`,
+    };
+    item.tooltip = `Brigade: ${state.goal}${run ? `\n${runWords(run, Date.now())}` : ''}${owning.length > 0 ? `\nThis file belongs to ${listed(owning.map(taskName))}.` : ''}`;
+    item.show();
+  };
+  return vscode.Disposable.from(
+    item,
+    projects.onDidChange(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+  );
+}

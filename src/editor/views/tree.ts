@@ -1,0 +1,145 @@
+import * as vscode from 'vscode';
+import { heading, LOOKS, type Tone, waveName } from '../../model/display/status-style';
+import { verdictOf } from '../../model/display/summary';
+import type { Tab } from '../../model/protocol';
+import { allThatNeedsYou, doneAmong, isUnfinished, wantsFix } from '../../model/queries';
+import { isBusy, isDone, type Task } from '../../model/state';
+import { register } from '../commands/register-commands';
+import { Pages } from '../pages/pages';
+import { Project } from '../project';
+import { Projects } from '../projects';
+
+interface Row {
+  project: Project;
+  /** Keeps what is folded and selected across changes. */
+  id: string;
+  label: string;
+  description: string;
+  tooltip?: string;
+  look?: { icon: string; tone: Tone };
+  goTo?: { task?: string; tab?: Tab };
+  children?: Row[];
+  folded?: boolean;
+}
+
+const COLOURS: Record<Tone, string> = {
+  good: 'testing.iconPassed',
+  bad: 'errorForeground',
+  warn: 'list.warningForeground',
+  busy: 'textLink.foreground',
+  quiet: 'descriptionForeground',
+};
+
+const DEFECTS = { icon: 'bug', tone: 'bad', words: 'Defects' } as const;
+
+/** The Activity Bar's waves and pieces, with a badge for what needs the person. */
+export function showTree(projects: Projects, pages: Pages): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  let rows: Row[] = [];
+  let drawn = '';
+  const view = vscode.window.createTreeView<Row>('brigade.job', {
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (row) => (row ? row.children : rows),
+      getTreeItem: itemFor,
+    },
+  });
+  const update = (): void => {
+    const withJob = projects.all.filter(({ view: { state } }) => state.kind !== 'none' || state.planner);
+    const value = withJob.reduce((sum, project) => sum + allThatNeedsYou(project.view.state).amount, 0);
+    const next = withJob.flatMap((project) =>
+      projects.all.length === 1
+        ? rowsOf(project)
+        : {
+            project,
+            id: 'folder',
+            label: project.folder.name,
+            description: project.view.state.goal,
+            children: rowsOf(project),
+          },
+    );
+    const text = JSON.stringify([value, next], (key, each: unknown) =>
+      key === 'project' ? undefined : each,
+    );
+    if (text === drawn) return;
+    [drawn, rows] = [text, next];
+    view.badge = value > 0 ? { value, tooltip: `${value} ${value === 1 ? 'needs' : 'need'} you` } : undefined;
+    changed.fire();
+  };
+  const open = register('reveal', ({ project, goTo }: Row) =>
+    pages.show('board', project, { goTo: { ...goTo, at: Date.now() } }),
+  );
+  return vscode.Disposable.from(view, changed, open, projects.onDidChange(update));
+}
+
+function rowsOf(project: Project): Row[] {
+  const { state } = project.view;
+  const taskRow = (task: Task, place = 0): Row => {
+    const review = state.reviews.find((each) => each.task === task);
+    const look =
+      review && wantsFix(review) && !review.fix && isDone(task.status) ? DEFECTS : LOOKS[task.status];
+    const words =
+      review?.answer && isDone(task.status)
+        ? verdictOf(review)
+        : `${look.words} · ${task.attempts.at(-1)?.model ?? task.model ?? 'no model'}`;
+    const tooltip = isBusy(task.status) ? undefined : task.note || task.reason;
+    return {
+      project,
+      id: `${task.id} ${place}`,
+      label: heading(task),
+      description: words,
+      tooltip,
+      look,
+      goTo: { task: task.id, tab: 'waves' },
+    };
+  };
+  const reviews = (here: (wave: number | null) => boolean): Row[] =>
+    state.reviews
+      .filter(({ wave }) => here(wave))
+      .flatMap(({ task, fix }) => (fix ? [task, fix] : [task]).map((each) => taskRow(each)));
+  const waves = state.waves.map((wave): Row => ({
+    project,
+    id: `wave ${wave.number}`,
+    label: waveName(wave.number),
+    folded: !isUnfinished(wave),
+    description:
+      wave.pieces.length > 0
+        ? `${doneAmong(wave.pieces)} of ${wave.pieces.length} done`
+        : `checks ${wave.together}`,
+    children: [
+      ...[...wave.pieces, ...(wave.fix ? [wave.fix] : [])].map(taskRow),
+      ...reviews((number) => number === wave.number),
+    ],
+  }));
+  const waiting: Row = {
+    project,
+    id: 'waiting',
+    label: 'Waiting on you',
+    description: String(state.waiting.length),
+    look: LOOKS['needs-you'],
+    goTo: { tab: 'decisions' },
+  };
+  return [
+    ...(state.waiting.length > 0 ? [waiting] : []),
+    ...(state.planner ? [taskRow(state.planner)] : []),
+    ...waves,
+    ...state.earlierFixes.map(taskRow),
+    ...reviews((wave) => !state.waves.some(({ number }) => number === wave)),
+    ...(state.proof?.fix ? [taskRow(state.proof.fix)] : []),
+  ];
+}
+
+function itemFor(row: Row): vscode.TreeItem {
+  const { project, id, label, description, tooltip, look, children, folded } = row;
+  const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  return {
+    label,
+    description,
+    tooltip,
+    id: `${project.folder.uri.toString()} ${id} ${folded}`,
+    collapsibleState: children?.length ? (folded ? Collapsed : Expanded) : None,
+    iconPath: look && new vscode.ThemeIcon(look.icon, new vscode.ThemeColor(COLOURS[look.tone])),
+    command: row.goTo && { command: 'brigade.reveal', title: 'Show on the board', arguments: [row] },
+    accessibilityInformation: { label: `${label}, ${description}` },
+  };
+}

@@ -1,0 +1,235 @@
+import { type Assignment, type Command, type For, forEachChild, type SyntaxNode } from 'unbash';
+import { among, type Call, type CommandRules, programOf } from './call';
+import { searchesProcesses } from './kill';
+import { leadingOptions } from './options';
+import { packageRun, type ScriptRun } from './package-scripts';
+import { afterCd } from './resolve-paths';
+import { parseShell, quoted, unreadPart, valueOf, variableIn, wordsOf } from './syntax';
+import { unwrap } from './wrappers';
+
+const DEEPEST = 24;
+const LONGEST_LOOP = 12;
+const LONGEST_VALUE = 256;
+
+/** What the commands in one shell share. A subshell gets a copy, so that its `cd` ends with it. */
+interface Shell {
+  source: string;
+  folder: string;
+  depth: number;
+  contained: boolean;
+  /** What the shell itself is fed, which its commands inherit. */
+  input: string;
+  /** The package scripts that led here, outermost first. */
+  scripts: string[];
+  /** A search for processes is piped in, or `xargs` has made arguments of one. */
+  search: 'piped' | 'given' | null;
+}
+
+/** Every program that a command would start, in order, as far as its text tells. */
+export function callsIn(command: string, rules: CommandRules): Call[] {
+  const reader = new Reader(rules, command.length * 4 + 200_000);
+  reader.read(command, {
+    source: '',
+    folder: '',
+    depth: 0,
+    contained: false,
+    input: '',
+    scripts: [],
+    search: null,
+  });
+  return reader.calls;
+}
+
+class Reader {
+  readonly calls: Call[] = [];
+  private readonly variables = new Map<string, string>();
+  /** Variables that hold the result of a search for processes. */
+  private readonly searchResults = new Set<string>();
+  /** Counts searches and uses of their results: a node during which it rose depends on one. */
+  private searches = 0;
+  private loops = 0;
+
+  /** `allowance` is how many characters may be read, since `eval` and scripts can multiply a text. */
+  constructor(
+    private readonly rules: CommandRules,
+    private allowance: number,
+  ) {}
+
+  read(text: string, outer: Shell): void {
+    const shell = { ...outer, depth: outer.depth + 1 };
+    for (let rest = text; rest !== '' && shell.depth < DEEPEST && this.afford(rest.length);) {
+      try {
+        const parsed = parseShell(rest);
+        shell.source = parsed.source;
+        this.visit(parsed.script, shell);
+        rest = unreadPart(parsed);
+      } catch {
+        // Nesting too deep for the stack. What was read until then is still judged.
+        return;
+      }
+    }
+  }
+
+  private afford(length: number): boolean {
+    if (length > this.allowance) return false;
+    this.allowance -= length;
+    return true;
+  }
+
+  private visit(node: SyntaxNode, shell: Shell): void {
+    const before = this.searches;
+    const fedBySearch = (): Shell => (this.searches > before ? { ...shell, search: 'piped' } : shell);
+    switch (node.type) {
+      case 'Command':
+        this.command(node, shell, this.afford(shell.input.length) ? shell.input : '');
+        return;
+      case 'Pipeline': {
+        let input = '';
+        for (const stage of node.commands) {
+          const printed = stage.type === 'Command' ? this.command(stage, fedBySearch(), input) : '';
+          if (stage.type !== 'Command') this.visit(stage, fedBySearch());
+          input = printed;
+        }
+        return;
+      }
+      case 'Redirected':
+        for (const redirect of node.redirects) this.visit(redirect, shell);
+        return this.visit(node.command, fedBySearch());
+      case 'For':
+        return this.loop(node, shell);
+      case 'Assignment':
+        forEachChild(node, (child) => this.visit(child, shell));
+        return this.set(node.name, this.assigned(node), this.searches > before);
+      case 'SimpleExpansion':
+      case 'ParameterExpansion':
+        if (this.searchResults.has(variableIn(node) ?? '')) this.searches++;
+        return forEachChild(node, (child) => this.visit(child, shell));
+      case 'CommandExpansion':
+      case 'ProcessSubstitution':
+        if (node.script) {
+          this.visit(node.script, { ...shell, source: node.script.source ?? shell.source });
+        }
+        return;
+      case 'Subshell':
+      case 'Function':
+        return this.visit(node.body, { ...shell });
+      default:
+        forEachChild(node, (child) => this.visit(child, shell));
+    }
+  }
+
+  /** A short loop is read once for each value, so that `git restore "$f"` is judged on the files it names. */
+  private loop({ name, wordlist = [], body }: For, shell: Shell): void {
+    const before = this.searches;
+    for (const word of wordlist) this.visit(word, shell);
+    const searched = this.searches > before;
+    const values = wordlist.flatMap((word) => wordsOf(word, this.variables));
+    // Only the outermost, or nested loops would multiply.
+    const isShort = this.loops++ === 0 && values.length > 0 && values.length <= LONGEST_LOOP;
+    for (const value of isShort ? values : [null]) {
+      this.set(name.value, value, searched);
+      this.visit(body, shell);
+    }
+    this.loops--;
+  }
+
+  private assigned({ value, append }: Assignment): string | null {
+    return value.type === 'Word' && !append ? valueOf(value, this.variables) : null;
+  }
+
+  private set(name: string, value: string | null, searched: boolean): void {
+    if (value === null || value.length > LONGEST_VALUE) this.variables.delete(name);
+    else this.variables.set(name, value);
+    if (searched) this.searchResults.add(name);
+    else this.searchResults.delete(name);
+  }
+
+  /** Returns what the command prints, where its text says so. */
+  private command(node: Command, shell: Shell, piped: string): string {
+    const before = this.searches;
+    forEachChild(node, (child) => this.visit(child, shell));
+    if (!node.name) return '';
+    const words = [node.name, ...node.args].flatMap((word) =>
+      word.type === 'Word' ? wordsOf(word, this.variables) : [word.text],
+    );
+    let input = piped;
+    for (const redirect of node.redirects) {
+      if (redirect.type === 'HereDoc') input = redirect.body.text;
+      if (redirect.type === 'HereString' && redirect.target) input = valueOf(redirect.target, this.variables);
+    }
+    const text = shell.source.slice(node.pos, node.end);
+    const [program = '', ...args] = words;
+    const searched = this.searches > before;
+    if (among(program, 'cd pushd'))
+      shell.folder = afterCd(shell.folder, leadingOptions(args).operands[0] ?? '~');
+    if (program === 'popd' || (program === 'cd' && args[0] === '-')) shell.folder = '';
+    if (among(program, 'read mapfile readarray')) {
+      for (const name of args) this.set(name, null, searched || shell.search !== null);
+    }
+    this.start(words, text, input, searched ? { ...shell, search: 'given' } : shell);
+    if (among(program, 'echo printf')) return leadingOptions(args).operands.join(' ').replaceAll('\\n', '\n');
+    return among(program, 'cat tee') ? input : '';
+  }
+
+  private start([name, ...args]: string[], text: string, input: string, shell: Shell): void {
+    if (name === undefined || shell.depth >= DEEPEST) return;
+    const program = programOf(name);
+    const call: Call = {
+      program,
+      args,
+      text,
+      input,
+      folder: shell.folder,
+      searched: shell.search === 'given' || (shell.search === 'piped' && program === 'stop-process'),
+      contained: shell.contained,
+      script: shell.scripts.at(-1) ?? null,
+    };
+    const inner = packageRun(call) ?? unwrap(call);
+    if (!inner) {
+      if (searchesProcesses(call)) this.searches++;
+      this.calls.push(call);
+    } else if ('names' in inner) {
+      for (const script of inner.names) this.runScript(script, inner, call, shell);
+    } else {
+      // What find deletes with -exec depends on its own arguments.
+      if (program === 'find') this.calls.push(call);
+      const within: Shell = {
+        ...shell,
+        depth: shell.depth + 1,
+        folder: inner.folder ? afterCd(shell.folder, inner.folder) : shell.folder,
+        input: inner.runs === input ? '' : input,
+        contained: shell.contained || inner.contained === true,
+        search: inner.fed && shell.search ? 'given' : shell.search,
+      };
+      if (typeof inner.runs === 'string') this.read(inner.runs, within);
+      else this.start(inner.runs, text, input, within);
+    }
+  }
+
+  /** A package.json that cannot be read must not hide the rest of the command. */
+  private script(name: string): string | undefined {
+    try {
+      const body: unknown = this.rules.script(name);
+      return typeof body === 'string' ? body : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private runScript(name: string, run: ScriptRun, call: Call, shell: Shell): void {
+    if (shell.scripts.includes(name)) return;
+    // A relative `cd` leads to another package, as a rule; an absolute one back to the project.
+    const elsewhere = run.elsewhere || !/^([/$]|$)/.test(shell.folder);
+    const body = elsewhere ? undefined : this.script(name);
+    if (body === undefined) {
+      this.calls.push({ ...call, program: 'npm', args: ['run', name, ...run.args] });
+      if (run.orProgram)
+        this.start([name, ...run.args], call.text, call.input, { ...shell, depth: shell.depth + 1 });
+    }
+    if (elsewhere) return;
+    for (const step of [`pre${name}`, name, `post${name}`]) {
+      const text = step === name ? body && [body, ...run.args.map(quoted)].join(' ') : this.script(step);
+      if (text) this.read(text, { ...shell, scripts: [...shell.scripts, step] });
+    }
+  }
+}

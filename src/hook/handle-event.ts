@@ -1,0 +1,105 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { classify } from '../agents/claude/api-failures';
+import { NO_REPLY, type Reply, type Signal } from '../agents/claude/hook-events';
+import { apiErrorIn, contextIn } from '../agents/claude/transcript';
+import { onlyReads } from '../guards/commands/read-only';
+import { isFull } from '../guards/context-window';
+import { callOf, resultOf } from '../guards/tool-loops';
+import type { EventBody } from '../model/events';
+import { worksOnFiles } from '../model/queries';
+import { HAND_OFF } from '../model/ticket';
+import { procOf } from '../io/process/process-identity';
+import {
+  addDeed,
+  chatPointer,
+  handoffMark,
+  readTicket,
+  rewriteFile,
+  takePost,
+} from '../io/store/session-files';
+import { beforeTool } from './before-tool';
+import { type HookCall, lookForStrays, noteEvent, tell, transcriptTail } from './call';
+import { handOver } from './delegate-to-cli';
+import { deniedTool, permissionFor } from './permission';
+import { hasSubagentWorktrees, ticketForCall } from './subagent-worktree';
+
+export function answer(folder: string, signal: Signal, payload: string): Reply {
+  const ticket = ticketForCall(readTicket(folder), signal);
+  const { session } = ticket;
+  const call: HookCall = { folder, ticket, signal, payload };
+  const note = (event: EventBody): Reply => noteEvent(call, event);
+  if (signal.kind === 'end' && !signal.cleared && hasSubagentWorktrees(ticket))
+    handOver('session', folder, payload);
+  if (ticket.closed) {
+    // The user's own chat is theirs again once they have spoken in it.
+    if (ticket.mode === 'adopted' && signal.kind === 'prompt')
+      rmSync(chatPointer(signal.chat), { force: true });
+    return signal.kind === 'before-tool' ? { kind: 'halt', text: ticket.closed } : NO_REPLY;
+  }
+  switch (signal.kind) {
+    case 'start': {
+      const pid = Number(process.env.CLAUDE_PID);
+      note({
+        type: 'hello',
+        session,
+        chat: signal.chat,
+        transcript: signal.transcript,
+        proc: pid ? procOf(pid) : null,
+      });
+      return tell(ticket.briefing);
+    }
+    case 'prompt':
+      // First, so that what changed while the chat rested is not put down to this turn.
+      lookForStrays(call);
+      rmSync(rewriteFile(folder), { force: true });
+      note({ type: 'prompted', session });
+      return tell(takePost(folder));
+    case 'before-tool':
+      return beforeTool(call, signal.use);
+    case 'after-tool':
+      return afterTool(call, signal);
+    case 'permission':
+      return permissionFor(call, signal.use);
+    case 'denied':
+      return deniedTool(call, signal.use);
+    case 'stop':
+    case 'worktree-wanted':
+      return handOver('session', folder, payload);
+    case 'subagent-stop':
+      return hasSubagentWorktrees(ticket) ? handOver('session', folder, payload) : NO_REPLY;
+    case 'failure':
+      return note({
+        type: 'paused',
+        session,
+        message: signal.error.message,
+        failure: classify(apiErrorIn(transcriptTail(call), signal.error)),
+      });
+    case 'interrupt':
+      return note({ type: 'paused', session, message: 'You interrupted it.' });
+    case 'end':
+      // /clear ends a conversation. The hooks that Brigade gave the process go on; an adopted chat is let go.
+      if (signal.cleared && ticket.mode !== 'adopted') return NO_REPLY;
+      return note({ type: 'ended', session });
+    case 'other':
+      return NO_REPLY;
+  }
+}
+
+function afterTool(
+  call: HookCall,
+  { use, ms, output, window }: Extract<Signal, { kind: 'after-tool' }>,
+): Reply {
+  const { ticket, folder } = call;
+  const { session } = ticket;
+  const context = use.subagent ? undefined : contextIn(transcriptTail(call), window);
+  addDeed(folder, use.subagent, callOf(use.tool, use.input), resultOf(output));
+  noteEvent(call, { type: 'tool-done', session, call: use.call, ms, context });
+  if (use.command === null ? use.writes && ticket.config.ownership === 'warn' : !onlyReads(use.command))
+    lookForStrays(call);
+  if (use.subagent) return NO_REPLY;
+  const due = ticket.unattended && worksOnFiles(ticket) && context && isFull(context, ticket.config);
+  if (!due || existsSync(handoffMark(folder))) return tell(takePost(folder));
+  writeFileSync(handoffMark(folder), '');
+  noteEvent(call, { type: 'handing-off', session });
+  return tell(HAND_OFF);
+}

@@ -1,0 +1,20 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { jsonIn } from '../model/json';
+import { readText } from './files';
+import { realTarget } from './paths';
+import { platform } from './process/platform';
+
+/** Claude Code's settings files that apply in `root`, the one that wins first. Its credentials are elsewhere. */
+export function claudeSettingsIn<T>(root: string): { file: string; managed: boolean; settings: T }[] {
+  const user = join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'), 'settings.json');
+  return [
+    platform.managedSettings,
+    join(root, '.claude', 'settings.local.json'),
+    join(root, '.claude', 'settings.json'),
+    user,
+  ].flatMap((file, index) => {
+    const settings = jsonIn<T>(readText(realTarget(file))?.trim() ?? '');
+    return settings ? { file, managed: index === 0, settings } : [];
+  });
+}

@@ -1,0 +1,87 @@
+// Local files are those that no git tree holds: ignored files, very large ones, and installed dependencies.
+// Paths here start at the top of the repository.
+import { constants, existsSync, type Stats } from 'node:fs';
+import { copyFile, link, mkdir, readlink, symlink, utimes } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { namesIn } from './files';
+import { git, gitList } from './git/run-git';
+import { realTarget, statOf } from './paths';
+import { isInside } from './process/platform';
+import { withIndex } from './git/trees';
+
+export type { Stats };
+
+/** What lies in `top` and is not in the tree. A folder with nothing of the tree in it is one entry. */
+export function localEntries(top: string, tree: string): Promise<string[]> {
+  return withIndex(async (index) => {
+    await git(top, ['read-tree', tree], { index });
+    const rows = await gitList(top, ['ls-files', '-o', '--directory', '-z'], { index });
+    return rows.map((row) => row.replace(/\/$/, ''));
+  });
+}
+
+/** The ignored files that a `.worktreeinclude` names. Null where the project has no such file. */
+export async function includedFiles(top: string, prefix: string): Promise<string[] | null> {
+  if (!['', prefix].some((folder) => existsSync(join(top, folder, '.worktreeinclude')))) return null;
+  return gitList(top, ['ls-files', '-o', '-i', '-z', '--exclude-per-directory=.worktreeinclude']);
+}
+
+/** The files and links at or below `path`. A folder is looked into only if `enters` says so. */
+export function* walkFiles(
+  top: string,
+  path: string,
+  enters: (folder: string) => boolean,
+): Generator<{ path: string; stat: Stats }> {
+  const stat = statOf(join(top, path));
+  if (stat?.isFile() || stat?.isSymbolicLink()) yield { path, stat };
+  else if (stat?.isDirectory() && enters(path))
+    for (const name of namesIn(join(top, path))) yield* walkFiles(top, `${path}/${name}`, enters);
+}
+
+/**
+ * Puts files of `from` into `to`, where that has nothing by their name. With `share`, they are hard links, which
+ * take no room. A link to something in `from` leads to the same place in `to`.
+ */
+export async function copyFiles(from: string, to: string, paths: string[], share = false): Promise<void> {
+  const usable = new Map<string, boolean>();
+  for (const path of paths) {
+    const [source, copy] = [join(from, path), join(to, path)];
+    const folder = dirname(copy);
+    try {
+      if (!usable.has(folder)) {
+        usable.set(folder, isInside(to, realTarget(folder)));
+        if (usable.get(folder)) await mkdir(folder, { recursive: true });
+      }
+      const stat = statOf(source);
+      if (!stat || !usable.get(folder) || statOf(copy)) continue;
+      if (stat.isSymbolicLink()) await symlink(relocated(await readlink(source), from, to), copy);
+      else if (share) await link(source, copy).catch(() => copyWithTimes(source, copy, stat));
+      else await copyWithTimes(source, copy, stat);
+    } catch (error) {
+      // A file that has just gone, or that another user owns, is one that the copy lacks.
+      if (!['ENOENT', 'EACCES', 'ENOTDIR', 'EEXIST'].includes((error as { code?: string }).code ?? ''))
+        throw error;
+    }
+  }
+}
+
+async function copyWithTimes(source: string, copy: string, stat: Stats): Promise<void> {
+  await copyFile(source, copy, constants.COPYFILE_FICLONE);
+  await utimes(copy, stat.atime, stat.mtime);
+}
+
+const relocated = (target: string, from: string, to: string): string =>
+  target.startsWith(from) && isInside(from, target) ? join(to, relative(from, target)) : target;
+
+/** A real folder of links to all that is in `path`, so that a `path/` in .gitignore still matches it. */
+export async function linkFolder(from: string, to: string, path: string, without: string[]): Promise<void> {
+  if (statOf(join(to, path))) return;
+  await mkdir(join(to, path), { recursive: true });
+  for (const entry of namesIn(join(from, path)).map((name) => `${path}/${name}`)) {
+    const stat = statOf(join(from, entry));
+    if (!stat || without.includes(entry)) continue;
+    if (without.some((other) => other.startsWith(`${entry}/`))) await linkFolder(from, to, entry, without);
+    else if (stat.isDirectory()) await symlink(join(from, entry), join(to, entry), 'junction');
+    else await copyFiles(from, to, [entry]);
+  }
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { jsonIn } from '../../model/json';
+import { messageOf, Refusal } from '../../model/refusal';
+import { namesIn, readText, writeText } from '../files';
+import { git } from './run-git';
+import { withIndex } from './trees';
+import type { Repository } from '../workspace';
+
+/** A hook has refused a commit. Any other failure, such as a signer's, is a plain Refusal. */
+export class HookRefusal extends Refusal {
+  constructor(
+    readonly hook: string,
+    readonly exit: number,
+    readonly output: string,
+  ) {
+    super(`The ${hook} hook refused the commit: ${output}`);
+  }
+}
+
+interface TraceEvent {
+  event: string;
+  sid: string;
+  hook_name?: string;
+  code?: number;
+}
+
+/** `git commit` on a temporary index. Git exits with 1 whatever went wrong; only its trace says that it was a hook. */
+export async function commitIndex(repo: Repository, index: string, message: string): Promise<void> {
+  const trace = `${index}.trace`;
+  try {
+    const env = { GIT_TRACE2_EVENT: trace };
+    await git(repo.top, ['commit', '-q', '-F', '-'], { index, input: message, hooks: true, env });
+  } catch (error) {
+    const events = (readText(trace) ?? '').split('\n').flatMap((line) => jsonIn<TraceEvent>(line) ?? []);
+    const own = events.filter(({ sid }) => sid === events[0]?.sid);
+    const hook = own.findLast(({ event }) => event === 'child_start')?.hook_name;
+    const exit = own.findLast(({ event }) => event.startsWith('child_'))?.code;
+    if (!hook || !exit) throw error;
+    const output = stripVTControlCharacters(messageOf(error)).replace('git commit failed: ', '');
+    throw new HookRefusal(hook, exit, output);
+  }
+}
+
+const hookPasses = (repo: Repository, args: string[], index?: string): Promise<boolean> =>
+  git(repo.top, ['hook', 'run', '--ignore-missing', ...args], { hooks: true, index }).then(
+    () => true,
+    () => false,
+  );
+
+/** The first of the messages that the commit-msg hook takes. */
+export function firstAccepted(repo: Repository, messages: string[]): Promise<string | null> {
+  return withIndex(async (scratch) => {
+    for (const message of messages) {
+      writeText(scratch, message);
+      if (await hookPasses(repo, ['commit-msg', '--', scratch])) return message;
+    }
+    return null;
+  });
+}
+
+/** Whether the pre-commit hook passes with nothing staged. If so, what it refused was the staged work. */
+export function passesWithoutWork(repo: Repository, head: string): Promise<boolean> {
+  return withIndex(async (index) => {
+    await git(repo.top, ['read-tree', head], { index });
+    return hookPasses(repo, ['pre-commit'], index);
+  });
+}
+
+/** The commit-msg hook, the files that hook managers keep it in, and the names of the settings beside them. */
+export async function messageRules(repo: Repository): Promise<string> {
+  const hook = await git(
+    repo.top,
+    ['rev-parse', '--path-format=absolute', '--git-path', 'hooks/commit-msg'],
+    { hooks: true },
+  );
+  const managed = ['.husky/commit-msg', 'lefthook.yml', '.pre-commit-config.yaml'].map((path) =>
+    join(repo.top, path),
+  );
+  return [...[hook, ...managed].map(readText), ...namesIn(repo.top)].join('\n');
+}
+
+export async function recentSubjects(repo: Repository): Promise<string[]> {
+  const args = ['log', '-30', '--no-merges', '--no-show-signature', '--format=%s'];
+  return (await git(repo.top, args, { allow: [128] })).split('\n').filter(Boolean);
+}

@@ -1,0 +1,53 @@
+// Keeps trees from git's garbage collection. Only a reflog holds them, since `push --mirror` would send whatever a
+// ref points at. Its entries are dated ahead so that git does not expire them, and tell their real time in their message.
+import { join } from 'node:path';
+import { remove } from '../files';
+import { git } from './run-git';
+import { withMutex } from '../store/mutex';
+import { AS_BRIGADE, emptyTree, looseCommit } from './trees';
+import type { Repository } from '../workspace';
+
+const refOf = (repo: Repository): string => `refs/brigade/${repo.key}`;
+
+export const keep = (repo: Repository, ...trees: string[]): Promise<void> =>
+  keepUnder(repo, refOf(repo), trees);
+
+/** For work that is nowhere else. Pruning never looks here. */
+export const keepForGood = (repo: Repository, tree: string): Promise<void> =>
+  keepUnder(repo, `${refOf(repo)}-unlanded`, [tree]);
+
+async function keepUnder(repo: Repository, ref: string, trees: string[]): Promise<void> {
+  const env = { ...AS_BRIGADE, GIT_COMMITTER_DATE: '2090-01-01T00:00:00Z' };
+  const commits = await Promise.all(
+    [...trees, await emptyTree(repo)].map((id) => looseCommit(repo, id, null)),
+  );
+  await withRef(repo, ref, async () => {
+    for (const commit of commits)
+      await git(repo.top, ['update-ref', '--create-reflog', '-m', String(Date.now()), ref, commit], { env });
+  });
+}
+
+/** Only Brigade writes these refs, so under its mutex a lock file of git's is one that a kill has left. */
+function withRef(repo: Repository, ref: string, work: () => Promise<void>): Promise<void> {
+  return withMutex(repo.state, 'refs', () => {
+    remove(join(repo.state, '..', '..', `${ref}.lock`));
+    return work();
+  });
+}
+
+export async function forgetBefore(repo: Repository, time: number): Promise<void> {
+  const ref = refOf(repo);
+  await withRef(repo, ref, async () => {
+    const times = (
+      await git(repo.top, ['log', '--walk-reflogs', '--no-show-signature', '--format=%gs', ref, '--'], {
+        allow: [128],
+      })
+    ).split('\n');
+    // Oldest first, so that each deletion leaves the numbers of the rest as they are.
+    const old = times
+      .flatMap((text, place) => (Number(text) > 0 && Number(text) < time ? `${ref}@{${place}}` : []))
+      .reverse();
+    for (let at = 0; at < old.length; at += 200)
+      await git(repo.top, ['reflog', 'delete', ...old.slice(at, at + 200)]);
+  });
+}

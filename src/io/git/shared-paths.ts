@@ -1,0 +1,56 @@
+// A copy of the project shares git's hooks and Python's environments with the checkout. An installer that runs in
+// the copy writes the copy's path into those, which would break them for the user once the copy is gone.
+import { copyFileSync, mkdirSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { namesIn, readText } from '../files';
+import { realTarget, statOf } from '../paths';
+import type { Repository } from '../workspace';
+
+const MOST_BYTES = 256 * 1024;
+/** File times come from a coarser clock. */
+const CLOCK_SLACK_MS = 2000;
+
+export function sitePackagesIn(venv: string): string[] {
+  const versions = namesIn(join(venv, 'lib')).map((version) => join('lib', version, 'site-packages'));
+  return [...versions, join('Lib', 'site-packages')].filter((path) => statOf(join(venv, path)));
+}
+
+function sharedFolders(repo: Repository): string[] {
+  const root = join(repo.top, repo.prefix);
+  const venvs = [
+    ...[process.env.VIRTUAL_ENV, process.env.CONDA_PREFIX].flatMap((path) => path ?? []),
+    ...namesIn(root)
+      .map((name) => join(root, name))
+      .filter((path) => statOf(join(path, 'pyvenv.cfg'))),
+  ].map((path) => realTarget(path));
+  return [
+    realTarget(join(repo.state, '..', '..', 'hooks')),
+    ...venvs.flatMap((venv) => ['bin', 'Scripts', ...sitePackagesIn(venv)].map((path) => join(venv, path))),
+  ];
+}
+
+/** Whatever has been written there after `since` and names `copy` names the checkout again. */
+export function pointBackAtCheckout(repo: Repository, copy: string, since: number): void {
+  for (const file of sharedFolders(repo).flatMap((folder) =>
+    namesIn(folder).map((name) => join(folder, name)),
+  )) {
+    const stat = statOf(file);
+    if (!stat || stat.ctimeMs < since - CLOCK_SLACK_MS || stat.size > MOST_BYTES) continue;
+    const text = stat.isSymbolicLink() ? readlinkSync(file) : readText(file);
+    if (!text?.includes(copy) || text.includes('\0')) continue;
+    const mended = text.replaceAll(copy, () => repo.top);
+    if (stat.isFile()) writeFileSync(file, mended);
+    else {
+      rmSync(file);
+      symlinkSync(mended, file);
+    }
+  }
+}
+
+/** With this environment, `git config` writes to a copy of the repository's settings, as husky's installer would. */
+export function divertGitConfig(repo: Repository, folder: string): Record<string, string> {
+  const file = join(folder, '.git-config');
+  mkdirSync(folder, { recursive: true });
+  copyFileSync(join(repo.state, '..', '..', 'config'), file);
+  return { GIT_CONFIG: file };
+}

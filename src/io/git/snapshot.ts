@@ -1,0 +1,122 @@
+import { existsSync, readdirSync, type Stats } from 'node:fs';
+import { copyFile, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { digest } from '../../model/digest';
+import type { Snapshot } from '../../model/events';
+import { namesIn } from '../files';
+import { git, gitList, nulList, submodulesIn } from './run-git';
+import { statOf } from '../paths';
+import { fromTop, toTop, withIndex } from './trees';
+import { gitDirOf, type Tree } from '../workspace';
+
+export interface SnapshotRules {
+  /** Files and folders that are taken even where git ignores them. */
+  also: string[];
+  /** Untracked names that are not even listed. */
+  skipNames: string[];
+  /** Given a way to list a folder, says which untracked files are a tool's output. */
+  toolOutput(list: (folder: string) => string[]): (path: string) => boolean;
+  /** Larger untracked files are noted, not stored: git needs half a minute for a gigabyte. */
+  mostBytes: number;
+  /** For a worktree, the checkout that it was made from. Its large files are stored, unless they are copies. */
+  copyOf?: string;
+}
+
+/** The working files as a git tree. The user's index is only copied. */
+export function snapshot(tree: Tree, rules: SnapshotRules): Promise<Snapshot> {
+  return withSnapshot(tree, rules, (taken) => Promise.resolve(taken));
+}
+
+/** `use` also gets an index that matches the files, with which git can replace them safely. */
+export function withSnapshot<T>(
+  tree: Tree,
+  rules: SnapshotRules,
+  use: (taken: Snapshot, index: string) => Promise<T>,
+): Promise<T> {
+  return withIndex(async (index) => {
+    await copyIndex(join(gitDirOf(tree.top), 'index'), index);
+    const [{ files, unseen }] = await Promise.all([untracked(tree, rules, index), unhide(tree, index)]);
+    await git(tree.top, ['add', '-u', '--sparse'], { index });
+    if (files.length > 0) {
+      const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+      await git(tree.top, args, { index, input: nulList(files) });
+    }
+    const [id, submodules] = await Promise.all([
+      git(tree.top, ['write-tree'], { index }),
+      dirtySubmodules(tree, index),
+    ]);
+    return use({ tree: id, unseen: { ...unseen, ...submodules } }, index);
+  });
+}
+
+/** Git compares file times with the index's own; with a fresh time it would miss edits of the same size. */
+async function copyIndex(from: string, to: string): Promise<void> {
+  const stat = statOf(from);
+  if (!stat) return;
+  await copyFile(from, to);
+  await utimes(to, stat.atime, Math.floor(stat.mtimeMs / 1000));
+}
+
+/** Files marked assume-unchanged or skip-worktree can change like any other. */
+async function unhide(tree: Tree, index: string): Promise<void> {
+  const marked = (await gitList(tree.top, ['ls-files', '-v', '-z'], { index })).filter(
+    (row) => row[0] !== 'H',
+  );
+  const pathsOf = (letters: RegExp): string[] =>
+    marked.filter((row) => letters.test(row)).map((row) => row.slice(2));
+  const flags = {
+    '--no-assume-unchanged': pathsOf(/^[hs]/),
+    // One that is not on disk is outside a sparse checkout, not deleted.
+    '--no-skip-worktree': pathsOf(/^[Ss]/).filter((path) => existsSync(join(tree.top, path))),
+  };
+  for (const [flag, paths] of Object.entries(flags)) {
+    if (paths.length > 0)
+      await git(tree.top, ['update-index', flag, '-z', '--stdin'], { index, input: nulList(paths) });
+  }
+}
+
+async function untracked(
+  tree: Tree,
+  rules: SnapshotRules,
+  index: string,
+): Promise<{ files: string[]; unseen: Snapshot['unseen'] }> {
+  const others = ['--literal-pathspecs', 'ls-files', '-o', '-z'];
+  const [visible, wanted] = await Promise.all([
+    gitList(tree.top, [...others, '--exclude-standard', ...rules.skipNames.flatMap((name) => ['-x', name])], {
+      index,
+    }),
+    gitList(tree.top, [...others, '--', ...rules.also.map((path) => toTop(tree, path))], { index }),
+  ]);
+  const isOutput = rules.toolOutput((folder) => {
+    const path = join(tree.top, folder);
+    return statOf(path)?.isDirectory() ? readdirSync(path) : [];
+  });
+  const files: string[] = [];
+  const unseen: Snapshot['unseen'] = {};
+  for (const path of new Set([...visible.filter((path) => !isOutput(path)), ...wanted])) {
+    const stat = statOf(join(tree.top, path));
+    if (!stat) continue;
+    if (path.endsWith('/')) unseen[fromTop(tree, path.slice(0, -1))] = 'repository';
+    else if (stat.size <= rules.mostBytes) files.push(path);
+    else if (!rules.copyOf) unseen[fromTop(tree, path)] = `${stat.size} ${stat.mtimeMs}`;
+    else if (!isSameFile(stat, statOf(join(rules.copyOf, path)))) files.push(path);
+  }
+  return { files, unseen };
+}
+
+/** A copy keeps the time of its original to the millisecond. */
+const isSameFile = (copy: Stats, original: Stats | null): boolean =>
+  copy.size === original?.size && Math.abs(copy.mtimeMs - original.mtimeMs) < 2;
+
+/** Those with edits inside, and those that are not checked out and have had files put in their folder. */
+async function dirtySubmodules(tree: Tree, index: string): Promise<Snapshot['unseen']> {
+  const dirty: Snapshot['unseen'] = {};
+  for (const path of await submodulesIn(tree.top, index)) {
+    const folder = join(tree.top, path);
+    const checkedOut = existsSync(join(folder, '.git'));
+    const names = checkedOut ? await git(folder, ['status', '--porcelain']) : namesIn(folder).join();
+    const edits = names && checkedOut ? await git(folder, ['diff', '--no-ext-diff', 'HEAD']) : '';
+    if (names) dirty[fromTop(tree, path)] = digest(names + edits);
+  }
+  return dirty;
+}

@@ -1,0 +1,39 @@
+// The list of the worktrees that Brigade has made for subagents: one small file each, which hooks can read.
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { jsonIn } from '../../model/json';
+import { realTarget, statOf } from '../paths';
+import { isInside } from '../process/platform';
+
+export interface SubagentWorktree {
+  session: string;
+  top: string;
+  /** The top of the folder that it is a copy of, and that its work is merged into. */
+  parent: string;
+  /** The tree from which its changes count. */
+  base: string;
+  /** When it was ready for the subagent. */
+  preparedAt: number;
+}
+
+const listFolder = (state: string): string => join(state, 'subagent-worktrees');
+
+export const subagentWorktreeFile = (state: string, top: string): string =>
+  join(listFolder(state), `${basename(top)}.json`);
+
+export function subagentWorktrees(state: string): SubagentWorktree[] {
+  const folder = listFolder(state);
+  const names = statOf(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  return names.flatMap((name) => {
+    try {
+      return jsonIn<SubagentWorktree>(readFileSync(join(folder, name), 'utf8')) ?? [];
+    } catch {
+      // Another process has just removed it.
+      return [];
+    }
+  });
+}
+
+export function subagentWorktreeAt(state: string, path: string): SubagentWorktree | undefined {
+  return subagentWorktrees(state).find(({ top }) => isInside(top, realTarget(path)));
+}

@@ -1,0 +1,211 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import type { FileChange, Stray } from '../../model/events';
+import { git, gitList, nulList, runGit } from './run-git';
+import type { Tree } from '../workspace';
+
+/** A path that differs between two trees, with what the second holds. Paths here are the workspace's. */
+export interface TreeEntry {
+  path: string;
+  kind: Stray['kind'];
+  mode: string;
+  blob: string;
+}
+
+export const toTop = (tree: Tree, path: string): string => posix.join(tree.prefix, path);
+export const fromTop = (tree: Tree, path: string): string =>
+  tree.prefix ? posix.relative(`/${tree.prefix}`, `/${path}`) : path;
+
+export async function withIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'brigade-'));
+  try {
+    return await use(join(folder, 'index'));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export const emptyTree = (tree: Tree): Promise<string> => git(tree.top, ['mktree']);
+
+const DIFF = ['diff-tree', '-r', '--no-renames', '--ignore-submodules=none'];
+
+export async function diffTrees(tree: Tree, from: string, to: string): Promise<TreeEntry[]> {
+  if (from === to) return [];
+  const fields = await gitList(tree.top, [...DIFF, '-z', from, to]);
+  const entries: TreeEntry[] = [];
+  for (let at = 0; at < fields.length; at += 2) {
+    const [, mode = '', , blob = '', letter] = (fields[at] ?? '').split(' ');
+    const kind = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'changed';
+    entries.push({ path: fromTop(tree, fields[at + 1] ?? ''), kind, mode, blob });
+  }
+  return entries;
+}
+
+export async function pathsBetween(tree: Tree, from: string, to: string): Promise<string[]> {
+  return (await diffTrees(tree, from, to)).map(({ path }) => path);
+}
+
+/** For each file that was moved or copied, where it came from. */
+export async function sourcesBetween(tree: Tree, from: string, to: string): Promise<Map<string, string>> {
+  const fields = await gitList(tree.top, [
+    'diff-tree',
+    '-r',
+    '-z',
+    '-C',
+    '--name-status',
+    '--diff-filter=RC',
+    from,
+    to,
+  ]);
+  return new Map(
+    fields.flatMap((_, at) =>
+      at % 3 === 0
+        ? [[fromTop(tree, fields[at + 2] ?? ''), fromTop(tree, fields[at + 1] ?? '')] as const]
+        : [],
+    ),
+  );
+}
+
+export async function countLines(tree: Tree, from: string, to: string): Promise<FileChange[]> {
+  return (await gitList(tree.top, [...DIFF, '-z', '--numstat', from, to])).map((row) => {
+    const [added, removed, ...name] = row.split('\t');
+    return { path: fromTop(tree, name.join('\t')), added: Number(added) || 0, removed: Number(removed) || 0 };
+  });
+}
+
+export function patchBetween(tree: Tree, from: string, to: string): Promise<string> {
+  return git(tree.top, ['diff-tree', '-r', '-p', '-M', `--relative=${tree.prefix}`, from, to]);
+}
+
+/** `base` with the given entries put in or, for deletions, taken out. */
+export async function withEntries(tree: Tree, base: string, entries: TreeEntry[]): Promise<string> {
+  if (entries.length === 0) return base;
+  const input = nulList(entries.map(({ path, mode, blob }) => `${mode} ${blob}\t${toTop(tree, path)}`));
+  return withIndex(async (index) => {
+    await git(tree.top, ['read-tree', base], { index });
+    await git(tree.top, ['update-index', '-z', '--index-info'], { index, input });
+    return git(tree.top, ['write-tree'], { index });
+  });
+}
+
+/** `base` with these files rewritten. One that can be run stays so. */
+export async function withTexts(
+  tree: Tree,
+  base: string,
+  files: { path: string; text: string }[],
+): Promise<string> {
+  if (files.length === 0) return base;
+  const modes = new Map(
+    (await diffTrees(tree, await emptyTree(tree), base)).map(({ path, mode }) => [path, mode]),
+  );
+  const blobs = new Map<string, string>();
+  for (const text of new Set(files.map((file) => file.text)))
+    blobs.set(text, await git(tree.top, ['hash-object', '-w', '--stdin'], { input: text }));
+  const entries = files.map(({ path, text }): TreeEntry => {
+    const mode = modes.get(path) === '100755' ? '100755' : '100644';
+    return { path, kind: 'changed', mode, blob: blobs.get(text) ?? '' };
+  });
+  return withEntries(tree, base, entries);
+}
+
+const MOST_BYTES_AS_TEXT = 1024 ** 2;
+
+/** The text of each entry's blob, by its id. A very large one reads as its id. */
+export async function readBlobs(tree: Tree, entries: TreeEntry[]): Promise<Map<string, string>> {
+  const texts = new Map(entries.filter(({ kind }) => kind !== 'deleted').map(({ blob }) => [blob, blob]));
+  const lines = (ids: string[]): string => ids.map((id) => `${id}\n`).join('');
+  const small = (await git(tree.top, ['cat-file', '--batch-check'], { input: lines([...texts.keys()]) }))
+    .split('\n')
+    .map((row) => row.split(' '))
+    .filter(([, type, size]) => type === 'blob' && Number(size) <= MOST_BYTES_AS_TEXT);
+  const { bytes } = await runGit(tree.top, ['cat-file', '--batch'], {
+    input: lines(small.map(([id = '']) => id)),
+  });
+  let at = 0;
+  for (const [id = '', , size] of small) {
+    const start = bytes.indexOf('\n', at) + 1;
+    texts.set(id, bytes.toString('utf8', start, start + Number(size)));
+    at = start + Number(size) + 1;
+  }
+  return texts;
+}
+
+/** `base`, except that the chosen paths are as `source` has them. */
+export async function graft(
+  tree: Tree,
+  base: string,
+  source: string,
+  chosen: (path: string) => boolean,
+): Promise<string> {
+  const entries = await diffTrees(tree, base, source);
+  return withEntries(
+    tree,
+    base,
+    entries.filter(({ path }) => chosen(path)),
+  );
+}
+
+/** Null where the tree has no such file. */
+export async function readFromTree(tree: Tree, id: string, path: string): Promise<Buffer | null> {
+  const { exit, bytes } = await runGit(tree.top, ['cat-file', 'blob', `${id}:${toTop(tree, path)}`], {
+    allow: [128],
+  });
+  return exit === 0 ? bytes : null;
+}
+
+export const AS_BRIGADE = {
+  GIT_AUTHOR_NAME: 'Brigade',
+  GIT_AUTHOR_EMAIL: 'brigade@localhost',
+  GIT_COMMITTER_NAME: 'Brigade',
+  GIT_COMMITTER_EMAIL: 'brigade@localhost',
+};
+
+/** A commit on no branch. It works where the user has no identity, and never asks their signer. */
+export function looseCommit(tree: Tree, id: string, parent: string | null): Promise<string> {
+  const args = [
+    'commit-tree',
+    '--no-gpg-sign',
+    '-m',
+    'Brigade snapshot',
+    ...(parent ? ['-p', parent] : []),
+    id,
+  ];
+  return git(tree.top, args, { env: AS_BRIGADE });
+}
+
+export interface Merged {
+  tree: string;
+  conflicts: string[];
+}
+
+/** Three-way merge of trees. Nothing on disk changes. */
+export async function mergeTrees(tree: Tree, base: string, ours: string, theirs: string): Promise<Merged> {
+  if (base === ours || base === theirs) return { tree: base === ours ? theirs : ours, conflicts: [] };
+  const parent = await looseCommit(tree, base, null);
+  const sides = await Promise.all([ours, theirs].map((id) => looseCommit(tree, id, parent)));
+  const options = ['--write-tree', '--name-only', '--no-messages', '-z'];
+  const args = ['-c', 'merge.directoryRenames=false', 'merge-tree', ...options, ...sides];
+  const [merged = '', ...conflicts] = await gitList(tree.top, args, { allow: [1] });
+  return { tree: merged, conflicts: conflicts.map((path) => fromTop(tree, path)) };
+}
+
+/** `ours`, with one file's lines from both sides kept, for notes that everybody adds to. */
+export async function mergeLines(
+  tree: Tree,
+  path: string,
+  sides: { base: string; ours: string; theirs: string },
+): Promise<string> {
+  const texts = await Promise.all(
+    [sides.ours, sides.base, sides.theirs].map((id) => readFromTree(tree, id, path)),
+  );
+  const [, base, theirs] = texts;
+  if (!theirs || base?.equals(theirs)) return sides.ours;
+  const blob = await withIndex(async (scratch) => {
+    const files = texts.map((_, side) => `${scratch}.${side}`);
+    await Promise.all(files.map((file, side) => writeFile(file, texts[side] ?? '')));
+    const { bytes } = await runGit(tree.top, ['merge-file', '--union', '-p', ...files]);
+    return git(tree.top, ['hash-object', '-w', '--stdin'], { input: bytes });
+  });
+  return withEntries(tree, sides.ours, [{ path, kind: 'changed', mode: '100644', blob }]);
+}

@@ -1,0 +1,20 @@
+import { execa } from 'execa';
+import { endTree } from './end-process';
+import { onPath } from './on-path';
+import { platform } from './platform';
+import { procOf } from './process-identity';
+
+export const canKeepAwake = (): boolean => onPath(platform.keeper(0)[0] ?? '') !== null;
+
+/** Calls `onFailure` where the system does not offer it. Returns the way to let the machine sleep again. */
+export function keepAwake(onFailure: () => void): () => Promise<void> {
+  const [program = '', ...args] = platform.keeper(process.pid);
+  const child = execa(program, args, { reject: false, stdio: 'ignore', windowsHide: true });
+  const proc = procOf(child.pid ?? 0);
+  let wanted = true;
+  void child.then(() => wanted && onFailure());
+  return () => {
+    wanted = false;
+    return child.pid ? endTree(proc) : Promise.resolve();
+  };
+}

@@ -1,0 +1,106 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import type { CheckRun, Proc } from '../../model/events';
+import { endTree, signal } from './end-process';
+import { onPath } from './on-path';
+import { platform } from './platform';
+import { procOf } from './process-identity';
+
+export interface ShellJob {
+  /** As the user wrote it, and as the shell is given it. */
+  command: string;
+  script: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeoutMs: number;
+  log: string;
+  onStart?(proc: Proc): void;
+  stop?: AbortSignal;
+}
+
+/** The log holds the whole output up to the first size, and of a longer one the tail too. */
+const LOGGED_BYTES = 64 * 1024 ** 2;
+const KEPT_BYTES = 256 * 1024;
+
+/** Runs a check or a setup command, leaves nothing of it running, and keeps its output. */
+export async function runInShell(job: ShellJob): Promise<CheckRun> {
+  const { command, cwd, env, log } = job;
+  const began = Date.now();
+  const shell = platform.shell(env, onPath);
+  // Plain sh may lack what the script needs of bash or zsh.
+  const child = spawn(shell, ['-c', shell === '/bin/sh' ? command : job.script], {
+    cwd,
+    env,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // Its own process group, so that what it leaves behind can still be found.
+    detached: platform.hasGroups,
+  });
+  const output = logged(log, command);
+  child.stdout.on('data', output.add);
+  child.stderr.on('data', output.add);
+  await once(child, 'spawn');
+  const closed = once(child, 'close');
+  const proc = procOf(child.pid ?? 0);
+
+  let ending: Promise<void> | undefined;
+  const end = (): void => void (ending ??= endTree(proc));
+  const timer = setTimeout(end, job.timeoutMs);
+  job.stop?.addEventListener('abort', end);
+  if (job.stop?.aborted) end();
+  const endGroup = (): void => signal(-proc.pid, 'SIGKILL');
+  process.once('exit', endGroup);
+  job.onStart?.(proc);
+  const [exit] = (await once(child, 'exit')) as [number | null];
+  clearTimeout(timer);
+  job.stop?.removeEventListener('abort', end);
+  process.off('exit', endGroup);
+  await ending;
+  endGroup();
+  // A daemon that left the group may hold the pipes open for ever.
+  await Promise.race([closed, delay(1000, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+
+  const timedOut = ending !== undefined;
+  const text = stripVTControlCharacters(output.close(timedOut ? 'ran out of time' : `exit ${exit}`));
+  return { command, exit: timedOut ? null : exit, timedOut, ms: Date.now() - began, output: text, log };
+}
+
+/** Streams to the log, and remembers only the head and the tail. */
+function logged(
+  log: string,
+  command: string,
+): { add: (chunk: Buffer) => void; close: (end: string) => string } {
+  mkdirSync(dirname(log), { recursive: true });
+  writeFileSync(log, `$ ${command}\n`);
+  let [head, tail, bytes, onDisk] = [Buffer.alloc(0), Buffer.alloc(0), 0, 0];
+  const gap = (left: number): string => (left > 0 ? `\n[… ${left} bytes left out …]\n` : '');
+  const write = (data: Buffer | string): void => {
+    try {
+      appendFileSync(log, data);
+    } catch {
+      // A full disk costs the log, not the check's result.
+    }
+  };
+  return {
+    add(chunk) {
+      bytes += chunk.length;
+      if (head.length < KEPT_BYTES) head = Buffer.concat([head, chunk]);
+      else tail = Buffer.concat([tail, chunk]).subarray(-KEPT_BYTES);
+      if (onDisk >= LOGGED_BYTES) return;
+      onDisk = bytes;
+      write(chunk);
+    },
+    close(end) {
+      const unlogged = bytes - onDisk;
+      if (unlogged > 0) write(`${gap(unlogged - tail.length)}${tail.subarray(-unlogged).toString()}`);
+      write(`\n(${end})\n`);
+      return Buffer.concat([head, Buffer.from(gap(bytes - head.length - tail.length)), tail]).toString();
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { digest } from '../../model/digest';
+import { filesAt, writeText } from '../files';
+import { inHome } from './data-folder';
+import { platform } from '../process/platform';
+
+export interface Runtime {
+  /** Holds a `brigade` command. */
+  bin: string;
+  skill: string;
+  cli: string;
+  hookScript: string;
+  hook: { command: string; args: string[] };
+}
+
+const PARTS = ['dist/hook.js', 'dist/hook-body.js', 'dist/cli.js', 'dist/cli-body.js', 'skill'];
+
+/**
+ * Copies what sessions run to a folder named by its content. An update removes the extension's own folder,
+ * and a chat may outlive that.
+ */
+export function installRuntime(): Runtime {
+  const source = dirname(__dirname);
+  const contents = PARTS.flatMap((part) => filesAt(join(source, part))).map((file) =>
+    digest(readFileSync(file)),
+  );
+  const folder = inHome('runtime', digest([process.execPath, ...contents].join()));
+  if (!existsSync(folder)) {
+    mkdirSync(dirname(folder), { recursive: true });
+    const draft = mkdtempSync(`${folder}-`);
+    for (const part of PARTS) cpSync(join(source, part), join(draft, part), { recursive: true });
+    // Else a package.json further up, in the user's home, could turn the bundles into ES modules.
+    writeText(join(draft, 'package.json'), '{ "type": "commonjs" }\n');
+    writeLauncher(join(draft, 'bin', 'brigade'), join(folder, 'dist', 'cli.js'));
+    writeLauncher(join(draft, 'hook'), join(folder, 'dist', 'hook.js'));
+    try {
+      renameSync(draft, folder);
+    } catch (error) {
+      rmSync(draft, { recursive: true });
+      // Another process may have been quicker, with the same content.
+      if (!existsSync(folder)) throw error;
+    }
+  }
+  // Its time tells pruning that it is in use.
+  utimesSync(folder, new Date(), new Date());
+  const [bin, skill, cli] = [join(folder, 'bin'), join(folder, 'skill'), join(folder, 'dist', 'cli.js')];
+  return {
+    bin,
+    skill,
+    cli,
+    hookScript: join(folder, 'dist', 'hook.js'),
+    hook: platform.launch(join(folder, 'hook')),
+  };
+}
+
+export function writeLauncher(file: string, script: string, first = ''): void {
+  for (const [ending, text] of Object.entries(platform.launchers(process.execPath, script, first)))
+    writeText(`${file}${ending}`, text, 0o755);
+}
+
+/** A folder that stays where it is, with a `brigade` in it that runs this copy. */
+export function commandFolder(): string {
+  writeLauncher(inHome('bin', 'brigade'), installRuntime().cli);
+  return inHome('bin');
+}

@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Refusal } from '../../model/refusal';
+import { isAlive, procOf } from '../process/process-identity';
+
+const MOST_WAIT_MS = 15 * 60_000;
+
+/**
+ * Runs `work` while no other process, or other call in this one, holds the lock of that name. Each contender
+ * leaves a file that names its process, and holds the lock if it then sees no other living one. Lock libraries
+ * go by a timer instead: they wait for a dead holder, and rob one whose laptop has slept.
+ */
+export async function withMutex<T>(state: string, name: string, work: () => Promise<T>): Promise<T> {
+  const folder = join(state, 'locks', name);
+  mkdirSync(folder, { recursive: true });
+  const { pid, born } = procOf(process.pid);
+  const mine = [pid, encodeURIComponent(born), randomUUID()].join('+');
+  const lives = (entry: string): boolean => {
+    const [pid, born = ''] = entry.split('+');
+    if (isAlive({ pid: Number(pid), born: decodeURIComponent(born) })) return true;
+    rmSync(join(folder, entry), { force: true });
+    return false;
+  };
+  const isFree = (): boolean => !readdirSync(folder).some((entry) => entry !== mine && lives(entry));
+
+  for (let waited = 0; waited < MOST_WAIT_MS;) {
+    if (isFree()) {
+      writeFileSync(join(folder, mine), '');
+      try {
+        if (isFree()) return await work();
+      } finally {
+        rmSync(join(folder, mine), { force: true });
+      }
+    }
+    const pause = 5 + Math.random() * Math.min(200, 20 + waited / 20);
+    waited += await delay(pause, pause);
+  }
+  throw new Refusal('Another Brigade is still busy here. Try again.');
+}

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { namesIn, remove, writeText } from '../files';
+import { inHome } from './data-folder';
+import { forgetBefore } from '../git/retain-trees';
+import { statOf } from '../paths';
+import type { Repository } from '../workspace';
+
+const KEPT_MS = 30 * 24 * 3_600_000;
+
+/**
+ * Called as a job is archived. Drops the logs, session files and snapshots of jobs that were archived over
+ * 30 days ago, and this user's review diffs and copies of Brigade that have lain unused as long.
+ */
+export async function prune(repo: Repository, now: number): Promise<void> {
+  const marks = join(repo.state, 'archived');
+  writeText(join(marks, String(now)), '');
+  const dropOlder = (folder: string, time: number): void => {
+    for (const path of namesIn(folder).map((name) => join(folder, name)))
+      if ((statOf(path)?.mtimeMs ?? time) < time) remove(path);
+  };
+  for (const folder of ['runtime', 'compiled', 'diffs', 'relay']) dropOlder(inHome(folder), now - KEPT_MS);
+  const due = namesIn(marks)
+    .map(Number)
+    .filter((time) => time < now - KEPT_MS);
+  if (due.length === 0) return;
+  for (const folder of ['logs', 'sessions']) dropOlder(join(repo.state, folder), Math.max(...due));
+  await forgetBefore(repo, Math.max(...due));
+  for (const time of due) remove(join(marks, String(time)));
+}

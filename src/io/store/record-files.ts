@@ -1,0 +1,118 @@
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+} from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import {
+  CONFIG,
+  CONTEXT,
+  type JobFiles,
+  MAX_FILE_BYTES,
+  PLAN,
+  type Problem,
+  PROGRESS,
+  RECORD,
+} from '../../model/job';
+import { messageOf, Refusal } from '../../model/refusal';
+import { realTarget, statOf } from '../paths';
+import { isInside } from '../process/platform';
+
+const ARCHIVE = 'archive';
+
+/** A repository may bring symlinks: nothing of the record is read or written outside the workspace. */
+function insideWorkspace(root: string, path: string): string {
+  const real = realTarget(join(root, path));
+  if (isInside(root, real) && !isInside(join(root, '.git'), real)) return real;
+  throw new Refusal(
+    `${path} leads outside the workspace's own files. Replace the link with a real file or folder.`,
+  );
+}
+
+/** Null where there is no such file. */
+export function readRecordFile(root: string, path: string): string | null {
+  return readBounded(insideWorkspace(root, path), path);
+}
+
+function readBounded(file: string, path: string, stat = statOf(file)): string | null {
+  if (!stat?.isFile()) return null;
+  if (stat.size > MAX_FILE_BYTES) {
+    throw new Refusal(`${path} is larger than ${MAX_FILE_BYTES / 1024 ** 2} MB. Shorten it or move it away.`);
+  }
+  return readFileSync(file, 'utf8');
+}
+
+/** One unreadable file is a problem of its own and does not hide the others. */
+export function readRecord(root: string): { files: JobFiles; problems: Problem[] } {
+  const markdownIn = (folder: string): string[] =>
+    statSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory()
+      ? readdirSync(join(root, folder))
+          .filter((name) => /\.md$/i.test(name))
+          .map((name) => `${folder}/${name}`)
+      : [];
+  const files: JobFiles = {};
+  const problems: Problem[] = [];
+  const realFolders = new Map<string, string>();
+  if (!statSync(join(root, RECORD), { throwIfNoEntry: false })?.isDirectory()) return { files, problems };
+  for (const file of [
+    PLAN,
+    PROGRESS,
+    CONTEXT,
+    CONFIG,
+    ...markdownIn(`${RECORD}/prompts`),
+    ...markdownIn(`${RECORD}/reviews`),
+  ]) {
+    try {
+      // Of a thousand prompts, only a link has to be followed by itself.
+      const cut = file.lastIndexOf('/');
+      const folder = file.slice(0, cut);
+      if (!realFolders.has(folder)) realFolders.set(folder, insideWorkspace(root, folder));
+      const near = `${realFolders.get(folder)}${sep}${file.slice(cut + 1)}`;
+      const stat = statOf(near);
+      const text = stat?.isSymbolicLink() ? readRecordFile(root, file) : readBounded(near, file, stat);
+      if (text !== null) files[file] = text;
+    } catch (error) {
+      const code = (statOf(join(root, file))?.size ?? 0) > MAX_FILE_BYTES ? 'too-large' : 'unreadable';
+      problems.push({ severity: 'error', code, file, line: 1, message: messageOf(error), pieces: [] });
+    }
+  }
+  return { files, problems };
+}
+
+export function writeRecordFile(root: string, path: string, text: string): void {
+  const file = insideWorkspace(root, path);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, text);
+}
+
+/** A worker may be appending at the same moment, so the file is added to, never rewritten. */
+export function appendRecordFile(root: string, path: string, text: string): void {
+  const file = insideWorkspace(root, path);
+  mkdirSync(dirname(file), { recursive: true });
+  appendFileSync(file, text);
+}
+
+/** The first of `name`, `name-2`, `name-3`, … that is free. */
+export function freePath(root: string, name: string, ending = ''): string {
+  for (let number = 1; ; number++) {
+    const path = `${name}${number > 1 ? `-${number}` : ''}${ending}`;
+    if (!existsSync(join(root, path))) return path;
+  }
+}
+
+/** Moves the job into `.brigade/archive/<name>`. The settings stay for the next one. */
+export function archiveRecord(root: string, name: string): string {
+  const path = freePath(root, `${RECORD}/${ARCHIVE}/${name}`);
+  const [from, to] = [insideWorkspace(root, RECORD), insideWorkspace(root, path)];
+  mkdirSync(to, { recursive: true });
+  for (const entry of readdirSync(from)) {
+    if (![ARCHIVE, 'config.json', '.gitignore'].includes(entry))
+      renameSync(join(from, entry), join(to, entry));
+  }
+  return path;
+}

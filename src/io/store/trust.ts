@@ -1,0 +1,13 @@
+import { digest } from '../../model/digest';
+import { exists, writeText } from '../files';
+import { inHome } from './data-folder';
+
+const markOf = (root: string): string => inHome('trusted', digest(root));
+
+export function isTrusted(root: string): boolean {
+  return exists(markOf(root));
+}
+
+export function trust(root: string): void {
+  if (!isTrusted(root)) writeText(markOf(root), `${root}\n`);
+}

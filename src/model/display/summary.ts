@@ -1,0 +1,66 @@
+import { proofWords } from './check-summary';
+import { allThatNeedsYou, finalReview, piecesOf, tasksOf, wantsFix } from '../queries';
+import { isLive, type Run } from '../run';
+import { hasPassed, type ReviewState, type State } from '../state';
+import { clock, count, dollars, duration } from './format';
+
+/** How the job stands, in three lines: the work, the review and the proof, and what is left for the person. */
+export function outcomeOf(state: State, finished: boolean): string[] {
+  const pieces = piecesOf(state);
+  const { run, cost } = state;
+  const verified = pieces.filter(({ status }) => status === 'verified').length;
+  const changes = tasksOf(state).filter(({ hasChange }) => hasChange);
+  const unproven = tasksOf(state).filter(({ status }) => status === 'unproven').length;
+  const committed =
+    pieces.some(({ status }) => hasPassed(status)) &&
+    changes.every(({ committed }) => committed === 'yes') &&
+    !tasksOf(state).some(({ refusedByHook }) => refusedByHook);
+  const [whole] = state.waves;
+  const inPart = changes.some(({ commit }) => commit);
+  const where =
+    run && (committed || inPart) ? `, ${committed ? '' : 'partly '}committed on ${run.branch}` : '';
+  const work =
+    state.kind === 'unsplit'
+      ? `done in one session, and its checks ${whole?.together !== 'passed' ? 'have not passed' : whole.doubts.length > 0 ? 'pass, but leave it unproven' : 'pass'}`
+      : state.kind === 'none'
+        ? 'no plan was written'
+        : `${verified} of ${count(pieces.length, 'piece')} verified${unproven > 0 ? `, ${unproven} unproven` : ''}${where}`;
+  const { amount } = allThatNeedsYou(state);
+  const rest = [
+    amount > 0 ? `${amount} ${amount === 1 ? 'thing waits' : 'things wait'} on you` : 'Nothing waits on you',
+    state.decisions.length > 0 && `${state.decisions.length} decided on your behalf`,
+    run?.endedAt && `the run took ${duration(run.endedAt - run.startedAt)}`,
+    cost === null
+      ? 'cost unknown'
+      : `${dollars(cost)} at list price${run?.costBefore ? ' for the whole job' : ''}`,
+  ];
+  const why = run?.status === 'dead' ? ' The run was killed.' : run?.reason ? ` ${run.reason}` : '';
+  return [
+    `${finished ? 'Finished' : isLive(run) ? 'Under way' : 'Not finished'}: ${work}.${finished ? '' : why}`,
+    `Final review: ${verdictOf(finalReview(state))}. ${proofWords(state)}`.trim(),
+    `${rest.filter(Boolean).join(' · ')}.`,
+  ];
+}
+
+export function verdictOf(review: ReviewState | undefined): string {
+  if (!review?.answer) return 'not done yet';
+  const { answer, fix } = review;
+  if (!answer.verdict) return 'no verdict, so the work counts as not reviewed';
+  if (fix)
+    return `${answer.verdict}, ${fix.status === 'verified' ? 'fixed, not re-reviewed' : `and its fix is ${fix.status}`}`;
+  return answer.verdict === 'DEFECTS' && !wantsFix(review) ? 'DEFECTS, all dismissed' : answer.verdict;
+}
+
+/** What a run is doing, in a few words. */
+export function runWords(run: Run, now: number): string {
+  const wait = run.waits.at(-1);
+  if (run.status === 'paused') return 'Paused: running pieces finish, and nothing new starts';
+  if (run.status !== 'running')
+    return { stopping: 'Stopping', ended: 'The run has ended', dead: 'The run was killed' }[run.status];
+  return wait && wait.until > now
+    ? `Waiting until ${clock(wait.until, now)}. ${wait.reason}`
+    : `Running unattended on ${run.branch}`;
+}
+
+export const beforeGoingOn = (state: State): string =>
+  allThatNeedsYou(state).amount > 0 ? 'Settle what waits on you first. ' : '';

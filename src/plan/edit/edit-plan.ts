@@ -1,0 +1,187 @@
+// Every edit is read back before it is returned, so a change either means what was asked or is refused.
+import { type JobFiles, type PieceChange, PLAN } from '../../model/job';
+import { type Effort, type Model, MODELS } from '../../model/models';
+import { expandBraces, isOutside, isPattern, matcher } from '../../model/path-patterns';
+import { Refusal } from '../../model/refusal';
+import { promptsWithChecks, promptsWithGrant, promptsWithOwns } from './edit-prompt';
+import { asCodeSpan, quoted, splice } from '../markdown/inline';
+import { differences, MAX_PATH_LENGTH } from '../overlap';
+import { tidyPath } from '../read-owned-paths';
+import { readPlan } from '../read-plan';
+import { commandsOf, readPrompt } from '../read-prompt';
+import { isTooLarge, sortFiles } from '../record-layout';
+import type { Row } from '../read-plan-row';
+import type { Cell } from '../markdown/table';
+import { EFFORT_WORD, effortsIn } from '../cell-values';
+
+const MODEL_WORD = new RegExp(
+  String.raw`(?:claude[ -])?(?:[\d.-]{1,5}-)?(?:${MODELS.join('|')})(?:[ -]\d[\d.-]{0,15})?`,
+  'i',
+);
+
+/** The files that change, with their new text. */
+export function changePiece(files: JobFiles, id: string, change: PieceChange): JobFiles {
+  let plan = textOf(files, PLAN);
+  rowOf(plan, id);
+  if (change.model) plan = withModel(plan, id, change.model);
+  if (change.effort) plan = withEffort(plan, id, change.effort);
+  const [owns, grant] = [change.owns?.map(ownable), change.grant?.map(ownable)];
+  if (owns) plan = withOwns(plan, id, owns);
+  if (grant) plan = withGrant(plan, id, grant);
+
+  const changed: JobFiles = plan === files[PLAN] ? {} : { [PLAN]: plan };
+  if (!owns && !grant && !change.checks) return changed;
+  const [file, second] = sortFiles(files).prompts.get(id) ?? [];
+  if (second)
+    throw new Refusal(`Piece ${id} has two prompts, ${file} and ${second}. Delete or renumber one.`);
+  if (!file && change.checks)
+    throw new Refusal(`Piece ${id} has no prompt to hold a check yet. Plan its wave first.`);
+  if (!file) return changed;
+  let prompt = textOf(files, file);
+  if (owns) prompt = promptOwning(prompt, file, owns);
+  if (grant) prompt = promptGranting(prompt, file, grant);
+  if (change.checks) prompt = promptChecking(prompt, file, change.checks);
+  return prompt === files[file] ? changed : { ...changed, [file]: prompt };
+}
+
+function textOf(files: JobFiles, file: string): string {
+  const text = files[file];
+  if (text === undefined) throw new Refusal(`There is no ${file}. Start a new job first.`);
+  if (isTooLarge(text)) throw new Refusal(`${file} is too large to edit. Shorten it.`);
+  return text;
+}
+
+function rowOf(plan: string, id: string): Row {
+  const [row, second] = readPlan(plan).pieces.filter((piece) => piece.id === id);
+  if (!row)
+    throw new Refusal(
+      `${PLAN} has no readable row for piece ${id}. Check the number and the plan's problems.`,
+    );
+  if (second)
+    throw new Refusal(`Piece ${id} is on lines ${row.line} and ${second.line} of ${PLAN}. Renumber one.`);
+  return row;
+}
+
+function ownable(given: string): string {
+  const path = tidyPath(given);
+  const paths = path.length > MAX_PATH_LENGTH ? null : expandBraces(path.replace(/^!/, ''));
+  if (!paths || paths.includes('') || /\p{Cc}/u.test(path)) {
+    throw new Refusal(`${quoted(given)} cannot be written as a path. Name its folder instead.`);
+  }
+  if (paths.some(isOutside))
+    throw new Refusal(`${quoted(given)} is outside the workspace. Give a path from its root.`);
+  return path;
+}
+
+function firstThatReads(candidates: string[], file: string, reads: (text: string) => boolean): string {
+  const text = candidates.find(reads);
+  if (text !== undefined) return text;
+  throw new Refusal(
+    `This change cannot be written into ${file} so that it reads back the same. Edit that file by hand.`,
+  );
+}
+
+function same(a: string[], b: string[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+/** Writes into the cell the first of `texts` that gives `wanted` and changes nothing else. */
+function withCell(plan: string, row: Row, cell: Cell, texts: string[], wanted: Partial<Row>): string {
+  const facts = (each: Row | undefined): string => JSON.stringify({ ...each, cells: null });
+  const candidates = texts.map((text) => splice(plan, [{ ...cell, text }]));
+  return firstThatReads(candidates, PLAN, (text) => {
+    return facts(readPlan(text).pieces.find((piece) => piece.id === row.id)) === facts({ ...row, ...wanted });
+  });
+}
+
+function cellOf(row: Row, column: 'model' | 'owns'): Cell {
+  const cell = row.cells[column];
+  if (cell) return cell;
+  throw new Refusal(
+    `The table in ${PLAN} has no ${column === 'model' ? 'Model' : 'Owns files'} column. Add it first.`,
+  );
+}
+
+function withModel(plan: string, id: string, model: Model): string {
+  const row = rowOf(plan, id);
+  if (row.model === model) return plan;
+  const cell = cellOf(row, 'model');
+  const texts = [cell.text.replace(MODEL_WORD, model), model, `${model} (${row.effort})`];
+  return withCell(plan, row, cell, texts, { model });
+}
+
+/** With no Effort column, the effort goes beside the model: `opus (high)`. */
+function withEffort(plan: string, id: string, effort: Effort): string {
+  const row = rowOf(plan, id);
+  if (row.effort === effort) return plan;
+  const besideModel = !row.cells.effort?.text && effortsIn(row.cells.model?.text ?? '').length > 0;
+  const cell = (besideModel ? undefined : row.cells.effort) ?? cellOf(row, 'model');
+  const fresh =
+    cell === row.cells.effort ? [effort] : [`${cell.text} (${effort})`, `${row.model} (${effort})`];
+  return withCell(plan, row, cell, [cell.text.replace(EFFORT_WORD, effort), ...fresh], { effort });
+}
+
+function listFor(cell: Cell, paths: string[]): { list: string; separator: string } {
+  const separator = /<br ?\/?>/i.exec(cell.text)?.[0] ?? ', ';
+  return { list: paths.map(asCodeSpan).join(separator).replaceAll('|', '\\|'), separator };
+}
+
+function withOwns(plan: string, id: string, owns: string[]): string {
+  if (owns.every((path) => path.startsWith('!')))
+    throw new Refusal(`Piece ${id} must own at least one path.`);
+  const row = rowOf(plan, id);
+  const cell = cellOf(row, 'owns');
+  return same(row.owns, owns) ? plan : withCell(plan, row, cell, [listFor(cell, owns).list], { owns });
+}
+
+function notOwned(owns: string[], paths: string[]): string[] {
+  const isOwned = matcher(owns);
+  return [...new Set(paths)].filter((path) =>
+    isPattern(path) ? differences(owns, [...owns, path]).onlyB.length > 0 : !isOwned(path),
+  );
+}
+
+function withGrant(plan: string, id: string, paths: string[]): string {
+  const row = rowOf(plan, id);
+  const added = notOwned(row.owns, paths);
+  if (added.length === 0) return plan;
+  const cell = cellOf(row, 'owns');
+  const { list, separator } = listFor(cell, added);
+  // After "except …" a comma would add to the exceptions; a semicolon ends them.
+  const texts = row.owns.length > 0 ? [separator, '; '].map((joint) => cell.text + joint + list) : [list];
+  return withCell(plan, row, cell, texts, { owns: [...row.owns, ...added] });
+}
+
+function readsAs(owns: string[], checks: string[]): (text: string) => boolean {
+  return (text) => {
+    const prompt = readPrompt(text);
+    return same(prompt.owned?.owns ?? [], owns) && same(commandsOf(prompt.checks), checks);
+  };
+}
+
+function promptOwning(text: string, file: string, owns: string[]): string {
+  const { owned, checks } = readPrompt(text);
+  if (!owned) return text;
+  const { onlyA, onlyB } = differences(owned.owns, owns);
+  if (onlyA.length + onlyB.length === 0) return text;
+  // Prompts add the record's own files, which the worker still has to write to.
+  const all = [...owns, ...owned.owns.filter((path) => path.startsWith('.brigade/') && !owns.includes(path))];
+  return firstThatReads(promptsWithOwns(text, owned.lines, all), file, readsAs(all, commandsOf(checks)));
+}
+
+function promptGranting(text: string, file: string, paths: string[]): string {
+  const { owned, checks } = readPrompt(text);
+  const added = owned ? notOwned(owned.owns, paths) : [];
+  if (!owned || added.length === 0) return text;
+  const reads = readsAs([...owned.owns, ...added], commandsOf(checks));
+  return firstThatReads(promptsWithGrant(text, owned.lines, added), file, reads);
+}
+
+function promptChecking(text: string, file: string, given: string[]): string {
+  const checks = [...new Set(given.map((check) => check.replace(/\r\n?/g, '\n').trim()).filter(Boolean))];
+  if (checks.length === 0)
+    throw new Refusal('A piece needs at least one check. Give a command that must pass.');
+  const prompt = readPrompt(text);
+  const reads = readsAs(prompt.owned?.owns ?? [], checks);
+  return firstThatReads([text, ...promptsWithChecks(text, prompt, checks)], file, reads);
+}

@@ -1,0 +1,163 @@
+import { type Entry, type Problem, PROGRESS, type Report } from '../model/job';
+import { asCodeSpan, plain } from './markdown/inline';
+import { indentOf, type Line, lineEnding, LIST_MARKER, scan, textOf } from './markdown/lines';
+import { readOwns } from './read-owned-paths';
+import { warning } from './problem';
+import { isTemplate, leadingId, splitMark, statusNamed } from './cell-values';
+
+const field = (name: string): RegExp =>
+  new RegExp(
+    String.raw`^\s*(?:#{1,6} |[-*+•] +|\d+[.)] )?[*_]{0,2}(?:${name})(?:[*_]{0,2} ?(?:[:=–—]|- )(?:\*\*|__)?(?!\*?/)|[*_]{0,2}:|[*_]{0,2}\s*$)(.*)$`,
+    'is',
+  );
+const STATUS = field('status');
+const STAMP = field('brigade stamp');
+const FILES = field('files(?: changed| touched| modified)?|changed files');
+
+const COMMIT = field('commit(?: message| subject)?');
+
+/** The subject that a "Commit:" line of a prompt or an entry proposes. A hash or a placeholder is none. */
+export function commitSubjectIn(text: string): string | null {
+  const subject = valueOf(scan(text).lines, COMMIT)?.replace(/^([`"'])(.*)\1\.?$/, '$2') ?? '';
+  const isSubject =
+    /\S\s+\S/.test(subject) && !/^[<#]|^(none|not?|do not|n\/a|[0-9a-f]{7,40})\b/i.test(subject);
+  return isSubject ? subject : null;
+}
+
+export function readProgress(text: string): Entry[] {
+  return readProgressFile(text).entries;
+}
+
+export function readProgressFile(text: string): { entries: Entry[]; problems: Problem[] } {
+  const { lines, unclosed } = scan(text);
+  const entries: Entry[] = [];
+  const problems: Problem[] = [];
+  for (const { task, heading, body } of sectionsOf(lines)) {
+    const said = valueOf(body, STATUS);
+    const status = said === null ? splitMark(plain(heading.text)).mark : statusNamed(said);
+    if (status) {
+      const stamp = /^[0-9a-f]+$/i.exec(plain(valueOf(body, STAMP) ?? ''))?.[0] ?? null;
+      entries.push({
+        task,
+        status,
+        stamp,
+        files: filesIn(body),
+        text: textOf([heading, ...body]),
+        line: heading.number,
+      });
+    } else if (said === null || !isTemplate(plain(said))) {
+      const message =
+        'This entry has no status that Brigade can read. Give it "- Status:" and done, partial or blocked.';
+      problems.push(warning('unknown-status', { file: PROGRESS, line: heading.number }, message));
+    }
+  }
+  if (unclosed) {
+    const message =
+      'A code fence or comment opens here and never closes, which hides any entry below. Close it.';
+    problems.push(warning('unclosed-fence', { file: PROGRESS, line: unclosed.line }, message));
+  }
+  return { entries, problems };
+}
+
+interface Section {
+  task: string;
+  heading: Line;
+  body: Line[];
+}
+
+function sectionsOf(lines: Line[]): Section[] {
+  const sections: Section[] = [];
+  let open: Section | null = null;
+  for (const line of lines) {
+    const titled = line.level > 0 || (line.kind === 'text' && /^\*\*[^*]+\*\*\s*$/.test(line.text));
+    const task = titled ? taskOf(plain(line.text)) : null;
+    if (task) sections.push((open = { task, heading: line, body: [] }));
+    else if (open && line.level && (line.level <= (open.heading.level || 6) || /review/i.test(line.text)))
+      open = null;
+    else open?.body.push(line);
+  }
+  return sections;
+}
+
+function taskOf(heading: string): string | null {
+  const text = splitMark(heading).text.replace(/^(?:wave \d+|\d{4}-\d\d-\d\d)[ ,:/·–—-]+/i, '');
+  const fix = /^fix[ :-]+(final|proof|w\d+|wave[ -]\d+)\b/i.exec(text)?.[1];
+  if (fix) return `fix-${fix.toLowerCase().replace(' ', '-')}`;
+  return /^(?:piece|0\d)/i.test(text) ? (leadingId(text)?.id ?? null) : null;
+}
+
+/** The first counts: pasted output further down may have a "Status:" of its own. */
+function valueOf(body: Line[], name: RegExp): string | null {
+  const at = body.findIndex((line) => line.kind === 'text' && name.test(line.text));
+  if (at < 0) return null;
+  const below = body.slice(at + 1).find((line) => line.kind === 'text');
+  return name.exec(body[at]?.text ?? '')?.[1]?.trim() || (below?.text.trim() ?? '');
+}
+
+function filesIn(body: Line[]): string[] {
+  const at = body.findIndex((line) => line.kind === 'text' && FILES.test(line.text));
+  const label = body[at];
+  if (!label) return [];
+  const parts = [FILES.exec(label.text)?.[1] ?? ''];
+  for (const line of body.slice(at + 1)) {
+    if (line.kind === 'blank') continue;
+    const listed = LIST_MARKER.test(line.text) && !LIST_MARKER.test(label.text);
+    if (line.level || !(listed || indentOf(line) > indentOf(label) || parts.at(-1)?.endsWith(','))) break;
+    if (line.kind !== 'fence') parts.push(line.text.replace(LIST_MARKER, ''));
+  }
+  return readOwns(parts.join('\n').trim()).owns.filter((path) => !path.startsWith('!'));
+}
+
+/** Brigade's own entry. Nothing in `lines` can pass for a heading, a status or a stamp. */
+export function stampedEntry(entry: {
+  task: string;
+  status: Report;
+  stamp: string;
+  lines: string[];
+}): string {
+  const { task, status, stamp, lines } = entry;
+  const title = task.startsWith('fix-') ? `Fix ${task.slice('fix-'.length)}` : `Piece ${task}`;
+  const bullets = [`Status: ${status}`, ...lines.map(flatten).filter(Boolean), `Brigade stamp: ${stamp}`];
+  return `## ${title}: checked by Brigade\n${bullets.map((bullet) => `- ${bullet}\n`).join('')}`;
+}
+
+function flatten(line: string): string {
+  const text = line
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .replace(/`{3,}|~{3,}/g, "'''");
+  return /^(?:#|<!--)/.test(text) || STATUS.test(`- ${text}`) || STAMP.test(`- ${text}`)
+    ? `Note: ${text}`
+    : text;
+}
+
+export function appendEntry(text: string, entry: string): string {
+  const eol = lineEnding(text);
+  const start = text === '' ? '# Progress' : text;
+  const ended = /[\r\n]$/.test(start) ? start : start + eol;
+  const closers = scan(text).unclosed?.closers ?? [];
+  const gap = closers.length === 0 && ended.endsWith(eol + eol) ? [] : [''];
+  return ended + [...closers, ...gap, ...entry.trimEnd().split(/\r\n|\n|\r/), ''].join(eol);
+}
+
+/** An entry with other notes. Its heading, status and files are kept, so a rewrite cannot change what it reports. */
+export function withNotes(entry: Entry, notes: string): string {
+  const [heading = ''] = entry.text.split(/\r\n|\n|\r/, 1);
+  const files = entry.files.length > 0 ? [`- Files changed: ${entry.files.map(asCodeSpan).join(', ')}`] : [];
+  const own = (line: string): boolean => !/^\s*#/.test(line) && !STATUS.test(line) && !FILES.test(line);
+  const lines = notes
+    .split('\n')
+    .filter(own)
+    .map((line) => flatten(line.replace(LIST_MARKER, '')))
+    .filter(Boolean);
+  return [heading, `- Status: ${entry.status}`, ...files, ...lines.map((line) => `- ${line}`)].join('\n');
+}
+
+/** The file with one entry's lines replaced. */
+export function replaceEntry(text: string, entry: Entry, replacement: string): string {
+  const lines = text.split(/\r\n|\n|\r/);
+  const length = entry.text.trimEnd().split(/\r\n|\n|\r/).length;
+  return lines
+    .toSpliced(entry.line - 1, length, ...replacement.trimEnd().split(/\r\n|\n|\r/))
+    .join(lineEnding(text));
+}

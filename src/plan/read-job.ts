@@ -1,0 +1,175 @@
+import {
+  type Entry,
+  type Job,
+  type JobFiles,
+  MAX_FILE_BYTES,
+  type Piece,
+  PLAN,
+  type Problem,
+  PROGRESS,
+  type Report,
+  type Review,
+} from '../model/job';
+import { update } from '../model/update';
+import { readAnswer } from './read-review';
+import { baseCommitIn, goalIn } from './read-goal';
+import { scan } from './markdown/lines';
+import { lintPlan, lintPrompt } from './lint';
+import { type Plan, readPlan } from './read-plan';
+import { error, warning } from './problem';
+import { readProgressFile } from './progress-entries';
+import { commandsOf, readPrompt, reviewChecks } from './read-prompt';
+import { isTooLarge, type RecordFiles, sortFiles } from './record-layout';
+import type { Row } from './read-plan-row';
+
+/** A file's text; null if it is missing or refused. */
+type Read = (file: string | undefined, pieces?: string[]) => string | null;
+
+/** Everything that the record says. Whatever is wrong with it comes back as problems. */
+export function readJob(files: JobFiles): Job {
+  const record = sortFiles(files);
+  const found: Problem[][] = [];
+  const read: Read = (file = '', pieces = []) => {
+    const text = files[file];
+    if (text === undefined || !isTooLarge(text)) return text ?? null;
+    const message = `This file is larger than ${MAX_FILE_BYTES / 2 ** 20} MB, so it was not read. Shorten it.`;
+    found.push([error('too-large', { file, line: 1 }, message, pieces)]);
+    return null;
+  };
+
+  const planText = read(PLAN);
+  const plan = planText === null ? null : readPlan(planText);
+  const { entries, problems } = readProgressFile(read(PROGRESS) ?? '');
+  const reports = lastReports(entries);
+  const pieces = (plan?.pieces ?? []).map((row) => pieceOf(row, reports));
+  found.push(problems, plan?.problems ?? [], lintPlan(pieces), addPrompts(pieces, record, read));
+  found.push(strayPrompts(plan, record, PLAN in files));
+  const reviews = reviewsOf(plan?.reviews ?? [], record, read);
+
+  const finalPrompt = files[record.reviewPrompts.get('final') ?? ''];
+  const kind =
+    PLAN in files || record.prompts.size > 0 ? 'planned' : finalPrompt === undefined ? 'none' : 'unsplit';
+  const { goal, spec, baseCommit } = plan ?? unsplitGoal(kind === 'unsplit' ? (finalPrompt ?? '') : '');
+  const sorted = found
+    .flat()
+    .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+  return {
+    kind,
+    goal,
+    spec,
+    baseCommit,
+    projectChecks: plan?.projectChecks ?? null,
+    pieces,
+    outline: plan?.outline ?? [],
+    reviews,
+    entries,
+    problems: sorted,
+  };
+}
+
+/** The worker's last word on each task, else Brigade's. */
+function lastReports(entries: Entry[]): Map<string, Report> {
+  const ordered = [...entries.filter((entry) => entry.stamp), ...entries.filter((entry) => !entry.stamp)];
+  return new Map(ordered.map((entry) => [entry.task, entry.status]));
+}
+
+function pieceOf(
+  { id, title, wave, model, effort, reason, owns, covers, mark, line }: Row,
+  reports: Map<string, Report>,
+): Piece {
+  const reported = reports.get(id) ?? mark;
+  return {
+    id,
+    title,
+    wave,
+    model,
+    effort,
+    reason,
+    owns,
+    covers,
+    checks: [],
+    doneWhen: '',
+    prompt: null,
+    reported,
+    line,
+  };
+}
+
+/** Fills in what each piece's prompt says. A prompt is read once, however many rows share its id. */
+function addPrompts(pieces: Piece[], record: RecordFiles, read: Read): Problem[] {
+  const firsts = new Map<string, Piece>();
+  return pieces.flatMap((piece) => {
+    const first = firsts.get(piece.id);
+    if (first) {
+      update(piece, { prompt: first.prompt, checks: first.checks, doneWhen: first.doneWhen });
+      return [];
+    }
+    firsts.set(piece.id, piece);
+    const [file, second] = record.prompts.get(piece.id) ?? [];
+    if (file === undefined) return [];
+    piece.prompt = file;
+    if (second) {
+      const message = `Piece ${piece.id} has two prompts, this and ${file}. Delete or renumber one.`;
+      return [error('duplicate-prompt', { file: second, line: 1 }, message, [piece.id])];
+    }
+    const text = read(file, [piece.id]);
+    if (text === null) return [];
+    const prompt = readPrompt(text);
+    update(piece, { checks: commandsOf(prompt.checks), doneWhen: prompt.doneWhen });
+    return lintPrompt(piece, file, prompt);
+  });
+}
+
+function strayPrompts(
+  plan: Plan | null,
+  { prompts, reviewPrompts }: RecordFiles,
+  hasPlan: boolean,
+): Problem[] {
+  if (!hasPlan && prompts.size > 0) {
+    const message = 'There are prompts but no plan. Let the planner finish, or start a new job.';
+    return [error('no-plan', { file: PLAN, line: 1 }, message)];
+  }
+  if (!plan?.pieces.length) return [];
+  const known = new Set([
+    ...plan.pieces.map((row) => row.id),
+    ...plan.problems.flatMap((problem) => problem.pieces),
+  ]);
+  const ofReviews = new Set(reviewPrompts.values());
+  return [...prompts].flatMap(([id, [file = '']]) => {
+    const message = `The plan has no piece ${id}, so this prompt is never run. Add a row for it, or delete it.`;
+    return known.has(id) || ofReviews.has(file) ? [] : [warning('unused-prompt', { file, line: 1 }, message)];
+  });
+}
+
+function reviewsOf(rows: Row[], { reviewPrompts, answers }: RecordFiles, read: Read): Review[] {
+  const rowOf = new Map(rows.map((row) => [row.id, row]));
+  const reviews = [...new Set([...rowOf.keys(), ...reviewPrompts.keys(), ...answers.keys()])].map(
+    (id): Review => {
+      const [row, prompt, answerFile] = [rowOf.get(id), reviewPrompts.get(id), answers.get(id)];
+      const [promptText, answerText] = [read(prompt) ?? '', read(answerFile)];
+      return {
+        id,
+        wave: id === 'final' ? null : Number(id.slice(1)),
+        model: row?.model ?? null,
+        effort: row?.effort ?? null,
+        reason: row?.reason ?? '',
+        prompt: prompt ?? null,
+        covers: row?.covers ?? [],
+        checks: reviewChecks(promptText),
+        markedDone: row?.mark === 'done',
+        answer: answerFile && answerText !== null ? readAnswer(answerFile, answerText) : null,
+      };
+    },
+  );
+  return reviews.sort((a, b) => (a.wave ?? Number.MAX_VALUE) - (b.wave ?? Number.MAX_VALUE));
+}
+
+function unsplitGoal(prompt: string): Pick<Job, 'goal' | 'spec' | 'baseCommit'> {
+  const { lines } = scan(isTooLarge(prompt) ? '' : prompt);
+  const spec = goalIn(lines);
+  return {
+    goal: (spec.split('\n', 1)[0] ?? '').replace(/^#+ /, '').trim(),
+    spec,
+    baseCommit: baseCommitIn(lines),
+  };
+}

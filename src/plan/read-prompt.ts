@@ -1,0 +1,104 @@
+import { type Check, checksIn } from './checks/find-checks';
+import { onlyShows } from './checks/command-shape';
+import { goalIn } from './read-goal';
+import { indentOf, type Line, LIST_MARKER, scan, textOf } from './markdown/lines';
+import { continuesList, readOwns } from './read-owned-paths';
+import { type Section, sectionsOf } from './markdown/sections';
+
+/** What a piece's prompt says, and where. */
+export interface Prompt {
+  /** Null when the prompt does not list its files. */
+  owned: { owns: string[]; opener: Line; lines: Line[] } | null;
+  done: Section[];
+  doneWhen: string;
+  checks: Check[];
+  /** Commands of which the prompt does not say whether they must pass. */
+  unclear: Check[];
+}
+
+export function readPrompt(source: string): Prompt {
+  const sections = sectionsOf(scan(source).lines);
+  const read = sections
+    .filter(({ name }) => name !== 'owns')
+    .map((section) => ({ section, found: checksIn(source, section.lines) }));
+  const stated = read.some(({ section, found }) => section.name === 'done' && found.some(isCheck));
+  // "Check:" may be a step of the work, so it counts only as a heading or when nothing else gives a check.
+  const used = read.filter(
+    ({ section, found }) =>
+      section.name === 'done' || (found.some(isCheck) && (!stated || section.opener.level > 0)),
+  );
+  const found = used.flatMap((each) => each.found);
+  return {
+    owned: ownedIn(sections.filter(({ name }) => name === 'owns')),
+    done: used.map(({ section }) => section),
+    doneWhen: used.map(({ section }) => textOf(section.lines)).join('\n\n'),
+    checks: found.filter(isCheck),
+    unclear: found.filter((check) => !isCheck(check)),
+  };
+}
+
+function isCheck(check: Check): boolean {
+  return check.kind !== 'unclear';
+}
+
+export function commandsOf(checks: Check[]): string[] {
+  return [...new Set(checks.map((check) => check.command))];
+}
+
+/** The commands that a review's prompt orders, apart from those that only show the work. */
+export function reviewChecks(source: string): string[] {
+  const { lines } = scan(source);
+  // The goal is quoted, and what it tells someone to run is not an order to the reviewer.
+  const goal = new Set(
+    goalIn(lines)
+      .split('\n')
+      .map((text) => text.trim()),
+  );
+  const own = lines.map((line): Line =>
+    line.text.startsWith('>') || (line.kind === 'text' && goal.has(line.text.trim()))
+      ? { ...line, kind: 'hidden' }
+      : line,
+  );
+  const listed = new Set(readPrompt(source).checks.map((check) => check.start));
+  const told = checksIn(source, own).filter(({ kind, start }) => kind === 'told' || listed.has(start));
+  return commandsOf(told).filter((command) => !onlyShows(command) && !command.startsWith('claude '));
+}
+
+function ownedIn(sections: Section[]): Prompt['owned'] {
+  for (const { opener, lines: all } of sections) {
+    const { lines, text } = listIn(all);
+    const { owns } = readOwns(text);
+    if (owns.length > 0) return { owns, opener, lines };
+  }
+  return null;
+}
+
+/** The lines that list paths, up to the first sentence after them, as one text with wrapped lines rejoined. */
+function listIn(section: Line[]): { lines: Line[]; text: string } {
+  const lines: Line[] = [];
+  const parts: string[] = [];
+  let above: Line | undefined;
+  let brackets = 0;
+  for (const line of section) {
+    const text = line.text.replace(LIST_MARKER, '').trim();
+    if (text === '' || line.kind === 'fence' || line.kind === 'hidden') continue;
+    const item = LIST_MARKER.test(line.text) || line.kind === 'code';
+    const last = parts.at(-1) ?? '';
+    const wrapped =
+      !item &&
+      above?.number === line.number - 1 &&
+      (brackets > 0 ||
+        /(?:,|\b(?:and|except|under|in))$/.test(last) ||
+        /^(?:and|except|\()/.test(text) ||
+        (LIST_MARKER.test(above.text) && indentOf(line) > indentOf(above)));
+    if (!item && !wrapped && line !== section[0] && !continuesList(text)) {
+      if (lines.length > 0 && !last.endsWith(':')) break;
+      if (text.endsWith(':') || !/[`/]/.test(text)) continue;
+    }
+    parts.push(wrapped ? ' ' : '\n', text);
+    brackets += text.split('(').length - text.split(')').length;
+    lines.push(line);
+    above = line;
+  }
+  return { lines, text: parts.join('').trim() };
+}

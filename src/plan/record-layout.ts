@@ -1,0 +1,33 @@
+// Which file of the record is what.
+import { type JobFiles, MAX_FILE_BYTES, RECORD } from '../model/job';
+import { leadingId, reviewId } from './cell-values';
+
+export interface RecordFiles {
+  /** By piece id. More than one is a problem. */
+  prompts: Map<string, string[]>;
+  /** By review id. */
+  reviewPrompts: Map<string, string>;
+  answers: Map<string, string>;
+}
+
+export function sortFiles(files: JobFiles): RecordFiles {
+  const found: RecordFiles = { prompts: new Map(), reviewPrompts: new Map(), answers: new Map() };
+  for (const file of Object.keys(files).sort()) {
+    const [root, folder, name = '', deeper] = file.split('/');
+    if (root !== RECORD || deeper !== undefined || !/\.md$/i.test(name)) continue;
+    const stem = name.slice(0, -'.md'.length).toLowerCase();
+    if (folder === 'reviews' && /^(?:final|w\d{1,4})$/.test(stem))
+      found.answers.set(reviewId(stem) ?? stem, file);
+    if (folder !== 'prompts') continue;
+    const piece = leadingId(stem);
+    const review = /^(?:review[-_](?:final|w(?:ave)?-?\d+)|final[-_]review)$/.test(piece?.rest ?? stem);
+    if (review) found.reviewPrompts.set(reviewId((piece?.rest ?? stem).replace('_', '-')) ?? 'final', file);
+    if (piece) found.prompts.set(piece.id, [...(found.prompts.get(piece.id) ?? []), file]);
+  }
+  return found;
+}
+
+export function isTooLarge(text: string): boolean {
+  if (text.length * 3 <= MAX_FILE_BYTES) return false;
+  return text.length > MAX_FILE_BYTES || new TextEncoder().encode(text).length > MAX_FILE_BYTES;
+}

@@ -1,0 +1,108 @@
+// The standing of the checks that run on all the landed work: after each wave, and on the final commit.
+import { isDeepStrictEqual } from 'node:util';
+import type { CheckRun } from '../model/events';
+import type { Job } from '../model/job';
+import { blocks, fixOfWave, piecesOf, PROOF, wavesAndProof } from '../model/queries';
+import { hasPassed, isUnderWay, type State, type Task, type Wave } from '../model/state';
+import { listed, taskName } from '../model/display/format';
+import { NO_FINDINGS, projectChecksOf, UNCHECKED } from './history/check-history';
+import { deriveFix } from './derive-review';
+import type { History } from './history/history';
+import { isBuiltAndReviewed } from '../scheduler/next-steps';
+import { checksOf } from '../text/prompts';
+import type { Surroundings } from './derive-task';
+import { closedAt } from './history/task-history';
+
+/** The failing checks of work that a person has accepted. They would only fail again. */
+export function overruledChecks({ tasks }: History): string[] {
+  return [...tasks.values()].flatMap(({ accepted, result }) =>
+    accepted && result ? result.checks.filter(blocks).map(({ command }) => command) : [],
+  );
+}
+
+/** The project checks, and then those of `done`: the pieces so far, or the reviews of a job done in one session. */
+export function checksSoFar(history: History, done: (Pick<Task, 'checks'> & Partial<Task>)[]): string[] {
+  const counted = done.filter(({ status, lapsed }) => status !== 'accepted' && !lapsed);
+  const overruled = overruledChecks(history);
+  return checksOf([{ checks: projectChecksOf(history) }, ...counted]).filter(
+    (check) => !overruled.includes(check),
+  );
+}
+
+/** A project check is excused for what was wrong before the job. One that is also a piece's own is not. */
+export function redBefore(
+  { job, state, history }: { job: Job; state: State; history: History },
+  command: string,
+): CheckRun | undefined {
+  const begun = piecesOf(state).filter(({ status }) => isUnderWay(status));
+  return checksOf(job.kind === 'unsplit' ? job.reviews : begun).includes(command)
+    ? undefined
+    : history.red.get(command);
+}
+
+export const uncheckedWave = (number: number, pieces: Task[]): Wave => ({
+  ...NO_FINDINGS,
+  number,
+  pieces,
+  together: null,
+  checkRuns: [],
+  fix: null,
+  steps: [],
+});
+
+/** What the last result must have been about to hold still. */
+interface Now {
+  /** When the work last changed. */
+  changedAt: number;
+  /** Null where a later wave has begun, whose checks take the place of these. */
+  commands: string[] | null;
+  movedOn?: boolean;
+}
+
+export function withChecks(wave: Wave, now: Now, history: History, around: Surroundings): Wave {
+  const { checking, checks, commands, findings, checkedAt } = history.waves.get(wave.number) ?? UNCHECKED;
+  if (checking && around.facts.alive(checking)) return { ...wave, together: 'checking' };
+  const fix = deriveFix(fixOfWave(wave.number), String(checkedAt), history, around);
+  const mended = wave.number !== PROOF && fix !== null && hasPassed(fix.status);
+  const together = !checks.some(blocks) || mended ? 'passed' : 'failed';
+  const checked: Wave = { ...wave, ...findings, together, checkRuns: checks, fix };
+  const sameChecks = !commands || !now.commands || isDeepStrictEqual(commands, now.commands);
+  if (checkedAt > 0 && checkedAt >= now.changedAt && sameChecks && !now.movedOn) return checked;
+  if (now.commands) return history.baseline && now.changedAt > 0 ? { ...wave, together: 'due' } : wave;
+  return checkedAt > 0 && (together === 'passed' || fix?.status === 'accepted') ? checked : wave;
+}
+
+/** A run has to prove its final commit. A job that was carried by hand is proven when it is finished. */
+export function deriveProof(
+  state: State,
+  commands: () => string[],
+  history: History,
+  around: Surroundings,
+): Wave | null {
+  const last = history.waves.get(PROOF);
+  if (!history.baseline || !(history.run ?? last) || !isBuiltAndReviewed(state)) return null;
+  const changedAt = Math.max(1, history.lastCommitAt, ...[...history.tasks.values()].map(closedAt));
+  const [head, proven] = [around.facts.head(), last?.findings.commit];
+  const now = { changedAt, commands: commands(), movedOn: Boolean(head && proven && head !== proven) };
+  return withChecks(uncheckedWave(PROOF, []), now, history, around);
+}
+
+/** A piece is not shown as verified while its check fails on the landed work, or while it breaks another check. */
+export function doubtBrokenPieces(state: State): void {
+  for (const { checkRuns, culprits } of wavesAndProof(state).filter(
+    ({ together, uncommitted }) => together === 'failed' && uncommitted.length === 0,
+  )) {
+    const failing = checkRuns.filter(blocks).map(({ command }) => command);
+    const since = culprits.length > 0 ? ` since ${listed(culprits.map(taskName))}` : '';
+    for (const piece of piecesOf(state).filter(({ status }) => hasPassed(status))) {
+      const own = piece.checks.filter((check) => failing.includes(check));
+      if (own.length === 0 && !culprits.includes(piece.id)) continue;
+      const doubt = culprits.includes(piece.id)
+        ? `Its work breaks \`${listed(failing)}\`.`
+        : `Its check fails on the landed work${since}: \`${listed(own)}\`.`;
+      piece.doubts = [...piece.doubts, doubt];
+      piece.status = 'unproven';
+      piece.note = piece.doubts.join(' ');
+    }
+  }
+}

@@ -1,0 +1,146 @@
+import type { Entry, Job, Review } from '../model/job';
+import { isUnfinished } from '../model/queries';
+import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
+import { answerBasis, type History } from './history/history';
+import {
+  type Assignment,
+  BLANK,
+  deriveTask,
+  promptPath,
+  READY,
+  type Surroundings,
+  waiting,
+} from './derive-task';
+import { blankTask, isClosed } from './history/task-history';
+
+/** Every job ends with a review, whether or not its plan says so. */
+export function reviewsOf(job: Job): Review[] {
+  if (job.pieces.length === 0 || job.reviews.some(({ id }) => id === 'final')) return job.reviews;
+  return [...job.reviews, unplannedReview('final')];
+}
+
+export function unplannedReview(id: string): Review {
+  const wave = id === 'final' ? null : Number(id.slice(1));
+  return {
+    id,
+    wave,
+    model: null,
+    effort: null,
+    reason: '',
+    prompt: null,
+    covers: [],
+    checks: [],
+    markedDone: false,
+    answer: null,
+  };
+}
+
+export function deriveReview(
+  review: Review,
+  waves: Wave[],
+  job: Job,
+  history: History,
+  around: Surroundings,
+): ReviewState {
+  const { id, wave, answer } = review;
+  const assignment: Assignment = {
+    ...BLANK,
+    id: `review-${id}`,
+
+    title: wave === null ? 'Final review' : `Wave ${wave} review`,
+    wave,
+    model: 'opus',
+    effort: review.effort ?? 'medium',
+    reason: review.reason,
+    prompt: review.prompt,
+    covers: review.covers,
+  };
+  const task = deriveTask(
+    assignment,
+    'reviewer',
+    history.tasks.get(assignment.id) ?? blankTask(),
+    around,
+    () => {
+      if (answer) return { status: 'reported', note: '' };
+      if (review.markedDone)
+        return { status: 'reported', note: 'Marked done in the plan. Its answer was not kept.' };
+      const unfinished = waves.findLast((other) => other.number <= (wave ?? Infinity) && isUnfinished(other));
+      if (unfinished) return waiting(`Starts after wave ${unfinished.number}.`);
+      return wave === null && job.outline.length > 0 ? waiting('Starts after the last wave.') : READY;
+    },
+  );
+  if (!answer) return { id, wave, task, answer, fix: null };
+  const basis = answerBasis(history, answer.text);
+  const added = history.addedDefects.filter((each) => each.basis === basis).map(({ defect }) => defect);
+  const pieces = waves.flatMap((each) => each.pieces);
+  const defects = [...answer.defects, ...added].map((defect, index): ShownDefect => {
+    const item = `${basis} ${index}`;
+    const writers = pieces
+      .filter(({ files }) => files.some(({ path }) => path === defect.file))
+      .map((piece) => piece.id);
+    const owners = writers.length > 0 || !defect.file ? writers : around.owners(defect.file);
+    return {
+      ...defect,
+      item,
+      owners,
+      dismissed: history.dismissed.has(item),
+      own: index >= answer.defects.length,
+    };
+  });
+  return {
+    id,
+    wave,
+    task,
+    answer: { ...answer, defects },
+    fix: deriveFix(`fix-${id}`, basis, history, around),
+  };
+}
+
+const FIX_TITLES: Record<string, string> = { 'fix-final': 'Fix', 'fix-proof': 'Fix of the final commit' };
+
+/** A fix exists once it is pinned, and only for the very findings that it was made from. */
+export function deriveFix(id: string, basis: string, history: History, around: Surroundings): Task | null {
+  const own = history.tasks.get(id);
+  const first = own?.sessions[0];
+  if (!own || !first || own.pin?.basis !== basis) return null;
+  const assignment: Assignment = {
+    ...BLANK,
+    id,
+
+    title: FIX_TITLES[id] ?? `Fix of wave ${id.replace(/\D/g, '')}`,
+    model: first.model,
+    effort: first.effort,
+    prompt: promptPath(id),
+  };
+  return deriveTask(assignment, 'fix', own, around, () => ({
+    status: 'interrupted',
+    note: 'Its progress entry is gone.',
+  }));
+}
+
+/** `current` are the fixes that stand with a review or a wave. */
+export function deriveEarlierFixes(
+  current: (Task | null)[],
+  job: Job,
+  history: History,
+  around: Surroundings,
+): Task[] {
+  return [...history.tasks].flatMap(([id, own]) => {
+    const hasWork = (own.change !== null && isClosed(own)) || own.hookRefusals > 0;
+    if (!id.startsWith('fix-') || !hasWork || current.some((fix) => fix?.id === id)) return [];
+    const assignment = {
+      ...BLANK,
+      id,
+      title: 'Earlier fix',
+      model: own.sessions[0]?.model ?? null,
+      // Only a hook's complaint sends a worker back to it.
+      prompt: own.hookRefusals > 0 && !id.includes('.') ? promptPath(id) : null,
+    };
+    const lastEntry = (): Entry | undefined =>
+      job.entries.find(({ stamp }) => stamp === (own.accepted ?? own.result?.stamp));
+    return deriveTask(assignment, 'fix', own, { ...around, lastEntry }, () => ({
+      status: 'accepted',
+      note: 'Its progress entry is gone.',
+    }));
+  });
+}

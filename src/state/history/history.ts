@@ -1,0 +1,264 @@
+import { digest } from '../../model/digest';
+import { ANY_JOB, type Change, type JournalEvent, type Proc, type Reformat } from '../../model/events';
+import type { Usage } from '../../model/failure';
+import type { Defect, Entry, Job, Piece } from '../../model/job';
+import { costOf } from '../../model/queries';
+import type { Approval, Route } from '../../model/route';
+import type { Decision, Run } from '../../model/run';
+import { update } from '../../model/update';
+import { applyToChecks, type CheckHistory } from './check-history';
+import { applyToSession, newSession, type SessionHistory } from './session-history';
+import { applyToTask, blankTask, followSession, isClosed, type TaskHistory } from './task-history';
+
+export interface History extends CheckHistory {
+  job: string;
+  tasks: Map<string, TaskHistory>;
+  sessions: Map<string, SessionHistory>;
+  /** The digest of what the person or Brigade last wrote to each path of the checkout. */
+  saved: Map<string, { digest: string; at: number }>;
+  /** The goal that the job was planned from. `pending` until its plan is written. */
+  brief: { goal: string; route: Route | null; split: boolean; pending: boolean; unattended: boolean } | null;
+  approvals: Approval[];
+  /**
+   * Ways in which files came to differ from their commit with no change of the user's: an Undo took work out, or
+   * a hook formatted what was committed. `before` is what the commit holds.
+   */
+  undos: (Change & { task: string })[];
+  /** A review's answer keeps its first digest when a hook formats it. */
+  answerDigests: Map<string, string>;
+  /** Files that snapshots take although they lie where only tools are expected to write. */
+  tracked: string[];
+  lastCommitAt: number;
+  /** The files as the planner left them, where it did the job in one session. */
+  built: string | null;
+  /** What workers were kept from doing that the person may want done. */
+  withheld: { task: string; text: string; kind: string }[];
+  dismissed: Set<string>;
+  addedDefects: { basis: string; defect: Defect }[];
+  decisions: Decision[];
+  usage: Usage;
+  run: (Run & { proc: Proc }) | null;
+  /** A replacement of files that has begun and not ended. */
+  replacing: Extract<JournalEvent, { type: 'replacing' }> | null;
+}
+
+/** What a piece's pin was made from. */
+export function basisOf(piece: Piece): string {
+  return digest(JSON.stringify([piece.owns, piece.checks]));
+}
+
+/** Changes whenever a worker adds or edits an entry for the task. */
+export function markOf(entries: Entry[], task: string): string {
+  const own = entries.filter((entry) => entry.task === task && !entry.stamp);
+  return digest(own.map((entry) => entry.text.trim()).join('\n'));
+}
+
+export function readHistory(job: Job, events: JournalEvent[]): History {
+  const history: History = {
+    job: nameOf(job, events),
+    tasks: new Map(),
+    sessions: new Map(),
+    waves: new Map(),
+    baseline: null,
+    baselineChecking: null,
+    red: new Map(),
+    evidence: new Map(),
+    answerDigests: new Map(),
+    tracked: [],
+    lastCommitAt: 0,
+    saved: new Map(),
+    replacing: null,
+    brief: null,
+    approvals: [],
+    undos: [],
+    built: null,
+    withheld: [],
+    dismissed: new Set(),
+    addedDefects: [],
+    decisions: [],
+    run: null,
+    usage: events.findLast((event) => event.type === 'usage')?.usage ?? {},
+  };
+  for (const event of events) {
+    if (event.job === history.job || event.job === ANY_JOB) apply(history, event);
+    // A run begins before its job has a name, and a plan before its approvals. Their ends tell whose they were.
+    else if (event.type === 'run-ended') history.run = null;
+    else if (event.type === 'planned') history.brief = history.baseline = null;
+  }
+  return history;
+}
+
+/**
+ * A job is named by its title and base commit. People edit titles, so a stamp in its progress.md, or a
+ * piece that still has the contract pinned for it, keeps the name that the journal knows it by.
+ */
+function nameOf(job: Job, events: JournalEvent[]): string {
+  const stamps = new Set(job.entries.map((entry) => entry.stamp));
+  const pieces = new Map(job.pieces.map((piece) => [piece.id, piece]));
+  const over = new Set<string>();
+  // A job from before the last goal may have a piece just like one of this job's.
+  let alikeCounts = true;
+  for (const event of events.toReversed()) {
+    if (event.type === 'goal-set') alikeCounts = false;
+    if (event.type === 'ended') over.add(event.session);
+    if (event.job === ANY_JOB) continue;
+    if (event.type === 'started' && !over.has(event.session)) return event.job;
+    if (event.type === 'settled' && stamps.has(event.result.stamp)) return event.job;
+    if (!alikeCounts) continue;
+    if (event.type === 'planned' && job.pieces.some((piece) => event.bases.includes(basisOf(piece))))
+      return event.job;
+    const piece = event.type === 'pinned' && pieces.get(event.task);
+    if (piece && basisOf(piece) === event.pin.basis) return event.job;
+  }
+  return digest(`${job.baseCommit} ${job.goal}`);
+}
+
+function apply(history: History, event: JournalEvent): void {
+  const taskFor = (id: string): TaskHistory => {
+    const task = history.tasks.get(id) ?? blankTask();
+    history.tasks.set(id, task);
+    return task;
+  };
+
+  if (event.type === 'started') {
+    const session = newSession(event);
+    history.sessions.set(session.id, session);
+    taskFor(event.task).sessions.push(session);
+  }
+  if ('session' in event) {
+    const session = history.sessions.get(event.session);
+    if (!session) return;
+    applyToSession(session, event);
+    followSession(taskFor(session.task), session, event);
+    if (event.type === 'refused' && event.command)
+      history.withheld.push({ task: session.task, ...event.command });
+    if (event.type === 'denied' && session.unattended)
+      history.withheld.push({ task: session.task, text: event.summary, kind: 'permission' });
+  } else if (event.type === 'undone') {
+    history.tasks.delete(event.task);
+    if (event.change) history.undos.push({ task: event.task, ...event.change });
+    for (const id of event.dependents) taskFor(id).builtOn = event.task;
+  } else if ('task' in event) {
+    if (event.type === 'pinned') setFixAside(history, event.task);
+    applyToTask(taskFor(event.task), event);
+    if (event.type === 'told' && event.decision)
+      history.decisions.push({ at: event.at, task: event.task, answer: event.text, ...event.decision });
+    if (event.type === 'check-replaced')
+      history.decisions.push({ at: event.at, task: event.task, ...event.decision });
+    if (event.type === 'committed') history.lastCommitAt = event.at;
+  } else {
+    applyToJob(history, event);
+    applyToChecks(history, event);
+  }
+}
+
+/** What a review's fix, dismissals and added defects are filed under. */
+export function answerBasis({ answerDigests }: History, text: string): string {
+  return answerDigests.get(digest(text)) ?? digest(text);
+}
+
+function takeInReformat(history: History, { change, prints, answers }: Reformat): void {
+  if (change.before !== change.after)
+    history.undos.push({ task: '', before: change.after, after: change.before });
+  for (const [now, was] of Object.entries(answers))
+    history.answerDigests.set(now, history.answerDigests.get(was) ?? was);
+  for (const task of history.tasks.values()) {
+    for (const [path, { was, is }] of Object.entries(prints))
+      if (task.prints[path]?.digest === was) task.prints = { ...task.prints, [path]: is };
+  }
+}
+
+/** The next fix of the same review takes over the name, and the last one's work may still have to be committed. */
+function setFixAside({ tasks }: History, id: string): void {
+  const last = tasks.get(id);
+  if (!id.startsWith('fix-') || !last?.change || !isClosed(last)) return;
+  const number = [...tasks.keys()].filter((other) => other.startsWith(`${id}.`)).length + 1;
+  tasks.set(`${id}.${number}`, last).delete(id);
+}
+
+function applyToJob(history: History, event: JournalEvent): void {
+  switch (event.type) {
+    case 'saved':
+      for (const [path, content] of Object.entries(event.files))
+        history.saved.set(path, { digest: content, at: event.at });
+      break;
+    case 'replacing':
+    case 'replaced':
+      history.replacing = event.type === 'replacing' ? event : null;
+      break;
+    case 'tracked':
+      history.tracked = [...history.tracked, ...event.paths];
+      break;
+    case 'reformatted':
+      takeInReformat(history, event);
+      break;
+    case 'goal-set':
+      history.approvals = [];
+      history.built = history.baseline = null;
+      history.brief = {
+        goal: event.goal,
+        route: event.route,
+        split: event.split,
+        pending: true,
+        unattended: false,
+      };
+      break;
+    case 'planned':
+      history.brief = {
+        goal: event.goal,
+        route: event.route,
+        split: false,
+        pending: false,
+        unattended: event.unattended,
+      };
+      break;
+    case 'built':
+      history.built = event.tree;
+      break;
+    case 'approved':
+      history.approvals.push(event.approval);
+      break;
+    case 'dismissed':
+      history.dismissed[event.dismissed ? 'add' : 'delete'](event.item);
+      break;
+    case 'defect-added':
+      history.addedDefects.push(event);
+      break;
+    case 'run-started': {
+      const { proc, options, branch, at } = event;
+      const waits = history.run?.waits.map((wait) => ({ ...wait, until: Math.min(wait.until, at) })) ?? [];
+      history.run = {
+        proc,
+        options,
+        branch,
+        waits,
+        status: 'running',
+        startedAt: at,
+        endedAt: null,
+        reason: '',
+        notes: [],
+        mishaps: [],
+        costBefore: costOf([...history.sessions.values()]) ?? 0,
+      };
+      break;
+    }
+    default:
+      if (history.run) applyToRun(history.run, event);
+  }
+}
+
+function applyToRun(run: Run, event: JournalEvent): void {
+  if (event.type === 'run-noted') run[event.lasts ? 'mishaps' : 'notes'].push(event.text);
+  if (event.type === 'run-asked' && (run.status === 'running' || run.status === 'paused'))
+    run.status = event.to;
+  if (event.type === 'run-ended') update(run, { status: 'ended', endedAt: event.at, reason: event.reason });
+  const wait = run.waits.at(-1);
+  if (wait && (event.type === 'run-waiting' || event.type === 'run-ended'))
+    wait.until = Math.min(wait.until, event.at);
+  if (event.type === 'run-waiting')
+    run.waits.push({ from: event.at, until: event.until, reason: event.reason });
+}
+
+export function approvalsOf({ approvals, brief }: History): Approval[] {
+  return [...new Set([...approvals, ...(brief?.route?.approvals ?? [])])];
+}

@@ -1,0 +1,316 @@
+import type { Call } from '../../guards/strays';
+import type { Context, JournalEvent, Mode, Outcome, Proc, Role } from '../../model/events';
+import type { Cause, Cut, Failure } from '../../model/failure';
+import type { Effort, Model } from '../../model/models';
+import type { Activity } from '../../model/state';
+import { update } from '../../model/update';
+import { listed } from '../../model/display/format';
+
+/** What the journal says of one session. */
+export interface SessionHistory {
+  id: string;
+  job: string;
+  task: string;
+  role: Role;
+  model: Model;
+  effort: Effort | null;
+  mode: Mode;
+  /** Its claim: whoever is launching it, then the agent itself. */
+  proc: Proc;
+  continues: boolean;
+  startedAt: number;
+  launchedAt: number | null;
+  /** The process of its terminal, which may be a wrapper around the agent. */
+  launched: Proc | null;
+  endedAt: number | null;
+  /** Its hooks have shaken hands since it was last launched. */
+  guarded: boolean;
+  chat: { id: string; transcript: string } | null;
+  phase: 'working' | 'asking' | 'idle';
+  /** What it asks, or why it stopped. */
+  message: string;
+  failure: Failure | null;
+  cause: Cause | null;
+  /** Counts its resumes. Each has a process of its own, which must not speak for the next. */
+  stint: number;
+  /** How it was cut short each time before its last resume. */
+  cuts: Cut[];
+  unattended: boolean;
+  standIn: Model | 'codex' | null;
+  /** When it last showed any sign of life. */
+  heardAt: number;
+  cost: number | null;
+  context: Context | null;
+  /** The call that it would not stop repeating. */
+  looped: string | null;
+  /** It has had its one request for plainer prose. */
+  rewrote: boolean;
+  /** Asked for, and with `file` written. */
+  handoff: { file: string | null } | null;
+  /** Its last turn ended in words for the person. */
+  waitsForWord: boolean;
+  /** When it first waited for a background task, since it or a subagent last used a tool. */
+  waitingSince: number | null;
+  /** When its present wait for a background task runs out. */
+  waitsUntil: number | null;
+  /** The background tasks that ran when it was last judged. It does not wait for those. */
+  leftRunning: string[];
+  /** Its `mark` when it was last judged, which may have sent it back. */
+  judgedMark: string | null;
+  /** It may have changed something since its last result. */
+  unsettled: boolean;
+  outcome: Outcome | null;
+  /** The reason of its last result. */
+  reason: string;
+  mark: string;
+  bounces: number;
+  ranOn: string | null;
+  denied: string | null;
+  refused: string[];
+  calls: Map<string, Call & { asked: boolean }>;
+  activity: Activity[];
+}
+
+type Started = Extract<JournalEvent, { type: 'started' }>;
+type SessionEvent = Extract<JournalEvent, { session: string }>;
+
+const ACTIVITY_KEPT = 40;
+
+export function newSession(event: Started): SessionHistory {
+  const { session: id, job, task, role, model, effort, mode, proc, continues, mark } = event;
+  return {
+    id,
+    job,
+    task,
+    role,
+    model,
+    effort,
+    mode,
+    proc,
+    continues,
+    mark,
+    startedAt: event.at,
+    launchedAt: null,
+    launched: null,
+    endedAt: null,
+    guarded: false,
+    chat: null,
+    phase: 'working',
+    message: '',
+    failure: null,
+    cause: null,
+    cuts: [],
+    stint: 0,
+    unattended: event.unattended ?? false,
+    standIn: event.standIn ?? null,
+    heardAt: event.at,
+    cost: null,
+    context: null,
+    looped: null,
+    rewrote: false,
+    handoff: null,
+    waitsForWord: false,
+    waitingSince: null,
+    waitsUntil: null,
+    leftRunning: [],
+    judgedMark: null,
+    unsettled: true,
+    outcome: null,
+    reason: '',
+    bounces: 0,
+    ranOn: null,
+    denied: null,
+    refused: [],
+    calls: new Map(),
+    activity: [],
+  };
+}
+
+export function note(session: SessionHistory, at: number, text: string, warning = false): void {
+  session.activity.push({ at, text, warning });
+  if (session.activity.length > ACTIVITY_KEPT) session.activity.shift();
+}
+
+/** A call that was interrupted or denied never reports its end, so the end of the turn closes it. */
+export function endTurn(session: SessionHistory, at: number, message: string): void {
+  for (const [id, call] of session.calls) {
+    if (call.to !== null) continue;
+    if (call.asked) session.calls.delete(id);
+    else call.to = at;
+  }
+  session.phase = 'idle';
+  session.message = message;
+  endWait(session);
+}
+
+function endWait(session: SessionHistory): void {
+  update(session, { waitingSince: null, waitsUntil: null });
+}
+
+function goOn(session: SessionHistory): void {
+  session.phase = 'working';
+  session.message = '';
+  session.failure = null;
+  session.waitsForWord = false;
+}
+
+/** Null unless it has ended without a result. */
+function cutOf(session: SessionHistory): Cut | null {
+  const { endedAt, failure, cause, message } = session;
+  if (endedAt === null || !session.unsettled) return null;
+  const unexplained = !session.guarded
+    ? 'no-start'
+    : session.role === 'planner' && session.waitsForWord
+      ? 'asked'
+      : 'died';
+  const kind = session.handoff?.file
+    ? 'handoff'
+    : (failure?.kind ?? (cause === 'idle' ? null : cause) ?? unexplained);
+  return { ...failure, kind, at: endedAt, model: session.standIn ?? session.model, message };
+}
+
+export function applyToSession(session: SessionHistory, event: SessionEvent): void {
+  const { at } = event;
+  if (event.type !== 'spent') session.heardAt = at;
+  switch (event.type) {
+    case 'started':
+      break;
+    case 'resumed':
+      session.stint++;
+      session.cuts.push(...[cutOf(session)].filter((cut) => cut !== null));
+      goOn(session);
+      endWait(session);
+      update(session, {
+        mode: event.mode,
+        proc: event.proc,
+        unattended: event.unattended ?? false,
+        standIn: event.standIn ?? null,
+        launchedAt: null,
+        launched: null,
+        endedAt: null,
+        guarded: false,
+        unsettled: true,
+        outcome: null,
+        cause: null,
+        looped: null,
+        denied: null,
+      });
+      break;
+    case 'launched':
+      // The handshake may have come first, and it names the agent itself rather than a wrapper.
+      if (!session.guarded && session.standIn !== 'codex') session.proc = event.proc;
+      update(session, { launchedAt: at, launched: event.proc });
+      break;
+    case 'hello':
+      if (!session.guarded)
+        note(
+          session,
+          at,
+          `Started on ${session.standIn ?? session.model}, ${session.standIn === 'codex' ? 'sandboxed' : 'guard on'}`,
+        );
+      session.proc = event.proc ?? session.proc;
+      session.chat = { id: event.chat, transcript: event.transcript };
+      session.guarded = true;
+      session.endedAt = null;
+      break;
+    case 'prompted':
+      goOn(session);
+      update(session, { denied: null, looped: null, waitsUntil: null });
+      break;
+    case 'tool': {
+      goOn(session);
+      session.waitingSince = null;
+      session.ranOn = event.model || session.ranOn;
+      note(session, at, event.summary);
+      if (event.path === undefined && event.command === undefined) break;
+      session.unsettled = true;
+      const by = event.command ?? event.summary;
+      session.calls.set(event.call, { by, from: at, to: null, path: event.path ?? null, asked: false });
+      break;
+    }
+    case 'tool-done': {
+      if (session.phase === 'asking') goOn(session);
+      session.waitingSince = null;
+      session.context = event.context ?? session.context;
+      const call = session.calls.get(event.call);
+      if (!call) break;
+      // While the permission question stood, it was the person who could change files, not the tool.
+      if (call.asked) call.from = Math.max(call.from, at - event.ms - 1000);
+      update(call, { to: at, asked: false });
+      break;
+    }
+    case 'refused':
+      note(session, at, `Refused: ${event.summary}`, true);
+      if (event.path && !session.refused.includes(event.path)) session.refused.push(event.path);
+      break;
+    case 'asked':
+    case 'denied': {
+      const call = [...session.calls.values()].findLast(({ to }) => to === null);
+      if (call) call.asked = true;
+      if (event.type === 'asked') update(session, { phase: 'asking', message: event.summary });
+      else {
+        session.denied = event.summary;
+        note(session, at, `Permission denied: ${event.summary}`, true);
+      }
+      break;
+    }
+    case 'spent':
+      session.cost = event.cost;
+      break;
+    case 'noted':
+      if (session.activity.at(-1)?.text !== event.text) note(session, at, event.text, true);
+      break;
+    case 'looped':
+      session.looped = event.summary;
+      session.unsettled = true;
+      break;
+    case 'rewriting':
+      session.rewrote = true;
+      note(session, at, 'Asked for plainer words', true);
+      break;
+    case 'handing-off':
+      session.handoff = { file: null };
+      note(session, at, 'Asked to hand off');
+      break;
+    case 'handed-off':
+      session.handoff = { file: event.file };
+      session.unsettled = true;
+      note(session, at, `Left a note in ${event.file}`);
+      endTurn(session, at, 'It handed off. A fresh session goes on from its note.');
+      break;
+    case 'bounced':
+      session.bounces++;
+      endWait(session);
+      note(session, at, `Sent back: ${event.reason}`, true);
+      break;
+    case 'waiting':
+      session.waitingSince ??= at;
+      session.waitsUntil = event.until;
+      note(
+        session,
+        at,
+        `Waiting for a background task${event.tasks.length > 0 ? `: ${listed(event.tasks)}` : ''}`,
+      );
+      break;
+    case 'turn-judged':
+      update(session, { judgedMark: event.mark, leftRunning: event.leftRunning });
+      break;
+    case 'paused':
+      endTurn(session, at, event.message);
+      session.failure = event.failure ?? null;
+      session.waitsForWord = !event.failure;
+      break;
+    case 'answered':
+      endTurn(session, at, event.note ?? '');
+      update(session, { unsettled: false, outcome: 'passed' });
+      break;
+    case 'ended':
+      endTurn(session, at, event.reason ?? session.message);
+      session.endedAt ??= at;
+      session.cause = event.cause ?? session.cause;
+      break;
+  }
+}
+
+export const cutsOfSession = (session: SessionHistory): Cut[] =>
+  [...session.cuts, cutOf(session) ?? []].flat();

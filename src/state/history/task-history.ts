@@ -1,0 +1,281 @@
+import type {
+  Change,
+  FileChange,
+  Findings,
+  Fingerprint,
+  JournalEvent,
+  Pin,
+  Proc,
+  Result,
+  Stray,
+} from '../../model/events';
+import type { Cut } from '../../model/failure';
+import type { Span } from '../../model/state';
+import { update } from '../../model/update';
+import { cutsOfSession, endTurn, note, type SessionHistory } from './session-history';
+import { followTime } from './timeline-spans';
+
+/** What the journal says of one piece, fix or review. */
+export interface TaskHistory {
+  pin: Pin | null;
+  pinnedAt: number;
+  /** The checkout when it was pinned. Unlike the pin's own snapshot, this never changes. */
+  pinnedTree: string | null;
+  /** Its worktree exists and has been set up. */
+  prepared: boolean;
+  preparedAt: number;
+  sessions: SessionHistory[];
+  strays: Stray[];
+  files: FileChange[];
+  /** When the last thing that could change files for it ended. Null while something may be running. */
+  idleSince: number | null;
+  checking: { proc: Proc; claim: string } | null;
+  checkProcess: Proc | null;
+  result: Result | null;
+  settledAt: number;
+  /** The stamp of a person's overruling. */
+  accepted: string | null;
+  /** Its failures so far were against a prompt that has been rewritten since. */
+  replanned: boolean;
+  change: Change | null;
+  prints: Record<string, Fingerprint>;
+  /** The state of its worktree that the checkout already has, and whether nothing can have come since. */
+  landed: { tree: string; at: number; all: boolean } | null;
+  reverted: { strays: Stray[]; change: Change } | null;
+  /** `left` are the files kept out of it. */
+  committed: { commit: string | null; left: string[] } | null;
+  /** An undone piece that this one was built on. */
+  builtOn: string | null;
+
+  /** The last experiments on its check, which hold while `basis` does. */
+  tried: { basis: string; findings: Findings } | null;
+  doubted: boolean;
+  madeIgnored: string[];
+  /** How often a commit hook has refused its work. */
+  hookRefusals: number;
+  commitFailed: { at: number; reason: string } | null;
+  parked: { at: number; reason: string } | null;
+  /** When a run asked the planner to cut it anew, or 0. It does so once. */
+  replanAskedAt: number;
+  /** Answers to its questions. The last is `fresh` until a session has been given it. */
+  answers: { at: number; text: string; fresh: boolean }[];
+  spans: Span[];
+  /** When its contract last changed. */
+  amendedAt: number;
+  conflicts: number;
+  /** The worker's last words at its last result. */
+  question: string;
+}
+
+export function blankTask(): TaskHistory {
+  return {
+    pin: null,
+    pinnedAt: 0,
+    pinnedTree: null,
+    prepared: false,
+    preparedAt: 0,
+    sessions: [],
+    strays: [],
+    files: [],
+    idleSince: 0,
+    checking: null,
+    checkProcess: null,
+    result: null,
+    settledAt: 0,
+    accepted: null,
+    replanned: false,
+    change: null,
+    prints: {},
+    landed: null,
+    reverted: null,
+    committed: null,
+    builtOn: null,
+    tried: null,
+    doubted: false,
+    madeIgnored: [],
+    hookRefusals: 0,
+    commitFailed: null,
+    parked: null,
+    replanAskedAt: 0,
+    answers: [],
+    spans: [],
+    amendedAt: 0,
+    conflicts: 0,
+    question: '',
+  };
+}
+
+/** An open chat may have left something running, so a task is idle only once it is done or its chat is over. */
+export function followSession(task: TaskHistory, session: SessionHistory, event: JournalEvent): void {
+  if (session !== task.sessions.at(-1)) return;
+  if (event.type === 'started' || event.type === 'resumed') {
+    update(task, { parked: null, replanned: false });
+    for (const answer of task.answers) answer.fresh = false;
+  }
+  followTime(task.spans, session, event);
+  if (event.type === 'bounced') task.checking = task.checkProcess = null;
+  if (task.landed && session.unsettled && event.type === 'tool') task.landed.all = false;
+  if (session.phase !== 'idle') task.idleSince = null;
+  else if (session.endedAt !== null || (session.outcome === 'passed' && !session.unsettled)) {
+    task.idleSince ??= event.at;
+  }
+}
+
+export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { task: string }>): void {
+  const session = task.sessions.at(-1);
+  followTime(task.spans, session, event);
+  switch (event.type) {
+    case 'pinned': {
+      const { sessions, answers, replanAskedAt, conflicts } = event.keepAttempts ? task : blankTask();
+      update(task, {
+        ...blankTask(),
+        pin: event.pin,
+        pinnedAt: event.at,
+        pinnedTree: event.pin.base.tree,
+        idleSince: event.at,
+        sessions,
+        answers,
+        replanAskedAt,
+        conflicts,
+        spans: task.spans,
+      });
+      break;
+    }
+    case 'prepared':
+      update(task, { prepared: true, preparedAt: event.at });
+      if (task.pin) task.pin = { ...task.pin, base: event.base };
+      break;
+    case 'amended':
+      if (task.pin) task.pin = { ...task.pin, contract: event.contract, basis: event.basis };
+      task.replanned ||= event.replanned ?? false;
+      task.parked = null;
+      task.amendedAt = event.at;
+      break;
+    case 'audited':
+      if (task.pin) task.pin = { ...task.pin, base: event.base };
+      update(task, { strays: event.strays, files: event.files });
+      break;
+    case 'checking':
+      update(task, { checking: { proc: event.proc, claim: event.claim }, idleSince: null });
+      break;
+    case 'check-process':
+      task.checkProcess = event.proc;
+      break;
+    case 'check-dropped':
+      update(task, { checking: null, checkProcess: null });
+      if (session?.endedAt !== null) task.idleSince = event.at;
+      break;
+    case 'settled': {
+      const { outcome, reason } = event.result;
+      task.question = event.said ?? '';
+      if (outcome === 'conflict') task.conflicts++;
+      update(task, {
+        result: event.result,
+        settledAt: event.at,
+        checking: null,
+        checkProcess: null,
+        accepted: null,
+        builtOn: null,
+        parked: null,
+        prints: event.prints ?? {},
+      });
+      if (event.change) update(task, { change: event.change, committed: null });
+      if (outcome === 'passed' || session?.endedAt !== null) task.idleSince = event.at;
+      if (!session) break;
+      endTurn(session, event.at, '');
+      update(session, { outcome, reason, unsettled: false, mark: event.mark, failure: null });
+      if (outcome === 'passed') session.refused = [];
+      note(session, event.at, reason, outcome !== 'passed');
+      break;
+    }
+    case 'accepted':
+      update(task, { accepted: event.stamp, parked: null, idleSince: event.at, settledAt: event.at });
+      task.change = event.change ?? task.change;
+      if (session) update(session, { unsettled: false, refused: [] });
+      break;
+    case 'tried':
+      task.tried = { basis: event.basis, findings: event.findings };
+      break;
+    case 'doubted':
+      task.doubted = true;
+      break;
+    case 'made-ignored':
+      task.madeIgnored = event.paths;
+      break;
+    case 'hook-refused':
+      task.hookRefusals++;
+      if (!task.change) break;
+      if (task.pin) task.pin = { ...task.pin, base: event.base };
+      update(task, { change: null, landed: null, commitFailed: null, strays: [] });
+      break;
+    case 'landed':
+      task.landed = { tree: event.tree, at: event.at, all: true };
+      update(task, { change: event.change, committed: null });
+      break;
+    case 'worktree-removed':
+      if (task.pin) task.pin = { ...task.pin, worktree: null };
+      // Nothing of its own has ever run in the checkout.
+      update(task, { idleSince: 0, strays: [] });
+      break;
+    case 'reverted':
+      task.reverted = { strays: event.strays, change: event.change };
+      break;
+    case 'restored':
+      // With no blob to compare, Brigade's own writing of them cannot pass for a person's save.
+      task.strays = [
+        ...task.strays,
+        ...(task.reverted?.strays ?? []).map((stray) => ({ ...stray, blob: '' })),
+      ];
+      task.reverted = null;
+      break;
+    case 'committed':
+      task.committed = { commit: event.commit, left: event.left ?? [] };
+      task.commitFailed = null;
+      break;
+    case 'commit-failed':
+      task.commitFailed = { at: event.at, reason: event.reason };
+      break;
+    case 'parked':
+      task.parked = { at: event.at, reason: event.reason };
+      break;
+    case 'replanning':
+      task.replanAskedAt = event.at;
+      break;
+    case 'told':
+      task.answers.push({ at: event.at, text: event.text, fresh: true });
+      task.parked = null;
+      // The person's answer is a new brief, so a piece that has failed on opus may try again.
+      task.replanned ||= !event.decision && session?.model === 'opus' && task.result?.outcome === 'failed';
+      break;
+    case 'started':
+    case 'check-replaced':
+    case 'undone':
+      break;
+  }
+}
+
+/** Its work is in and nothing is pending, so its pin binds it no longer. */
+export function isClosed(task: TaskHistory): boolean {
+  return (task.result?.outcome === 'passed' || task.accepted !== null) && !task.sessions.at(-1)?.unsettled;
+}
+
+/** When its work was last found good or accepted, or 0. */
+export const closedAt = (task: TaskHistory | undefined): number =>
+  task && (task.result?.outcome === 'passed' || task.accepted !== null) ? task.settledAt : 0;
+
+/** Why it has been cut short since `since`, and since its last result or answer. */
+export function cutsOf(task: TaskHistory, since: number): Cut[] {
+  const from = Math.max(since, task.settledAt, task.answers.at(-1)?.at ?? 0);
+  const settled = task.sessions.findLastIndex(({ unsettled }) => !unsettled);
+  return task.sessions
+    .slice(settled + 1)
+    .flatMap(cutsOfSession)
+    .filter(({ at }) => at >= from);
+}
+
+/** All of its worktree has landed, and nothing works there any more. */
+export function isWorktreeSpent({ pin, landed, checking, sessions }: TaskHistory): boolean {
+  return (
+    Boolean(pin?.worktree && landed?.all) && !checking && sessions.every(({ endedAt }) => endedAt !== null)
+  );
+}

@@ -1,0 +1,96 @@
+import { type Job, PLAN, type Problem, type Review } from '../model/job';
+import type { Route } from '../model/route';
+import type { Wave } from '../model/state';
+import { type Place, warning } from '../plan/problem';
+import { lensesFor } from '../route/review-focus';
+import { isReviewStage, stageAsks } from '../route/stages';
+
+/** Brigade's own checks verify, and the planner has planned. */
+const COVERED_ANYWAY = ['plan', 'verify'];
+
+/** Held stages are planned for like any other, and wait at their gate. Shipping is left to the person until they approve it. */
+function stagesToCover(route: Route): string[] {
+  return [...route.route, ...Object.keys(route.held).filter((stage) => stage !== 'ship')].filter(
+    (stage) => !COVERED_ANYWAY.includes(stage),
+  );
+}
+
+export interface Coverage {
+  /** Whether any row says what it covers. The column is optional. */
+  stated: boolean;
+  missing: string[];
+  unknown: string[];
+}
+
+export function coverageOf(job: Job, route: Route): Coverage {
+  const tags = new Set([...job.pieces, ...job.reviews].flatMap(({ covers }) => covers));
+  return {
+    stated: tags.size > 0,
+    missing: stagesToCover(route).filter((stage) => !tags.has(stage)),
+    unknown: [...tags].filter((tag) => !(tag in route.triggeredBy)),
+  };
+}
+
+/** Warnings only: a gap never fails a job. */
+export function coverageProblems(job: Job, route: Route | null | undefined): Problem[] {
+  const coverage = route && coverageOf(job, route);
+  if (!coverage?.stated) return [];
+  const at = (tag?: string): Place => ({
+    file: PLAN,
+    line: (job.pieces.find(({ covers }) => tag && covers.includes(tag)) ?? job.pieces[0])?.line ?? 1,
+  });
+  return [
+    ...coverage.missing.map((stage) =>
+      warning('coverage-missing', at(), `No row covers the stage ${stage} of this job's route.`),
+    ),
+    ...coverage.unknown.map((tag) =>
+      warning('unknown_covers', at(tag), `"${tag}" under Covers is not a stage of this job's route.`),
+    ),
+  ];
+}
+
+const asksOf = (stages: string[], route: Route): string =>
+  stages.map((stage) => `- ${stage} (${route.triggeredBy[stage]}): ${stageAsks(stage)}`).join('\n');
+
+export function routeBriefing(route: Route): string {
+  const parts = [
+    `Brigade routed this goal. If you split it, add a last column, Covers, to the plan's table. Name each of these stages in the row of a piece or a review that does it, and no other tag:\n${asksOf(stagesToCover(route), route)}`,
+    'ship' in route.held &&
+      'The user has not approved pushing, publishing or deploying. Plan no such step: the job ends before it.',
+    route.route.includes('ship') &&
+      'Give ship to one piece, alone in the last wave and after a review, that owns what a release changes, such as the changelog.',
+    isHeldBack(route) &&
+      'The user has yet to approve the destructive part of this goal. So split the job whatever its size, and do none of it yourself.',
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
+const isHeldBack = (route: Route): boolean =>
+  Object.values(route.held).some((awaited) => awaited.includes('destructive-approved'));
+
+export function askForCoverage(missing: string[], route: Route): string {
+  return `No row of the plan covers these stages of the route. Add each to the Covers cell of the row that does it, or add a row, then stop:\n${asksOf(missing, route)}`;
+}
+
+/** What a review must look for: the route's review stages, and those that the changed paths call for. */
+export function lensesOf(
+  route: Route | null,
+  review: Review,
+  changed: string[],
+): { stage: string; paths: string[] }[] {
+  const touched = lensesFor(changed);
+  const routed = review.wave === null ? Object.keys(route?.triggeredBy ?? {}) : [];
+  const named = [...new Set([...review.covers, ...routed])].filter(
+    (stage) => isReviewStage(stage) && !touched.some((lens) => lens.stage === stage),
+  );
+  return [...touched, ...named.map((stage) => ({ stage, paths: [] }))];
+}
+
+const RISKY = ['security-review', 'migration-review'];
+
+export function isRisky({ pieces }: Wave): boolean {
+  const touched = lensesFor(pieces.flatMap(({ files }) => files.map(({ path }) => path)));
+  return [...touched.map(({ stage }) => stage), ...pieces.flatMap(({ covers }) => covers)].some((stage) =>
+    RISKY.includes(stage),
+  );
+}

@@ -1,0 +1,110 @@
+import { explain } from '../rules/retry-policy';
+import type { Fingerprint, Proc } from '../model/events';
+import type { Entry, Report } from '../model/job';
+import type { Status } from '../model/state';
+import { lastParagraph, oneLine } from '../model/display/format';
+import type { SessionHistory } from './history/session-history';
+import type { TaskHistory } from './history/task-history';
+
+/** What only the world outside can tell. */
+export interface Facts {
+  now: number;
+  alive(proc: Proc): boolean;
+  /** Whether a file of the workspace still has these bytes. */
+  holds(path: string, print: Fingerprint): boolean;
+  /** The commit that is checked out, where that can be told without git. */
+  head(): string | null;
+}
+
+export interface Standing {
+  status: Status;
+  note: string;
+}
+
+/** How long after its launch a session's hooks may stay silent. */
+const HANDSHAKE_MS = 15_000;
+
+export function isOpen(session: SessionHistory | undefined, facts: Facts): session is SessionHistory {
+  return session !== undefined && session.endedAt === null && facts.alive(session.proc);
+}
+
+export function isUnguarded(session: SessionHistory, facts: Facts): boolean {
+  return !session.guarded && session.launchedAt !== null && facts.now - session.launchedAt >= HANDSHAKE_MS;
+}
+
+/** The standing that a session or a check gives the task while it has not come to a result. */
+export function standingInFlight(task: TaskHistory, facts: Facts): Standing | null {
+  if (task.checking && facts.alive(task.checking.proc)) {
+    return { status: 'checking', note: 'Brigade is running its check.' };
+  }
+  const session = task.sessions.at(-1);
+  if (!session) return null;
+  const { message, phase, unsettled, failure } = session;
+  const cause = failure && explain({ kind: failure.kind, message });
+  if (!isOpen(session, facts)) {
+    if (!unsettled) return null;
+    return {
+      status: 'interrupted',
+      note: (cause ?? oneLine(message, 400)) || 'Its session ended before it was done.',
+    };
+  }
+  if (isUnguarded(session, facts)) {
+    return {
+      status: 'needs-you',
+      note: "Unguarded: Brigade's hooks have not reported in. Answer any question in the chat. If there is none, hooks are switched off in Claude Code.",
+    };
+  }
+  if (phase === 'asking') return { status: 'needs-you', note: `Asks for permission: ${message}` };
+  // Talking over finished work does not unfinish it.
+  if (!unsettled && (phase === 'idle' || session.outcome === 'passed')) return null;
+  if (phase === 'working') {
+    const preparing = task.pin?.worktree && !task.prepared ? 'Setting up its worktree' : 'Starting';
+    return { status: 'running', note: (session.guarded && session.activity.at(-1)?.text) || preparing };
+  }
+  return {
+    status: failure || session.handoff?.file ? 'interrupted' : 'needs-you',
+    note: (cause ?? lastParagraph(message)) || 'It stopped without reporting.',
+  };
+}
+
+/** The standing that its last result or its last entry gives it. Null if it has not been worked on. */
+export function standingAtRest(
+  task: TaskHistory,
+  last: Entry | undefined,
+  mark: Report | null,
+): Standing | null {
+  const { result } = task;
+  const confirmed = (stamp: string | null): boolean => stamp !== null && last?.stamp === stamp;
+  if (confirmed(task.accepted))
+    return { status: 'accepted', note: 'You accepted it without a passing check.' };
+  if (result && result.outcome !== 'passed' && !task.accepted) {
+    const unclaimed = result.onlyStrays && result.outcome === 'blocked';
+    return { status: unclaimed ? 'needs-you' : result.outcome, note: result.reason };
+  }
+  if (result && confirmed(result.stamp)) {
+    if (task.strays.length > 0) return { status: 'needs-you', note: 'Files outside its own have changed.' };
+    if (task.builtOn)
+      return {
+        status: 'reported',
+        note: `Built on piece ${task.builtOn}, which was undone. Verify it again.`,
+      };
+    if (result.doubts?.length) return { status: 'unproven', note: result.doubts.join(' ') };
+    return { status: 'verified', note: result.reason };
+  }
+  if (wasUndone(last)) return null;
+  switch (last?.status ?? mark) {
+    case 'done':
+      return { status: 'reported', note: 'Not checked on this machine.' };
+    case 'partial':
+      return { status: 'failed', note: 'Its last progress entry says that it is not finished.' };
+    case 'blocked':
+      return { status: 'blocked', note: 'Its last progress entry says that it is blocked.' };
+    default:
+      return null;
+  }
+}
+
+/** Read from the entry, not the journal, so that a teammate's clone knows it too. */
+export function wasUndone(last: Entry | undefined): boolean {
+  return Boolean(last?.stamp && last.text.includes('Outcome: undone'));
+}

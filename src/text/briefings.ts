@@ -1,0 +1,150 @@
+import { bounded } from '../guards/truncate';
+import type { ProseHit } from '../guards/prose/judge';
+import type { Config } from '../model/config';
+import type { CheckRun, Result, Stray } from '../model/events';
+import { PROGRESS } from '../model/job';
+import { blocks, piecesOf } from '../model/queries';
+import type { State, Task } from '../model/state';
+import { listed, oneLine, taskSubject } from '../model/display/format';
+import { stageAsks } from '../route/stages';
+
+/** Claude Code cuts a hook's text at 10,000 characters. */
+const MOST_BRIEFING = 9500;
+
+export function failureText(runs: CheckRun[], most: number): string {
+  const failures = runs.filter(blocks);
+  return failures
+    .map((run) => {
+      const end = run.timedOut ? 'ran out of time' : `exit ${run.exit}`;
+      const output = bounded(run.output.trim(), most / failures.length);
+      return `$ ${run.command}\n${output}\n(${end})`;
+    })
+    .join('\n\n');
+}
+
+/** For a worker, who may want more than the head and the tail. */
+function withLogs(runs: CheckRun[], most: number): string {
+  const text = failureText(runs, most);
+  const logs = runs.filter(blocks).map(({ log }) => log);
+  return text.includes(' left out …]') ? `${text}\nThe whole output: ${logs.join(' ')}` : text;
+}
+
+/** What a worker inherits from the sessions before it. */
+export interface Past {
+  result: Result | null;
+  answers: string[];
+  /** Newest first. */
+  handoffs: string[];
+}
+
+export const NO_PAST: Past = { result: null, answers: [], handoffs: [] };
+
+const NOBODY_THERE =
+  'Nobody is watching. If you cannot go on, end with one plain question and your recommendation. Never spend money, sign up for anything, handle credentials or contact anyone: stub such a step and note it in your entry.';
+
+/** Told to a worker beside its prompt. The contract is repeated because a grant or an edit may have changed it. */
+export function workerBriefing(
+  task: Pick<Task, 'id' | 'owns' | 'checks'> & { projectChecks?: string[] },
+  past: Past,
+  config: Config,
+  unattended: boolean,
+): string {
+  const name = taskSubject(task.id);
+  const { result, answers, handoffs } = past;
+  const later = (task.projectChecks ?? []).filter((check) => !task.checks.includes(check));
+  const parts = [
+    `Brigade runs this session. You may change only: ${listed(task.owns, 60)}.`,
+    `Before you finish, run each of these checks yourself. Brigade runs them again, and each must pass:\n${task.checks.join('\n')}`,
+    'At least one must depend on your work. Delete, skip or loosen no test or check script unless your prompt asks for it.',
+    later.length > 0 && `Break none of these, which run after your wave:\n${later.join('\n')}`,
+    `When you finish, or cannot go on, append an entry to ${PROGRESS} headed "## ${name}: <title>" with the line "- Status: done" (or partial, or blocked). Where your prompt gives no fitting subject for your commit, add "- Commit: <subject>" in the style of git log.`,
+    unattended && NOBODY_THERE,
+    ...answers.map((answer) => `An earlier question was answered so: ${bounded(answer, 1000)}`),
+    handoffs.length > 0 &&
+      `Earlier sessions left their work in place, and these notes (the newest first, which wins):\n\n${bounded(handoffs.join('\n\n---\n\n'), 6000)}`,
+    result && `An earlier attempt left its work in place and ended so: ${result.reason}`,
+    result && withLogs(result.checks, handoffs.length > 0 ? 1000 : config.outputCharacters),
+  ];
+  return bounded(parts.filter(Boolean).join('\n\n'), MOST_BRIEFING);
+}
+
+export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean, config: Config): string {
+  const failure = withLogs(runs, config.outputCharacters);
+  const paths = listed(
+    strays.map(({ path }) => path),
+    20,
+  );
+  return [
+    failure &&
+      `Brigade ran your check and it failed. Mend the work, not the check, then report and stop again.\n\n${failure}`,
+    isolated &&
+      strays.length > 0 &&
+      `You changed files that you do not own: ${paths}. Put them back (git restore, or remove those you added), or stop and say why you need them.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** `lenses` are the review stages that the route, or the paths that really changed, call for. */
+export function reviewerBriefing(
+  diffFile: string,
+  lenses: { stage: string; paths: string[] }[],
+  findings: string,
+): string {
+  const asks = lenses.map(
+    ({ stage, paths }) =>
+      `- ${stage}: ${stageAsks(stage)}${paths.length > 0 ? ` See ${listed(paths, 8)}.` : ''}`,
+  );
+  return [
+    `Brigade runs this review. The job's own diff, without the user's unrelated work, is in ${diffFile}. Review that rather than git diff.`,
+    'You may run things, but change no project file. Your last message is saved as the review: give each defect as a list item that starts with file:line, then a line of its own, VERDICT: CLEAN or VERDICT: DEFECTS.',
+    ...(findings ? [findings] : []),
+    ...(asks.length > 0 ? [`Also look through these lenses:\n${asks.join('\n')}`] : []),
+  ].join('\n\n');
+}
+
+export const ASK_FOR_VERDICT =
+  'Your review has no verdict. Answer with one line only: VERDICT: CLEAN or VERDICT: DEFECTS.';
+
+/** The job's state in a few lines, so that the planner need not work it out from the files. */
+export function plannerDigest(state: State): string {
+  const piece = (task: Task): string => {
+    const tried = task.attempts.map(({ model, outcome }) => `${model} ${outcome}`).join(', ');
+    const parts = [
+      `- ${task.id} ${oneLine(task.title, 60)} (wave ${task.wave}): ${task.prompt ? task.status : 'no prompt yet'}`,
+      task.doubts.join(' '),
+      task.files.length > 0 &&
+        `changed ${listed(
+          task.files.map(({ path }) => path),
+          8,
+        )}`,
+      task.checkRuns.some(blocks) || task.status === 'failed' || task.status === 'blocked'
+        ? `tried: ${tried || task.model}. ${task.note}\n${failureText(task.checkRuns, 1200)}`.trim()
+        : null,
+    ];
+    return parts.filter(Boolean).join('; ');
+  };
+  const reviews = state.reviews.flatMap(({ id, answer, fix }) =>
+    answer
+      ? [
+          `- review ${id}: ${answer.verdict ?? 'no verdict'} in ${answer.file}${fix ? `; fix ${fix.status}` : ''}`,
+        ]
+      : [],
+  );
+  const lines = [
+    'Brigade digest of this job ("verified" means that Brigade ran the check):',
+    ...piecesOf(state).map(piece),
+    ...reviews,
+    ...state.outline.map((line) => `- outlined: ${oneLine(line)}`),
+    ...state.problems.map(({ file, line, message }) => `- problem at ${file}:${line}: ${message}`),
+  ];
+  return bounded(lines.join('\n'), 6000);
+}
+
+export function askForPlainWords(what: string, hits: ProseHit[]): string {
+  const found = listed(
+    hits.map(({ text }) => `"${text}"`),
+    8,
+  );
+  return `Brigade: your ${what} leans on filler (${found}). Answer with it once more in plain words, keeping every fact. Use no tool: Brigade saves your answer itself.`;
+}

@@ -1,0 +1,78 @@
+import { POLICIES } from '../rules/retry-policy';
+import type { Step } from '../model/intent';
+import { LOOKS } from '../model/display/status-style';
+import { outcomeOf, verdictOf } from '../model/display/summary';
+import { allThatNeedsYou, tasksOf } from '../model/queries';
+import { isLive } from '../model/run';
+import { grantStep } from '../model/display/shared-steps';
+import { isBusy, isStuck, type State } from '../model/state';
+import { belongsTo, oneLine, taskSubject } from '../model/display/format';
+import { isFinished, pressingStep } from '../scheduler/next-steps';
+
+/** Something worth interrupting a person for. */
+export interface News {
+  text: string;
+  needsYou: boolean;
+  step?: Step;
+  task?: string;
+}
+
+/** What has come to need the person, a verdict, and the end of a run. */
+export function newsBetween(before: State, now: State): News[] {
+  if (isLive(before.run) && !isLive(now.run)) {
+    return [
+      {
+        text: outcomeOf(now, isFinished(now)).slice(0, 2).join(' '),
+        needsYou: false,
+        step: { verb: 'show-report', label: 'Show report' },
+      },
+    ];
+  }
+  const known = new Map(tasksOf(before).map((task) => [task.id, task]));
+  const { tasks, others } = allThatNeedsYou(now);
+  const ofTasks = tasks.flatMap((task): News[] => {
+    const [was, name] = [known.get(task.id), taskSubject(task.id)];
+    const refusal = task.refused.find(({ path }) => !was?.refused.some((other) => other.path === path));
+    if (refusal)
+      return [
+        {
+          text: `${name} wants to change ${refusal.path}, which ${belongsTo(refusal.owners)}.`,
+          needsYou: true,
+          task: task.id,
+          step: grantStep(task, refusal.path),
+        },
+      ];
+    // What the person did themselves, such as a stop or a change to the plan, is no news to them.
+    const fromWork =
+      was && (isBusy(was.status) || was.handled) && task.note !== POLICIES.stopped.says && !task.handedOff;
+    if (!fromWork || !isStuck(task.status) || task.refused.length > 0) return [];
+    return [
+      {
+        text: `${name}: ${LOOKS[task.status].words.toLowerCase()}. ${oneLine(task.note, 160)}`,
+        needsYou: true,
+        task: task.id,
+        step: pressingStep(task)[0],
+      },
+    ];
+  });
+  const waiting = others.filter(({ item }) => !before.waiting.some((other) => other.item === item));
+  const verdicts = now.reviews.filter(
+    ({ id, answer }) =>
+      answer &&
+      !isLive(now.run) &&
+      answer.text !== before.reviews.find((review) => review.id === id)?.answer?.text,
+  );
+  return [
+    ...ofTasks,
+    ...waiting.map(({ task, text }) => ({
+      text: `${task ? `${taskSubject(task)}: ` : ''}${oneLine(text, 160)}`,
+      needsYou: true,
+    })),
+    ...verdicts.map((review): News => ({
+      text: `${review.task.title}: ${verdictOf(review)}.`,
+      needsYou: false,
+      task: review.task.id,
+      step: { verb: 'show-verdict', task: review.task.id, label: 'Show verdict' },
+    })),
+  ];
+}

@@ -1,0 +1,196 @@
+// The write-only renderings: report.md, decisions.md and the text of a pull request.
+import { checkNotes, findingsOfJob, proofWords, resultWords } from '../model/display/check-summary';
+import type { CheckRun } from '../model/events';
+import { waveName } from '../model/display/status-style';
+import { beforeGoingOn, outcomeOf, verdictOf } from '../model/display/summary';
+import {
+  costOf,
+  keptDefects,
+  needsYou,
+  standInOf,
+  tasksOf,
+  timeOf,
+  wavesAndProof,
+  WHOLE_JOB,
+  worksOnFiles,
+} from '../model/queries';
+import { type Decision, isLive } from '../model/run';
+import type { Attempt, ReviewState, State, Task } from '../model/state';
+import {
+  capitalised,
+  count,
+  dollars,
+  duration,
+  fileAndLine,
+  oneLine,
+  taskSubject,
+} from '../model/display/format';
+import { asCodeSpan } from '../plan/markdown/inline';
+import { isFinished } from '../scheduler/next-steps';
+
+/** Anybody's words stay words: no link, image, HTML, heading or table cell can begin in them. */
+const text = (words: string, most = 600): string => oneLine(words, most).replace(/[\\|<[\]]|^[#>]/g, '\\$&');
+const code = (words: string): string => asCodeSpan(oneLine(words, 200)).replaceAll('|', '\\|');
+const list = (items: string[], none: string): string =>
+  items.length > 0 ? items.map((item) => `- ${item}`).join('\n') : none;
+const who = (task: string | null): string => (task ? `**${taskSubject(task)}:** ` : '');
+
+function decisionsOf({ decisions }: State): string {
+  const each = ({ task, question, answer, reason }: Decision): string =>
+    `${who(task)}${text(question)}\n  - Answer: ${text(answer)}\n  - Reason: ${text(reason)}`;
+  return `## Decided on your behalf\n\n${list(decisions.map(each), 'Nothing.')}`;
+}
+
+function waitingOf(state: State): string {
+  const unlisted = tasksOf(state).filter(
+    (task) => needsYou(task) && !state.waiting.some(({ item }) => item === task.id),
+  );
+  const items = [
+    ...state.waiting.map(
+      ({ task, text: words, answerable }) =>
+        `${who(task)}${text(words)}${answerable ? `\n  - To answer: \`brigade answer ${task} "…"\`` : ''}`,
+    ),
+    ...unlisted.map(({ id, note }) => `${who(id)}${text(note)}`),
+  ];
+  return `## Waiting on you\n\n${list(items, 'Nothing.')}`;
+}
+
+const evidence = (runs: CheckRun[]): string =>
+  runs.map((run) => `${code(run.command)} ${resultWords(run)} in ${duration(run.ms)}`).join('; ');
+
+/** A long list names only what did not simply pass. */
+function briefEvidence(runs: CheckRun[]): string {
+  const notable = runs.filter(({ exit, flaky }) => exit !== 0 || flaky);
+  if (runs.length <= 4 || notable.length === runs.length) return evidence(runs);
+  return [evidence(notable), `${count(runs.length - notable.length, 'check')} passed`]
+    .filter(Boolean)
+    .join('; ');
+}
+
+function attemptText(attempt: Attempt): string {
+  const { model, outcome, failure } = attempt;
+  const standIn = standInOf(attempt);
+  return `${standIn ? `${text(standIn)} for ` : ''}${model} ${outcome ?? 'under way'}${failure ? ` (${text(failure, 200)})` : ''}`;
+}
+
+function piecesTable(state: State): string {
+  const row = (task: Task): string[] => {
+    const cost = costOf(task.attempts);
+    const started = task.attempts.length > 0;
+    return [
+      text(`${task.id} ${task.title}`, 80),
+      task.status,
+      task.commit ?? '',
+      briefEvidence(task.checkRuns),
+      task.attempts.map(attemptText).join(' → '),
+      started ? duration(timeOf(task)) : '',
+      cost === null ? (started ? 'unknown' : '') : dollars(cost),
+    ];
+  };
+  const rows = tasksOf(state).filter(worksOnFiles).map(row);
+  const head = ['Piece', 'Status', 'Commit', 'Check', 'Attempts', 'Time', 'Cost'];
+  const table =
+    rows.length > 0
+      ? [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
+      : '';
+  return ['## Pieces', table].filter(Boolean).join('\n\n');
+}
+
+function checksOf(state: State): string[] {
+  const before = state.project.before ?? [];
+  const together = wavesAndProof(state)
+    .filter(({ checkRuns }) => checkRuns.length > 0)
+    .map(
+      ({ number, checkRuns }) =>
+        `${waveName(number)}${number > WHOLE_JOB ? ' together' : ''}: ${briefEvidence(checkRuns)}`,
+    );
+  const items = [
+    ...checkNotes(state).map((note) => text(note)),
+    ...(before.length > 0 ? [`Before the job: ${evidence(before)}`] : []),
+    ...together,
+  ];
+  return items.length > 0 ? ['## Checks', list(items, '')] : [];
+}
+
+function findingsOf(state: State, kind: 'doubts' | 'remarks'): string[] {
+  const items = findingsOfJob(state, kind).map(({ who, text: words }) => `**${who}:** ${text(words)}`);
+  return items.length > 0 ? [kind === 'doubts' ? '## Unproven' : '## Worth a look', list(items, '')] : [];
+}
+
+function verdicts(state: State): string {
+  const each = (review: ReviewState): string => {
+    const defects = keptDefects(review).map(
+      ({ file, line, text: words }) =>
+        `\n  - ${file ? `${code(fileAndLine(file, line))} ` : ''}${text(words, 300)}`,
+    );
+    return `${review.task.title}: ${verdictOf(review)}${defects.join('')}`;
+  };
+  return `## Verdict\n\n${list(state.reviews.map(each), 'No review yet.')}`;
+}
+
+function howToGoOn(state: State): string {
+  if (isLive(state.run))
+    return 'The run is still going. `brigade watch` follows it, and `brigade stop` ends it.';
+  if (isFinished(state))
+    return '`brigade finish`, or **Finish job** on the board, drafts the pull request text and archives the job. Nothing is pushed unless you say so.';
+  const approvals = state.gates.map(
+    ({ approval }) => `\`brigade approve ${approval.replace('-approved', '')}\` releases what is held. `,
+  );
+  return `${approvals.join('')}${beforeGoingOn(state)}\`brigade run\` goes on, and nothing verified is done again.`;
+}
+
+const page = (...parts: string[]): string => `${parts.join('\n\n')}\n`;
+
+export function reportOf(state: State): string {
+  const outcome = outcomeOf(state, isFinished(state)).map((line) => text(line, 1000));
+  return page(
+    `# Report: ${text(state.goal, 200)}`,
+    outcome.join('  \n'),
+    ...findingsOf(state, 'doubts'),
+    waitingOf(state),
+    decisionsOf(state),
+    piecesTable(state),
+    ...checksOf(state),
+    ...findingsOf(state, 'remarks'),
+    verdicts(state),
+    '## How to go on',
+    howToGoOn(state),
+  );
+}
+
+export const decisionsPage = (state: State): string =>
+  page('# Decisions', waitingOf(state), decisionsOf(state));
+
+export function pullRequestOf(state: State): string {
+  const pieces = tasksOf(state)
+    .filter(worksOnFiles)
+    .map(
+      (task) =>
+        `${text(capitalised(task.title), 120)}${task.commit ? ` (${task.commit})` : ''}: ${task.status}${task.checkRuns.length > 0 ? `. ${evidence(task.checkRuns)}` : ''}`,
+    );
+  const checked = [
+    proofWords(state),
+    ...checkNotes({ ...state, project: { ...state.project, noWorktrees: null } }),
+  ]
+    .filter(Boolean)
+    .map((line) => text(line));
+  const open = state.waiting.map(({ task, text: words }) => `${who(task)}${text(words)}`);
+  return page(
+    `# ${text(state.goal, 200)}`,
+    '## What changed',
+    list(
+      [
+        ...pieces,
+        ...state.waves.flatMap(({ number, checkRuns }) =>
+          number === WHOLE_JOB ? `Built in one session. ${evidence(checkRuns)}` : [],
+        ),
+      ],
+      'Built in one session.',
+    ),
+    ...findingsOf(state, 'doubts'),
+    ...(checked.length > 0 ? ['## Checks', list(checked, '')] : []),
+    verdicts(state),
+    ...(state.decisions.length > 0 ? [decisionsOf(state).replace('on your behalf', 'along the way')] : []),
+    ...(open.length > 0 ? ['## Left open', list(open, '')] : []),
+  );
+}

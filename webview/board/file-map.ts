@@ -1,0 +1,65 @@
+import type { FileChange } from '../../src/model/events';
+import { isPattern, matcher } from '../../src/model/path-patterns';
+import { tasksOf, worksOnFiles } from '../../src/model/queries';
+import type { State, Task } from '../../src/model/state';
+
+/** One task's concern with one path. */
+export interface Mark {
+  task: string;
+  wave: number;
+  kind: 'owns' | 'stray' | 'refused';
+  change: FileChange | null;
+}
+
+export interface FileRow {
+  /** A file, or a pattern as the plan writes it. */
+  path: string;
+  marks: Mark[];
+  /** Two pieces of one wave own it. */
+  overlap: boolean;
+}
+
+/** Every path that the job names or has touched, with who owns, changed or strayed into it. Sorted as a tree. */
+export function fileRows(state: State): FileRow[] {
+  const lastWave = state.waves.at(-1)?.number ?? 0;
+  const tasks = tasksOf(state).filter(worksOnFiles);
+  const waveOf = (task: Task): number =>
+    task.wave ??
+    state.waves.find(({ fix }) => fix === task)?.number ??
+    state.reviews.find(({ fix }) => fix === task)?.wave ??
+    lastWave;
+  const rows = new Map<string, Mark[]>();
+  const mark = (path: string, task: Task, kind: Mark['kind']): void => {
+    const marks = rows.get(path) ?? [];
+    rows.set(path, marks);
+    if (marks.some((other) => other.task === task.id)) return;
+    marks.push({
+      task: task.id,
+      wave: waveOf(task),
+      kind,
+      change: task.files.find((file) => file.path === path) ?? null,
+    });
+  };
+  for (const task of tasks) {
+    for (const { path } of task.strays) mark(path, task, 'stray');
+    for (const { path } of task.refused) mark(path, task, 'refused');
+    // A fix owns all of the job, so only what it changed says anything.
+    const owns = task.role === 'piece' ? task.owns.filter((path) => !path.startsWith('!')) : [];
+    for (const path of [...owns, ...task.files.map((file) => file.path)]) mark(path, task, 'owns');
+  }
+  const paths = [...rows.keys()];
+  for (const task of tasks.filter(
+    ({ role, owns }) => role === 'piece' && owns.some((path) => isPattern(path) || path.endsWith('/')),
+  )) {
+    for (const path of paths.filter(matcher(task.owns))) mark(path, task, 'owns');
+  }
+  const inTreeOrder = (path: string): string => path.replaceAll('/', '\0');
+  return [...rows]
+    .sort(([a], [b]) => (inTreeOrder(a) < inTreeOrder(b) ? -1 : 1))
+    .map(([path, marks]) => {
+      const waves = marks
+        .filter(({ kind, task }) => kind === 'owns' && /^\d/.test(task))
+        .map(({ wave }) => wave);
+      return { path, marks, overlap: new Set(waves).size < waves.length };
+    });
+}
