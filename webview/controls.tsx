@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { resultWords } from '../src/model/display/check-summary';
+import { capitalised, duration, fileAndLine, percent } from '../src/model/display/format';
+import type { Tone } from '../src/model/display/status-style';
 import type { CheckRun, FileChange } from '../src/model/events';
 import type { Intent, Step, Verb } from '../src/model/intent';
-import type { Tone } from '../src/model/display/status-style';
 import type { ToPage } from '../src/model/protocol';
-import { capitalised, duration, fileAndLine, percent } from '../src/model/display/format';
 import { ask, send } from './host';
 
 export function Icon({ name, tone }: { name: string; tone?: Tone }): ReactNode {

@@ -1,9 +1,9 @@
 import type { CheckRun } from '../src/model/events';
-import { blocks } from '../src/model/queries';
+import { isBlockingFailure } from '../src/model/queries';
 
 /** The few lines of a failing check that say most, for a card. */
 export function gist(runs: CheckRun[]): string {
-  const lines = (runs.find(blocks)?.output ?? '')
+  const lines = (runs.find(isBlockingFailure)?.output ?? '')
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean);

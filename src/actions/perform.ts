@@ -1,25 +1,25 @@
+import type { Workspace } from '../io/workspace';
+import { capitalised, listed, taskName } from '../model/display/format';
 import type { Intent, Verb } from '../model/intent';
 import { Refusal } from '../model/refusal';
-import { capitalised, listed, taskName } from '../model/display/format';
-import type { Workspace } from '../io/workspace';
-import { accept } from './task/accept';
-import { changeTask, usePlan } from './task/change-task';
+import { findTask, loadJob } from './base/job-view';
+import { checkWave } from './checks/check-wave';
+import { verify } from './checks/verify';
 import { commit } from './commit/commit';
 import { addDefect, answerTask, approve, dismiss } from './job/answers';
 import { startFix, startWaveFix } from './roles/fix';
-import { handOff } from './task/handoff';
-import type { How, Launch } from './session/open-session';
 import { nextWave } from './roles/planner';
 import { resume, takeOver } from './roles/resume';
 import { startReview } from './roles/reviewer';
-import { steerRun } from './unattended/control-run';
-import { settle } from './checks/verify';
-import { startWave } from './task/start';
+import type { Launch, LaunchOptions } from './session/open-session';
 import { stop } from './session/stop';
+import { accept } from './task/accept';
+import { changeTask, usePlan } from './task/change-task';
+import { handOff } from './task/handoff';
+import { startWave } from './task/start';
 import { claimAsMine, restore, revert } from './task/strays';
 import { undo } from './task/undo';
-import { look, taskIn } from './base/job-view';
-import { checkWave } from './checks/check-wave';
+import { steerRun } from './unattended/control-run';
 
 /** The verbs that need nothing more from the person. The rest show or ask something, which is the door's job. */
 export type PlainVerb = Exclude<
@@ -34,24 +34,24 @@ export type Performed = Launch[] | string | void;
 export async function perform(
   workspace: Workspace,
   intent: Intent & { verb: PlainVerb },
-  how: How,
+  options: LaunchOptions,
 ): Promise<Performed> {
   const id = (): string => {
     if (!intent.task) throw new Refusal('Name a piece.', 'setup');
-    return taskIn(look(workspace), intent.task).id;
+    return findTask(loadJob(workspace), intent.task).id;
   };
   switch (intent.verb) {
     case 'start':
     case 'retry':
     case 'resume':
     case 'redo':
-      return [await resume(workspace, id(), how)];
+      return [await resume(workspace, id(), options)];
     case 'take-over':
-      return [await takeOver(workspace, id(), how)];
+      return [await takeOver(workspace, id(), options)];
     case 'hand-off':
-      return handOff(workspace, id(), how);
+      return handOff(workspace, id(), options);
     case 'answer':
-      return answerTask(workspace, id(), intent.text, how);
+      return answerTask(workspace, id(), intent.text, options);
     case 'approve':
       return approve(workspace, intent.item);
     case 'dismiss':
@@ -66,19 +66,19 @@ export async function perform(
     case 'stop-run':
       return steerRun(workspace, 'stopping');
     case 'start-wave':
-      return startWave(workspace, intent.wave, how);
+      return startWave(workspace, intent.wave, options);
     case 'next-wave': {
-      const next = await nextWave(workspace, how);
+      const next = await nextWave(workspace, options);
       return typeof next === 'string' ? next : [next];
     }
     case 'review':
-      return [await startReview(workspace, intent.task, how)];
+      return [await startReview(workspace, intent.task, options)];
     case 'fix':
-      return [await startFix(workspace, intent.task, how)];
+      return [await startFix(workspace, intent.task, options)];
     case 'fix-wave':
-      return [await startWaveFix(workspace, intent.wave, how)];
+      return [await startWaveFix(workspace, intent.wave, options)];
     case 'check':
-      await settle(workspace, id(), null);
+      await verify(workspace, id(), null);
       return;
     case 'check-wave':
       return checkWave(workspace, intent.wave);

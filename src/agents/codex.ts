@@ -1,8 +1,8 @@
 // All that is known of Codex. It runs no hook of Brigade's: its sandbox and the diff audit guard it.
 import { basename } from 'node:path';
+import { listed, oneLine } from '../model/display/format';
 import { jsonIn } from '../model/json';
 import type { Effort } from '../model/models';
-import { listed, oneLine } from '../model/display/format';
 
 export interface CodexSession {
   writes: boolean;

@@ -1,3 +1,3 @@
-import { load } from '../io/store/compile-cache';
+import { loadCached } from '../io/store/compile-cache';
 
-load('cli-body.js', /^[a-z]{1,12}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other');
+loadCached('cli-body.js', /^[a-z]{1,12}$/.exec(process.argv[2] ?? '')?.[0] ?? 'other');

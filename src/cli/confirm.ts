@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import { findWorkspace, type Workspace } from '../io/workspace';
 import { isTrusted, trust } from '../io/store/trust';
+import { findWorkspace, type Workspace } from '../io/workspace';
 import { Refusal } from '../model/refusal';
 import { plain } from './print';
 

@@ -1,12 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { adopt } from '../actions/adopt-chat';
 import { onHook } from '../actions/drivers/on-hook';
-import { readSignal } from '../agents/claude/hook-events';
+import { readHookEvent } from '../agents/claude/hook-events';
 import { printJson } from './print';
 
 /** Not for people: the hook program calls it with a hook's payload on standard input. */
 export async function hook(what: string, subject: string): Promise<number> {
-  const signal = readSignal(await text(process.stdin));
-  printJson(await (what === 'adopt' ? adopt(subject, signal) : onHook(subject, signal)));
+  const event = readHookEvent(await text(process.stdin));
+  printJson(await (what === 'adopt' ? adopt(subject, event) : onHook(subject, event)));
   return 0;
 }

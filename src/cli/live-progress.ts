@@ -1,16 +1,16 @@
 import { clearScreenDown, moveCursor } from 'node:readline';
-import type { View } from '../actions/base/job-view';
+import type { JobView } from '../actions/base/job-view';
 import { checkNotes } from '../model/display/check-summary';
+import { clock, dollars, duration, oneLine, percent, taskName, taskSubject } from '../model/display/format';
 import { waveName } from '../model/display/status-style';
 import { runWords, verdictOf } from '../model/display/summary';
 import { doneAmong, piecesOf, tasksOf, timeOf, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, isStuck, isUnderWay, type State } from '../model/state';
-import { clock, dollars, duration, oneLine, percent, taskName, taskSubject } from '../model/display/format';
 import { paint, plain, show } from './print';
 
 /** Shows a job as it changes: a line for each change, and on a terminal a live block below those. */
-export function progressDisplay(): (view: View) => void {
+export function progressDisplay(): (view: JobView) => void {
   const told = new Map<string, string>();
   let drawn = 0;
   return ({ state }) => {

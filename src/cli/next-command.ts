@@ -1,9 +1,9 @@
-import type { Step } from '../model/intent';
+import { fileAndLine } from '../model/display/format';
 import { runWords } from '../model/display/summary';
+import type { Step } from '../model/intent';
 import { piecesOf, PROOF } from '../model/queries';
 import { isLive } from '../model/run';
 import type { State } from '../model/state';
-import { fileAndLine } from '../model/display/format';
 import { isFinished, nextSteps } from '../scheduler/next-steps';
 import { plain } from './print';
 

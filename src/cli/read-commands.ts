@@ -1,16 +1,16 @@
 import { relative, resolve } from 'node:path';
-import { look, refuseWithoutJob } from '../actions/base/job-view';
-import { findWorkspace, type Workspace } from '../io/workspace';
-import { isInside } from '../io/process/platform';
+import { loadJob, refuseWithoutJob } from '../actions/base/job-view';
 import { realTarget, slashed } from '../io/paths';
+import { isInside } from '../io/process/platform';
+import { findWorkspace, type Workspace } from '../io/workspace';
+import { count } from '../model/display/format';
 import { outcomeOf } from '../model/display/summary';
 import { ownersOf } from '../model/path-patterns';
-import { count } from '../model/display/format';
 import { isFinished } from '../scheduler/next-steps';
 import { reportOf } from '../text/report';
 import type { Flags } from './confirm';
-import { problemsJson, statusJson } from './status-json';
 import { printJson, say, show } from './print';
+import { problemsJson, statusJson } from './status-json';
 import { problemLine, statusLines } from './status-text';
 
 /** A path as typed, from wherever the user stands, as the workspace names it. */
@@ -21,14 +21,14 @@ export function inWorkspace({ root }: Workspace, typed: string): string {
 }
 
 export function status(flags: Flags): number {
-  const { state } = look(findWorkspace(process.cwd()));
+  const { state } = loadJob(findWorkspace(process.cwd()));
   if (flags.json) printJson(statusJson(state));
   else show(statusLines(state));
   return 0;
 }
 
 export function lint(flags: Flags): number {
-  const view = look(findWorkspace(process.cwd()));
+  const view = loadJob(findWorkspace(process.cwd()));
   const [{ problems }, { pieces }] = [view.state, view.job];
   if (problems.length === 0) refuseWithoutJob(view);
   if (flags.json) printJson({ problems: problemsJson(problems) });
@@ -43,7 +43,7 @@ export function lint(flags: Flags): number {
 }
 
 export function owner(paths: string[], flags: Flags): number {
-  const view = look(findWorkspace(process.cwd()));
+  const view = loadJob(findWorkspace(process.cwd()));
   refuseWithoutJob(view);
   const owners = paths.map((typed) => [typed, ownersOf(view.job.pieces, inWorkspace(view, typed))] as const);
   if (flags.json) printJson(Object.fromEntries(owners));
@@ -52,7 +52,7 @@ export function owner(paths: string[], flags: Flags): number {
 }
 
 export function report(flags: Flags): number {
-  const view = look(findWorkspace(process.cwd()));
+  const view = loadJob(findWorkspace(process.cwd()));
   if (!view.state.run) refuseWithoutJob(view);
   if (flags.json)
     printJson({ outcome: outcomeOf(view.state, isFinished(view.state)), ...statusJson(view.state) });

@@ -1,22 +1,22 @@
+import { type JobView, loadJob } from '../actions/base/job-view';
 import { refuseDuringRun } from '../actions/base/refusals';
 import { followRun, startRun, steerRun } from '../actions/unattended/control-run';
+import { preflight } from '../actions/unattended/preflight';
 import type { RunRequest } from '../actions/unattended/run-request';
-import { termsOfRun } from '../actions/unattended/preflight';
 import { supervise } from '../actions/unattended/supervise';
-import { look, type View } from '../actions/base/job-view';
 import { findWorkspace, openWorkspace, type Workspace } from '../io/workspace';
 import { readDeadline } from '../model/deadline';
-import { REPORT } from '../model/job';
 import { outcomeOf } from '../model/display/summary';
+import { REPORT } from '../model/job';
 import { Refusal } from '../model/refusal';
-import { isLive, type RunOptions, type Term, USUAL_RUN } from '../model/run';
+import { isLive, type PreflightRow, type RunOptions, USUAL_RUN } from '../model/run';
 import type { State } from '../model/state';
 import { isFinished } from '../scheduler/next-steps';
 import { confirm, type Flags, trustedWorkspace } from './confirm';
-import { statusJson } from './status-json';
-import { paint, plain, printJson, say, show } from './print';
 import { progressDisplay } from './live-progress';
+import { paint, plain, printJson, say, show } from './print';
 import { approvalsIn, type RouteFlags, routingOf } from './route';
+import { statusJson } from './status-json';
 import { waitingLines } from './status-text';
 
 export interface RunFlags extends Flags, RouteFlags, Partial<Omit<RunOptions, 'until'>> {
@@ -45,21 +45,21 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
   const awaitTurn = async (): Promise<void> =>
     refuseDuringRun(await followRun(workspace, () => undefined, waiting));
   await awaitTurn();
-  const terms = await termsOfRun(workspace, request);
+  const terms = await preflight(workspace, request);
   if (!flags.json) show([...terms.flatMap(termLines), '']);
   await confirm('Nobody will be asked anything while it runs.', 'Run unattended?', flags);
   let started: string | null = null;
   while (started === null) {
     // Another that was waiting may be quicker.
     started = await startRun(workspace, request, flags.detach ?? false).catch(async (error: unknown) => {
-      if (!isLive(look(workspace).state.run)) throw error;
+      if (!isLive(loadJob(workspace).state.run)) throw error;
       await awaitTurn();
       return null;
     });
   }
   if (!flags.json) say(started);
   if (flags.detach) {
-    if (flags.json) printJson(statusJson(look(workspace).state));
+    if (flags.json) printJson(statusJson(loadJob(workspace).state));
     else say('"brigade watch" follows it, and "brigade stop" ends it.');
     return 0;
   }
@@ -73,7 +73,7 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
   return showEnd(view, flags);
 }
 
-function termLines({ name, lines, warning }: Term): string[] {
+function termLines({ name, lines, warning }: PreflightRow): string[] {
   return lines.map(
     (line, index) =>
       `${paint(warning ? 'yellow' : 'bold', (index === 0 ? `${name}${warning ? ' (!)' : ''}` : '').padEnd(27))}${plain(line)}`,
@@ -84,8 +84,8 @@ function termLines({ name, lines, warning }: Term): string[] {
 function stopOnSignals(workspace: Workspace): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.removeAllListeners(signal).on(signal, () => {
-      if (look(workspace).state.run?.status === 'stopping' && signal === 'SIGINT') process.exit(1);
-      if (isLive(look(workspace).state.run)) steerRun(workspace, 'stopping');
+      if (loadJob(workspace).state.run?.status === 'stopping' && signal === 'SIGINT') process.exit(1);
+      if (isLive(loadJob(workspace).state.run)) steerRun(workspace, 'stopping');
     });
   }
 }
@@ -99,7 +99,7 @@ export async function superviseHere(): Promise<number> {
 
 export async function watch(flags: Flags & { in?: string }): Promise<number> {
   const workspace = findWorkspace(flags.in ?? process.cwd());
-  if (!look(workspace).state.run)
+  if (!loadJob(workspace).state.run)
     throw new Refusal('No unattended run has been started here. "brigade run" starts one.');
   return showEnd(await followRun(workspace, flags.json ? () => undefined : progressDisplay()), flags);
 }
@@ -108,7 +108,7 @@ const wentThrough = (state: State): boolean =>
   isFinished(state) &&
   !state.waiting.some(({ steps, holdsGreen }) => holdsGreen || steps.some(({ verb }) => verb === 'commit'));
 
-function showEnd({ state }: View, flags: Flags): number {
+function showEnd({ state }: JobView, flags: Flags): number {
   if (flags.json) printJson(statusJson(state));
   else
     show([

@@ -1,4 +1,4 @@
-import { examine, isReady } from '../actions/setup/doctor';
+import { diagnose, isReady } from '../actions/setup/doctor';
 import { HOOKS_CONSENT, installHooks, removeHooks } from '../actions/setup/hooks-plugin';
 import { findWorkspace } from '../io/workspace';
 import { Refusal } from '../model/refusal';
@@ -21,7 +21,7 @@ export async function hooks(what: string, flags: Flags): Promise<number> {
 const COLOURS = { ok: 'green', optional: 'dim', warning: 'yellow', error: 'red' } as const;
 
 export async function doctor(flags: Flags): Promise<number> {
-  const findings = await examine(findWorkspace(process.cwd()));
+  const findings = await diagnose(findWorkspace(process.cwd()));
   if (flags.json) printJson({ findings });
   else {
     show(

@@ -1,8 +1,8 @@
 import { flakyChecks } from '../model/display/check-summary';
+import { runWords } from '../model/display/summary';
 import type { CheckRun } from '../model/events';
 import type { Problem } from '../model/job';
-import { runWords } from '../model/display/summary';
-import { blocks, costOf, piecesOf } from '../model/queries';
+import { costOf, isBlockingFailure, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
 import { isFinished, nextSteps } from '../scheduler/next-steps';
 import { commandLineFor } from './next-command';
@@ -43,7 +43,7 @@ export function statusJson(state: State): object {
     waves: state.waves.map(({ number, together, checkRuns, culprits, doubts, fix }) => ({
       wave: number,
       together,
-      failing: together === 'failed' ? commandsOf(checkRuns.filter(blocks)) : [],
+      failing: together === 'failed' ? commandsOf(checkRuns.filter(isBlockingFailure)) : [],
       culprits,
       doubts,
       fix: fix && task(fix),
@@ -54,7 +54,7 @@ export function statusJson(state: State): object {
     proof: proof && {
       status: proof.together,
       commit: proof.commit,
-      failing: commandsOf(proof.checkRuns.filter(blocks)),
+      failing: commandsOf(proof.checkRuns.filter(isBlockingFailure)),
       fix: proof.fix && task(proof.fix),
     },
     reviews: state.reviews.flatMap(({ id, answer, fix }) => {

@@ -1,9 +1,9 @@
 import { checkNotes, proofWords } from '../model/display/check-summary';
-import type { Problem } from '../model/job';
+import { belongsTo, count, fileAndLine, listed, oneLine, taskSubject } from '../model/display/format';
 import { waveName } from '../model/display/status-style';
+import type { Problem } from '../model/job';
 import { piecesOf } from '../model/queries';
 import { isBusy, isDone, isStuck, type State, type Task } from '../model/state';
-import { belongsTo, count, fileAndLine, listed, oneLine, taskSubject } from '../model/display/format';
 import { failureText } from '../text/briefings';
 import { nextLines } from './next-command';
 import { paint, plain } from './print';

@@ -1,33 +1,33 @@
-import { changeTask } from '../actions/task/change-task';
-import { runAttempt } from '../actions/drivers/retry';
-import { exclusive } from '../actions/lock/job-lock';
-import type { How, Launch } from '../actions/session/open-session';
+import { findTask, loadJob } from '../actions/base/job-view';
+import { runWithRetries } from '../actions/drivers/retry';
 import { JobExists, newJob } from '../actions/job/new-job';
+import { withJobLock } from '../actions/lock/job-lock';
 import { perform, type PlainVerb } from '../actions/perform';
-import { followRun, steerRun } from '../actions/unattended/control-run';
-import { CheckoutBusy } from '../actions/task/start';
+import type { Launch, LaunchOptions } from '../actions/session/open-session';
 import { stop } from '../actions/session/stop';
-import { look, taskIn } from '../actions/base/job-view';
+import { changeTask } from '../actions/task/change-task';
+import { CheckoutBusy } from '../actions/task/start';
+import { followRun, steerRun } from '../actions/unattended/control-run';
 import { findWorkspace, type Workspace } from '../io/workspace';
 import { checkNotes } from '../model/display/check-summary';
+import { taskName } from '../model/display/format';
 import type { Intent } from '../model/intent';
 import type { PieceChange } from '../model/job';
 import { tasksOf, wavesAndProof } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isLive } from '../model/run';
 import { isBusy, isDone, type State } from '../model/state';
-import { taskName } from '../model/display/format';
 import { atTerminal, confirm, type Flags, trustedWorkspace } from './confirm';
-import { statusJson } from './status-json';
+import { progressDisplay } from './live-progress';
 import { nextLines } from './next-command';
 import { plain, printJson, say, show } from './print';
-import { progressDisplay } from './live-progress';
 import { inWorkspace } from './read-commands';
 import { type RouteFlags, routingOf } from './route';
+import { statusJson } from './status-json';
 import { failureLines, problemLine, reviewLines, statusLines, taskLines } from './status-text';
 
 /** With no terminal there is nobody to chat with. */
-const howFor = (flags: Flags): How => ({
+const launchOptionsFor = (flags: Flags): LaunchOptions => ({
   mode: flags.headless || flags.json || !atTerminal() ? 'headless' : 'chat',
 });
 
@@ -37,31 +37,34 @@ export async function act(
 ): Promise<number> {
   const workspace = await trustedWorkspace(flags);
   const paths = intent.paths?.length ? intent.paths.map((path) => inWorkspace(workspace, path)) : undefined;
-  const how: How =
-    intent.verb === 'start-wave' ? { mode: 'headless' } : { ...howFor(flags), isolate: flags.worktree };
-  const done = await perform(workspace, { ...intent, paths }, how).catch((error: unknown) => {
+  const options: LaunchOptions =
+    intent.verb === 'start-wave'
+      ? { mode: 'headless' }
+      : { ...launchOptionsFor(flags), isolate: flags.worktree };
+  const done = await perform(workspace, { ...intent, paths }, options).catch((error: unknown) => {
     throw error instanceof CheckoutBusy ? new Refusal(`${error.message} Add --worktree.`) : error;
   });
-  if (Array.isArray(done)) return runAll(workspace, done, how, flags);
+  if (Array.isArray(done)) return runAll(workspace, done, options, flags);
 
-  const view = look(workspace);
+  const view = loadJob(workspace);
   if (flags.json) printJson({ ...statusJson(view.state), message: done });
   else if (done) say(done);
-  else show(intent.task ? outcomeLines(view.state, [taskIn(view, intent.task).id]) : statusLines(view.state));
+  else
+    show(intent.task ? outcomeLines(view.state, [findTask(view, intent.task).id]) : statusLines(view.state));
   if (intent.verb === 'check-wave')
     return wavesAndProof(view.state).some(({ together }) => together === 'failed') ? 1 : 0;
-  return intent.verb === 'check' && intent.task && taskIn(view, intent.task).status !== 'verified' ? 1 : 0;
+  return intent.verb === 'check' && intent.task && findTask(view, intent.task).status !== 'verified' ? 1 : 0;
 }
 
 export async function plan(goal: string, flags: Flags & RouteFlags & { split?: boolean }): Promise<number> {
   const workspace = await trustedWorkspace(flags);
   const request = { goal, from: process.cwd(), split: flags.split, routing: routingOf(flags) };
-  const launch = await newJob(workspace, request, howFor(flags)).catch(async (error: unknown) => {
+  const launch = await newJob(workspace, request, launchOptionsFor(flags)).catch(async (error: unknown) => {
     if (!(error instanceof JobExists)) throw error;
     await confirm(error.message, 'Archive it?', flags);
-    return newJob(workspace, { ...request, archive: true }, howFor(flags));
+    return newJob(workspace, { ...request, archive: true }, launchOptionsFor(flags));
   });
-  return runAll(workspace, [launch], howFor(flags), flags);
+  return runAll(workspace, [launch], launchOptionsFor(flags), flags);
 }
 
 export async function set(id: string, change: PieceChange, flags: Flags): Promise<number> {
@@ -70,20 +73,20 @@ export async function set(id: string, change: PieceChange, flags: Flags): Promis
     ...change,
     owns: change.owns?.map((path) => (path.startsWith('!') ? path : inWorkspace(workspace, path))),
   });
-  const view = look(workspace);
-  show([...taskLines(taskIn(view, id)), ...view.state.problems.map(problemLine)]);
+  const view = loadJob(workspace);
+  show([...taskLines(findTask(view, id)), ...view.state.problems.map(problemLine)]);
   return 0;
 }
 
 export async function stopAll(flags: Flags): Promise<number> {
   const workspace = findWorkspace(process.cwd());
-  const live = isLive(look(workspace).state.run);
+  const live = isLive(loadJob(workspace).state.run);
   if (live) {
     steerRun(await trustedWorkspace(flags), 'stopping');
     await followRun(workspace, () => undefined);
     say('The run has stopped. "brigade report" says how far it got.');
   }
-  const open = tasksOf(look(workspace).state).filter(({ session, status }) => session ?? isBusy(status));
+  const open = tasksOf(loadJob(workspace).state).filter(({ session, status }) => session ?? isBusy(status));
   if (open.length === 0 && !live) say('Nothing is running.');
   for (const { id } of open) {
     await stop(await trustedWorkspace(flags), id);
@@ -92,7 +95,12 @@ export async function stopAll(flags: Flags): Promise<number> {
   return 0;
 }
 
-async function runAll(workspace: Workspace, launches: Launch[], how: How, flags: Flags): Promise<number> {
+async function runAll(
+  workspace: Workspace,
+  launches: Launch[],
+  options: LaunchOptions,
+  flags: Flags,
+): Promise<number> {
   const ids = launches.map(({ task }) => task);
   const headless = launches.some(({ mode }) => mode === 'headless');
   const stopping = new AbortController();
@@ -105,12 +113,12 @@ async function runAll(workspace: Workspace, launches: Launch[], how: How, flags:
   process.removeAllListeners('SIGTERM').on('SIGTERM', stopThem);
   if (headless && !flags.json) for (const { title } of launches) say(`Running headless: ${title}`);
   const display = headless && !flags.json && process.stdout.isTTY ? progressDisplay() : null;
-  const ticking = display && setInterval(() => display(look(workspace)), 1000);
+  const ticking = display && setInterval(() => display(loadJob(workspace)), 1000);
 
   const ends = await Promise.allSettled(
-    launches.map((launch) => runAttempt(workspace, launch, how, stopping.signal)),
+    launches.map((launch) => runWithRetries(workspace, launch, options, stopping.signal)),
   );
-  const view = await exclusive(workspace, (desk) => desk);
+  const view = await withJobLock(workspace, (view) => view);
   const { state } = view;
   if (ticking) clearInterval(ticking);
   display?.(view);

@@ -1,21 +1,22 @@
 import * as vscode from 'vscode';
 import { hooksInstalled, refreshHooks } from '../actions/setup/hooks-plugin';
+import { offerCommandLine } from './chats/terminal-path';
 import { registerCommands } from './commands/register-commands';
-import { showDefects } from './views/defect-comments';
-import { showLenses } from './views/code-lenses';
-import { log, logChanges, report } from './log';
+import { serveStored } from './commands/show-documents';
+import { log, showError } from './log';
 import { handleMessage } from './pages/messages';
-import { raiseNotices } from './views/notifications';
 import { Pages } from './pages/pages';
-import { showProblems } from './views/plan-problems';
 import { Projects } from './projects';
 import { noteSaves } from './user-saves';
-import { serveStored } from './commands/show-documents';
+import { showLenses } from './views/code-lenses';
+import { showDefects } from './views/defect-comments';
+import { showNotifications } from './views/notifications';
+import { Warnings } from './views/ownership-warnings';
+import { showProblems } from './views/plan-problems';
 import { showStatus } from './views/status-bar';
-import { offerCommandLine } from './chats/terminal-path';
+import { logChanges } from './views/status-log';
 import { showTree } from './views/tree';
 import { warnOnTyping } from './views/typing-warning';
-import { Warnings } from './views/ownership-warnings';
 
 export function activate(context: vscode.ExtensionContext): void {
   if (hooksInstalled()) refreshHooks();
@@ -23,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const pages: Pages = new Pages(
     context.extensionUri,
     projects,
-    (page, message) => void handleMessage(pages, page, message).catch(report),
+    (page, message) => void handleMessage(pages, page, message).catch(showError),
   );
   context.subscriptions.push(
     log,
@@ -41,7 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     offerCommandLine(context.environmentVariableCollection),
     warnOnTyping(projects),
     noteSaves(projects),
-    raiseNotices(projects, pages),
+    showNotifications(projects, pages),
     // A closed chat may leave a worktree to remove, or changes that no hook has seen.
     vscode.window.onDidCloseTerminal(() =>
       projects.all.forEach((project) => project.view.history.sessions.size > 0 && project.auditSoon()),

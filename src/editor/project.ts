@@ -1,14 +1,14 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
+import { type JobView, loadJob } from '../actions/base/job-view';
 import { watchedTasks } from '../actions/changes/audit-changes';
 import { auditAll } from '../actions/lock/job-lock';
-import { look, type View } from '../actions/base/job-view';
-import { isInside } from '../io/process/platform';
-import { openWorkspace } from '../io/workspace';
+import { isCache } from '../guards/tool-output';
 import { slashed } from '../io/paths';
+import { isInside } from '../io/process/platform';
 import { trust } from '../io/store/trust';
 import { watchHead, watchJournal } from '../io/store/watch';
-import { isCache } from '../guards/tool-output';
+import { openWorkspace } from '../io/workspace';
 import { inRecord } from '../model/job';
 import { isAnyBusy, tasksOf } from '../model/queries';
 import { messageOf } from '../model/refusal';
@@ -22,7 +22,7 @@ const LIVENESS_MS = 2000;
 
 /** One workspace folder's job, kept up to date from its files and its journal. */
 export class Project implements vscode.Disposable {
-  view: View;
+  view: JobView;
   /** The state at the look before this one. Null at the first. */
   before: State | null = null;
   /** The tasks whose next session this window opens, once they have left their note. */
@@ -44,7 +44,7 @@ export class Project implements vscode.Disposable {
     readonly folder: vscode.WorkspaceFolder,
     private readonly onChange: (project: Project) => void,
   ) {
-    this.view = look({ root: openWorkspace(folder.uri.fsPath).root, repo: null });
+    this.view = loadJob({ root: openWorkspace(folder.uri.fsPath).root, repo: null });
     this.refreshSoon();
   }
 
@@ -69,7 +69,7 @@ export class Project implements vscode.Disposable {
     this.before = this.looked ? this.view.state : null;
     this.looked = true;
     try {
-      this.view = look(openWorkspace(this.folder.uri.fsPath));
+      this.view = loadJob(openWorkspace(this.folder.uri.fsPath));
       this.failure = null;
       this.watch();
     } catch (error) {
@@ -170,7 +170,7 @@ export class Project implements vscode.Disposable {
     }
     if (
       this.refreshing === undefined &&
-      (inRecord(path) || [...history.tasks.values()].some(({ prints }) => path in prints))
+      (inRecord(path) || [...history.tasks.values()].some(({ fingerprints: prints }) => path in prints))
     )
       this.refreshSoon();
     if (this.auditing !== 'again' && !isCache(path) && watchedTasks(this.view).length > 0) this.auditSoon();

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { noteSaved } from '../actions/base/write-record';
 import { watchedTasks } from '../actions/changes/audit-changes';
 import { filesAt } from '../io/files';
-import { noteSaved } from '../actions/base/write-record';
 import type { Projects } from './projects';
 
 /** What the person does through the editor is theirs, whatever a worker is running at that moment. */

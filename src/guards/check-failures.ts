@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { CheckRun } from '../model/events';
-import { isManifest } from './lock-files';
 import { ownedBy } from './file-writes';
+import { isManifest } from './lock-files';
 
 export const passed = (run: CheckRun): boolean => run.exit === 0;
 

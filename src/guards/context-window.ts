@@ -2,7 +2,7 @@ import type { Config } from '../model/config';
 import type { Context } from '../model/events';
 
 /** Whether it is time for a fresh session. */
-export function isFull(
+export function isContextFull(
   { tokens, window }: Context,
   limits: Pick<Config, 'handoffPercent' | 'handoffTokens'>,
 ): boolean {

@@ -1,8 +1,8 @@
+import { belongsTo, taskName, taskSubject } from '../model/display/format';
 import { CONTEXT, inRecord, PROGRESS } from '../model/job';
 import { isWeaker, modelNamed } from '../model/models';
 import { matcher, ownersOf } from '../model/path-patterns';
 import type { Ticket } from '../model/ticket';
-import { belongsTo, taskName, taskSubject } from '../model/display/format';
 import { isLockOfOwned } from './lock-files';
 import { isCache } from './tool-output';
 

@@ -27,7 +27,7 @@ const RESERVED: [string, RegExp][] = [
 ];
 
 /** The reserved subject that a question or an answer touches, if any. The adviser is asked to defer these too. */
-export function reservedIn(text: string): string | null {
+export function humanOnlyTopicIn(text: string): string | null {
   const words = text.toLowerCase().replace(/[`*_]/g, '').replace(/\s+/g, ' ');
   return RESERVED.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
 }

@@ -1,7 +1,7 @@
 import type { Stray } from '../model/events';
+import { isSharedNotes, ownedBy } from './file-writes';
 import { isLockOfOwned } from './lock-files';
 import { isCache } from './tool-output';
-import { isSharedNotes, ownedBy } from './file-writes';
 
 /** A file that differs from the task's snapshot. */
 export interface Difference {
@@ -28,7 +28,7 @@ export interface Call {
   path: string | null;
 }
 
-export interface Scene {
+export interface StrayContext {
   owns: string[];
   calls: Call[];
   /** Nobody else works in a worktree. */
@@ -50,7 +50,7 @@ export interface Sorted {
 /** File times come from a coarser clock than the journal's. */
 export const CLOCK_SLACK_MS = 15;
 
-export function sortDifferences(differences: Difference[], scene: Scene): Sorted {
+export function sortDifferences(differences: Difference[], scene: StrayContext): Sorted {
   const sorted: Sorted = { own: [], excused: [], strays: [] };
   const owned = ownedBy(scene.owns);
   const paths = differences.map(({ path }) => path);

@@ -1,7 +1,7 @@
 import type { Config } from '../model/config';
 
 /** One tool call, by digests of what was asked and what came back. */
-export interface Deed {
+export interface ToolCallDigest {
   call: string;
   result: string;
 }
@@ -9,7 +9,7 @@ export interface Deed {
 /** The result of a call that was refused as part of a loop. */
 export const LOOPING = 'loop';
 /** How many calls the guard needs to remember. */
-export const DEEDS_KEPT = 150;
+export const TOOL_CALLS_KEPT = 150;
 const LONGEST_CYCLE = 6;
 const MOST_REFUSALS = 3;
 
@@ -53,18 +53,18 @@ export interface Loop {
 
 /** Whether `call` would go on with a cycle of calls whose results do not change. */
 export function judgeLoop(
-  deeds: Deed[],
+  toolCalls: ToolCallDigest[],
   call: string,
   limits: Pick<Config, 'loopWarnAfter' | 'loopRefuseAfter'>,
 ): Loop | null {
-  const done = deeds.filter(({ result }) => result !== LOOPING);
+  const done = toolCalls.filter(({ result }) => result !== LOOPING);
   for (let period = 1; period <= LONGEST_CYCLE; period++) {
     const length = repeating(done, period);
-    if (length < period * 2 || !done.slice(-period).some((deed) => deed.call === call)) continue;
+    if (length < period * 2 || !done.slice(-period).some((toolCall) => toolCall.call === call)) continue;
     const what = period === 1 ? 'the same call' : `the same ${period} calls in turn`;
     const said = `You have made ${what} for ${length} calls, and the results have not changed.`;
     if (length >= Math.max(limits.loopRefuseAfter, period * 3)) {
-      const level = deeds.length - done.length >= MOST_REFUSALS ? 'fail' : 'refuse';
+      const level = toolCalls.length - done.length >= MOST_REFUSALS ? 'fail' : 'refuse';
       return {
         level,
         text: `${said} It is refused. Take another approach, or stop and say what is in the way.`,
@@ -77,13 +77,13 @@ export function judgeLoop(
 }
 
 /** How many of the last calls repeat with this period. */
-function repeating(deeds: Deed[], period: number): number {
-  let at = deeds.length - 1;
+function repeating(toolCalls: ToolCallDigest[], period: number): number {
+  let at = toolCalls.length - 1;
   while (
     at >= period &&
-    deeds[at]?.call === deeds[at - period]?.call &&
-    deeds[at]?.result === deeds[at - period]?.result
+    toolCalls[at]?.call === toolCalls[at - period]?.call &&
+    toolCalls[at]?.result === toolCalls[at - period]?.result
   )
     at--;
-  return Math.min(deeds.length, deeds.length - 1 - at + period);
+  return Math.min(toolCalls.length, toolCalls.length - 1 - at + period);
 }

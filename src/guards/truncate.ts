@@ -1,5 +1,5 @@
 /** Keeps the head and, as failures are summed up at the end, twice as much of the tail. */
-export function bounded(text: string, most: number): string {
+export function truncate(text: string, most: number): string {
   if (text.length <= most) return text;
   const head = text.slice(0, Math.floor(most / 3)).replace(/\n[^\n]*$/, '');
   const tail = text.slice(-Math.floor((most * 2) / 3)).replace(/^[^\n]*\n(?=.)/s, '');
@@ -24,5 +24,5 @@ export function linesThatSayWhy(text: string, files: string[], most: number): st
   };
   const both = around((line) => isAboutFiles(line) || isComplaint(line));
   const chosen = both.length <= most ? both : around(isComplaint) || around(isAboutFiles);
-  return bounded(chosen || text, most);
+  return truncate(chosen || text, most);
 }

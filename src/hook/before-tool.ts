@@ -4,23 +4,23 @@ import { join } from 'node:path';
 import type { Reply, ToolUse } from '../agents/claude/hook-events';
 import { judgeCommand } from '../guards/commands/judge';
 import { onlyReads } from '../guards/commands/read-only';
-import { callOf, DEEDS_KEPT, judgeLoop, LOOPING } from '../guards/tool-loops';
 import { judgeReach, judgeWrite, ownedBy, type WriteRefusal } from '../guards/file-writes';
-import { jsonIn } from '../model/json';
-import { HAND_OFF } from '../model/ticket';
-import { oneLine } from '../model/display/format';
+import { callOf, judgeLoop, LOOPING, TOOL_CALLS_KEPT } from '../guards/tool-loops';
 import {
-  addDeed,
-  forgetDeeds,
+  forgetToolCalls,
   handoffMark,
   isOutOfCalls,
-  lastDeeds,
+  lastToolCalls,
+  logToolCall,
   refusalMark,
   rewriteFile,
   tailOf,
 } from '../io/store/session-files';
+import { oneLine } from '../model/display/format';
+import { jsonIn } from '../model/json';
+import { HAND_OFF } from '../model/ticket';
 import { type HookCall, noteEvent, pathOf, summaryFor, targetOf, tell } from './call';
-import { handOver } from './delegate-to-cli';
+import { delegateToCli } from './delegate-to-cli';
 
 const WOULD_LEAK =
   "Your copy of the project holds the user's uncommitted files, so nothing ships from it. Stub this step, note it in your progress entry and go on.";
@@ -35,13 +35,13 @@ export function beforeTool(call: HookCall, use: ToolUse): Reply {
   const { ticket, folder } = call;
   const { session } = ticket;
   const summary = summaryFor(call, use);
-  const deed = callOf(use.tool, use.input);
-  const loop = judgeLoop(lastDeeds(folder, use.subagent, DEEDS_KEPT), deed, ticket.config);
+  const toolCall = callOf(use.tool, use.input);
+  const loop = judgeLoop(lastToolCalls(folder, use.subagent, TOOL_CALLS_KEPT), toolCall, ticket.config);
   if (loop?.level === 'fail' && !use.subagent) {
     noteEvent(call, { type: 'looped', session, summary });
     // A person who speaks to it again starts it with a clean slate.
-    forgetDeeds(folder);
-    handOver('session', folder, call.payload);
+    forgetToolCalls(folder);
+    delegateToCli('session', folder, call.payload);
     return { kind: 'halt', text: 'It kept repeating a refused call, so this attempt has failed.' };
   }
   const looping = loop && loop.level !== 'warn';
@@ -51,7 +51,7 @@ export function beforeTool(call: HookCall, use: ToolUse): Reply {
   if (refusal) {
     const { path, command, reason } = refusal;
     if (path) writeFileSync(refusalMark(folder), '');
-    addDeed(folder, use.subagent, deed, looping ? LOOPING : 'refused');
+    logToolCall(folder, use.subagent, toolCall, looping ? LOOPING : 'refused');
     noteEvent(call, {
       type: 'refused',
       session,
@@ -77,7 +77,7 @@ function onlyWordsWanted({ folder }: HookCall, use: ToolUse): Refused | null {
 }
 
 function judge(call: HookCall, use: ToolUse): Refused | null {
-  const { ticket, signal } = call;
+  const { ticket, event } = call;
   // Brigade makes a subagent's worktree only in a chat that it has launched.
   if (use.wantsWorktree && ticket.mode === 'adopted') return { reason: NO_WORKTREE };
   if (use.command === null) {
@@ -87,18 +87,18 @@ function judge(call: HookCall, use: ToolUse): Refused | null {
   }
   if (ticket.role === 'adviser' && !onlyReads(use.command))
     return { reason: 'An adviser only reads. Answer from what you have read.' };
-  const manifest = join(signal.cwd, 'package.json');
+  const manifest = join(event.cwd, 'package.json');
   const refused = judgeCommand(use.command, {
     approvals: ticket.approvals.filter(
       (approval) => approval !== 'ship-approved' || !ticket.holdsUncommitted,
     ),
-    folders: { cwd: signal.cwd, project: ticket.top },
+    folders: { cwd: event.cwd, project: ticket.top },
     isolated: ticket.top !== ticket.checkout,
     owns: (typed) => ownedBy(ticket.owns)(pathOf(call, typed) ?? ''),
     script: (name) =>
       jsonIn<{ scripts?: Record<string, string> }>(tailOf(manifest, 1024 ** 2))?.scripts?.[name],
   });
-  if (!refused) return judgeReach(ticket, `${signal.cwd}/ ${use.command}`);
+  if (!refused) return judgeReach(ticket, `${event.cwd}/ ${use.command}`);
   const approved = refused.kind === 'ship' && ticket.approvals.includes('ship-approved');
   return {
     reason: approved ? WOULD_LEAK : refused.reason,

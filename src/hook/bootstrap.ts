@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { load } from '../io/store/compile-cache';
+import { loadCached } from '../io/store/compile-cache';
 
 const payload = readFileSync(0, 'utf8');
 const event = /"hook_event_name": ?"(\w{1,30})"/.exec(payload)?.[1] ?? 'other';
-load<typeof import('./main')>(
+loadCached<typeof import('./main')>(
   'hook-body.js',
   payload.includes('"command"') ? `${event}-command` : event,
 ).main(payload);

@@ -1,19 +1,19 @@
 import { join, relative, resolve } from 'node:path';
-import { NO_REPLY, type Reply, type Signal, summaryOf, type ToolUse } from '../agents/claude/hook-events';
+import { type HookEvent, NO_REPLY, type Reply, summaryOf, type ToolUse } from '../agents/claude/hook-events';
 import type { Target } from '../guards/file-writes';
-import type { EventBody } from '../model/events';
-import type { Ticket } from '../model/ticket';
-import { appendEvents } from '../io/store/journal';
 import { realTarget, slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
+import { appendEvents } from '../io/store/journal';
 import { tailOf } from '../io/store/session-files';
-import { handOver } from './delegate-to-cli';
+import type { EventBody } from '../model/events';
+import type { Ticket } from '../model/ticket';
+import { delegateToCli } from './delegate-to-cli';
 
 /** One call of the hook, for one session. */
 export interface HookCall {
   folder: string;
   ticket: Ticket;
-  signal: Signal;
+  event: HookEvent;
   payload: string;
 }
 
@@ -25,14 +25,14 @@ export function noteEvent({ ticket }: HookCall, event: EventBody): Reply {
 export const tell = (text: string | null | undefined): Reply => (text ? { kind: 'tell', text } : NO_REPLY);
 
 export function lookForStrays({ ticket, folder, payload }: HookCall): void {
-  if (ticket.role !== 'planner' && ticket.role !== 'adviser') handOver('session', folder, payload);
+  if (ticket.role !== 'planner' && ticket.role !== 'adviser') delegateToCli('session', folder, payload);
 }
 
-export const transcriptTail = ({ signal }: HookCall): string => tailOf(signal.transcript, 256 * 1024);
+export const transcriptTail = ({ event }: HookCall): string => tailOf(event.transcript, 256 * 1024);
 
-export function targetOf({ ticket, signal }: HookCall, named: string | null): Target {
+export function targetOf({ ticket, event }: HookCall, named: string | null): Target {
   if (named === null) return { place: 'elsewhere' };
-  const file = realTarget(resolve(signal.cwd, named));
+  const file = realTarget(resolve(event.cwd, named));
   const gitFolders = [join(ticket.top, '.git'), resolve(ticket.state, '..', '..')];
   if (gitFolders.some((folder) => isInside(folder, file))) return { place: 'git' };
   if (isInside(ticket.top, file)) return { place: 'project', path: slashed(relative(ticket.cwd, file)) };

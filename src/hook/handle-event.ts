@@ -1,49 +1,49 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { classify } from '../agents/claude/api-failures';
-import { NO_REPLY, type Reply, type Signal } from '../agents/claude/hook-events';
+import { type HookEvent, NO_REPLY, type Reply } from '../agents/claude/hook-events';
 import { apiErrorIn, contextIn } from '../agents/claude/transcript';
 import { onlyReads } from '../guards/commands/read-only';
-import { isFull } from '../guards/context-window';
+import { isContextFull } from '../guards/context-window';
 import { callOf, resultOf } from '../guards/tool-loops';
+import { procOf } from '../io/process/process-identity';
+import {
+  chatPointer,
+  handoffMark,
+  logToolCall,
+  readTicket,
+  rewriteFile,
+  takeMessages,
+} from '../io/store/session-files';
 import type { EventBody } from '../model/events';
 import { worksOnFiles } from '../model/queries';
 import { HAND_OFF } from '../model/ticket';
-import { procOf } from '../io/process/process-identity';
-import {
-  addDeed,
-  chatPointer,
-  handoffMark,
-  readTicket,
-  rewriteFile,
-  takePost,
-} from '../io/store/session-files';
 import { beforeTool } from './before-tool';
 import { type HookCall, lookForStrays, noteEvent, tell, transcriptTail } from './call';
-import { handOver } from './delegate-to-cli';
+import { delegateToCli } from './delegate-to-cli';
 import { deniedTool, permissionFor } from './permission';
 import { hasSubagentWorktrees, ticketForCall } from './subagent-worktree';
 
-export function answer(folder: string, signal: Signal, payload: string): Reply {
-  const ticket = ticketForCall(readTicket(folder), signal);
+export function handleEvent(folder: string, event: HookEvent, payload: string): Reply {
+  const ticket = ticketForCall(readTicket(folder), event);
   const { session } = ticket;
-  const call: HookCall = { folder, ticket, signal, payload };
+  const call: HookCall = { folder, ticket, event, payload };
   const note = (event: EventBody): Reply => noteEvent(call, event);
-  if (signal.kind === 'end' && !signal.cleared && hasSubagentWorktrees(ticket))
-    handOver('session', folder, payload);
+  if (event.kind === 'end' && !event.cleared && hasSubagentWorktrees(ticket))
+    delegateToCli('session', folder, payload);
   if (ticket.closed) {
     // The user's own chat is theirs again once they have spoken in it.
-    if (ticket.mode === 'adopted' && signal.kind === 'prompt')
-      rmSync(chatPointer(signal.chat), { force: true });
-    return signal.kind === 'before-tool' ? { kind: 'halt', text: ticket.closed } : NO_REPLY;
+    if (ticket.mode === 'adopted' && event.kind === 'prompt')
+      rmSync(chatPointer(event.chat), { force: true });
+    return event.kind === 'before-tool' ? { kind: 'halt', text: ticket.closed } : NO_REPLY;
   }
-  switch (signal.kind) {
+  switch (event.kind) {
     case 'start': {
       const pid = Number(process.env.CLAUDE_PID);
       note({
         type: 'hello',
         session,
-        chat: signal.chat,
-        transcript: signal.transcript,
+        chat: event.chat,
+        transcript: event.transcript,
         proc: pid ? procOf(pid) : null,
       });
       return tell(ticket.briefing);
@@ -53,32 +53,32 @@ export function answer(folder: string, signal: Signal, payload: string): Reply {
       lookForStrays(call);
       rmSync(rewriteFile(folder), { force: true });
       note({ type: 'prompted', session });
-      return tell(takePost(folder));
+      return tell(takeMessages(folder));
     case 'before-tool':
-      return beforeTool(call, signal.use);
+      return beforeTool(call, event.use);
     case 'after-tool':
-      return afterTool(call, signal);
+      return afterTool(call, event);
     case 'permission':
-      return permissionFor(call, signal.use);
+      return permissionFor(call, event.use);
     case 'denied':
-      return deniedTool(call, signal.use);
+      return deniedTool(call, event.use);
     case 'stop':
     case 'worktree-wanted':
-      return handOver('session', folder, payload);
+      return delegateToCli('session', folder, payload);
     case 'subagent-stop':
-      return hasSubagentWorktrees(ticket) ? handOver('session', folder, payload) : NO_REPLY;
+      return hasSubagentWorktrees(ticket) ? delegateToCli('session', folder, payload) : NO_REPLY;
     case 'failure':
       return note({
         type: 'paused',
         session,
-        message: signal.error.message,
-        failure: classify(apiErrorIn(transcriptTail(call), signal.error)),
+        message: event.error.message,
+        failure: classify(apiErrorIn(transcriptTail(call), event.error)),
       });
     case 'interrupt':
       return note({ type: 'paused', session, message: 'You interrupted it.' });
     case 'end':
       // /clear ends a conversation. The hooks that Brigade gave the process go on; an adopted chat is let go.
-      if (signal.cleared && ticket.mode !== 'adopted') return NO_REPLY;
+      if (event.cleared && ticket.mode !== 'adopted') return NO_REPLY;
       return note({ type: 'ended', session });
     case 'other':
       return NO_REPLY;
@@ -87,18 +87,18 @@ export function answer(folder: string, signal: Signal, payload: string): Reply {
 
 function afterTool(
   call: HookCall,
-  { use, ms, output, window }: Extract<Signal, { kind: 'after-tool' }>,
+  { use, ms, output, window }: Extract<HookEvent, { kind: 'after-tool' }>,
 ): Reply {
   const { ticket, folder } = call;
   const { session } = ticket;
   const context = use.subagent ? undefined : contextIn(transcriptTail(call), window);
-  addDeed(folder, use.subagent, callOf(use.tool, use.input), resultOf(output));
+  logToolCall(folder, use.subagent, callOf(use.tool, use.input), resultOf(output));
   noteEvent(call, { type: 'tool-done', session, call: use.call, ms, context });
   if (use.command === null ? use.writes && ticket.config.ownership === 'warn' : !onlyReads(use.command))
     lookForStrays(call);
   if (use.subagent) return NO_REPLY;
-  const due = ticket.unattended && worksOnFiles(ticket) && context && isFull(context, ticket.config);
-  if (!due || existsSync(handoffMark(folder))) return tell(takePost(folder));
+  const due = ticket.unattended && worksOnFiles(ticket) && context && isContextFull(context, ticket.config);
+  if (!due || existsSync(handoffMark(folder))) return tell(takeMessages(folder));
   writeFileSync(handoffMark(folder), '');
   noteEvent(call, { type: 'handing-off', session });
   return tell(HAND_OFF);

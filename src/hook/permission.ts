@@ -1,7 +1,7 @@
 import type { Reply, ToolUse } from '../agents/claude/hook-events';
-import { callOf } from '../guards/tool-loops';
 import { isSharedNotes, ownedBy } from '../guards/file-writes';
-import { addDeed } from '../io/store/session-files';
+import { callOf } from '../guards/tool-loops';
+import { logToolCall } from '../io/store/session-files';
 import { type HookCall, noteEvent, pathOf, summaryFor } from './call';
 
 /** A permission question with nobody to ask. What the guards have let through and can vouch for is allowed. */
@@ -23,7 +23,7 @@ export function permissionFor(call: HookCall, use: ToolUse): Reply {
 }
 
 export function deniedTool(call: HookCall, use: ToolUse): Reply {
-  addDeed(call.folder, use.subagent, callOf(use.tool, use.input), 'denied');
+  logToolCall(call.folder, use.subagent, callOf(use.tool, use.input), 'denied');
   return noteEvent(call, { type: 'denied', session: call.ticket.session, summary: summaryFor(call, use) });
 }
 

@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readStatusLine } from '../agents/claude/stream';
-import { ANY_JOB } from '../model/events';
-import { taskName } from '../model/display/format';
 import { appendEvents } from '../io/store/journal';
 import { readTicket, tailOf } from '../io/store/session-files';
+import { taskName } from '../model/display/format';
+import { ANY_JOB } from '../model/events';
 
 /** Journals a chat's cost and the plan's usage when they change. Returns the line to show. */
-export function hearStatusLine(folder: string, payload: string): string {
+export function readAndJournalStatusLine(folder: string, payload: string): string {
   const { state, job, session, task, closed } = readTicket(folder);
   const { cost, usage } = readStatusLine(payload);
   const [file, heard] = [join(folder, 'status-line'), JSON.stringify([cost, usage])];

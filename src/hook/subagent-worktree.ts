@@ -1,12 +1,12 @@
 import { join, relative, resolve } from 'node:path';
-import type { Signal } from '../agents/claude/hook-events';
-import type { Ticket } from '../model/ticket';
+import type { HookEvent } from '../agents/claude/hook-events';
 import { subagentWorktreeAt, subagentWorktrees } from '../io/git/subagent-worktrees';
+import type { Ticket } from '../model/ticket';
 
 /** A subagent's worktree is guarded like the session's own folder, so its calls get a ticket that points there. */
-export function ticketForCall(ticket: Ticket, signal: Signal): Ticket {
-  if (!('use' in signal) || !signal.use.subagent) return ticket;
-  const worktree = subagentWorktreeAt(ticket.state, resolve(signal.cwd, signal.use.file ?? '.'));
+export function ticketForCall(ticket: Ticket, event: HookEvent): Ticket {
+  if (!('use' in event) || !event.use.subagent) return ticket;
+  const worktree = subagentWorktreeAt(ticket.state, resolve(event.cwd, event.use.file ?? '.'));
   if (!worktree) return ticket;
   const { top } = worktree;
   return { ...ticket, top, cwd: join(top, relative(ticket.top, ticket.cwd)), holdsUncommitted: true };

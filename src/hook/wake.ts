@@ -1,26 +1,26 @@
 // The Stop hook that a chat runs in the background, while it rests.
 import { existsSync, watch } from 'node:fs';
-import type { Signal } from '../agents/claude/hook-events';
-import type { Ticket } from '../model/ticket';
-import { appendEvents, readEvents } from '../io/store/journal';
+import type { HookEvent } from '../agents/claude/hook-events';
 import { isAlive, procOf } from '../io/process/process-identity';
-import { readTicket, refusalMark, takePost } from '../io/store/session-files';
+import { appendEvents, readEvents } from '../io/store/journal';
+import { readTicket, refusalMark, takeMessages } from '../io/store/session-files';
+import type { Ticket } from '../model/ticket';
 
 const POLL_MS = 1000;
 
-export function watchRestingChat(folder: string, signal: Signal): void {
+export function watchRestingChat(folder: string, event: HookEvent): void {
   const chat = procOf(Number(process.env.CLAUDE_PID ?? process.ppid));
   setInterval(() => isAlive(chat) || process.exit(0), POLL_MS).unref();
-  if (existsSync(refusalMark(folder))) waitForPost(folder);
-  if (signal.kind !== 'stop' || signal.background.length === 0) return;
+  if (existsSync(refusalMark(folder))) waitForMessages(folder);
+  if (event.kind !== 'stop' || event.background.length === 0) return;
   const ticket = readTicket(folder);
-  if (!ticket.unattended && !ticket.closed) pauseOverdueWait(ticket, signal.message);
+  if (!ticket.unattended && !ticket.closed) pauseOverdueWait(ticket, event.message);
 }
 
 /** Exit 2 from this hook starts a turn in an idle chat, which is how a grant reaches it. */
-function waitForPost(folder: string): void {
+function waitForMessages(folder: string): void {
   const deliver = (): void => {
-    const text = takePost(folder);
+    const text = takeMessages(folder);
     if (text) process.stderr.write(text, () => process.exit(2));
   };
   watch(folder, deliver);

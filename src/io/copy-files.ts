@@ -5,11 +5,12 @@ import { copyFile, link, mkdir, readlink, symlink, utimes } from 'node:fs/promis
 import { dirname, join, relative } from 'node:path';
 import { namesIn } from './files';
 import { git, gitList } from './git/run-git';
+import { withIndex } from './git/trees';
 import { realTarget, statOf } from './paths';
 import { isInside } from './process/platform';
-import { withIndex } from './git/trees';
 
-export type { Stats };
+/** What the file system says of a file, for callers that may not import `node:fs`. */
+export type FileStats = Stats;
 
 /** What lies in `top` and is not in the tree. A folder with nothing of the tree in it is one entry. */
 export function localEntries(top: string, tree: string): Promise<string[]> {

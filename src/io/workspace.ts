@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { digest } from '../model/digest';
-import { RECORD } from '../model/job';
+import { JOB_DIR } from '../model/job';
 import { foldersUp, slashed } from './paths';
 
 /** A working tree of a repository: the user's checkout, or a piece's worktree. */
@@ -27,7 +27,7 @@ export interface Workspace {
 /** The nearest folder at or above `from` that holds a job, without leaving the repository; else `from`. */
 export function findWorkspace(from: string): Workspace {
   for (const folder of foldersUp(realpathSync.native(from))) {
-    if (existsSync(join(folder, RECORD))) return openWorkspace(folder);
+    if (existsSync(join(folder, JOB_DIR))) return openWorkspace(folder);
     if (existsSync(join(folder, '.git'))) break;
   }
   return openWorkspace(from);

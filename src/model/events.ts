@@ -152,7 +152,7 @@ export interface Pin {
 }
 
 /** How a session is run this time. It may change from one resume to the next. */
-interface Footing {
+interface SessionMode {
   mode: Mode;
   proc: Proc;
   /** A run's supervisor looks after it, and nobody is there to ask. */
@@ -167,7 +167,7 @@ export interface Context {
 }
 
 type SessionEvent = { session: string } & (
-  | (Footing & {
+  | (SessionMode & {
       type: 'started';
       task: string;
       role: Role;
@@ -178,7 +178,7 @@ type SessionEvent = { session: string } & (
       /** It carries on the last attempt rather than making a new one. */
       continues: boolean;
     })
-  | (Footing & { type: 'resumed' })
+  | (SessionMode & { type: 'resumed' })
   | { type: 'launched'; proc: Proc }
   | { type: 'hello'; chat: string; transcript: string; proc: Proc | null }
   | { type: 'prompted' }

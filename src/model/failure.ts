@@ -24,7 +24,7 @@ export interface Failure {
 export type Cause = 'idle' | 'stopped' | 'stalled' | 'unguarded' | 'budget' | 'ended';
 
 /** A session's end without a result. It is never the work's fault. */
-export interface Cut extends Omit<Failure, 'kind'> {
+export interface Interruption extends Omit<Failure, 'kind'> {
   kind: FailureKind | Exclude<Cause, 'idle'> | 'handoff' | 'asked' | 'died' | 'no-start';
   at: number;
   model: Model | 'codex';

@@ -1,14 +1,14 @@
 import type { Effort, Model } from './models';
 
 /** The folder in the workspace that holds the job's shareable record. */
-export const RECORD = '.brigade';
-export const PLAN = `${RECORD}/plan.md`;
-export const PROGRESS = `${RECORD}/progress.md`;
-export const CONTEXT = `${RECORD}/context.md`;
-export const REPORT = `${RECORD}/report.md`;
-export const CONFIG = `${RECORD}/config.json`;
+export const JOB_DIR = '.brigade';
+export const PLAN = `${JOB_DIR}/plan.md`;
+export const PROGRESS = `${JOB_DIR}/progress.md`;
+export const CONTEXT = `${JOB_DIR}/context.md`;
+export const REPORT = `${JOB_DIR}/report.md`;
+export const CONFIG = `${JOB_DIR}/config.json`;
 
-export const inRecord = (path: string): boolean => path === RECORD || path.startsWith(`${RECORD}/`);
+export const inRecord = (path: string): boolean => path === JOB_DIR || path.startsWith(`${JOB_DIR}/`);
 
 /** A file of the record that is larger than this is refused unread. */
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -16,7 +16,7 @@ export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 /** The record's text, by workspace path: `.brigade/plan.md`, `.brigade/prompts/01-db.md`, … */
 export type JobFiles = Record<string, string>;
 
-export type Report = 'done' | 'partial' | 'blocked';
+export type WorkerStatus = 'done' | 'partial' | 'blocked';
 
 /** What `.brigade/` says, and nothing that this machine knows besides. */
 export interface Job {
@@ -59,7 +59,7 @@ export interface Piece {
   doneWhen: string;
   prompt: string | null;
   /** The worker's last entry; else Brigade's last entry; else the plan's own done mark. */
-  reported: Report | null;
+  reported: WorkerStatus | null;
   /** Its row in the plan. Lines count from 1 everywhere. */
   line: number;
 }
@@ -104,7 +104,7 @@ export interface Defect {
 export interface Entry {
   /** A piece's id, or `fix-final` for the heading "Fix final". */
   task: string;
-  status: Report;
+  status: WorkerStatus;
   /** Set in the entries that Brigade wrote. It counts only if this machine's journal has it too. */
   stamp: string | null;
   /** The paths under "Files changed". */

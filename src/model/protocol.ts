@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { type Step, VERBS } from './intent';
 import type { Route } from './route';
-import { type Finding, MOST_WORKERS, type Term } from './run';
+import { type Finding, MOST_WORKERS, type PreflightRow } from './run';
 import type { State } from './state';
 
 export const TABS = ['waves', 'files', 'timeline', 'decisions', 'report'] as const;
@@ -16,7 +16,7 @@ export interface Excerpt {
 /** The screen before a run. `terms` is null while they are being gathered. */
 export interface Proposal {
   goal: string;
-  terms: Term[] | null;
+  terms: PreflightRow[] | null;
   error: string | null;
 }
 

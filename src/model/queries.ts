@@ -81,7 +81,7 @@ export const fixOfWave = (number: number): string => (number === PROOF ? 'fix-pr
 export const wavesAndProof = ({ waves, proof }: State): Wave[] => (proof ? [...waves, proof] : waves);
 
 /** It failed, and the job is to blame. */
-export const blocks = (run: CheckRun): boolean => run.exit !== 0 && !run.alreadyRed;
+export const isBlockingFailure = (run: CheckRun): boolean => run.exit !== 0 && !run.alreadyRed;
 
 /** It has stopped on a question. An open chat is simply talked to, and a run asks its adviser. */
 export const isAsking = ({ status, handled, session }: Task): boolean =>

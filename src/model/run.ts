@@ -61,7 +61,7 @@ export interface Decision {
 }
 
 /** The screen before a run: each thing that the person agrees to, with anything worrying marked. */
-export interface Term {
+export interface PreflightRow {
   name: string;
   lines: string[];
   warning?: boolean;

@@ -1,7 +1,7 @@
 import type { CheckRun, FileChange, Findings, Mode, Outcome, Role, Stray, WaveFindings } from './events';
 import type { Usage } from './failure';
 import type { Step } from './intent';
-import type { Answer, Defect, Job, Problem, Report } from './job';
+import type { Answer, Defect, Job, Problem, WorkerStatus } from './job';
 import type { Effort, Model } from './models';
 import type { Approval, Route } from './route';
 import type { Decision, Run } from './run';
@@ -76,7 +76,7 @@ export interface Task extends Findings {
   covers: string[];
   doneWhen: string;
   prompt: string | null;
-  reported: Report | null;
+  reported: WorkerStatus | null;
   status: Status;
   /** Why it has this status, or what it is doing. */
   note: string;

@@ -1,7 +1,7 @@
 // The short values that cells, headings and file names hold, however they are spelled.
-import type { Report } from '../model/job';
-import { type Effort, EFFORTS, type Model, modelNamed } from '../model/models';
 import { paddedId } from '../model/display/format';
+import type { WorkerStatus } from '../model/job';
+import { type Effort, EFFORTS, type Model, modelNamed } from '../model/models';
 import { plain } from './markdown/inline';
 
 /** "2 importers", "Piece 02: importers" and "02-importers" all give `02` and "importers". */
@@ -50,7 +50,7 @@ function withoutStruck(text: string): string {
 }
 
 /** The status that the text begins with. A template, which lists the choices, has none. */
-export function statusNamed(given: string): Report | null {
+export function statusNamed(given: string): WorkerStatus | null {
   const text = plain(given).replace(/^[^\p{L}]+/u, '');
   if (isTemplate(text)) return null;
   if (/^(?:partial|partly|incomplete|unfinished|not (?:done|finished|complete)|failed)/i.test(text)) {
@@ -71,8 +71,8 @@ const MARK =
   /[✅✓✔☑]\uFE0F?(?: ?done\b)?|\[[x ]\]|[([](?:done|completed?|partial|blocked)(?:[,:;] [^()[\]]{0,80})?[)\]]|[-–—:] (?:done|partial|blocked)$/giu;
 
 /** Takes a mark such as "(DONE)" or "✅" off a title. */
-export function splitMark(text: string): { text: string; mark: Report | null } {
-  let mark: Report | null = null;
+export function splitMark(text: string): { text: string; mark: WorkerStatus | null } {
+  let mark: WorkerStatus | null = null;
   const take = (found: string): string => {
     mark = /^\[x\]$/i.test(found) ? 'done' : (statusNamed(found) ?? mark);
     return '';

@@ -1,5 +1,5 @@
 // Compares lists of patterns by making up paths that tell them apart, or that both would own.
-import { type Piece, RECORD } from '../model/job';
+import { type Piece, JOB_DIR } from '../model/job';
 import { expandBraces, matcher, segmentsOf } from '../model/path-patterns';
 
 /** Stands for "any name". No exception names it, so only one that covers everything there can catch it. */
@@ -119,7 +119,7 @@ export function differences(a: string[], b: string[]): { onlyA: string[]; onlyB:
   const [onlyA, onlyB] = [new Set<string>(), new Set<string>()];
   const [ownsA, ownsB] = [matcher(a), matcher(b)];
   const globs = globsOf(suspects.slice(0, MAX_PAIRS).map((path) => path.replace(/^!/, '')));
-  for (const glob of globs.filter((each) => !each.startsWith(`${RECORD}/`)).slice(0, MAX_PAIRS)) {
+  for (const glob of globs.filter((each) => !each.startsWith(`${JOB_DIR}/`)).slice(0, MAX_PAIRS)) {
     for (const depth of [ANY, `${ANY}/${ANY}`]) {
       const path = glob.replaceAll('**', depth).replaceAll('*', ANY);
       // `src/api` and `src/api/**` differ only in the folder itself, which is no file.

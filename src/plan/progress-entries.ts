@@ -1,9 +1,9 @@
-import { type Entry, type Problem, PROGRESS, type Report } from '../model/job';
+import { type Entry, type Problem, PROGRESS, type WorkerStatus } from '../model/job';
+import { isTemplate, leadingId, splitMark, statusNamed } from './cell-values';
 import { asCodeSpan, plain } from './markdown/inline';
 import { indentOf, type Line, lineEnding, LIST_MARKER, scan, textOf } from './markdown/lines';
-import { readOwns } from './read-owned-paths';
 import { warning } from './problem';
-import { isTemplate, leadingId, splitMark, statusNamed } from './cell-values';
+import { readOwns } from './read-owned-paths';
 
 const field = (name: string): RegExp =>
   new RegExp(
@@ -111,7 +111,7 @@ function filesIn(body: Line[]): string[] {
 /** Brigade's own entry. Nothing in `lines` can pass for a heading, a status or a stamp. */
 export function stampedEntry(entry: {
   task: string;
-  status: Report;
+  status: WorkerStatus;
   stamp: string;
   lines: string[];
 }): string {

@@ -1,7 +1,7 @@
 import type { Defect } from '../model/job';
+import { locate } from './defect-location';
 import { plain } from './markdown/inline';
 import { indentOf, type Line, LIST_MARKER } from './markdown/lines';
-import { locate } from './defect-location';
 import { cellsOf, isDivider } from './markdown/table';
 
 /** What the title above says of an item: that it is a defect, that it is not, or nothing. */

@@ -7,20 +7,20 @@ import {
   PLAN,
   type Problem,
   PROGRESS,
-  type Report,
   type Review,
+  type WorkerStatus,
 } from '../model/job';
 import { update } from '../model/update';
-import { readAnswer } from './read-review';
-import { baseCommitIn, goalIn } from './read-goal';
-import { scan } from './markdown/lines';
 import { lintPlan, lintPrompt } from './lint';
-import { type Plan, readPlan } from './read-plan';
+import { scan } from './markdown/lines';
 import { error, warning } from './problem';
 import { readProgressFile } from './progress-entries';
+import { baseCommitIn, goalIn } from './read-goal';
+import { readPlan } from './read-plan';
+import type { Plan, Row } from './read-plan-row';
 import { commandsOf, readPrompt, reviewChecks } from './read-prompt';
+import { readAnswer } from './read-review';
 import { isTooLarge, type RecordFiles, sortFiles } from './record-layout';
-import type { Row } from './read-plan-row';
 
 /** A file's text; null if it is missing or refused. */
 type Read = (file: string | undefined, pieces?: string[]) => string | null;
@@ -68,14 +68,14 @@ export function readJob(files: JobFiles): Job {
 }
 
 /** The worker's last word on each task, else Brigade's. */
-function lastReports(entries: Entry[]): Map<string, Report> {
+function lastReports(entries: Entry[]): Map<string, WorkerStatus> {
   const ordered = [...entries.filter((entry) => entry.stamp), ...entries.filter((entry) => !entry.stamp)];
   return new Map(ordered.map((entry) => [entry.task, entry.status]));
 }
 
 function pieceOf(
   { id, title, wave, model, effort, reason, owns, covers, mark, line }: Row,
-  reports: Map<string, Report>,
+  reports: Map<string, WorkerStatus>,
 ): Piece {
   const reported = reports.get(id) ?? mark;
   return {

@@ -1,6 +1,6 @@
 import { expandBraces, matcher } from '../model/path-patterns';
-import { type Token, tokensOf } from './markdown/tokens';
 import { isNothing } from './cell-values';
+import { type Token, tokensOf } from './markdown/tokens';
 
 export interface Owns {
   owns: string[];

@@ -1,11 +1,5 @@
-import { type Piece, PLAN, type Problem, type Report } from '../model/job';
+import { type Piece, PLAN, type Problem, type WorkerStatus } from '../model/job';
 import { update } from '../model/update';
-import { plain, quoted } from './markdown/inline';
-import type { Line } from './markdown/lines';
-import { readOwns } from './read-owned-paths';
-import type { Plan } from './read-plan';
-import { error, type Place, warning } from './problem';
-import { type Cell, cellsOf, type Column, type Table } from './markdown/table';
 import {
   effortsIn,
   isNothing,
@@ -16,15 +10,32 @@ import {
   statusNamed,
   waveNamed,
 } from './cell-values';
+import { plain, quoted } from './markdown/inline';
+import type { Line } from './markdown/lines';
+import { type Cell, cellsOf, type Column, type Table } from './markdown/table';
+import { error, type Place, warning } from './problem';
+import { readOwns } from './read-owned-paths';
 
 /** A piece's or a review's row. */
 export interface Row extends Pick<
   Piece,
   'id' | 'title' | 'wave' | 'model' | 'effort' | 'reason' | 'owns' | 'covers'
 > {
-  mark: Report | null;
+  mark: WorkerStatus | null;
   line: number;
   cells: Cells;
+}
+
+/** What has been read of plan.md so far. Each row adds to it. */
+export interface Plan {
+  goal: string;
+  spec: string;
+  baseCommit: string | null;
+  projectChecks: string[] | null;
+  pieces: Row[];
+  reviews: Row[];
+  outline: string[];
+  problems: Problem[];
 }
 
 type Cells = Partial<Record<Column, Cell>>;
@@ -32,7 +43,7 @@ type Cells = Partial<Record<Column, Cell>>;
 /** What the headings and rows above say about a row. */
 export interface Above {
   wave: number | null;
-  mark: Report | null;
+  mark: WorkerStatus | null;
   outlined: boolean;
 }
 
@@ -138,7 +149,7 @@ export function readRow(
   return row;
 }
 
-function markIn(status: string): Report | null {
+function markIn(status: string): WorkerStatus | null {
   return /^(?:x|\[x\]|yes|verified)$/i.test(status)
     ? 'done'
     : /^not /i.test(status)
@@ -169,7 +180,7 @@ function fitCells(line: Line, table: Table): { all: Cell[]; fault: 'pipe' | 'sho
 function nameOf(
   idCell: string,
   pieceCell: string,
-): { id: string | null; title: string; mark: Report | null } {
+): { id: string | null; title: string; mark: WorkerStatus | null } {
   const [number, piece] = [splitMark(idCell), splitMark(pieceCell)];
   const text = piece.text.replace(/^[^\p{L}\d(#.]+|~~/gu, '');
   const [own, given] = [leadingId(text), leadingId(number.text)];

@@ -1,23 +1,12 @@
-import { PLAN, type Problem } from '../model/job';
+import { PLAN } from '../model/job';
+import { splitMark, waveNamed } from './cell-values';
 import { checksIn } from './checks/find-checks';
-import { baseCommitIn, splitSpec } from './read-goal';
 import { plain } from './markdown/inline';
 import { type Line, LIST_MARKER, scan } from './markdown/lines';
-import { error } from './problem';
-import { type Above, readRow, type Row } from './read-plan-row';
 import { type Table, tablesIn } from './markdown/table';
-import { splitMark, waveNamed } from './cell-values';
-
-export interface Plan {
-  goal: string;
-  spec: string;
-  baseCommit: string | null;
-  projectChecks: string[] | null;
-  pieces: Row[];
-  reviews: Row[];
-  outline: string[];
-  problems: Problem[];
-}
+import { error } from './problem';
+import { baseCommitIn, splitSpec } from './read-goal';
+import { type Above, type Plan, readRow } from './read-plan-row';
 
 const OUTLINE = /\boutlined?\b|^(?:later|future|remaining|next) waves?\b/i;
 export function readPlan(source: string): Plan {

@@ -1,9 +1,9 @@
-import { type Check, checksIn } from './checks/find-checks';
 import { onlyShows } from './checks/command-shape';
-import { goalIn } from './read-goal';
+import { type Check, checksIn } from './checks/find-checks';
 import { indentOf, type Line, LIST_MARKER, scan, textOf } from './markdown/lines';
-import { continuesList, readOwns } from './read-owned-paths';
 import { type Section, sectionsOf } from './markdown/sections';
+import { goalIn } from './read-goal';
+import { continuesList, readOwns } from './read-owned-paths';
 
 /** What a piece's prompt says, and where. */
 export interface Prompt {

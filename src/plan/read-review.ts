@@ -1,8 +1,8 @@
 import type { Answer, Verdict } from '../model/job';
 import { type Model, modelNamed } from '../model/models';
-import { defectsIn } from './read-defects';
 import { plain } from './markdown/inline';
 import { contentOf, indentOf, type Line, scan, textOf } from './markdown/lines';
+import { defectsIn } from './read-defects';
 
 export function readAnswer(file: string, text: string): Answer {
   const { lines } = scan(text);

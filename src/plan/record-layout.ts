@@ -1,5 +1,5 @@
 // Which file of the record is what.
-import { type JobFiles, MAX_FILE_BYTES, RECORD } from '../model/job';
+import { type JobFiles, MAX_FILE_BYTES, JOB_DIR } from '../model/job';
 import { leadingId, reviewId } from './cell-values';
 
 export interface RecordFiles {
@@ -14,7 +14,7 @@ export function sortFiles(files: JobFiles): RecordFiles {
   const found: RecordFiles = { prompts: new Map(), reviewPrompts: new Map(), answers: new Map() };
   for (const file of Object.keys(files).sort()) {
     const [root, folder, name = '', deeper] = file.split('/');
-    if (root !== RECORD || deeper !== undefined || !/\.md$/i.test(name)) continue;
+    if (root !== JOB_DIR || deeper !== undefined || !/\.md$/i.test(name)) continue;
     const stem = name.slice(0, -'.md'.length).toLowerCase();
     if (folder === 'reviews' && /^(?:final|w\d{1,4})$/.test(stem))
       found.answers.set(reviewId(stem) ?? stem, file);

@@ -1,10 +1,10 @@
+import { oneLine } from '../model/display/format';
 import { Refusal } from '../model/refusal';
 import { APPROVALS } from '../model/route';
-import { oneLine } from '../model/display/format';
-import { PATH_SIGNALS, type Signal, SIGNALS } from './signals';
+import { PATH_SIGNALS, type RouteSignal, SIGNALS } from './signals';
 
 export interface Override {
-  signal: Signal;
+  signal: RouteSignal;
   forced: boolean;
   typed: string;
 }
@@ -29,8 +29,8 @@ function objection(name: string): string {
 }
 
 /** Half of a name counts as close: "auth" is nearer to auth-surface than to bug. */
-function nearest(name: string): Signal {
-  const distanceTo = (signal: Signal): number =>
+function nearest(name: string): RouteSignal {
+  const distanceTo = (signal: RouteSignal): number =>
     Math.min(...[signal, ...signal.split('-')].map((part) => edits(name, part) / part.length));
   return SIGNALS.reduce((best, signal) => (distanceTo(signal) < distanceTo(best) ? signal : best));
 }

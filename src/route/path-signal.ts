@@ -3,8 +3,8 @@
 import { type Clause, isRequest } from './clauses';
 import { isPreposition, isSubordinator } from './grammar';
 import { phrases, type Span } from './phrases';
-import { meaning } from './word-senses';
 import { ui } from './risk-areas';
+import { meaning } from './word-senses';
 
 const DOCUMENT = `docs|doc|documentation|readme|changelog|guide|tutorial|handbook|runbook|faq|wiki|
   docstring|jsdoc|javadoc|manpage|howto|walkthrough|glossary|adr|quickstart|=contributing|=instructions|

@@ -1,20 +1,20 @@
 // From a task to the stages that its job has to cover. No model is asked.
 import { Refusal } from '../model/refusal';
 import { type Approval, APPROVALS, type Route, type RouteRequest } from '../model/route';
-import { signalsOfFile } from './review-focus';
 import { type Override, overrideOf } from './overrides';
-import { type PathSignal, type Signal, SIGNALS } from './signals';
+import { signalsOfFile } from './review-focus';
+import { type PathSignal, type RouteSignal, SIGNALS } from './signals';
 import { STAGE_RULES } from './stages';
 import { signalsOfTask } from './task';
 
 export const MAX_TASK_LENGTH = 100_000;
 
 const DOCS_TEMPLATES = ['docs', 'documentation'];
-const TEMPLATE_SIGNALS = new Map<string, Signal>([
+const TEMPLATE_SIGNALS = new Map<string, RouteSignal>([
   ['bugfix', 'bug'],
   ['security-follow-up', 'auth-surface'],
 ]);
-const TESTED_SIGNALS: Signal[] = ['bug', 'auth-surface', 'migration', 'significant-build'];
+const TESTED_SIGNALS: RouteSignal[] = ['bug', 'auth-surface', 'migration', 'significant-build'];
 
 type Layout = Pick<Route, 'route' | 'waves' | 'held' | 'triggeredBy' | 'dependencies'>;
 

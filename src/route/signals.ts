@@ -13,4 +13,4 @@ export const SIGNALS = [
   'significant-build',
   'needs-tests',
 ] as const;
-export type Signal = (typeof SIGNALS)[number];
+export type RouteSignal = (typeof SIGNALS)[number];

@@ -1,15 +1,15 @@
 import type { Approval } from '../model/route';
-import type { PathSignal, Signal } from './signals';
+import type { PathSignal, RouteSignal } from './signals';
 
 export interface Stage {
   name: string;
-  pulledBy: (PathSignal | Signal)[];
+  pulledBy: (PathSignal | RouteSignal)[];
   /** The paths that it runs on, if not all. A forced signal pulls it on any. */
   paths?: PathSignal[];
   /** Those of these that are in the route come first. */
   after: string[];
   /** While the signal is up, it waits for the approval. */
-  hold?: { signal: Signal; until: Approval };
+  hold?: { signal: RouteSignal; until: Approval };
   asks: string;
 }
 

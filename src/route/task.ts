@@ -1,20 +1,20 @@
 // Reads a task's text: its path signal, and the words that raise each other signal.
 import { oneLine } from '../model/display/format';
 import { type Clause, isRequest, read, type Reading } from './clauses';
-import { destroy, ship } from './ship-and-destroy';
-import { signalsOfFile } from './review-focus';
 import { type Negation, negationsIn } from './negation';
 import { administration, isFollowUp, repository, writingIn } from './path-signal';
 import type { Span } from './phrases';
-import { type PathSignal, type Signal, SIGNALS } from './signals';
+import { signalsOfFile } from './review-focus';
 import { auth, exposure, migration, perf, ui } from './risk-areas';
+import { destroy, ship } from './ship-and-destroy';
+import { type PathSignal, type RouteSignal, SIGNALS } from './signals';
 import { wordSet } from './words';
 import { bug, build, symptom } from './work-kinds';
 
 export interface TaskSignals {
   path: PathSignal;
   pathCause: string;
-  causes: Map<Signal, string>;
+  causes: Map<RouteSignal, string>;
 }
 
 /** A clause, with what the rest of the task says about it. */
@@ -26,7 +26,7 @@ interface Part {
   writing: string | undefined;
 }
 
-type Finders = Partial<Record<Signal, (clause: Clause, before: Clause | undefined) => Span[]>>;
+type Finders = Partial<Record<RouteSignal, (clause: Clause, before: Clause | undefined) => Span[]>>;
 
 const FINDERS: Finders = {
   bug,
@@ -62,7 +62,7 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
   });
   const [path, pathCause] = docsCause ? (['docs', docsCause] as const) : pathOf(reading, parts);
 
-  const causes = new Map<Signal, string>();
+  const causes = new Map<RouteSignal, string>();
   for (const signal of SIGNALS) {
     for (const part of parts) {
       const find = (path === 'docs' || part.writing ? FINDERS_IN_WRITING : FINDERS)[signal];
@@ -91,7 +91,7 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
   return { path, pathCause, causes };
 }
 
-function stands(signal: Signal, { negations }: Part, { first, last }: Span): boolean {
+function stands(signal: RouteSignal, { negations }: Part, { first, last }: Span): boolean {
   const negation = negations[first] ?? negations[last];
   return negation === undefined || (negation === 'forbidden' && isConcern(signal));
 }

@@ -1,7 +1,7 @@
 import type { BackgroundTask } from '../agents/claude/background-tasks';
 import type { Config } from '../model/config';
-import { asksQuestion } from './judge-work';
 import type { SessionHistory } from '../state/history/session-history';
+import { asksQuestion } from './judge-work';
 
 /** The end of a turn, as far as it bears on waiting. */
 export interface StoppedTurn {
@@ -25,7 +25,7 @@ export function backgroundWait(
   config: Config,
   now: number,
 ): BackgroundWait | null {
-  const isOver = turn.delivered || !session.unsettled || asksQuestion(turn.message);
+  const isOver = turn.delivered || !session.awaitsResult || asksQuestion(turn.message);
   // A command that outlasts the work is a server. A subagent may still be changing files.
   const tasks = turn.tasks.filter(
     ({ id, isAgent }) => !session.leftRunning.includes(id) && (isAgent || !isOver),

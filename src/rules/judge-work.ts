@@ -1,7 +1,7 @@
-import type { CheckRun, Judgement, Stray } from '../model/events';
-import type { Report } from '../model/job';
-import { blocks } from '../model/queries';
 import { count, lastParagraph, listed } from '../model/display/format';
+import type { CheckRun, Judgement, Stray } from '../model/events';
+import type { WorkerStatus } from '../model/job';
+import { isBlockingFailure } from '../model/queries';
 import type { SessionHistory } from '../state/history/session-history';
 
 /** How often one session gets its failure back before the attempt counts as failed. */
@@ -9,7 +9,7 @@ const MOST_BOUNCES = 2;
 
 export interface Work {
   /** The status in the worker's new progress entry, if it wrote one. */
-  report: Report | null;
+  report: WorkerStatus | null;
   /** The worker's last words. */
   message: string;
   /** What it asked to do and was not permitted. */
@@ -29,9 +29,9 @@ export function asksQuestion(message: string): boolean {
 }
 
 /** Whether the end of a turn is the moment to check. */
-export function isTimeToSettle(session: SessionHistory, newEntry: boolean, message: string): boolean {
+export function isTimeToVerify(session: SessionHistory, newEntry: boolean, message: string): boolean {
   if (session.mode === 'headless' || session.unattended || newEntry) return true;
-  if (session.outcome !== null) return session.unsettled;
+  if (session.outcome !== null) return session.awaitsResult;
   return session.bounces > 0 && !asksQuestion(message);
 }
 
@@ -64,7 +64,7 @@ export function judgeUnchecked(work: Work): Judgement | null {
 
 /** `broken` says why a failing check is not the worker's fault, if it is not. */
 export function judgeChecked(work: Work, runs: CheckRun[], broken: string | null): Judgement {
-  const failure = runs.find(blocks);
+  const failure = runs.find(isBlockingFailure);
   if (failure && broken) return { outcome: 'check-broken', reason: broken };
   if (failure) {
     const what = failure.timedOut ? 'ran out of time' : 'failed';

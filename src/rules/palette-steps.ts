@@ -1,14 +1,14 @@
-import type { Step, Verb } from '../model/intent';
+import { listed, oneLine, taskSubject } from '../model/display/format';
+import { answerStep, dismissStep, grantStep, straySteps } from '../model/display/shared-steps';
 import { heading, waveName } from '../model/display/status-style';
+import type { Step, Verb } from '../model/intent';
 import { takesAnswer, tasksOf, wavesAndProof, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
-import { answerStep, dismissStep, grantStep, straySteps } from '../model/display/shared-steps';
 import { isBusy, type ReviewState, type State, type Task } from '../model/state';
-import { listed, oneLine, taskSubject } from '../model/display/format';
 import { isFinished } from '../scheduler/next-steps';
 
 /** A step, with what it acts on in a few words. */
-export interface Offer {
+export interface PaletteStep {
   step: Step;
   about: string;
 }
@@ -34,8 +34,8 @@ export function jobSteps(state: State): Step[] {
 }
 
 /** Every step that a person could take now, wherever its button is. */
-export function offersIn(state: State): Offer[] {
-  const ofTask = (task: Task): Offer[] => {
+export function paletteSteps(state: State): PaletteStep[] {
+  const ofTask = (task: Task): PaletteStep[] => {
     const step = (verb: Verb, label: string, more: Partial<Step> = {}): Step => ({
       verb,
       label,
@@ -70,7 +70,7 @@ export function offersIn(state: State): Offer[] {
       ...ofPaths.map((each) => ({ step: each, about: `${name}: ${listed(each.paths ?? [])}` })),
     ];
   };
-  const ofDefects = (review: ReviewState): Offer[] =>
+  const ofDefects = (review: ReviewState): PaletteStep[] =>
     (review.fix ? [] : (review.answer?.defects ?? [])).map(({ item, dismissed, text }) => ({
       step: dismissStep(item, dismissed),
       about: oneLine(text, 100),

@@ -1,6 +1,6 @@
-import type { Cut } from '../model/failure';
-import { isWeaker, type Model, MODELS } from '../model/models';
 import { oneLine } from '../model/display/format';
+import type { Interruption } from '../model/failure';
+import { isWeaker, type Model, MODELS } from '../model/models';
 
 interface Policy {
   /** On the same model. The agent has usually retried by itself before Brigade hears of it. */
@@ -8,13 +8,13 @@ interface Policy {
   /** The wait before the first retry. It doubles with each. */
   seconds: number;
   /** Once the retries are used up, the model rests this long and another may stand in. */
-  restMinutes?: number;
+  cooldownMinutes?: number;
   /** No session could do better, so the whole run stops. */
   stopsRun?: boolean;
   says: string;
 }
 
-export const POLICIES: Record<Cut['kind'], Policy> = {
+export const POLICIES: Record<Interruption['kind'], Policy> = {
   auth: {
     retries: 0,
     seconds: 0,
@@ -27,14 +27,14 @@ export const POLICIES: Record<Cut['kind'], Policy> = {
     stopsRun: true,
     says: 'The account has no credit left. Add credit, or sign in to another with "claude auth login".',
   },
-  'rate-limit': { retries: 2, seconds: 10, restMinutes: 5, says: 'A rate limit was reached.' },
+  'rate-limit': { retries: 2, seconds: 10, cooldownMinutes: 5, says: 'A rate limit was reached.' },
   'plan-limit': { retries: 8, seconds: 2, stopsRun: true, says: "The plan's limit is reached." },
-  overloaded: { retries: 3, seconds: 2, restMinutes: 5, says: 'The model is overloaded.' },
-  timeout: { retries: 3, seconds: 2, restMinutes: 5, says: 'The API did not answer.' },
+  overloaded: { retries: 3, seconds: 2, cooldownMinutes: 5, says: 'The model is overloaded.' },
+  timeout: { retries: 3, seconds: 2, cooldownMinutes: 5, says: 'The API did not answer.' },
   'model-not-found': {
     retries: 0,
     seconds: 0,
-    restMinutes: 60,
+    cooldownMinutes: 60,
     says: 'This account cannot use the model. Choose another for the piece, or list one in "fallbackModels".',
   },
   'context-overflow': {
@@ -61,25 +61,25 @@ export const POLICIES: Record<Cut['kind'], Policy> = {
 
 const LONGEST_BACKOFF_MS = 60_000;
 /** An outage is waited out this many times. */
-const MOST_RESTS = 3;
+const MOST_COOLDOWNS = 3;
 /** For a plan limit that names no reset. */
 const UNKNOWN_RESET_MS = 30 * 60_000;
 
-export interface Rest {
-  model: Cut['model'];
-  kind: Cut['kind'];
+export interface ModelCooldown {
+  model: Interruption['model'];
+  kind: Interruption['kind'];
   until: number;
 }
 
 /** An agent that has spent minutes on retries of its own has used one of Brigade's too. */
-const weightOf = ({ retried = 0 }: Cut): number => (retried >= 5 ? 2 : 1);
+const weightOf = ({ retried = 0 }: Interruption): number => (retried >= 5 ? 2 : 1);
 
 /** The rests that one task's failures have earned each model. */
-export function restsAfter(cuts: Cut[]): Rest[] {
+export function cooldownsAfter(cuts: Interruption[]): ModelCooldown[] {
   const tries = new Map<string, number>();
   return cuts.flatMap((cut) => {
     const { model, kind } = cut;
-    const { retries, restMinutes } = POLICIES[kind];
+    const { retries, cooldownMinutes: restMinutes } = POLICIES[kind];
     const tried = (tries.get(`${model} ${kind}`) ?? 0) + weightOf(cut);
     tries.set(`${model} ${kind}`, tried > retries ? 0 : tried);
     if (!restMinutes || tried <= retries) return [];
@@ -87,13 +87,13 @@ export function restsAfter(cuts: Cut[]): Rest[] {
   });
 }
 
-export interface Trouble {
+export interface RetryInput {
   /** The attempt's own model. It always may run. */
   model: Model;
   /** The task's cuts since its last result. */
-  cuts: Cut[];
+  interruptions: Interruption[];
   /** Those of every task. */
-  rests: Rest[];
+  cooldowns: ModelCooldown[];
   fallbackModels: Model[] | undefined;
   now: number;
 }
@@ -102,16 +102,22 @@ export type Recovery =
   { at: number; model: Model; noEffort: boolean; reason: string } | { giveUp: string; stopsRun: boolean };
 
 /** When and on what a task goes on. It is a function of the journal, so any process comes to the same answer. */
-export function recoveryFor({ model, cuts, rests, fallbackModels, now }: Trouble): Recovery {
+export function recoveryFor({
+  model,
+  interruptions: cuts,
+  cooldowns: rests,
+  fallbackModels,
+  now,
+}: RetryInput): Recovery {
   const last = cuts.at(-1);
   const policy = last && POLICIES[last.kind];
   const alike = cuts.filter((cut) => cut.kind === last?.kind && cut.model === last.model);
   const giveUp = { giveUp: last ? explain(last) : '', stopsRun: policy?.stopsRun ?? false };
   const tries = alike.reduce((sum, cut) => sum + (last?.kind === 'plan-limit' ? 1 : weightOf(cut)), 0);
-  if (policy && !policy.restMinutes && tries > policy.retries) return giveUp;
-  if (restsAfter(cuts).filter((rest) => rest.model === model).length > MOST_RESTS) return giveUp;
+  if (policy && !policy.cooldownMinutes && tries > policy.retries) return giveUp;
+  if (cooldownsAfter(cuts).filter((rest) => rest.model === model).length > MOST_COOLDOWNS) return giveUp;
 
-  const restOf = (candidate: Model): Rest | undefined =>
+  const restOf = (candidate: Model): ModelCooldown | undefined =>
     rests.filter((rest) => rest.model === candidate && rest.until > now).sort((a, b) => b.until - a.until)[0];
   const chain = [model, ...(fallbackModels ?? MODELS.filter((other) => isWeaker(model, other)))];
   const free = chain.find((candidate) => !restOf(candidate));
@@ -134,7 +140,7 @@ export function recoveryFor({ model, cuts, rests, fallbackModels, now }: Trouble
   };
 }
 
-function retryTime(cut: Cut, tries: number): number {
+function retryTime(cut: Interruption, tries: number): number {
   const longest = Math.min(LONGEST_BACKOFF_MS, POLICIES[cut.kind].seconds * 1000 * 2 ** (tries - 1));
   // The failure's own milliseconds are the dice: workers that failed together do not come back together.
   const backoff = longest * (0.5 + (cut.at % 1000) / 2000);
@@ -143,7 +149,7 @@ function retryTime(cut: Cut, tries: number): number {
 }
 
 /** The cause and the fix, then the agent's own words. */
-export function explain({ kind, message }: Pick<Cut, 'kind' | 'message'>): string {
+export function explain({ kind, message }: Pick<Interruption, 'kind' | 'message'>): string {
   const { says } = POLICIES[kind];
   const speaksForItself = [
     'asked',

@@ -1,14 +1,14 @@
-import { explain, POLICIES, recoveryFor, type Rest, restsAfter } from '../rules/retry-policy';
 import type { Model } from '../model/models';
 import { tasksOf } from '../model/queries';
-import { attemptFor, waveFixModel } from '../state/next-attempt';
+import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
 import type { History } from '../state/history/history';
-import { cutsOfSession } from '../state/history/session-history';
-import { blankTask, cutsOf } from '../state/history/task-history';
-import type { Sight, Want } from './due-work';
+import { interruptionsOfSession } from '../state/history/session-history';
+import { emptyTaskHistory, interruptionsOf } from '../state/history/task-history';
+import { attemptFor, waveFixModel } from '../state/next-attempt';
+import type { DueWork, SchedulerInput } from './due-work';
 
 /** Who does a session's work this time. */
-export interface Staffing {
+export interface AgentChoice {
   standIn?: Model | 'codex';
   noEffort?: boolean;
   /** Dollars that it may spend. */
@@ -22,7 +22,7 @@ const SPENT = 0.95;
 const RESET_MARGIN_MS = 2000;
 
 /** The model that a wanted session is meant to run on. */
-function modelFor({ state, history }: Sight, want: Want): Model {
+function modelFor({ state, history }: SchedulerInput, want: DueWork): Model {
   const task = tasksOf(state).find(({ id }) => id === want.task);
   if (want.do === 'work' && task)
     return attemptFor(task, history.tasks.get(task.id)?.sessions.at(-1)).model ?? 'opus';
@@ -33,22 +33,22 @@ function modelFor({ state, history }: Sight, want: Want): Model {
     : 'opus';
 }
 
-export function staff(
-  sight: Sight,
-  want: Want,
+export function chooseAgent(
+  sight: SchedulerInput,
+  want: DueWork,
   now: number,
-): { at: number; reason: string; staffing: Staffing } | { giveUp: string; stopsRun: boolean } {
+): { at: number; reason: string; staffing: AgentChoice } | { giveUp: string; stopsRun: boolean } {
   const { history, run, config, state } = sight;
   const model = modelFor(sight, want);
-  const cuts = cutsOf(history.tasks.get(want.task) ?? blankTask(), run.startedAt);
-  const everyones = [...history.tasks.values()].flatMap((task) => cutsOf(task, run.startedAt));
+  const cuts = interruptionsOf(history.tasks.get(want.task) ?? emptyTaskHistory(), run.startedAt);
+  const everyones = [...history.tasks.values()].flatMap((task) => interruptionsOf(task, run.startedAt));
   const codex = run.options.codex && !cuts.some((cut) => cut.model === 'codex');
   if (codex && want.do === 'review') return { at: 0, reason: '', staffing: { standIn: 'codex' } };
 
   const recovery = recoveryFor({
     model,
-    cuts: cuts.filter((cut) => cut.model !== 'codex'),
-    rests: restsIn(history, run.startedAt),
+    interruptions: cuts.filter((cut) => cut.model !== 'codex'),
+    cooldowns: cooldownsIn(history, run.startedAt),
     fallbackModels: config.fallbackModels,
     now,
   });
@@ -78,12 +78,12 @@ export function staff(
 }
 
 /** A model rests for everybody, also after the task that found it failing has gone on with another. */
-export function restsIn(history: History, since: number): Rest[] {
+export function cooldownsIn(history: History, since: number): ModelCooldown[] {
   return [...history.tasks.values()].flatMap(({ sessions }) =>
-    restsAfter(sessions.flatMap(cutsOfSession).filter(({ at }) => at >= since)),
+    cooldownsAfter(sessions.flatMap(interruptionsOfSession).filter(({ at }) => at >= since)),
   );
 }
 
-export function staffingFor(model: Model, recovery: { model: Model; noEffort: boolean }): Staffing {
+export function staffingFor(model: Model, recovery: { model: Model; noEffort: boolean }): AgentChoice {
   return { standIn: recovery.model === model ? undefined : recovery.model, noEffort: recovery.noEffort };
 }

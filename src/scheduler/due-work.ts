@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { reservedIn } from '../guards/human-only-topics';
+import { humanOnlyTopicIn } from '../guards/human-only-topics';
 import type { Config } from '../model/config';
 import type { Cause } from '../model/failure';
 import type { Job } from '../model/job';
@@ -30,13 +30,13 @@ import {
   type Wave,
 } from '../model/state';
 import { UNCHECKED } from '../state/history/check-history';
-import { isRisky } from '../state/route-coverage';
 import type { History } from '../state/history/history';
+import { emptyTaskHistory, type TaskHistory } from '../state/history/task-history';
+import { isRisky } from '../state/route-coverage';
 import { lapsedToVerify, nextSteps } from './next-steps';
-import { blankTask, type TaskHistory } from '../state/history/task-history';
 
 /** What an unattended run would do next, if nothing limited it. */
-export type Want =
+export type DueWork =
   | { do: 'work' | 'review' | 'fix' | 'check' | 'commit' | 'baseline'; task: string }
   | { do: 'advise'; task: string; about: string }
   /** `why` is what the planner must deal with, beyond writing the next wave. */
@@ -45,7 +45,7 @@ export type Want =
   | { do: 'park'; task: string; reason: string }
   | { do: 'close'; task: string; cause: Cause; reason: string };
 
-export interface Sight {
+export interface SchedulerInput {
   job: Job;
   history: History;
   state: State;
@@ -62,14 +62,15 @@ const MOST_CHECK_FIXES = 2;
 /** The first plan, its revision, and one more go at what is still wrong with it. */
 const MOST_PLANNERS_IN_A_ROW = 3;
 
-const own = ({ history }: Sight, id: string): TaskHistory => history.tasks.get(id) ?? blankTask();
-const isParked = (sight: Sight, id: string): boolean =>
+const own = ({ history }: SchedulerInput, id: string): TaskHistory =>
+  history.tasks.get(id) ?? emptyTaskHistory();
+const isParked = (sight: SchedulerInput, id: string): boolean =>
   (own(sight, id).parked?.at ?? 0) >= sight.run.startedAt;
 
-export function wantsOf(sight: Sight): Want[] {
+export function dueWork(sight: SchedulerInput): DueWork[] {
   const { state, history } = sight;
   if (state.planner && isBusy(state.planner.status)) return [];
-  const wants: Want[] = needsBaseline(sight)
+  const wants: DueWork[] = needsBaseline(sight)
     ? [{ do: 'baseline', task: 'baseline' }]
     : state.planner || history.brief?.pending
       ? [{ do: 'plan', task: 'plan', why: 'next' }]
@@ -78,7 +79,7 @@ export function wantsOf(sight: Sight): Want[] {
 }
 
 /** Each run pins the project checks as it starts. Its planner may name others until work begins, or when a fix is stuck. */
-function needsBaseline({ history: { baseline, tasks }, run, job, config, state }: Sight): boolean {
+function needsBaseline({ history: { baseline, tasks }, run, job, config, state }: SchedulerInput): boolean {
   if (!baseline || baseline.at < run.startedAt) return true;
   if (isDeepStrictEqual(config.projectChecks ?? job.projectChecks, baseline.declared)) return false;
   const wasAsked = [...tasks].some(
@@ -88,7 +89,7 @@ function needsBaseline({ history: { baseline, tasks }, run, job, config, state }
 }
 
 /** The checks failed before this run, and no fix is on its way. The person may have mended the cause by hand. */
-function mayBeMended(sight: Sight, { number, together, fix }: Wave): boolean {
+function mayBeMended(sight: SchedulerInput, { number, together, fix }: Wave): boolean {
   const isIdle = ({ id, status, session, refusedByHook }: Task): boolean =>
     isStuck(status) &&
     status !== 'interrupted' &&
@@ -97,18 +98,18 @@ function mayBeMended(sight: Sight, { number, together, fix }: Wave): boolean {
     !own(sight, id).answers.at(-1)?.fresh;
   const lastTried = Math.max(
     sight.history.waves.get(number)?.checkedAt ?? 0,
-    fix ? own(sight, fix.id).settledAt : 0,
+    fix ? own(sight, fix.id).resultAt : 0,
   );
   return together === 'failed' && lastTried < sight.run.startedAt && (!fix || isIdle(fix));
 }
 
-function checkWants(sight: Sight, checked: Wave): Want[] {
+function checkWants(sight: SchedulerInput, checked: Wave): DueWork[] {
   const { number: wave, together, fix, uncommitted } = checked;
   const { state, history, run } = sight;
   const { failedAt } = history.waves.get(wave) ?? UNCHECKED;
   const loose =
     tasksOf(state).some(awaitsCommit) || (state.kind === 'unsplit' && !own(sight, 'plan').committed);
-  const check: Want[] =
+  const check: DueWork[] =
     wave === PROOF && loose
       ? []
       : [{ do: 'check-wave', task: wave === PROOF ? 'proof' : `wave-${wave}`, wave }];
@@ -119,7 +120,7 @@ function checkWants(sight: Sight, checked: Wave): Want[] {
   return mayFix ? [{ do: 'fix-wave', task: fixOfWave(wave), wave }] : [];
 }
 
-function jobWants(sight: Sight): Want[] {
+function jobWants(sight: SchedulerInput): DueWork[] {
   const { state } = sight;
   const tasks = tasksOf(state).filter(({ role }) => role !== 'adviser');
   const toRecheck = wavesAndProof(state).filter((wave) => mayBeMended(sight, wave));
@@ -130,7 +131,7 @@ function jobWants(sight: Sight): Want[] {
   const unchecked = [
     ...tasks.filter((task) => worksOnFiles(task) && task.status === 'reported' && !task.lapsed),
     ...lapsedToVerify(state),
-  ].map(({ id }): Want => ({ do: 'check', task: id }));
+  ].map(({ id }): DueWork => ({ do: 'check', task: id }));
   // Work is checked together once it is verified and committed, since a commit hook may still change it.
   const first = [
     [...commitWants(sight, tasks), ...unchecked],
@@ -142,12 +143,12 @@ function jobWants(sight: Sight): Want[] {
   const before = planReview(sight) ?? waveReview(sight);
   if (before) return [...mending, ...(busy ? [] : before)];
   const ready = piecesOf(state).filter(({ id, status }) => status === 'ready' && !isParked(sight, id));
-  const going = [...mending, ...ready.map(({ id }): Want => ({ do: 'work', task: id }))];
+  const going = [...mending, ...ready.map(({ id }): DueWork => ({ do: 'work', task: id }))];
   return going.length > 0 || busy ? going : whenQuiet(sight);
 }
 
 /** One at a time and oldest first, since a later piece may build on an earlier one's lines. */
-function commitWants(sight: Sight, tasks: Task[]): Want[] {
+function commitWants(sight: SchedulerInput, tasks: Task[]): DueWork[] {
   const { state, run, history } = sight;
   // A commit that failed may have been waiting for another one.
   const due = (id: string): boolean =>
@@ -165,7 +166,7 @@ function commitWants(sight: Sight, tasks: Task[]): Want[] {
   return oldest ? [{ do: 'commit', task: oldest.id }] : [];
 }
 
-function mend(sight: Sight, task: Task): Want[] {
+function mend(sight: SchedulerInput, task: Task): DueWork[] {
   const { id, status, note, session } = task;
   const history = own(sight, id);
   const last = history.sessions.at(-1);
@@ -178,13 +179,13 @@ function mend(sight: Sight, task: Task): Want[] {
     return [];
   if (session && status === 'needs-you')
     return [{ do: 'close', task: id, cause: 'ended', reason: 'An unattended run has taken over.' }];
-  const park = (reason: string): Want[] => [{ do: 'park', task: id, reason }];
-  const go: Want[] = [{ do: task.role === 'reviewer' ? 'review' : 'work', task: id }];
+  const park = (reason: string): DueWork[] => [{ do: 'park', task: id, reason }];
+  const go: DueWork[] = [{ do: task.role === 'reviewer' ? 'review' : 'work', task: id }];
   const toldSince =
     (history.answers.at(-1)?.fresh ?? false) ||
-    (history.amendedAt > history.settledAt && history.settledAt > 0);
+    (history.amendedAt > history.resultAt && history.resultAt > 0);
   // The person may have mended the line by hand since the last run.
-  if (task.refusedByHook && history.settledAt < sight.run.startedAt) return [{ do: 'check', task: id }];
+  if (task.refusedByHook && history.resultAt < sight.run.startedAt) return [{ do: 'check', task: id }];
   if (mayBeOutdated(sight, task) && !toldSince)
     return isAnyBusy(sight.state) ? [] : [{ do: 'plan', task: 'plan', why: { outdated: id } }];
   switch (status) {
@@ -197,10 +198,10 @@ function mend(sight: Sight, task: Task): Want[] {
       return history.conflicts <= MOST_REDOS ? go : park(note);
     case 'check-broken':
       if (!toldSince || !last) return park(note);
-      return history.amendedAt > history.settledAt ? [{ do: 'check', task: id }] : go;
+      return history.amendedAt > history.resultAt ? [{ do: 'check', task: id }] : go;
     case 'blocked': {
       if (toldSince) return go;
-      const reserved = reservedIn(history.question);
+      const reserved = humanOnlyTopicIn(history.question);
       if (reserved) return park(`${note} (This is about ${reserved}, which is never decided for you.)`);
       const asked = history.parked !== null || history.answers.length >= MOST_QUESTIONS;
       if (asked || last?.denied) return park(history.parked?.reason ?? note);
@@ -214,7 +215,7 @@ function mend(sight: Sight, task: Task): Want[] {
 }
 
 /** A fix that cannot make a check pass may have met one that later work has outdated. The planner looks once. */
-function mayBeOutdated(sight: Sight, task: Task): boolean {
+function mayBeOutdated(sight: SchedulerInput, task: Task): boolean {
   return (
     (task.status === 'blocked' || (task.status === 'failed' && !task.nextModel)) &&
     !own(sight, task.id).replanAskedAt &&
@@ -232,7 +233,7 @@ function afterReplan({ replanAskedAt, sessions }: TaskHistory): string {
 }
 
 /** A plan that no person has seen is read once by a fresh session. Null once that is behind. */
-function planReview(sight: Sight): Want[] | null {
+function planReview(sight: SchedulerInput): DueWork[] | null {
   const { state, history } = sight;
   if (
     state.kind !== 'planned' ||
@@ -242,13 +243,13 @@ function planReview(sight: Sight): Want[] | null {
     return null;
   const review = own(sight, PLAN_REVIEW).sessions.at(-1);
   if (own(sight, PLAN_REVIEW).parked) return null;
-  if (!review || review.unsettled) return [{ do: 'advise', task: PLAN_REVIEW, about: 'plan' }];
+  if (!review || review.awaitsResult) return [{ do: 'advise', task: PLAN_REVIEW, about: 'plan' }];
   const revised = (own(sight, 'plan').sessions.at(-1)?.startedAt ?? 0) > review.startedAt;
   return review.message === 'DEFECTS' && !revised ? [{ do: 'plan', task: 'plan', why: 'findings' }] : null;
 }
 
 /** What must happen between the last finished wave and the next. Null if nothing. */
-function waveReview(sight: Sight): Want[] | null {
+function waveReview(sight: SchedulerInput): DueWork[] | null {
   const { state, config } = sight;
   const next = state.waves.findIndex(isUnfinished);
   const wave = state.waves.at(next < 0 ? -1 : next - 1);
@@ -265,7 +266,7 @@ function waveReview(sight: Sight): Want[] | null {
 }
 
 /** Null once the review is behind. */
-function reviewWants(sight: Sight, review: ReviewState): Want[] | null {
+function reviewWants(sight: SchedulerInput, review: ReviewState): DueWork[] | null {
   const { id, task, answer, fix } = review;
   if (isStuck(task.status) || isBusy(task.status) || (fix && !isDone(fix.status))) return [];
   const last = own(sight, task.id).sessions.at(-1);
@@ -279,7 +280,7 @@ function reviewWants(sight: Sight, review: ReviewState): Want[] | null {
 }
 
 /** A planner may hand the impossible part on to one new piece after another, so the whole job has a limit too. */
-function mayReplan(sight: Sight, { id, role }: Task): boolean {
+function mayReplan(sight: SchedulerInput, { id, role }: Task): boolean {
   const replans = [...sight.history.tasks.values()].filter(({ replanAskedAt }) => replanAskedAt).length;
   return (
     role === 'piece' &&
@@ -289,7 +290,7 @@ function mayReplan(sight: Sight, { id, role }: Task): boolean {
 }
 
 /** The planner and the final review need the checkout to themselves. */
-function whenQuiet(sight: Sight): Want[] {
+function whenQuiet(sight: SchedulerInput): DueWork[] {
   const { state, history } = sight;
   const replan = piecesOf(state).filter(
     (task) => task.status === 'failed' && !task.nextModel && mayReplan(sight, task),

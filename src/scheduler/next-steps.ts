@@ -1,3 +1,4 @@
+import { grantStep } from '../model/display/shared-steps';
 import type { Step } from '../model/intent';
 import { PLAN } from '../model/job';
 import {
@@ -13,10 +14,9 @@ import {
   worksOnFiles,
 } from '../model/queries';
 import { isLive } from '../model/run';
-import { grantStep } from '../model/display/shared-steps';
 import { isBusy, isDone, isStuck, type ReviewState, type State, type Task } from '../model/state';
-import { approveStep, heldNote } from '../state/approvals';
 import { NEXT_WAVE } from '../rules/task-steps';
+import { approveStep, heldNote } from '../state/approvals';
 
 /** A task that is at work or done can need a person only for files outside its own. */
 export function pressingStep(task: Task): Step[] {

@@ -1,31 +1,31 @@
-import { POLICIES } from '../rules/retry-policy';
+import { clock, dollars, duration } from '../model/display/format';
 import type { Cause } from '../model/failure';
 import { tasksOf } from '../model/queries';
 import type { Run } from '../model/run';
 import { isBusy, type State } from '../model/state';
-import { clock, dollars, duration } from '../model/display/format';
+import { POLICIES } from '../rules/retry-policy';
 import type { History } from '../state/history/history';
-import { staff, type Staffing } from './choose-agent';
-import { type Sight, type Want, wantsOf } from './due-work';
+import { type AgentChoice, chooseAgent } from './choose-agent';
+import { type DueWork, dueWork, type SchedulerInput } from './due-work';
 
-export type Move = Want & { staffing?: Staffing };
+export type ScheduledStep = DueWork & { staffing?: AgentChoice };
 
 /** What the supervisor does now. With no moves and no `wait`, only a running session can change anything. */
-export interface Course {
-  moves: Move[];
+export interface Schedule {
+  moves: ScheduledStep[];
   /** The next moment at which something is due, with the reason if the run is asleep until then. */
   wait: { until: number; reason: string | null } | null;
   /** Why the run must end now. */
   stop: string | null;
 }
 
-const SESSION_WANTS = new Set<Want['do']>(['work', 'review', 'fix', 'fix-wave', 'advise', 'plan']);
+const SESSION_WANTS = new Set<DueWork['do']>(['work', 'review', 'fix', 'fix-wave', 'advise', 'plan']);
 
 /** `underWay` are the tasks of the moves that the supervisor has begun and not finished. */
-export function courseOf(sight: Sight, underWay: Set<string>, now: number): Course {
+export function schedule(sight: SchedulerInput, underWay: Set<string>, now: number): Schedule {
   const { run, history, state, config } = sight;
   const { until, budget, workers } = run.options;
-  const course: Course = { moves: [], wait: null, stop: null };
+  const course: Schedule = { moves: [], wait: null, stop: null };
   const wake = (at: number, reason: string | null = null): void => {
     if (at < (course.wait?.until ?? Infinity)) course.wait = { until: at, reason };
   };
@@ -53,18 +53,18 @@ export function courseOf(sight: Sight, underWay: Set<string>, now: number): Cour
   // A planner's chat that has answered is no task any more.
   for (const session of history.sessions.values()) {
     const lingers =
-      session.unattended && session.endedAt === null && !session.unsettled && !underWay.has(session.task);
+      session.unattended && session.endedAt === null && !session.awaitsResult && !underWay.has(session.task);
     if (lingers && !open.some(({ id }) => id === session.task))
       course.moves.push({ do: 'close', task: session.task, cause: 'ended', reason: session.message });
   }
 
   const working = new Set([...open.filter(({ status }) => isBusy(status)).map(({ id }) => id), ...underWay]);
-  const wants = wantsOf(sight).filter(
+  const wants = dueWork(sight).filter(
     ({ task }) => !working.has(task) && !course.moves.some((move) => move.task === task),
   );
 
   const places = state.worktrees ? workers : 1;
-  const starts: Move[] = [];
+  const starts: ScheduledStep[] = [];
   for (const want of wants) {
     const isSession = SESSION_WANTS.has(want.do);
     if ((isSession || want.do === 'check') && working.size + starts.length >= places) continue;
@@ -75,7 +75,7 @@ export function courseOf(sight: Sight, underWay: Set<string>, now: number): Cour
     if (run.status === 'paused' || (needsCheckout(state, want) && working.size + starts.length > 0)) continue;
     const next =
       left > 0
-        ? staff(sight, want, now)
+        ? chooseAgent(sight, want, now)
         : { giveUp: `Its budget of ${dollars(budget ?? 0)} is spent.`, stopsRun: true };
     if ('giveUp' in next && !next.stopsRun)
       course.moves.push({ do: 'park', task: want.task, reason: next.giveUp });
@@ -97,7 +97,7 @@ export function courseOf(sight: Sight, underWay: Set<string>, now: number): Cour
 }
 
 /** It ships, or was begun there by hand. The checkout has room for one. */
-function needsCheckout(state: State, want: Want): boolean {
+function needsCheckout(state: State, want: DueWork): boolean {
   const task = want.do === 'work' ? tasksOf(state).find(({ id }) => id === want.task) : undefined;
   return task !== undefined && (task.covers.includes('ship') || (task.attempts.length > 0 && !task.worktree));
 }

@@ -1,22 +1,22 @@
 // The standing of the checks that run on all the landed work: after each wave, and on the final commit.
 import { isDeepStrictEqual } from 'node:util';
+import { listed, taskName } from '../model/display/format';
 import type { CheckRun } from '../model/events';
 import type { Job } from '../model/job';
-import { blocks, fixOfWave, piecesOf, PROOF, wavesAndProof } from '../model/queries';
+import { fixOfWave, isBlockingFailure, piecesOf, PROOF, wavesAndProof } from '../model/queries';
 import { hasPassed, isUnderWay, type State, type Task, type Wave } from '../model/state';
-import { listed, taskName } from '../model/display/format';
-import { NO_FINDINGS, projectChecksOf, UNCHECKED } from './history/check-history';
-import { deriveFix } from './derive-review';
-import type { History } from './history/history';
 import { isBuiltAndReviewed } from '../scheduler/next-steps';
 import { checksOf } from '../text/prompts';
-import type { Surroundings } from './derive-task';
+import { deriveFix } from './derive-review';
+import type { DeriveContext } from './derive-task';
+import { NO_FINDINGS, projectChecksOf, UNCHECKED } from './history/check-history';
+import type { History } from './history/history';
 import { closedAt } from './history/task-history';
 
 /** The failing checks of work that a person has accepted. They would only fail again. */
 export function overruledChecks({ tasks }: History): string[] {
   return [...tasks.values()].flatMap(({ accepted, result }) =>
-    accepted && result ? result.checks.filter(blocks).map(({ command }) => command) : [],
+    accepted && result ? result.checks.filter(isBlockingFailure).map(({ command }) => command) : [],
   );
 }
 
@@ -59,12 +59,12 @@ interface Now {
   movedOn?: boolean;
 }
 
-export function withChecks(wave: Wave, now: Now, history: History, around: Surroundings): Wave {
+export function withChecks(wave: Wave, now: Now, history: History, context: DeriveContext): Wave {
   const { checking, checks, commands, findings, checkedAt } = history.waves.get(wave.number) ?? UNCHECKED;
-  if (checking && around.facts.alive(checking)) return { ...wave, together: 'checking' };
-  const fix = deriveFix(fixOfWave(wave.number), String(checkedAt), history, around);
+  if (checking && context.facts.alive(checking)) return { ...wave, together: 'checking' };
+  const fix = deriveFix(fixOfWave(wave.number), String(checkedAt), history, context);
   const mended = wave.number !== PROOF && fix !== null && hasPassed(fix.status);
-  const together = !checks.some(blocks) || mended ? 'passed' : 'failed';
+  const together = !checks.some(isBlockingFailure) || mended ? 'passed' : 'failed';
   const checked: Wave = { ...wave, ...findings, together, checkRuns: checks, fix };
   const sameChecks = !commands || !now.commands || isDeepStrictEqual(commands, now.commands);
   if (checkedAt > 0 && checkedAt >= now.changedAt && sameChecks && !now.movedOn) return checked;
@@ -77,14 +77,14 @@ export function deriveProof(
   state: State,
   commands: () => string[],
   history: History,
-  around: Surroundings,
+  context: DeriveContext,
 ): Wave | null {
   const last = history.waves.get(PROOF);
   if (!history.baseline || !(history.run ?? last) || !isBuiltAndReviewed(state)) return null;
   const changedAt = Math.max(1, history.lastCommitAt, ...[...history.tasks.values()].map(closedAt));
-  const [head, proven] = [around.facts.head(), last?.findings.commit];
+  const [head, proven] = [context.facts.head(), last?.findings.commit];
   const now = { changedAt, commands: commands(), movedOn: Boolean(head && proven && head !== proven) };
-  return withChecks(uncheckedWave(PROOF, []), now, history, around);
+  return withChecks(uncheckedWave(PROOF, []), now, history, context);
 }
 
 /** A piece is not shown as verified while its check fails on the landed work, or while it breaks another check. */
@@ -92,7 +92,7 @@ export function doubtBrokenPieces(state: State): void {
   for (const { checkRuns, culprits } of wavesAndProof(state).filter(
     ({ together, uncommitted }) => together === 'failed' && uncommitted.length === 0,
   )) {
-    const failing = checkRuns.filter(blocks).map(({ command }) => command);
+    const failing = checkRuns.filter(isBlockingFailure).map(({ command }) => command);
     const since = culprits.length > 0 ? ` since ${listed(culprits.map(taskName))}` : '';
     for (const piece of piecesOf(state).filter(({ status }) => hasPassed(status))) {
       const own = piece.checks.filter((check) => failing.includes(check));

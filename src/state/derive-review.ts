@@ -1,17 +1,17 @@
 import type { Entry, Job, Review } from '../model/job';
 import { isUnfinished } from '../model/queries';
 import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
-import { answerBasis, type History } from './history/history';
 import {
   type Assignment,
   BLANK,
+  type DeriveContext,
   deriveTask,
   promptPath,
   READY,
-  type Surroundings,
   waiting,
 } from './derive-task';
-import { blankTask, isClosed } from './history/task-history';
+import { answerBasis, type History } from './history/history';
+import { emptyTaskHistory, isClosed } from './history/task-history';
 
 /** Every job ends with a review, whether or not its plan says so. */
 export function reviewsOf(job: Job): Review[] {
@@ -40,7 +40,7 @@ export function deriveReview(
   waves: Wave[],
   job: Job,
   history: History,
-  around: Surroundings,
+  context: DeriveContext,
 ): ReviewState {
   const { id, wave, answer } = review;
   const assignment: Assignment = {
@@ -58,8 +58,8 @@ export function deriveReview(
   const task = deriveTask(
     assignment,
     'reviewer',
-    history.tasks.get(assignment.id) ?? blankTask(),
-    around,
+    history.tasks.get(assignment.id) ?? emptyTaskHistory(),
+    context,
     () => {
       if (answer) return { status: 'reported', note: '' };
       if (review.markedDone)
@@ -78,7 +78,7 @@ export function deriveReview(
     const writers = pieces
       .filter(({ files }) => files.some(({ path }) => path === defect.file))
       .map((piece) => piece.id);
-    const owners = writers.length > 0 || !defect.file ? writers : around.owners(defect.file);
+    const owners = writers.length > 0 || !defect.file ? writers : context.owners(defect.file);
     return {
       ...defect,
       item,
@@ -92,14 +92,14 @@ export function deriveReview(
     wave,
     task,
     answer: { ...answer, defects },
-    fix: deriveFix(`fix-${id}`, basis, history, around),
+    fix: deriveFix(`fix-${id}`, basis, history, context),
   };
 }
 
 const FIX_TITLES: Record<string, string> = { 'fix-final': 'Fix', 'fix-proof': 'Fix of the final commit' };
 
 /** A fix exists once it is pinned, and only for the very findings that it was made from. */
-export function deriveFix(id: string, basis: string, history: History, around: Surroundings): Task | null {
+export function deriveFix(id: string, basis: string, history: History, context: DeriveContext): Task | null {
   const own = history.tasks.get(id);
   const first = own?.sessions[0];
   if (!own || !first || own.pin?.basis !== basis) return null;
@@ -112,7 +112,7 @@ export function deriveFix(id: string, basis: string, history: History, around: S
     effort: first.effort,
     prompt: promptPath(id),
   };
-  return deriveTask(assignment, 'fix', own, around, () => ({
+  return deriveTask(assignment, 'fix', own, context, () => ({
     status: 'interrupted',
     note: 'Its progress entry is gone.',
   }));
@@ -123,7 +123,7 @@ export function deriveEarlierFixes(
   current: (Task | null)[],
   job: Job,
   history: History,
-  around: Surroundings,
+  context: DeriveContext,
 ): Task[] {
   return [...history.tasks].flatMap(([id, own]) => {
     const hasWork = (own.change !== null && isClosed(own)) || own.hookRefusals > 0;
@@ -138,7 +138,7 @@ export function deriveEarlierFixes(
     };
     const lastEntry = (): Entry | undefined =>
       job.entries.find(({ stamp }) => stamp === (own.accepted ?? own.result?.stamp));
-    return deriveTask(assignment, 'fix', own, { ...around, lastEntry }, () => ({
+    return deriveTask(assignment, 'fix', own, { ...context, lastEntry }, () => ({
       status: 'accepted',
       note: 'Its progress entry is gone.',
     }));

@@ -1,21 +1,21 @@
-import { isFull } from '../guards/context-window';
+import { isContextFull } from '../guards/context-window';
 import { ownedBy } from '../guards/file-writes';
 import type { Config } from '../model/config';
 import type { Context, Role } from '../model/events';
-import { type Entry, RECORD } from '../model/job';
+import { type Entry, JOB_DIR } from '../model/job';
 import { isWeaker, type Model, modelAbove, modelNamed } from '../model/models';
 import { costOf } from '../model/queries';
 import { type Attempt, type Gate, hasPassed, isBusy, isDone, type Task } from '../model/state';
+import type { TaskHistory } from './history/task-history';
 import {
   type Facts,
   isOpen,
   isUnguarded,
-  type Standing,
-  standingAtRest,
-  standingInFlight,
+  type StatusAndNote,
+  statusAtRest,
+  statusInFlight,
   wasUndone,
 } from './task-status';
-import type { TaskHistory } from './history/task-history';
 
 /** What the plan, or Brigade itself, asks of a task. */
 export type Assignment = Pick<
@@ -34,7 +34,7 @@ export type Assignment = Pick<
   | 'reported'
 >;
 
-export interface Surroundings {
+export interface DeriveContext {
   facts: Facts;
   config: Config;
   lastEntry(task: string): Entry | undefined;
@@ -47,18 +47,18 @@ export function deriveTask(
   assignment: Assignment,
   role: Role,
   history: TaskHistory,
-  around: Surroundings,
-  unstarted: () => Standing,
+  context: DeriveContext,
+  unstarted: () => StatusAndNote,
 ): Task {
-  const { facts } = around;
+  const { facts } = context;
   const { id, title, wave, model, effort, reason, covers, doneWhen, prompt } = assignment;
-  const last = around.lastEntry(assignment.id);
+  const last = context.lastEntry(assignment.id);
   const session = history.sessions.at(-1);
   const contract = history.pin?.contract ?? assignment;
   const standing =
-    standingInFlight(history, facts) ?? standingAtRest(history, last, assignment.reported) ?? unstarted();
+    statusInFlight(history, facts) ?? statusAtRest(history, last, assignment.reported) ?? unstarted();
   const attempts = attemptsOf(history, facts);
-  const owners = (path: string): string[] => around.owners(path).filter((id) => id !== assignment.id);
+  const owners = (path: string): string[] => context.owners(path).filter((id) => id !== assignment.id);
   const refused = session?.refused.length
     ? session.refused.filter((path) => !ownedBy(contract.owns)(path))
     : [];
@@ -114,7 +114,7 @@ export function deriveTask(
       : null,
     context:
       session?.context && !isDone(standing.status) && !session.handoff?.file
-        ? contextOf(session.context, history.pin?.config ?? around.config)
+        ? contextOf(session.context, history.pin?.config ?? context.config)
         : null,
     handedOff: Boolean(session?.handoff?.file) && standing.status === 'interrupted',
     handled: false,
@@ -136,7 +136,7 @@ function contextOf(context: Context, config: Config): Task['context'] {
   return {
     tokens: context.tokens,
     share: Math.min(1, context.tokens / context.window),
-    full: isFull(context, config),
+    full: isContextFull(context, config),
   };
 }
 
@@ -144,10 +144,10 @@ function contextOf(context: Context, config: Config): Task['context'] {
 function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
   const attempts: Attempt[] = [];
   for (const session of history.sessions) {
-    const { ranOn, endedAt, unsettled, failure } = session;
+    const { ranOn, endedAt, awaitsResult: unsettled, failure } = session;
     // A person may have picked a stronger model in the chat. That rung is then used up too.
     const picked =
-      session.standIn || session.cuts.some((cut) => cut.model !== session.model)
+      session.standIn || session.interruptions.some((cut) => cut.model !== session.model)
         ? null
         : modelNamed(ranOn ?? '');
     const model = picked && isWeaker(session.model, picked) ? picked : session.model;
@@ -162,7 +162,7 @@ function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
       startedAt: earlier?.startedAt ?? session.startedAt,
       cost: costOf([session, earlier ?? { cost: null }]),
       endedAt:
-        session === history.sessions.at(-1) && !unsettled ? history.settledAt || session.heardAt : endedAt,
+        session === history.sessions.at(-1) && !unsettled ? history.resultAt || session.heardAt : endedAt,
     });
   }
   return attempts;
@@ -175,8 +175,8 @@ function nextModel(planned: Model | null, attempts: Attempt[]): Model | null {
   return above && planned && isWeaker(above, planned) ? planned : above;
 }
 
-export const READY: Standing = { status: 'ready', note: '' };
-export const waiting = (note: string): Standing => ({ status: 'waiting', note });
+export const READY: StatusAndNote = { status: 'ready', note: '' };
+export const waiting = (note: string): StatusAndNote => ({ status: 'waiting', note });
 export const BLANK = {
   wave: null,
   effort: null,
@@ -187,4 +187,4 @@ export const BLANK = {
   doneWhen: '',
   reported: null,
 };
-export const promptPath = (task: string): string => `${RECORD}/prompts/${task}.md`;
+export const promptPath = (task: string): string => `${JOB_DIR}/prompts/${task}.md`;

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isLockFile } from '../guards/lock-files';
 import { ownedBy } from '../guards/file-writes';
+import { isLockFile } from '../guards/lock-files';
 import type { Config } from '../model/config';
+import { taskHeading } from '../model/display/format';
 import type { UsageWindow } from '../model/failure';
 import type { Job, Piece } from '../model/job';
 import { matcher } from '../model/path-patterns';
 import { costOf, isUnfinished, piecesOf, tasksOf, wavesAndProof, WHOLE_JOB } from '../model/queries';
 import { isLive } from '../model/run';
 import { hasPassed, isBusy, isDone, isUnderWay, type State, type Task, type Wave } from '../model/state';
-import { taskHeading } from '../model/display/format';
-import { projectChecksOf } from './history/check-history';
-import { coverageProblems } from './route-coverage';
+import { addSteps } from '../rules/task-steps';
+import { gatesOf, heldNote, holds } from './approvals';
 import {
   checksSoFar,
   deriveProof,
@@ -20,19 +20,19 @@ import {
   withChecks,
 } from './derive-checks';
 import { deriveEarlierFixes, deriveReview, reviewsOf } from './derive-review';
-import { gatesOf, heldNote, holds } from './approvals';
-import { basisOf, type History } from './history/history';
+import { type Assignment, BLANK, type DeriveContext, deriveTask, READY, waiting } from './derive-task';
+import { projectChecksOf } from './history/check-history';
+import { contractDigest, type History } from './history/history';
+import { closedAt, emptyTaskHistory, isClosed, type TaskHistory } from './history/task-history';
+import { coverageProblems } from './route-coverage';
 import { type Facts, wasUndone } from './task-status';
-import { addSteps } from '../rules/task-steps';
-import { type Assignment, BLANK, deriveTask, READY, type Surroundings, waiting } from './derive-task';
-import { blankTask, closedAt, isClosed, type TaskHistory } from './history/task-history';
 import { waitingOn } from './waiting-on-you';
 
 /** Everything that Brigade shows or acts on follows from the job's files and the journal. */
 export function derive(job: Job, history: History, config: Config, facts: Facts): State {
   const lastEntries = new Map(job.entries.map((entry) => [entry.task, entry]));
   let matchers: { id: string; owns: (path: string) => boolean }[] | undefined;
-  const around: Surroundings = {
+  const context: DeriveContext = {
     facts,
     config,
     gates: gatesOf(job, history),
@@ -43,8 +43,8 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     },
   };
 
-  const waves = deriveWaves(job, history, around);
-  const reviews = reviewsOf(job).map((review) => deriveReview(review, waves, job, history, around));
+  const waves = deriveWaves(job, history, context);
+  const reviews = reviewsOf(job).map((review) => deriveReview(review, waves, job, history, context));
   const { run, baseline, baselineChecking } = history;
   const state: State = {
     kind: job.kind,
@@ -64,17 +64,17 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     },
     proof: null,
     worktrees: config.worktrees && !baseline?.noWorktrees,
-    planner: derivePlanner(history, around),
+    planner: derivePlanner(history, context),
     advisers: [...history.tasks]
       .filter(([id]) => id.startsWith('advice-'))
-      .map(([id, own]) => deriveAdviser(id, own, around))
+      .map(([id, own]) => deriveAdviser(id, own, context))
       .filter(({ session }) => session),
     problems: [...job.problems, ...coverageProblems(job, history.brief?.route)],
     sidework: [...history.tasks]
       .filter(([id]) => id === 'plan' || id.startsWith('advice-'))
-      .map(([id, own]) => ({ id, spans: deriveAdviser(id, own, around).spans })),
+      .map(([id, own]) => ({ id, spans: deriveAdviser(id, own, context).spans })),
     route: history.brief?.route ?? null,
-    gates: around.gates,
+    gates: context.gates,
     waiting: [],
     decisions: history.decisions,
     run: run && run.endedAt === null && !facts.alive(run.proc) ? { ...run, status: 'dead' } : run,
@@ -87,9 +87,9 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
   };
   const allChecks = (): string[] =>
     checksSoFar(history, job.kind === 'unsplit' ? job.reviews : piecesOf(state));
-  state.proof = deriveProof(state, allChecks, history, around);
+  state.proof = deriveProof(state, allChecks, history, context);
   const fixes = [...wavesAndProof(state), ...reviews].map(({ fix }) => fix);
-  state.earlierFixes = deriveEarlierFixes(fixes, job, history, around);
+  state.earlierFixes = deriveEarlierFixes(fixes, job, history, context);
   doubtBrokenPieces(state);
   markChangedSince(state, history, facts);
   markHandled(state, history);
@@ -103,34 +103,34 @@ function markChangedSince(state: State, history: History, facts: Facts): void {
   for (const task of begun.filter(({ status }) => hasPassed(status))) {
     const isLater = (other: Task): boolean =>
       since(other) > since(task) || (other.wave ?? 0) > (task.wave ?? Infinity);
-    task.changedSince = Object.entries(history.tasks.get(task.id)?.prints ?? {})
+    task.changedSince = Object.entries(history.tasks.get(task.id)?.fingerprints ?? {})
       .filter(([path, print]) => !isLockFile(path) && !facts.holds(path, print))
       .map(([path]) => path)
       .filter((path) => !begun.some((other) => isLater(other) && ownedBy(other.owns)(path)));
   }
 }
 
-function deriveWaves(job: Job, history: History, around: Surroundings): Wave[] {
+function deriveWaves(job: Job, history: History, context: DeriveContext): Wave[] {
   if (job.kind === 'unsplit' && history.waves.has(WHOLE_JOB)) {
     const now = { changedAt: 1, commands: checksSoFar(history, job.reviews) };
-    return [withChecks(uncheckedWave(WHOLE_JOB, []), now, history, around)];
+    return [withChecks(uncheckedWave(WHOLE_JOB, []), now, history, context)];
   }
   const planned = new Map<number, Piece[]>();
   for (const piece of job.pieces) planned.set(piece.wave, [...(planned.get(piece.wave) ?? []), piece]);
   const hasBegun = ({ id, reported }: Piece): boolean =>
-    Boolean(history.tasks.get(id)?.pin ?? (reported && !wasUndone(around.lastEntry(id))));
+    Boolean(history.tasks.get(id)?.pin ?? (reported && !wasUndone(context.lastEntry(id))));
   const latest = Math.max(0, ...job.pieces.filter(hasBegun).map(({ wave }) => wave));
   const changedAt = Math.max(0, ...job.pieces.map(({ id }) => closedAt(history.tasks.get(id))));
 
   const waves: Wave[] = [];
   let unfinished: Wave | undefined;
   for (const [number, rows] of [...planned].sort(([a], [b]) => a - b)) {
-    const pieces = rows.map((piece) => derivePiece(piece, unfinished, job, history, around));
+    const pieces = rows.map((piece) => derivePiece(piece, unfinished, job, history, context));
     let wave = uncheckedWave(number, pieces);
     if (!unfinished && pieces.every(({ status }) => isDone(status))) {
       const commands =
         number < latest ? null : checksSoFar(history, [...waves.flatMap((each) => each.pieces), ...pieces]);
-      wave = withChecks(wave, { changedAt, commands }, history, around);
+      wave = withChecks(wave, { changedAt, commands }, history, context);
     }
     waves.push(wave);
     if (!unfinished && isUnfinished(wave)) unfinished = wave;
@@ -143,11 +143,11 @@ function derivePiece(
   before: Wave | undefined,
   job: Job,
   history: History,
-  around: Surroundings,
+  context: DeriveContext,
 ): Task {
   const { id, prompt } = piece;
-  const own = history.tasks.get(id) ?? blankTask();
-  const task = deriveTask(piece, 'piece', own, around, () => {
+  const own = history.tasks.get(id) ?? emptyTaskHistory();
+  const task = deriveTask(piece, 'piece', own, context, () => {
     const errors = job.problems.filter(({ severity, pieces }) => severity === 'error' && pieces.includes(id));
     const error = errors.find(({ code }) => code !== 'no-check');
     if (error) return waiting(error.message);
@@ -158,11 +158,11 @@ function derivePiece(
           : 'Use Next wave to have its prompt written.',
       );
     if (before) return waiting(`Starts after wave ${before.number}.`);
-    const gate = around.gates.find((gate) => holds(gate, piece, job));
+    const gate = context.gates.find((gate) => holds(gate, piece, job));
     if (gate) return waiting(heldNote(gate));
     return errors[0] ? { status: 'check-broken', note: errors[0].message } : READY;
   });
-  task.planChanged = own.pin !== null && !isClosed(own) && own.pin.basis !== basisOf(piece);
+  task.planChanged = own.pin !== null && !isClosed(own) && own.pin.basis !== contractDigest(piece);
   // A prompt that cannot be read just now says nothing about its check.
   const checks = piece.checks.length > 0 ? piece.checks : task.checks;
   const passed = task.checkRuns.map(({ command }) => command);
@@ -173,7 +173,7 @@ function derivePiece(
   return task;
 }
 
-function derivePlanner(history: History, around: Surroundings): Task | null {
+function derivePlanner(history: History, context: DeriveContext): Task | null {
   const own = history.tasks.get('plan');
   if (!own) return null;
   const assignment: Assignment = {
@@ -183,19 +183,19 @@ function derivePlanner(history: History, around: Surroundings): Task | null {
     model: 'opus',
     prompt: null,
   };
-  const task = deriveTask(assignment, 'planner', own, around, () => ({ status: 'reported', note: '' }));
+  const task = deriveTask(assignment, 'planner', own, context, () => ({ status: 'reported', note: '' }));
   const overtaken =
     [...history.sessions.values()].findLast(({ role }) => role !== 'adviser')?.role !== 'planner';
   return isDone(task.status) || (overtaken && !isBusy(task.status)) ? null : task;
 }
 
-function deriveAdviser(id: string, own: TaskHistory, around: Surroundings): Task {
+function deriveAdviser(id: string, own: TaskHistory, context: DeriveContext): Task {
   const title = taskHeading(id);
   return deriveTask(
     { ...BLANK, id, title, model: 'opus', prompt: null },
     'adviser',
     own,
-    around,
+    context,
     () => READY,
   );
 }

@@ -1,8 +1,8 @@
-import { explain } from '../rules/retry-policy';
-import type { Fingerprint, Proc } from '../model/events';
-import type { Entry, Report } from '../model/job';
-import type { Status } from '../model/state';
 import { lastParagraph, oneLine } from '../model/display/format';
+import type { Fingerprint, Proc } from '../model/events';
+import type { Entry, WorkerStatus } from '../model/job';
+import type { Status } from '../model/state';
+import { explain } from '../rules/retry-policy';
 import type { SessionHistory } from './history/session-history';
 import type { TaskHistory } from './history/task-history';
 
@@ -16,7 +16,7 @@ export interface Facts {
   head(): string | null;
 }
 
-export interface Standing {
+export interface StatusAndNote {
   status: Status;
   note: string;
 }
@@ -33,13 +33,13 @@ export function isUnguarded(session: SessionHistory, facts: Facts): boolean {
 }
 
 /** The standing that a session or a check gives the task while it has not come to a result. */
-export function standingInFlight(task: TaskHistory, facts: Facts): Standing | null {
+export function statusInFlight(task: TaskHistory, facts: Facts): StatusAndNote | null {
   if (task.checking && facts.alive(task.checking.proc)) {
     return { status: 'checking', note: 'Brigade is running its check.' };
   }
   const session = task.sessions.at(-1);
   if (!session) return null;
-  const { message, phase, unsettled, failure } = session;
+  const { message, phase, awaitsResult: unsettled, failure } = session;
   const cause = failure && explain({ kind: failure.kind, message });
   if (!isOpen(session, facts)) {
     if (!unsettled) return null;
@@ -68,11 +68,11 @@ export function standingInFlight(task: TaskHistory, facts: Facts): Standing | nu
 }
 
 /** The standing that its last result or its last entry gives it. Null if it has not been worked on. */
-export function standingAtRest(
+export function statusAtRest(
   task: TaskHistory,
   last: Entry | undefined,
-  mark: Report | null,
-): Standing | null {
+  mark: WorkerStatus | null,
+): StatusAndNote | null {
   const { result } = task;
   const confirmed = (stamp: string | null): boolean => stamp !== null && last?.stamp === stamp;
   if (confirmed(task.accepted))

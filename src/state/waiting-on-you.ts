@@ -1,11 +1,11 @@
 import { digest } from '../model/digest';
-import type { Step } from '../model/intent';
 import { waveFailure } from '../model/display/check-summary';
+import { capitalised, listed } from '../model/display/format';
+import type { Step } from '../model/intent';
 import { tasksOf, wavesAndProof } from '../model/queries';
 import type { Approval } from '../model/route';
 import { isLive } from '../model/run';
 import { hasPassed, isBusy, isDone, type State, type Waiting } from '../model/state';
-import { capitalised, listed } from '../model/display/format';
 import { approveStep, GATE_NAMES } from './approvals';
 import { approvalsOf, type History } from './history/history';
 

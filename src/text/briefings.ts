@@ -1,22 +1,22 @@
-import { bounded } from '../guards/truncate';
 import type { ProseHit } from '../guards/prose/judge';
+import { truncate } from '../guards/truncate';
 import type { Config } from '../model/config';
+import { listed, oneLine, taskSubject } from '../model/display/format';
 import type { CheckRun, Result, Stray } from '../model/events';
 import { PROGRESS } from '../model/job';
-import { blocks, piecesOf } from '../model/queries';
+import { isBlockingFailure, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
-import { listed, oneLine, taskSubject } from '../model/display/format';
 import { stageAsks } from '../route/stages';
 
 /** Claude Code cuts a hook's text at 10,000 characters. */
 const MOST_BRIEFING = 9500;
 
 export function failureText(runs: CheckRun[], most: number): string {
-  const failures = runs.filter(blocks);
+  const failures = runs.filter(isBlockingFailure);
   return failures
     .map((run) => {
       const end = run.timedOut ? 'ran out of time' : `exit ${run.exit}`;
-      const output = bounded(run.output.trim(), most / failures.length);
+      const output = truncate(run.output.trim(), most / failures.length);
       return `$ ${run.command}\n${output}\n(${end})`;
     })
     .join('\n\n');
@@ -25,7 +25,7 @@ export function failureText(runs: CheckRun[], most: number): string {
 /** For a worker, who may want more than the head and the tail. */
 function withLogs(runs: CheckRun[], most: number): string {
   const text = failureText(runs, most);
-  const logs = runs.filter(blocks).map(({ log }) => log);
+  const logs = runs.filter(isBlockingFailure).map(({ log }) => log);
   return text.includes(' left out …]') ? `${text}\nThe whole output: ${logs.join(' ')}` : text;
 }
 
@@ -59,13 +59,13 @@ export function workerBriefing(
     later.length > 0 && `Break none of these, which run after your wave:\n${later.join('\n')}`,
     `When you finish, or cannot go on, append an entry to ${PROGRESS} headed "## ${name}: <title>" with the line "- Status: done" (or partial, or blocked). Where your prompt gives no fitting subject for your commit, add "- Commit: <subject>" in the style of git log.`,
     unattended && NOBODY_THERE,
-    ...answers.map((answer) => `An earlier question was answered so: ${bounded(answer, 1000)}`),
+    ...answers.map((answer) => `An earlier question was answered so: ${truncate(answer, 1000)}`),
     handoffs.length > 0 &&
-      `Earlier sessions left their work in place, and these notes (the newest first, which wins):\n\n${bounded(handoffs.join('\n\n---\n\n'), 6000)}`,
+      `Earlier sessions left their work in place, and these notes (the newest first, which wins):\n\n${truncate(handoffs.join('\n\n---\n\n'), 6000)}`,
     result && `An earlier attempt left its work in place and ended so: ${result.reason}`,
     result && withLogs(result.checks, handoffs.length > 0 ? 1000 : config.outputCharacters),
   ];
-  return bounded(parts.filter(Boolean).join('\n\n'), MOST_BRIEFING);
+  return truncate(parts.filter(Boolean).join('\n\n'), MOST_BRIEFING);
 }
 
 export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean, config: Config): string {
@@ -118,7 +118,7 @@ export function plannerDigest(state: State): string {
           task.files.map(({ path }) => path),
           8,
         )}`,
-      task.checkRuns.some(blocks) || task.status === 'failed' || task.status === 'blocked'
+      task.checkRuns.some(isBlockingFailure) || task.status === 'failed' || task.status === 'blocked'
         ? `tried: ${tried || task.model}. ${task.note}\n${failureText(task.checkRuns, 1200)}`.trim()
         : null,
     ];
@@ -138,7 +138,7 @@ export function plannerDigest(state: State): string {
     ...state.outline.map((line) => `- outlined: ${oneLine(line)}`),
     ...state.problems.map(({ file, line, message }) => `- problem at ${file}:${line}: ${message}`),
   ];
-  return bounded(lines.join('\n'), 6000);
+  return truncate(lines.join('\n'), 6000);
 }
 
 export function askForPlainWords(what: string, hits: ProseHit[]): string {

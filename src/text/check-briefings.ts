@@ -1,10 +1,10 @@
 // What sessions are told of the project checks, and of work that a passing check has not proven.
-import { bounded } from '../guards/truncate';
+import { truncate } from '../guards/truncate';
 import { findingsOfJob, resultWords } from '../model/display/check-summary';
-import type { Baseline, CheckRun } from '../model/events';
-import { blocks, piecesOf, wavesAndProof } from '../model/queries';
-import type { State, Task } from '../model/state';
 import { listed, oneLine } from '../model/display/format';
+import type { Baseline, CheckRun } from '../model/events';
+import { isBlockingFailure, piecesOf, wavesAndProof } from '../model/queries';
+import type { State, Task } from '../model/state';
 import { failureText } from './briefings';
 
 export function doubtText(doubts: string[]): string {
@@ -28,7 +28,7 @@ export function findingsBriefing(state: State): string {
     remarks && `See that the goal calls for each of these:\n${remarks}`,
     results?.length && `Brigade has run the project checks on the landed work:\n${results.join('\n')}`,
   ];
-  return bounded(parts.filter(Boolean).join('\n\n'), 5000);
+  return truncate(parts.filter(Boolean).join('\n\n'), 5000);
 }
 
 export interface ProjectFacts extends Pick<Baseline, 'setup' | 'copied' | 'lacking'> {
@@ -70,7 +70,7 @@ export function outdatedCheckBriefing(state: State, fix: Task): string {
   const failing =
     wavesAndProof(state)
       .find((wave) => wave.fix === fix)
-      ?.checkRuns.filter(blocks) ?? [];
+      ?.checkRuns.filter(isBlockingFailure) ?? [];
   const pieces = piecesOf(state).filter(({ checks }) =>
     failing.some(({ command }) => checks.includes(command)),
   );

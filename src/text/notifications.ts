@@ -1,16 +1,16 @@
-import { POLICIES } from '../rules/retry-policy';
-import type { Step } from '../model/intent';
-import { LOOKS } from '../model/display/status-style';
+import { belongsTo, oneLine, taskSubject } from '../model/display/format';
+import { grantStep } from '../model/display/shared-steps';
+import { STATUS_STYLES } from '../model/display/status-style';
 import { outcomeOf, verdictOf } from '../model/display/summary';
+import type { Step } from '../model/intent';
 import { allThatNeedsYou, tasksOf } from '../model/queries';
 import { isLive } from '../model/run';
-import { grantStep } from '../model/display/shared-steps';
 import { isBusy, isStuck, type State } from '../model/state';
-import { belongsTo, oneLine, taskSubject } from '../model/display/format';
+import { POLICIES } from '../rules/retry-policy';
 import { isFinished, pressingStep } from '../scheduler/next-steps';
 
 /** Something worth interrupting a person for. */
-export interface News {
+export interface Notification {
   text: string;
   needsYou: boolean;
   step?: Step;
@@ -18,7 +18,7 @@ export interface News {
 }
 
 /** What has come to need the person, a verdict, and the end of a run. */
-export function newsBetween(before: State, now: State): News[] {
+export function notificationsBetween(before: State, now: State): Notification[] {
   if (isLive(before.run) && !isLive(now.run)) {
     return [
       {
@@ -30,7 +30,7 @@ export function newsBetween(before: State, now: State): News[] {
   }
   const known = new Map(tasksOf(before).map((task) => [task.id, task]));
   const { tasks, others } = allThatNeedsYou(now);
-  const ofTasks = tasks.flatMap((task): News[] => {
+  const ofTasks = tasks.flatMap((task): Notification[] => {
     const [was, name] = [known.get(task.id), taskSubject(task.id)];
     const refusal = task.refused.find(({ path }) => !was?.refused.some((other) => other.path === path));
     if (refusal)
@@ -48,7 +48,7 @@ export function newsBetween(before: State, now: State): News[] {
     if (!fromWork || !isStuck(task.status) || task.refused.length > 0) return [];
     return [
       {
-        text: `${name}: ${LOOKS[task.status].words.toLowerCase()}. ${oneLine(task.note, 160)}`,
+        text: `${name}: ${STATUS_STYLES[task.status].words.toLowerCase()}. ${oneLine(task.note, 160)}`,
         needsYou: true,
         task: task.id,
         step: pressingStep(task)[0],
@@ -68,7 +68,7 @@ export function newsBetween(before: State, now: State): News[] {
       text: `${task ? `${taskSubject(task)}: ` : ''}${oneLine(text, 160)}`,
       needsYou: true,
     })),
-    ...verdicts.map((review): News => ({
+    ...verdicts.map((review): Notification => ({
       text: `${review.task.title}: ${verdictOf(review)}.`,
       needsYou: false,
       task: review.task.id,

@@ -1,10 +1,10 @@
-import { bounded } from '../guards/truncate';
+import { truncate } from '../guards/truncate';
 import { failureCauses } from '../model/display/check-summary';
+import { fileAndLine, listed, taskName, taskSubject } from '../model/display/format';
 import type { Contract } from '../model/events';
 import { CONTEXT, type Job, PLAN, PROGRESS, type Review } from '../model/job';
 import { keptDefects, PROOF } from '../model/queries';
 import type { ReviewState, Wave } from '../model/state';
-import { fileAndLine, listed, taskName, taskSubject } from '../model/display/format';
 import { ticksAround } from '../plan/markdown/inline';
 
 /** A fence longer than any run of backticks inside, so that the text stays text. */
@@ -46,7 +46,7 @@ export function findingsOf(review: ReviewState): string {
     untouched
       ? `A review found defects. Its whole answer is in ${answer.file}.`
       : 'A review found these defects. The user has dismissed its others: leave those alone.',
-    bounded(defects.join('\n'), 40_000),
+    truncate(defects.join('\n'), 40_000),
     // They would bring the dismissed defects back.
     untouched && answer.fixPrompt && `The reviewer's instructions:\n${fenced(answer.fixPrompt)}`,
   ]

@@ -1,8 +1,17 @@
 // The write-only renderings: report.md, decisions.md and the text of a pull request.
 import { checkNotes, findingsOfJob, proofWords, resultWords } from '../model/display/check-summary';
-import type { CheckRun } from '../model/events';
+import {
+  capitalised,
+  count,
+  dollars,
+  duration,
+  fileAndLine,
+  oneLine,
+  taskSubject,
+} from '../model/display/format';
 import { waveName } from '../model/display/status-style';
 import { beforeGoingOn, outcomeOf, verdictOf } from '../model/display/summary';
+import type { CheckRun } from '../model/events';
 import {
   costOf,
   keptDefects,
@@ -16,15 +25,6 @@ import {
 } from '../model/queries';
 import { type Decision, isLive } from '../model/run';
 import type { Attempt, ReviewState, State, Task } from '../model/state';
-import {
-  capitalised,
-  count,
-  dollars,
-  duration,
-  fileAndLine,
-  oneLine,
-  taskSubject,
-} from '../model/display/format';
 import { asCodeSpan } from '../plan/markdown/inline';
 import { isFinished } from '../scheduler/next-steps';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LOOKS } from '../../src/model/display/status-style';
+import { STATUS_STYLES } from '../../src/model/display/status-style';
 import { openEditor } from '../rig/editor.mjs';
 import { write } from '../../tools/model.mjs';
 import { until } from '../../tools/until.mjs';
@@ -21,8 +21,8 @@ test('every status and view is readable in each theme, and hostile text stays te
   const statuses = await board.frame
     .locator('article')
     .evaluateAll((cards) => cards.map(({ dataset }) => dataset.status));
-  expect(new Set(statuses)).toEqual(new Set(Object.keys(LOOKS)));
-  for (const [status, { words }] of Object.entries(LOOKS))
+  expect(new Set(statuses)).toEqual(new Set(Object.keys(STATUS_STYLES)));
+  for (const [status, { words }] of Object.entries(STATUS_STYLES))
     expect(await board.frame.locator(`[data-status="${status}"]`).first().textContent()).toContain(words);
   expect(
     await board

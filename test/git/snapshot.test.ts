@@ -2,15 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { snapshotOf } from '../../src/actions/base/task-folder';
-import { deskAt } from '../../src/actions/base/job-view';
-import { keep } from '../../src/io/git/retain-trees';
+import { loadRepoJob } from '../../src/actions/base/job-view';
+import { retainTrees } from '../../src/io/git/retain-trees';
 import { diffTrees } from '../../src/io/git/trees';
 import { openWorkspace } from '../../src/io/workspace';
 import { project } from '../support/job';
 
 async function repository(options) {
   const box = await project(options);
-  const desk = deskAt(openWorkspace(box.dir));
+  const desk = loadRepoJob(openWorkspace(box.dir));
   const take = async () => (await snapshotOf(desk, desk.repo)).tree;
   const since = async (before) => (await diffTrees(desk.repo, before, await take())).map(({ path }) => path);
   return { box, desk, take, since };
@@ -42,7 +42,7 @@ test('it sees files that git is told to overlook, and an ignored record', async 
 test('a kept snapshot outlives garbage collection, and no ref could push it', async () => {
   const { box, desk, take } = await repository({ commit: false, files: { 'private.txt': 'draft' } });
   const tree = await take();
-  await keep(desk.repo, tree);
+  await retainTrees(desk.repo, tree);
   box.git('gc', '--quiet', '--prune=now');
   expect(box.git('show', `${tree}:private.txt`)).toBe('draft');
   expect(box.git('rev-list', '--objects', '--all')).not.toContain('private.txt');

@@ -6,7 +6,7 @@ import { readJob } from '../../src/plan/read-job';
 import { appendEntry, stampedEntry } from '../../src/plan/progress-entries';
 import { attemptFor } from '../../src/state/next-attempt';
 import { derive } from '../../src/state/derive';
-import { basisOf, readHistory } from '../../src/state/history/history';
+import { contractDigest, readHistory } from '../../src/state/history/history';
 import { jobFiles } from './job';
 
 const FAILING = [{ command: 'x', exit: 1, timedOut: false, ms: 1, output: '', log: '' }];
@@ -61,7 +61,7 @@ export function simulate(pieces, choose) {
     });
   const pinPiece = (id) => {
     const piece = look().job.pieces.find((piece) => piece.id === id);
-    pin(id, basisOf(piece), { owns: piece.owns, checks: piece.checks });
+    pin(id, contractDigest(piece), { owns: piece.owns, checks: piece.checks });
   };
   const close = (task) => task.session && add({ type: 'ended', session: task.session.id });
   const open = (task, role, model, continues) => {

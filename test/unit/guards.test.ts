@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/agents/claude/api-failures';
-import { isFull } from '../../src/guards/context-window';
-import { recoveryFor, restsAfter } from '../../src/rules/retry-policy';
+import { isContextFull } from '../../src/guards/context-window';
+import { recoveryFor, cooldownsAfter } from '../../src/rules/retry-policy';
 import { callOf, judgeLoop, LOOPING, resultOf } from '../../src/guards/tool-loops';
-import { reservedIn } from '../../src/guards/human-only-topics';
+import { humanOnlyTopicIn } from '../../src/guards/human-only-topics';
 import { withoutSecrets } from '../../src/guards/secrets';
 import { configSchema } from '../../src/model/config';
 import { readDeadline } from '../../src/model/deadline';
@@ -63,7 +63,13 @@ describe('failures', () => {
       ...more,
     }));
   const recover = (own, more = {}) =>
-    recoveryFor({ model: 'sonnet', cuts: own, rests: restsAfter(own), now: 20_000, ...more });
+    recoveryFor({
+      model: 'sonnet',
+      interruptions: own,
+      cooldowns: cooldownsAfter(own),
+      now: 20_000,
+      ...more,
+    });
 
   test.each([
     [{ error: 'rate_limit', message: 'API Error: Request rejected (429)' }, 'rate-limit'],
@@ -86,9 +92,9 @@ describe('failures', () => {
   });
 
   test('a model rests for other tasks too, and comes back', () => {
-    const rests = restsAfter(cuts('overloaded', 4));
-    expect([20_000, 400_000].map((now) => recover([], { rests, now }).model)).toEqual(['opus', 'sonnet']);
-    expect(recover([], { rests, model: 'haiku', fallbackModels: [] })).toMatchObject({
+    const cooldowns = cooldownsAfter(cuts('overloaded', 4));
+    expect([20_000, 400_000].map((now) => recover([], { cooldowns, now }).model)).toEqual(['opus', 'sonnet']);
+    expect(recover([], { cooldowns, model: 'haiku', fallbackModels: [] })).toMatchObject({
       model: 'haiku',
       at: 0,
     });
@@ -115,7 +121,7 @@ test.each([
   'Shall I email the customer about it?',
   'Can I drop the old users table?',
   'OK to delete all existing records?',
-])('never decided: %s', (question) => expect(reservedIn(question)).not.toBeNull());
+])('never decided: %s', (question) => expect(humanOnlyTopicIn(question)).not.toBeNull());
 
 test.each([
   'Should I push the item onto the queue or unshift it?',
@@ -127,7 +133,7 @@ test.each([
   'Should I notify the caller with an exception?',
   'Should delete return 204 or 200?',
   'Should I publish an event after saving?',
-])('may be decided: %s', (question) => expect(reservedIn(question)).toBeNull());
+])('may be decided: %s', (question) => expect(humanOnlyTopicIn(question)).toBeNull());
 
 test("an adviser's answer is read through its Markdown, and anything else defers", () => {
   expect(
@@ -138,7 +144,7 @@ test("an adviser's answer is read through its Markdown, and anything else defers
 });
 
 test('a handoff is due at either limit, however small or full the window', () => {
-  const full = (tokens, window) => isFull({ tokens, window }, config);
+  const full = (tokens, window) => isContextFull({ tokens, window }, config);
   expect([full(193_000, 200_000), full(23_000, 32_000), full(300_000, 1e6), full(139_000, 200_000)]).toEqual([
     true,
     true,

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { capitalised } from '../../src/model/display/format';
 import { type Tab, TABS, type ToPage } from '../../src/model/protocol';
 import { tasksOf } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
-import { capitalised } from '../../src/model/display/format';
 import { Messages } from '../controls';
 import { remember, useRemembered } from '../host';
 import { Card } from './Card';

@@ -1,14 +1,14 @@
 import { memo, type ReactNode, useEffect, useRef } from 'react';
-import { heading, LOOKS } from '../../src/model/display/status-style';
-import { costOf, isAsking, keptDefects, standInOf, timeOf } from '../../src/model/queries';
-import { answerStep } from '../../src/model/display/shared-steps';
-import { hasPassed, isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
 import { count, dollars, duration, listed } from '../../src/model/display/format';
+import { answerStep } from '../../src/model/display/shared-steps';
+import { heading, STATUS_STYLES } from '../../src/model/display/status-style';
+import { costOf, isAsking, keptDefects, standInOf, timeOf } from '../../src/model/queries';
+import { hasPassed, isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
 import { DiffSize, Icon, Meter, Prose, Steps } from '../controls';
 import { gist } from '../format';
 import { useNow } from '../host';
-import { select, useIsSelected } from './selection';
 import { Strays } from './Strays';
+import { select, useIsSelected } from './selection';
 
 /** The rest of a task's steps are in the details. */
 const STEPS_ON_CARD = 2;
@@ -23,7 +23,7 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
     () => void (selected && card.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })),
     [selected],
   );
-  const look = LOOKS[status];
+  const look = STATUS_STYLES[status];
   const output = isStuck(status) ? gist(task.checkRuns) : '';
   const unstarted = task.attempts.length === 0 && !isDone(status);
   const steps = [
@@ -121,7 +121,7 @@ function ModelPill({ task }: { task: Task }): ReactNode {
 export function StatusLine({ task }: { task: Task }): ReactNode {
   const { status, attempts, note } = task;
   const now = useNow(isBusy(status));
-  const look = LOOKS[status];
+  const look = STATUS_STYLES[status];
   const last = attempts.at(-1);
   const [spent, cost] = [timeOf(task, now), costOf(attempts)];
   const brief = status === 'waiting' || status === 'reported';

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { checkNotes, failureCauses, proofWords, resultWords } from '../../src/model/display/check-summary';
 import type { CheckRun } from '../../src/model/events';
-import { blocks, wavesAndProof } from '../../src/model/queries';
+import { isBlockingFailure, wavesAndProof } from '../../src/model/queries';
 import type { State, Wave } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';
 import { gist } from '../format';
@@ -46,7 +46,7 @@ function CheckChip({ command, run }: { command: string; run: CheckRun | undefine
     ? (['circle-large-outline', 'quiet'] as const)
     : run.exit === 0
       ? (['check', 'good'] as const)
-      : blocks(run)
+      : isBlockingFailure(run)
         ? (['close', 'bad'] as const)
         : (['warning', 'warn'] as const);
   return (
@@ -61,7 +61,7 @@ export function Failure({ wave }: { wave: Wave }): ReactNode {
   if (wave.together !== 'failed') return null;
   return (
     <>
-      <pre className="output">{`$ ${wave.checkRuns.find(blocks)?.command}\n${gist(wave.checkRuns)}`}</pre>
+      <pre className="output">{`$ ${wave.checkRuns.find(isBlockingFailure)?.command}\n${gist(wave.checkRuns)}`}</pre>
       {failureCauses(wave).map((cause) => (
         <p key={cause} className="note">
           {cause}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { clock, taskName, taskSubject } from '../../src/model/display/format';
 import { allThatNeedsYou, takesAnswer } from '../../src/model/queries';
 import { isStuck, type State, type Waiting } from '../../src/model/state';
-import { clock, taskName, taskSubject } from '../../src/model/display/format';
 import { Icon, Prose, Section, Steps } from '../controls';
 import { submits } from '../format';
 import { ask, useDraft } from '../host';

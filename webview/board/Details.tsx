@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { Verb } from '../../src/model/intent';
-import { heading } from '../../src/model/display/status-style';
-import { blocks, takesAnswer, worksOnFiles } from '../../src/model/queries';
-import { isStuck, type State, type Task } from '../../src/model/state';
 import { clock, dollars, duration } from '../../src/model/display/format';
+import { heading } from '../../src/model/display/status-style';
+import type { Verb } from '../../src/model/intent';
+import { isBlockingFailure, takesAnswer, worksOnFiles } from '../../src/model/queries';
+import { isStuck, type State, type Task } from '../../src/model/state';
 import { CheckResult, DiffSize, Icon, Link, Prose, Section, Steps } from '../controls';
 import { ContextLine, StatusLine } from './Card';
 import { AnswerBox } from './Decisions';
@@ -89,15 +89,18 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
       )}
       {works && (
         <Section title="Done when" action={task.prompt && edit('edit-check', 'check')}>
-          {[...new Set([...task.checks, ...task.checkRuns.filter(blocks).map(({ command }) => command)])].map(
-            (command) => (
-              <CheckResult
-                key={command}
-                command={command}
-                run={task.checkRuns.find((run) => run.command === command)}
-              />
-            ),
-          )}
+          {[
+            ...new Set([
+              ...task.checks,
+              ...task.checkRuns.filter(isBlockingFailure).map(({ command }) => command),
+            ]),
+          ].map((command) => (
+            <CheckResult
+              key={command}
+              command={command}
+              run={task.checkRuns.find((run) => run.command === command)}
+            />
+          ))}
           <p className="quiet">
             {task.checks.length > 0
               ? 'Brigade runs this itself when the piece reports done.'

@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { type FileRow, fileRows, type Mark } from './file-map';
+import { count, taskName } from '../../src/model/display/format';
 import { waveName } from '../../src/model/display/status-style';
 import { isPattern } from '../../src/model/path-patterns';
 import type { State } from '../../src/model/state';
-import { count, taskName } from '../../src/model/display/format';
 import { DiffSize, Icon, Link } from '../controls';
 import { useDraft } from '../host';
+import { type FileRow, fileRows, type Mark } from './file-map';
 import { select } from './selection';
 
 const MOST_ROWS = 400;

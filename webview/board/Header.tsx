@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
+import { clock, dollars, duration } from '../../src/model/display/format';
+import { answerStep } from '../../src/model/display/shared-steps';
+import { named, STATUS_STYLES } from '../../src/model/display/status-style';
+import { runWords } from '../../src/model/display/summary';
 import type { UsageWindow } from '../../src/model/failure';
 import type { Step } from '../../src/model/intent';
-import { LOOKS, named } from '../../src/model/display/status-style';
-import { runWords } from '../../src/model/display/summary';
 import type { ToPage } from '../../src/model/protocol';
 import { allThatNeedsYou, piecesOf, takesAnswer, tasksOf } from '../../src/model/queries';
 import { isLive, type Run } from '../../src/model/run';
-import { answerStep } from '../../src/model/display/shared-steps';
 import type { State, Task } from '../../src/model/state';
-import { clock, dollars, duration } from '../../src/model/display/format';
 import { Icon, Meter, Steps } from '../controls';
 import { recall, remember, useNow } from '../host';
 
@@ -68,7 +68,7 @@ function Progress({ pieces }: { pieces: Task[] }): ReactNode {
         {(merged ? [...new Set(statuses)] : statuses).map((status, index) => (
           <span
             key={index}
-            className={`segment ${status} ${LOOKS[status].tone}`}
+            className={`segment ${status} ${STATUS_STYLES[status].tone}`}
             style={merged ? { flexGrow: withStatus(status) } : undefined}
           />
         ))}

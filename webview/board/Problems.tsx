@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Problem } from '../../src/model/job';
 import { count } from '../../src/model/display/format';
+import type { Problem } from '../../src/model/job';
 import { FileLink, Icon, Notice, Prose } from '../controls';
 
 const MOST_SHOWN = 8;

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { findingsOfJob, resultWords } from '../../src/model/display/check-summary';
-import { heading, LOOKS } from '../../src/model/display/status-style';
+import { dollars, duration } from '../../src/model/display/format';
+import { heading, STATUS_STYLES } from '../../src/model/display/status-style';
 import { beforeGoingOn, outcomeOf, verdictOf } from '../../src/model/display/summary';
 import type { ToPage } from '../../src/model/protocol';
-import { blocks, costOf, standInOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
+import { costOf, isBlockingFailure, standInOf, tasksOf, timeOf, worksOnFiles } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
 import type { State, Task } from '../../src/model/state';
-import { dollars, duration } from '../../src/model/display/format';
 import { Icon, Link, Prose, Section, Steps } from '../controls';
 import { ProjectChecks } from './Checks';
 import { Decided, WaitingOnYou } from './Decisions';
@@ -100,7 +100,7 @@ function Findings({ state, kind }: { state: State; kind: 'doubts' | 'remarks' })
 }
 
 function PieceRow({ task }: { task: Task }): ReactNode {
-  const { icon, tone, words } = LOOKS[task.status];
+  const { icon, tone, words } = STATUS_STYLES[task.status];
   const [cost, started] = [costOf(task.attempts), task.attempts.length > 0];
   return (
     <tr>
@@ -119,7 +119,11 @@ function PieceRow({ task }: { task: Task }): ReactNode {
             <code>{run.command}</code>{' '}
             <span
               className={
-                blocks(run) ? 'bad' : run.exit === 0 && task.status !== 'unproven' ? 'good' : 'quiet'
+                isBlockingFailure(run)
+                  ? 'bad'
+                  : run.exit === 0 && task.status !== 'unproven'
+                    ? 'good'
+                    : 'quiet'
               }
             >
               {resultWords(run)}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { clock } from '../../src/model/display/format';
 import type { Proposal, RunForm } from '../../src/model/protocol';
 import { MOST_WORKERS, type Run, type RunOptions, USUAL_RUN } from '../../src/model/run';
-import { clock } from '../../src/model/display/format';
 import { Icon, Notice } from '../controls';
 import { send, useNow } from '../host';
 

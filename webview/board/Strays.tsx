@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { belongsTo, count, listed } from '../../src/model/display/format';
 import { grantStep, strayGroups, straySteps } from '../../src/model/display/shared-steps';
 import type { Task } from '../../src/model/state';
-import { belongsTo, count, listed } from '../../src/model/display/format';
 import { Icon, Link, Steps } from '../controls';
 
 /** What a task changed, or tried to change, outside its files. Each group lists up to `most` files singly. */

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
+import { clock, duration, taskHeading } from '../../src/model/display/format';
 import { heading } from '../../src/model/display/status-style';
 import { MODELS } from '../../src/model/models';
 import { tasksOf } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
 import { isBusy, type Span, type State } from '../../src/model/state';
-import { timeScale, type TimeScale } from './time-scale';
-import { clock, duration, taskHeading } from '../../src/model/display/format';
 import { Icon } from '../controls';
 import { useNow } from '../host';
 import { TaskLink } from './selection';
+import { timeScale, type TimeScale } from './time-scale';
 
 const ENDS: Partial<Record<NonNullable<Span['end']>, string>> = {
   passed: 'check',

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { LOOKS } from '../../src/model/display/status-style';
+import { STATUS_STYLES } from '../../src/model/display/status-style';
 import { isLive } from '../../src/model/run';
 import type { State } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';
@@ -10,7 +10,9 @@ import { WaveCards } from './Waves';
 export function Unsplit({ state }: { state: State }): ReactNode {
   const [whole] = state.waves;
   const { icon, tone } =
-    LOOKS[whole?.together !== 'passed' ? 'reported' : whole.doubts.length > 0 ? 'unproven' : 'verified'];
+    STATUS_STYLES[
+      whole?.together !== 'passed' ? 'reported' : whole.doubts.length > 0 ? 'unproven' : 'verified'
+    ];
   return (
     <div className="single">
       <article className="card" aria-label="Done in one session">

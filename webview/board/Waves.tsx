@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { LOOKS, waveName } from '../../src/model/display/status-style';
+import { STATUS_STYLES, waveName } from '../../src/model/display/status-style';
 import { doneAmong, isUnfinished, needsYou, piecesOf } from '../../src/model/queries';
 import { isBusy, isDone, type State, type Task, type Wave } from '../../src/model/state';
 import { Icon, Prose, Steps } from '../controls';
@@ -122,7 +122,7 @@ export function WaveCards({ wave }: { wave: Wave }): ReactNode {
 function FoldedNote({ pieces }: { pieces: Task[] }): ReactNode {
   const statuses = new Set(pieces.map(({ status }) => status));
   const weakest = (['unproven', 'accepted', 'reported'] as const).find((status) => statuses.has(status));
-  const { icon, tone } = LOOKS[weakest ?? 'verified'];
+  const { icon, tone } = STATUS_STYLES[weakest ?? 'verified'];
   const words = `${pieces.length} ${statuses.size === 1 ? [...statuses][0] : 'done'}`;
   return (
     <span className={tone} title={words}>

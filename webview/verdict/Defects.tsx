@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { ToPage } from '../../src/model/protocol';
-import { dismissStep } from '../../src/model/display/shared-steps';
-import type { ShownDefect } from '../../src/model/state';
 import { listed, taskName } from '../../src/model/display/format';
+import { dismissStep } from '../../src/model/display/shared-steps';
+import type { ToPage } from '../../src/model/protocol';
+import type { ShownDefect } from '../../src/model/state';
 import { FileLink, Icon, Link, Prose, Section } from '../controls';
 
 interface Props {

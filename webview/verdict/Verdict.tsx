@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import type { Step } from '../../src/model/intent';
+import { count } from '../../src/model/display/format';
 import { named } from '../../src/model/display/status-style';
+import type { Step } from '../../src/model/intent';
 import type { ToPage } from '../../src/model/protocol';
 import { keptDefects, piecesOf, wantsFix } from '../../src/model/queries';
 import { isBusy, isStuck, type Task } from '../../src/model/state';
-import { count } from '../../src/model/display/format';
 import { StatusLine } from '../board/Card';
 import { Strays } from '../board/Strays';
 import { DiffSize, Icon, Link, Messages, Notice, Prose, Section, StepButton, Steps } from '../controls';

@@ -1,14 +1,14 @@
 import { classify } from '../../agents/claude/api-failures';
 import { readStreamLine } from '../../agents/claude/stream';
-import { POLICIES } from '../../rules/retry-policy';
+import { endTree } from '../../io/process/end-process';
+import { runInTerminal, type Running, runPiped } from '../../io/process/run-program';
+import type { Workspace } from '../../io/workspace';
+import { oneLine } from '../../model/display/format';
 import type { EventBody } from '../../model/events';
 import { update } from '../../model/update';
-import { oneLine } from '../../model/display/format';
-import { runInTerminal, type Running, runPiped } from '../../io/process/run-program';
-import { endTree } from '../../io/process/end-process';
-import type { Workspace } from '../../io/workspace';
-import { bringUp, type Ending, noteSession, sessionOf } from '../session/spawn-session';
+import { POLICIES } from '../../rules/retry-policy';
 import type { Launch } from '../session/open-session';
+import { type Ending, noteSession, sessionOf, spawnSession } from '../session/spawn-session';
 
 /** A finished worker that has left a server running would never exit by itself. */
 const EXIT_GRACE_MS = 3000;
@@ -80,7 +80,7 @@ export async function runClaude(workspace: Workspace, launch: Launch): Promise<E
         break;
     }
   };
-  await bringUp(workspace, launch, () => {
+  await spawnSession(workspace, launch, () => {
     running = launch.mode === 'headless' ? runPiped(command, onLine) : runInTerminal(command);
     return running.proc.pid;
   });

@@ -1,13 +1,13 @@
 import { codexArgs, readCodexLine } from '../../agents/codex';
-import type { EventBody } from '../../model/events';
-import { oneLine } from '../../model/display/format';
 import { type Running, runPiped } from '../../io/process/run-program';
 import { readTicket, sessionFolder } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
-import { bringUp, type Ending, noteSession, sessionOf } from '../session/spawn-session';
-import type { Launch } from '../session/open-session';
+import { oneLine } from '../../model/display/format';
+import type { EventBody } from '../../model/events';
+import { loadRepoJob } from '../base/job-view';
 import { onTurnEnd } from '../roles/end-of-turn';
-import { deskAt } from '../base/job-view';
+import type { Launch } from '../session/open-session';
+import { type Ending, noteSession, sessionOf, spawnSession } from '../session/spawn-session';
 
 /** Does for Codex what the hooks do for Claude Code: reports its steps, and settles its turn. */
 export async function runCodex(
@@ -17,7 +17,7 @@ export async function runCodex(
 ): Promise<Ending> {
   const { session } = launch;
   const note = (event: EventBody): void => noteSession(workspace, launch, event);
-  const ticket = readTicket(sessionFolder(deskAt(workspace).repo.state, session));
+  const ticket = readTicket(sessionFolder(loadRepoJob(workspace).repo.state, session));
   let { thread } = codex.session;
   for (let prompt = codex.prompt; ;) {
     const turn = { message: '', failure: 'Codex ended before it had answered.' };
@@ -36,7 +36,7 @@ export async function runCodex(
       if (event.kind === 'completed') turn.failure = '';
       if (event.kind === 'failed') turn.failure = event.message;
     };
-    await bringUp(workspace, launch, () => {
+    await spawnSession(workspace, launch, () => {
       running = runPiped(
         { ...launch.command, args: codexArgs({ ...codex.session, thread }) },
         onLine,

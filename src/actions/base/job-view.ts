@@ -1,26 +1,26 @@
 import { join } from 'node:path';
+import { exists, stillHolds } from '../../io/files';
+import { headCommit } from '../../io/git/head';
+import { isAlive } from '../../io/process/process-identity';
+import { appendEvents, readEvents } from '../../io/store/journal';
+import { readRecord } from '../../io/store/record-files';
+import type { Repository, Workspace } from '../../io/workspace';
 import type { Config } from '../../model/config';
+import { paddedId, taskName } from '../../model/display/format';
 import { ANY_JOB, type EventBody, JOURNAL_VERSION } from '../../model/events';
-import { CONFIG, type Job, type JobFiles, RECORD } from '../../model/job';
+import { CONFIG, type Job, JOB_DIR, type JobFiles } from '../../model/job';
 import { tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { State, Task } from '../../model/state';
-import { paddedId, taskName } from '../../model/display/format';
 import { readConfig } from '../../plan/read-config';
 import { readJob } from '../../plan/read-job';
-import { headCommit } from '../../io/git/head';
-import { exists, stillHolds } from '../../io/files';
-import { appendEvents, readEvents } from '../../io/store/journal';
-import { isAlive } from '../../io/process/process-identity';
-import { readRecord } from '../../io/store/record-files';
-import type { Repository, Workspace } from '../../io/workspace';
 import { derive } from '../../state/derive';
 import { type History, readHistory } from '../../state/history/history';
+import { emptyTaskHistory, type TaskHistory } from '../../state/history/task-history';
 import type { Facts } from '../../state/task-status';
-import { blankTask, type TaskHistory } from '../../state/history/task-history';
 
 /** The job as it stands at one moment. */
-export interface View extends Workspace {
+export interface JobView extends Workspace {
   files: JobFiles;
   job: Job;
   config: Config;
@@ -29,12 +29,15 @@ export interface View extends Workspace {
 }
 
 /** A view that may be acted on: the workspace is in a repository. */
-export interface Desk extends View {
+export interface RepoJobView extends JobView {
   repo: Repository;
 }
 
 /** Only reads files, so it needs neither git nor trust. `asIf` are events that are about to be journalled. */
-export function look<W extends Workspace>(workspace: W, asIf: EventBody[] = []): View & Pick<W, 'repo'> {
+export function loadJob<W extends Workspace>(
+  workspace: W,
+  asIf: EventBody[] = [],
+): JobView & Pick<W, 'repo'> {
   const { root, repo } = workspace;
   const { files, problems } = readRecord(root);
   const settings = readConfig(files[CONFIG]);
@@ -59,21 +62,21 @@ export function look<W extends Workspace>(workspace: W, asIf: EventBody[] = []):
   };
 }
 
-export function deskAt(workspace: Workspace): Desk {
+export function loadRepoJob(workspace: Workspace): RepoJobView {
   const { root, repo } = workspace;
-  if (repo) return look({ root, repo });
+  if (repo) return loadJob({ root, repo });
   throw new Refusal(
     `${root} is not in a git repository, and Brigade needs git to tell what each piece changed. Run "git init" there; no commit is needed.`,
     'setup',
   );
 }
 
-export function record(desk: Desk, ...events: EventBody[]): void {
-  appendEvents(desk.repo.state, desk.history.job, ...events);
+export function journal(view: RepoJobView, ...events: EventBody[]): void {
+  appendEvents(view.repo.state, view.history.job, ...events);
 }
 
 /** Accepts `2` for `02`. */
-export function taskIn(view: View, id: string): Task {
+export function findTask(view: JobView, id: string): Task {
   const wanted = paddedId(id);
   const task = tasksOf(view.state).find((task) => task.id === wanted);
   if (task) return task;
@@ -81,16 +84,16 @@ export function taskIn(view: View, id: string): Task {
   throw new Refusal(`The job has no ${taskName(wanted)}. "brigade status" lists what it has.`, 'setup');
 }
 
-export function refuseWithoutJob(view: View): void {
+export function refuseWithoutJob(view: JobView): void {
   if (view.job.kind !== 'none') return;
   const [problem] = view.job.problems;
   throw new Refusal(
     problem?.message ??
-      `There is no job in ${view.root}: no .brigade/plan.md. Begin one with New job, or brigade plan "<goal>".${exists(join(view.root, RECORD, 'archive')) ? ' Earlier jobs and their reports are in .brigade/archive/.' : ''}`,
+      `There is no job in ${view.root}: no .brigade/plan.md. Begin one with New job, or brigade plan "<goal>".${exists(join(view.root, JOB_DIR, 'archive')) ? ' Earlier jobs and their reports are in .brigade/archive/.' : ''}`,
     'setup',
   );
 }
 
-export function historyOf(view: View, task: string): TaskHistory {
-  return view.history.tasks.get(task) ?? blankTask();
+export function taskHistory(view: JobView, task: string): TaskHistory {
+  return view.history.tasks.get(task) ?? emptyTaskHistory();
 }

@@ -3,7 +3,7 @@ import type { ProjectFiles } from '../../guards/project/folders';
 import { proposeSetup } from '../../guards/project/setup';
 import { namesOrNone, readText } from '../../io/files';
 import { onPath } from '../../io/process/on-path';
-import type { View } from './job-view';
+import type { JobView } from './job-view';
 
 export const projectFilesAt = (root: string): ProjectFiles => ({
   list: (folder) => namesOrNone(join(root, folder)),
@@ -12,11 +12,13 @@ export const projectFilesAt = (root: string): ProjectFiles => ({
 });
 
 /** The way from the workspace to the top of its repository, such as `../..`. */
-export const wayToTop = ({ repo }: View): string => posix.relative(`/${repo?.prefix ?? ''}`, '/') || '.';
+export const pathToRepoTop = ({ repo }: JobView): string =>
+  posix.relative(`/${repo?.prefix ?? ''}`, '/') || '.';
 
 /** `root` is the workspace's folder in the checkout or in a copy, whose lock files decide. */
-export function setupCommand(view: View, root = view.root): string {
+export function setupCommand(view: JobView, root = view.root): string {
   return (
-    view.config.setup ?? proposeSetup(projectFilesAt(root), wayToTop(view), Boolean(process.env.VIRTUAL_ENV))
+    view.config.setup ??
+    proposeSetup(projectFilesAt(root), pathToRepoTop(view), Boolean(process.env.VIRTUAL_ENV))
   );
 }

@@ -1,20 +1,20 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { NOT_INHERITED } from '../../agents/claude/launch-arguments';
-import { bounded } from '../../guards/truncate';
 import { withoutSecrets } from '../../guards/secrets';
+import { truncate } from '../../guards/truncate';
 import { failureLines } from '../../guards/verification/failure-lines';
 import { failingThroughPipes } from '../../guards/verification/pipes';
-import type { CheckRun, Proc } from '../../model/events';
-import { Refusal } from '../../model/refusal';
-import { type Command, environment } from '../../io/process/run-program';
-import { copyEnvironment } from '../../io/process/worktree-environment';
 import { exists } from '../../io/files';
 import { pointBackAtCheckout } from '../../io/git/shared-paths';
+import { type Command, environment } from '../../io/process/run-program';
 import { runInShell } from '../../io/process/shell';
+import { copyEnvironment } from '../../io/process/worktree-environment';
 import type { Tree } from '../../io/workspace';
+import type { CheckRun, Proc } from '../../model/events';
+import { Refusal } from '../../model/refusal';
+import type { RepoJobView } from './job-view';
 import { folderOf } from './task-folder';
-import type { Desk } from './job-view';
 
 /** Who runs a command, and how it can be ended. */
 export interface Runner {
@@ -26,7 +26,7 @@ export interface Runner {
   stop?: AbortSignal;
 }
 
-export interface Where extends Runner {
+export interface RunLocation extends Runner {
   tree: Tree;
   /** The folder that a scratch copy was made from, and whose dependencies it shares. */
   borrowsFrom?: string;
@@ -42,12 +42,12 @@ export class Stopped extends Refusal {
 export const CLEAN_ENV: Command['env'] = Object.fromEntries(NOT_INHERITED.map((name) => [name, null]));
 
 export function workerEnv(
-  desk: Desk,
-  { task, tree, borrowsFrom }: Omit<Where, 'timeoutSeconds'>,
+  view: RepoJobView,
+  { task, tree, borrowsFrom }: Omit<RunLocation, 'timeoutSeconds'>,
 ): Command['env'] {
-  const { repo, job } = desk;
+  const { repo, job } = view;
   if (tree.top === repo.top) return { ...CLEAN_ENV, BRIGADE_SLOT: '0' };
-  const sharesVenv = borrowsFrom !== undefined || !exists(join(desk.root, 'uv.lock'));
+  const sharesVenv = borrowsFrom !== undefined || !exists(join(view.root, 'uv.lock'));
   return {
     ...CLEAN_ENV,
     ...copyEnvironment([...new Set([repo.top, borrowsFrom ?? repo.top])], tree.top),
@@ -58,27 +58,27 @@ export function workerEnv(
   };
 }
 
-export async function runCommand(desk: Desk, command: string, where: Where): Promise<CheckRun> {
+export async function runCommand(view: RepoJobView, command: string, where: RunLocation): Promise<CheckRun> {
   const { tree, task, onStart, stop } = where;
   if (stop?.aborted) throw new Stopped();
   const cwd = folderOf(tree);
   // A check that names the checkout by its full path means the files that are being checked.
-  const [first = '', ...rest] = command.split(desk.repo.top);
-  const here = first + rest.map((part) => (/^[\w.-]/.test(part) ? desk.repo.top : tree.top) + part).join('');
+  const [first = '', ...rest] = command.split(view.repo.top);
+  const here = first + rest.map((part) => (/^[\w.-]/.test(part) ? view.repo.top : tree.top) + part).join('');
   const run = await runInShell({
     command,
     script: failingThroughPipes(here),
     cwd,
     onStart,
     stop,
-    env: environment({ ...workerEnv(desk, where), ...where.env }),
+    env: environment({ ...workerEnv(view, where), ...where.env }),
     timeoutMs: where.timeoutSeconds * 1000,
-    log: join(desk.repo.state, 'logs', `${task}-${Date.now()}.log`),
+    log: join(view.repo.state, 'logs', `${task}-${Date.now()}.log`),
   });
-  if (tree.top !== desk.repo.top) pointBackAtCheckout(desk.repo, tree.top, Date.now() - run.ms);
+  if (tree.top !== view.repo.top) pointBackAtCheckout(view.repo, tree.top, Date.now() - run.ms);
   if (stop?.aborted) throw new Stopped();
   const relative = run.output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '');
   const output = withoutSecrets(relative, process.env);
   const failures = run.exit === 0 ? undefined : failureLines(output.replaceAll(tree.top, ''));
-  return { ...run, output: bounded(output, desk.config.outputCharacters), failures };
+  return { ...run, output: truncate(output, view.config.outputCharacters), failures };
 }

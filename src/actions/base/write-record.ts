@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { withoutSecrets } from '../../guards/secrets';
-import { ANY_JOB } from '../../model/events';
-import { type JobFiles, PROGRESS, type Report } from '../../model/job';
-import { appendEntry, stampedEntry } from '../../plan/progress-entries';
 import { fingerprint } from '../../io/files';
 import { appendEvents } from '../../io/store/journal';
 import { appendRecordFile, readRecordFile, writeRecordFile } from '../../io/store/record-files';
 import type { Workspace } from '../../io/workspace';
-import type { Desk } from './job-view';
+import { ANY_JOB } from '../../model/events';
+import { type JobFiles, PROGRESS, type WorkerStatus } from '../../model/job';
+import { appendEntry, stampedEntry } from '../../plan/progress-entries';
+import type { RepoJobView } from './job-view';
 
 /** Notes that the person or Brigade wrote these files, so that no running piece is blamed for them. */
 export function noteSaved({ root, repo }: Workspace, paths: string[]): void {
@@ -22,7 +22,7 @@ export function writeRecord(workspace: Workspace, files: JobFiles): void {
 }
 
 /** For text that Brigade or a model wrote. The record is shared, so it must not hold this machine's secrets. */
-export function publish(workspace: Workspace, files: JobFiles): void {
+export function writeRedacted(workspace: Workspace, files: JobFiles): void {
   writeRecord(
     workspace,
     Object.fromEntries(
@@ -31,14 +31,19 @@ export function publish(workspace: Workspace, files: JobFiles): void {
   );
 }
 
-export function addEntry(desk: Desk, entry: string): void {
-  const text = readRecordFile(desk.root, PROGRESS) ?? '';
-  appendRecordFile(desk.root, PROGRESS, appendEntry(text, entry).slice(text.length));
+export function addEntry(view: RepoJobView, entry: string): void {
+  const text = readRecordFile(view.root, PROGRESS) ?? '';
+  appendRecordFile(view.root, PROGRESS, appendEntry(text, entry).slice(text.length));
 }
 
 /** Adds Brigade's own entry to progress.md. Output stays out of it: the file is shared, and output may hold secrets. */
-export function stampProgress(desk: Desk, task: string, status: Report, lines: string[]): string {
+export function stampProgress(
+  view: RepoJobView,
+  task: string,
+  status: WorkerStatus,
+  lines: string[],
+): string {
   const stamp = randomBytes(6).toString('hex');
-  addEntry(desk, stampedEntry({ task, status, stamp, lines }));
+  addEntry(view, stampedEntry({ task, status, stamp, lines }));
   return stamp;
 }

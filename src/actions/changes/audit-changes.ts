@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { onlyAddsLines } from '../../guards/tool-output';
-import { type Call, type Difference, type Scene, sortDifferences } from '../../guards/strays';
 import { isSharedNotes } from '../../guards/file-writes';
-import type { Pin, Snapshot, Stray } from '../../model/events';
+import { type Call, type Difference, sortDifferences, type StrayContext } from '../../guards/strays';
+import { onlyAddsLines } from '../../guards/tool-output';
 import { changeTimes, exists, fingerprint, readText } from '../../io/files';
+import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
-import { keep } from '../../io/git/retain-trees';
 import { countLines, diffTrees, emptyTree, graft, readFromTree } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
+import type { Pin, Snapshot, Stray } from '../../model/events';
 import type { TaskHistory } from '../../state/history/task-history';
-import { folderOf, snapshotOf, treeOf } from '../base/task-folder';
-import { type Desk, historyOf, record, type View } from '../base/job-view';
+import { type JobView, journal, type RepoJobView, taskHistory } from '../base/job-view';
+import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
 
 export interface Audit {
   now: Snapshot;
@@ -25,15 +25,15 @@ export interface Audit {
 const SAVE_SLACK_MS = 1000;
 
 /** Sorts what has changed since the task's snapshot. `claimed` are paths that the person says are theirs. */
-export async function audit(desk: Desk, id: string, pin: Pin, claimed: string[] = []): Promise<Audit> {
-  const task = historyOf(desk, id);
-  const tree = treeOf(desk, pin);
-  const now = await snapshotOf(desk, tree, pin.contract.owns);
+export async function audit(view: RepoJobView, id: string, pin: Pin, claimed: string[] = []): Promise<Audit> {
+  const task = taskHistory(view, id);
+  const tree = workingTreeOf(view, pin);
+  const now = await snapshotOf(view, tree, pin.contract.owns);
   const [differences, lines] = await Promise.all([
-    differencesFrom(desk, task, pin, now),
+    differencesFrom(view, task, pin, now),
     pin.base.tree === now.tree ? [] : countLines(tree, pin.base.tree, now.tree),
   ]);
-  const sorted = sortDifferences(differences, sceneOf(desk, task, pin));
+  const sorted = sortDifferences(differences, strayContextOf(view, task, pin));
 
   // A review has no result for a doubtful change to hold up.
   const doubtMatters = !id.startsWith('review-');
@@ -45,24 +45,24 @@ export async function audit(desk: Desk, id: string, pin: Pin, claimed: string[] 
     ...sorted.excused,
     ...sorted.strays.filter((stray) => !kept.has(stray)).map(({ path }) => path),
   ]);
-  const base = excused.size > 0 ? await takeIn(desk, tree, pin.base, now, excused) : pin.base;
+  const base = excused.size > 0 ? await absorbIntoBase(view, tree, pin.base, now, excused) : pin.base;
   const own = new Set(sorted.own);
   const files = lines.filter(({ path }) => own.has(path));
   if (!isDeepStrictEqual([base, strays, files], [pin.base, task.strays, task.files])) {
-    record(desk, { type: 'audited', task: id, base, strays, files });
+    journal(view, { type: 'audited', task: id, base, strays, files });
   }
   return { now, base, own: sorted.own, strays };
 }
 
-async function takeIn(
-  desk: Desk,
+async function absorbIntoBase(
+  view: RepoJobView,
   tree: Tree,
   base: Snapshot,
   now: Snapshot,
   paths: Set<string>,
 ): Promise<Snapshot> {
   const id = await graft(tree, base.tree, now.tree, (path) => paths.has(path));
-  await keep(desk.repo, id);
+  await retainTrees(view.repo, id);
   const unseen = [
     ...Object.entries(base.unseen).filter(([path]) => !paths.has(path)),
     ...Object.entries(now.unseen).filter(([path]) => paths.has(path)),
@@ -70,13 +70,13 @@ async function takeIn(
   return { tree: id, unseen: Object.fromEntries(unseen) };
 }
 
-function sceneOf(desk: Desk, task: TaskHistory, pin: Pin): Scene {
+function strayContextOf(view: RepoJobView, task: TaskHistory, pin: Pin): StrayContext {
   // A call that still waits for permission has done nothing.
   const callsOf = ({ sessions }: TaskHistory): Call[] =>
     sessions.flatMap(({ calls }) =>
       [...calls.values()].filter(({ asked, to }) => !asked && (to ?? Infinity) >= task.pinnedAt),
     );
-  const others = [...desk.history.tasks.values()].filter(
+  const others = [...view.history.tasks.values()].filter(
     (other) => other !== task && !other.pin?.worktree && !other.landed,
   );
   return {
@@ -90,12 +90,12 @@ function sceneOf(desk: Desk, task: TaskHistory, pin: Pin): Scene {
 }
 
 async function differencesFrom(
-  desk: Desk,
+  view: RepoJobView,
   task: TaskHistory,
   pin: Pin,
   now: Snapshot,
 ): Promise<Difference[]> {
-  const tree = treeOf(desk, pin);
+  const tree = workingTreeOf(view, pin);
   const [entries, committed] = await Promise.all([
     diffTrees(tree, pin.base.tree, now.tree),
     committedSince(tree, pin),
@@ -113,7 +113,7 @@ async function differencesFrom(
       const file = join(folderOf(tree), path);
       const { own, folders } = changeTimes(tree.top, file);
       const old = own !== null && own < task.pinnedAt;
-      const save = pin.worktree ? undefined : desk.history.saved.get(path);
+      const save = pin.worktree ? undefined : view.history.saved.get(path);
       const freshSave = save && save.at >= task.pinnedAt && (own ?? 0) <= save.at + SAVE_SLACK_MS;
       return {
         path,
@@ -144,7 +144,7 @@ async function committedSince(tree: Tree, pin: Pin): Promise<Map<string, string>
 }
 
 /** The tasks whose strays can change now: those at work, and those that have some. */
-export function watchedTasks({ history }: View): string[] {
+export function watchedTasks({ history }: JobView): string[] {
   return [...history.tasks]
     .filter(
       ([id, task]) =>
@@ -154,8 +154,8 @@ export function watchedTasks({ history }: View): string[] {
 }
 
 /** Brings the journal up to date, where the task has files to look at. */
-export async function auditIfPinned(desk: Desk, id: string): Promise<void> {
-  const { pin, prepared } = historyOf(desk, id);
+export async function auditIfPinned(view: RepoJobView, id: string): Promise<void> {
+  const { pin, prepared } = taskHistory(view, id);
   if (pin && id !== 'plan' && (!pin.worktree || (prepared && exists(pin.worktree))))
-    await audit(desk, id, pin);
+    await audit(view, id, pin);
 }

@@ -1,12 +1,12 @@
-import { isCache, isFixtureModule, toolOutput } from '../../guards/tool-output';
 import { ownedBy } from '../../guards/file-writes';
-import type { Pin } from '../../model/events';
+import { isCache, isFixtureModule, toolOutput } from '../../guards/tool-output';
 import { localEntries, walkFiles } from '../../io/copy-files';
 import { fromTop } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
-import { treeOf } from '../base/task-folder';
+import type { Pin } from '../../model/events';
+import { type RepoJobView, taskHistory } from '../base/job-view';
 import { projectFilesAt } from '../base/project-files';
-import { type Desk, historyOf } from '../base/job-view';
+import { workingTreeOf } from '../base/task-folder';
 
 /**
  * The files that a task has written among its own and that the snapshot `now` lacks, because git ignores them or
@@ -14,14 +14,14 @@ import { type Desk, historyOf } from '../base/job-view';
  * a subagent's worktree, to look in instead of the task's own folder.
  */
 export async function unsnapshottedWork(
-  desk: Desk,
+  view: RepoJobView,
   id: string,
   pin: Pin,
   now: string,
   elsewhere?: { tree: Tree; since: number },
 ): Promise<string[]> {
-  const { sessions, preparedAt, pinnedAt } = historyOf(desk, id);
-  const { tree, since } = elsewhere ?? { tree: treeOf(desk, pin), since: preparedAt || pinnedAt };
+  const { sessions, preparedAt, pinnedAt } = taskHistory(view, id);
+  const { tree, since } = elsewhere ?? { tree: workingTreeOf(view, pin), since: preparedAt || pinnedAt };
   const { owns } = pin.contract;
   const { list } = projectFilesAt(tree.top);
   const isOutput = toolOutput(list);

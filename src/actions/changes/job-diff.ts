@@ -1,33 +1,33 @@
+import { ownedBy } from '../../guards/file-writes';
 import { isLockFile, isLockOfOwned } from '../../guards/lock-files';
 import { CLOCK_SLACK_MS } from '../../guards/strays';
-import { ownedBy } from '../../guards/file-writes';
-import type { Change } from '../../model/events';
-import { inRecord } from '../../model/job';
 import { headTree } from '../../io/git/commit';
 import { emptyTree, graft, pathsBetween } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
-import { baseCommitTree } from './pin';
+import type { Change } from '../../model/events';
+import { inRecord } from '../../model/job';
+import { type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
-import { type Desk, historyOf } from '../base/job-view';
+import { baseCommitTree } from './pin';
 
 /**
  * All that the job changed, and none of the user's unrelated work. `unknownStart` stands in for the files before
  * work that Brigade did not see, where the plan's base commit does not tell.
  */
-export async function jobChange(desk: Desk, unknownStart = emptyTree): Promise<Change> {
-  const { repo, job } = desk;
+export async function jobChange(view: RepoJobView, unknownStart = emptyTree): Promise<Change> {
+  const { repo, job } = view;
   const owns = job.pieces.flatMap((piece) => piece.owns);
-  const after = (await snapshotOf(desk, repo, owns)).tree;
+  const after = (await snapshotOf(view, repo, owns)).tree;
 
   if (job.kind === 'unsplit') {
-    const built = await builtAtOnce(desk, after);
-    const fixed = [...desk.history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path));
+    const built = await singleSessionChange(view, after);
+    const fixed = [...view.history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path));
     const paths = new Set([...(await pathsBetween(repo, built.before, built.after)), ...fixed]);
     return { before: await graft(repo, after, built.before, (path) => paths.has(path)), after };
   }
 
   // Each file goes back to how the first task that changed it found it.
-  const changes = [...desk.history.tasks.values()]
+  const changes = [...view.history.tasks.values()]
     .sort((a, b) => b.pinnedAt - a.pinnedAt)
     .flatMap(({ change }) => change ?? []);
   let before = after;
@@ -35,28 +35,28 @@ export async function jobChange(desk: Desk, unknownStart = emptyTree): Promise<C
     const paths = new Set(await pathsBetween(repo, change.before, change.after));
     before = await graft(repo, before, change.before, (path) => paths.has(path));
   }
-  const unseen = job.pieces.filter(({ id, reported }) => reported && !historyOf(desk, id).change);
+  const unseen = job.pieces.filter(({ id, reported }) => reported && !taskHistory(view, id).change);
   const matchers = unseen.map((piece) => ownedBy(piece.owns));
   const isTheirs = (path: string): boolean =>
     !inRecord(path) &&
     (matchers.some((owned) => owned(path)) || unseen.some((piece) => isLockOfOwned(path, piece.owns)));
   if (unseen.length > 0)
-    before = await graft(repo, before, await treeBeforeJob(desk, unknownStart), isTheirs);
+    before = await graft(repo, before, await treeBeforeJob(view, unknownStart), isTheirs);
   return { before, after };
 }
 
-export async function changedByJob(desk: Desk): Promise<string[]> {
-  const { before, after } = await jobChange(desk);
-  return await pathsBetween(desk.repo, before, after);
+export async function changedByJob(view: RepoJobView): Promise<string[]> {
+  const { before, after } = await jobChange(view);
+  return await pathsBetween(view.repo, before, after);
 }
 
 /**
  * Tells which files of the checkout the job has made, ignored ones too: those of its diff, those that landed from
  * a worktree, and those that were written while a session or a check was at work there.
  */
-export async function madeByJob(desk: Desk): Promise<(path: string, writtenAt: number) => boolean> {
-  const tasks = [...desk.history.tasks.values()];
-  const paths = new Set([...(await changedByJob(desk)), ...tasks.flatMap(({ madeIgnored }) => madeIgnored)]);
+export async function madeByJob(view: RepoJobView): Promise<(path: string, writtenAt: number) => boolean> {
+  const tasks = [...view.history.tasks.values()];
+  const paths = new Set([...(await changedByJob(view)), ...tasks.flatMap(({ madeIgnored }) => madeIgnored)]);
   const spans = tasks
     .filter(({ pin, landed }) => !pin?.worktree && !landed)
     .flatMap(({ spans }) => spans.filter(({ kind }) => kind !== 'wait'));
@@ -65,23 +65,23 @@ export async function madeByJob(desk: Desk): Promise<(path: string, writtenAt: n
 }
 
 /** Tells whether a session has installed a Python package although the job has declared no dependency. */
-export async function installedUndeclared(desk: Desk): Promise<(installedAt: number) => boolean> {
-  const declares = (await changedByJob(desk)).some((path) =>
+export async function installedUndeclared(view: RepoJobView): Promise<(installedAt: number) => boolean> {
+  const declares = (await changedByJob(view)).some((path) =>
     /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml)$|requirements.*\.(txt|in)$/.test(
       path,
     ),
   );
-  const calls = [...desk.history.sessions.values()].flatMap((session) => [...session.calls.values()]);
+  const calls = [...view.history.sessions.values()].flatMap((session) => [...session.calls.values()]);
   return (installedAt) =>
     !declares &&
     calls.some(({ from, to }) => installedAt >= from - CLOCK_SLACK_MS && installedAt <= (to ?? Infinity));
 }
 
 /** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */
-export async function builtAtOnce(desk: Desk, now: string): Promise<Change> {
-  const before = await treeBeforeJob(desk, headTree);
-  const { history, repo } = desk;
-  const calls = historyOf(desk, 'plan').sessions.flatMap((session) => [...session.calls.values()]);
+export async function singleSessionChange(view: RepoJobView, now: string): Promise<Change> {
+  const before = await treeBeforeJob(view, headTree);
+  const { history, repo } = view;
+  const calls = taskHistory(view, 'plan').sessions.flatMap((session) => [...session.calls.values()]);
   // Brigade notes its own landings as saves too, and the lock files that setup has changed.
   const edited = new Set([
     ...calls.map(({ path }) => path),
@@ -95,6 +95,6 @@ export async function builtAtOnce(desk: Desk, now: string): Promise<Change> {
 }
 
 /** The files as they were when the job was planned. `otherwise` stands in where this clone cannot tell. */
-async function treeBeforeJob(desk: Desk, otherwise: (tree: Tree) => Promise<string>): Promise<string> {
-  return historyOf(desk, 'plan').pin?.base.tree ?? (await baseCommitTree(desk)) ?? otherwise(desk.repo);
+async function treeBeforeJob(view: RepoJobView, otherwise: (tree: Tree) => Promise<string>): Promise<string> {
+  return taskHistory(view, 'plan').pin?.base.tree ?? (await baseCommitTree(view)) ?? otherwise(view.repo);
 }

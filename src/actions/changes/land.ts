@@ -1,29 +1,29 @@
 import { isListOfSums, isLockFile, isManifest } from '../../guards/lock-files';
 import { withoutSecrets } from '../../guards/secrets';
+import { copyFiles } from '../../io/copy-files';
+import { headTree, mergeInProgress } from '../../io/git/commit';
+import { currentBranch } from '../../io/git/head';
+import { retainTrees } from '../../io/git/retain-trees';
+import { graft, mergeLines, mergeTrees, pathsBetween, toTop } from '../../io/git/trees';
+import { readRecordFile } from '../../io/store/record-files';
+import { listed } from '../../model/display/format';
 import type { Change, Pin } from '../../model/events';
 import { CONTEXT, PROGRESS } from '../../model/job';
 import { isLive } from '../../model/run';
-import { listed } from '../../model/display/format';
 import { readProgress } from '../../plan/progress-entries';
-import { currentBranch } from '../../io/git/head';
-import { headTree, mergeInProgress } from '../../io/git/commit';
-import { keep } from '../../io/git/retain-trees';
-import { copyFiles } from '../../io/copy-files';
-import { readRecordFile } from '../../io/store/record-files';
-import { graft, mergeLines, mergeTrees, pathsBetween, toTop } from '../../io/git/trees';
-import type { Audit } from './audit-changes';
-import { folderOf, treeOf } from '../base/task-folder';
+import { type RepoJobView, taskHistory } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
-import { Conflict, replaceFiles } from './replace-files';
-import { unsnapshottedWork } from './ignored-work';
-import { type Desk, historyOf } from '../base/job-view';
+import { folderOf, workingTreeOf } from '../base/task-folder';
 import { addEntry } from '../base/write-record';
+import type { Audit } from './audit-changes';
+import { unsnapshottedWork } from './ignored-work';
+import { Conflict, replaceFiles } from './replace-files';
 
 /** The task's own work alone: no strays, and none of the record. */
-export async function changeIn(desk: Desk, audit: Audit, also: string[] = []): Promise<Change> {
+export async function changeIn(view: RepoJobView, audit: Audit, also: string[] = []): Promise<Change> {
   const own = new Set([...audit.own, ...also]);
   const before = audit.base.tree;
-  return { before, after: await graft(desk.repo, before, audit.now.tree, (path) => own.has(path)) };
+  return { before, after: await graft(view.repo, before, audit.now.tree, (path) => own.has(path)) };
 }
 
 /**
@@ -31,18 +31,18 @@ export async function changeIn(desk: Desk, audit: Audit, also: string[] = []): P
  * to date. Where its lines conflict and setup can make it anew from a changed manifest, it keeps `onto`'s text.
  */
 export async function applyChange(
-  desk: Desk,
+  view: RepoJobView,
   change: Change,
   onto: string,
 ): Promise<{ tree: string; locks: string[] }> {
-  const { repo } = desk;
+  const { repo } = view;
   const [own, merged] = await Promise.all([
     pathsBetween(repo, change.before, change.after),
     mergeTrees(repo, change.before, onto, change.after),
   ]);
   const theirs = own.some(isLockFile) ? await pathsBetween(repo, change.before, onto) : [];
   const locks = own.filter((path) => isLockFile(path) && theirs.includes(path));
-  const canRemake = locks.length > 0 && own.some(isManifest) && setupCommand(desk) !== '';
+  const canRemake = locks.length > 0 && own.some(isManifest) && setupCommand(view) !== '';
   const conflicts = merged.conflicts.filter(
     (path) => !isListOfSums(path) && !(canRemake && locks.includes(path)),
   );
@@ -55,8 +55,8 @@ export async function applyChange(
 }
 
 /** Merges a worktree's work into the checkout. */
-export async function land(desk: Desk, task: string, pin: Pin, audit: Audit): Promise<void> {
-  const obstacle = mergeInProgress(desk.repo) ?? branchSwitched(desk);
+export async function land(view: RepoJobView, task: string, pin: Pin, audit: Audit): Promise<void> {
+  const obstacle = mergeInProgress(view.repo) ?? branchSwitched(view);
   if (obstacle) throw new Conflict(obstacle);
   const unseen = audit.own.filter((path) => path in audit.now.unseen);
   if (unseen.length > 0) {
@@ -64,19 +64,19 @@ export async function land(desk: Desk, task: string, pin: Pin, audit: Audit): Pr
       `${listed(unseen)} is a repository of its own, which cannot be merged. It is in ${pin.worktree}.`,
     );
   }
-  const { repo } = desk;
-  const [change, withNotes] = await Promise.all([changeIn(desk, audit), changeIn(desk, audit, [CONTEXT])]);
-  await keep(repo, change.after, withNotes.after);
+  const { repo } = view;
+  const [change, withNotes] = await Promise.all([changeIn(view, audit), changeIn(view, audit, [CONTEXT])]);
+  await retainTrees(repo, change.after, withNotes.after);
   // A chat may go on after its work has landed. Then only what is new lands.
-  const from = historyOf(desk, task).landed?.tree ?? withNotes.before;
+  const from = taskHistory(view, task).landed?.tree ?? withNotes.before;
   const work = { before: from, after: await graft(repo, withNotes.after, from, (path) => path === CONTEXT) };
-  await replaceFiles(desk, repo, pin.contract.owns, async (now) => {
-    const { tree } = await applyChange(desk, work, now);
+  await replaceFiles(view, repo, pin.contract.owns, async (now) => {
+    const { tree } = await applyChange(view, work, now);
     const after = await mergeLines(repo, CONTEXT, { base: from, ours: tree, theirs: withNotes.after });
     // No snapshot holds an ignored file, so those are copied, where the checkout has nothing by their name.
-    const ignored = await unsnapshottedWork(desk, task, pin, audit.now.tree);
+    const ignored = await unsnapshottedWork(view, task, pin, audit.now.tree);
     await copyFiles(
-      treeOf(desk, pin).top,
+      workingTreeOf(view, pin).top,
       repo.top,
       ignored.map((path) => toTop(repo, path)),
     );
@@ -85,23 +85,24 @@ export async function land(desk: Desk, task: string, pin: Pin, audit: Audit): Pr
 }
 
 /** A worker's entries reach the checkout whatever its outcome: the next attempt and the planner read them. */
-export function carryEntries(desk: Desk, task: string, pin: Pin): void {
+export function copyProgressEntries(view: RepoJobView, task: string, pin: Pin): void {
   const entriesAt = (root: string): string[] =>
     readProgress(readRecordFile(root, PROGRESS) ?? '')
       .filter((entry) => entry.task === task && !entry.stamp)
       .map(({ text }) => withoutSecrets(text, process.env).trim());
-  const known = entriesAt(desk.root);
-  for (const text of entriesAt(folderOf(treeOf(desk, pin)))) if (!known.includes(text)) addEntry(desk, text);
+  const known = entriesAt(view.root);
+  for (const text of entriesAt(folderOf(workingTreeOf(view, pin))))
+    if (!known.includes(text)) addEntry(view, text);
 }
 
 /** A run's work belongs on the branch that the person agreed to. */
-export function branchSwitched({ repo, state: { run } }: Desk): string | null {
+export function branchSwitched({ repo, state: { run } }: RepoJobView): string | null {
   if (!run || !isLive(run) || currentBranch(repo) === run.branch) return null;
   return `The checkout has left the run's branch, ${run.branch}. Switch back to it, then run again.`;
 }
 
 /** For work that Brigade did not see done. Once any of it is committed, what differs from HEAD may be a person's. */
-export async function isUncommitted(desk: Desk, audit: Audit): Promise<boolean> {
-  const committed = await pathsBetween(desk.repo, audit.base.tree, await headTree(desk.repo));
+export async function isUncommitted(view: RepoJobView, audit: Audit): Promise<boolean> {
+  const committed = await pathsBetween(view.repo, audit.base.tree, await headTree(view.repo));
   return !committed.some((path) => audit.own.includes(path));
 }

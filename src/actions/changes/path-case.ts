@@ -1,13 +1,13 @@
+import { spellingOnDisk } from '../../io/files';
 import type { Piece } from '../../model/job';
 import { ownersOf } from '../../model/path-patterns';
-import { spellingOnDisk } from '../../io/files';
-import type { View } from '../base/job-view';
+import type { JobView } from '../base/job-view';
 
 /**
  * A piece's files, with the disk's spelling beside each that differs from it in letter case alone. On macOS and
  * Windows the two are one file, and git and the guards know it by the disk's name.
  */
-export function withDiskSpelling({ root, job }: View, { owns, wave }: Piece): string[] {
+export function withDiskSpelling({ root, job }: JobView, { owns, wave }: Piece): string[] {
   const neighbours = job.pieces.filter((piece) => piece.wave === wave);
   return owns.flatMap((pattern) => {
     const [, not = '', path = ''] = /^(!?)(.*)$/s.exec(pattern) ?? [];

@@ -1,20 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { isLockFile } from '../../guards/lock-files';
 import { ownedBy } from '../../guards/file-writes';
+import { isLockFile } from '../../guards/lock-files';
+import { retainTrees } from '../../io/git/retain-trees';
+import { resolveRevision } from '../../io/git/run-git';
+import { diffTrees, emptyTree, graft, pathsBetween, withEntries } from '../../io/git/trees';
+import { worktreePath } from '../../io/git/worktree-location';
 import type { Contract, Pin, Stray } from '../../model/events';
 import { inRecord, type Piece } from '../../model/job';
 import { Refusal } from '../../model/refusal';
-import { resolveRevision } from '../../io/git/run-git';
-import { keep } from '../../io/git/retain-trees';
-import { diffTrees, emptyTree, graft, pathsBetween, withEntries } from '../../io/git/trees';
-import { worktreePath } from '../../io/git/worktree-location';
-import { basisOf } from '../../state/history/history';
-import { snapshotOf } from '../base/task-folder';
+import { contractDigest } from '../../state/history/history';
+import { journal, type RepoJobView } from '../base/job-view';
 import { refuseBrokenConfig } from '../base/refusals';
+import { snapshotOf } from '../base/task-folder';
 import { withDiskSpelling } from './path-case';
-import { type Desk, record } from '../base/job-view';
 
-export interface Terms {
+export interface PinRequest {
   contract: Contract;
   basis: string;
   isolate?: boolean;
@@ -23,40 +23,40 @@ export interface Terms {
   without?: string[];
 }
 
-export function termsOf(desk: Desk, id: string): Terms & { piece: Piece } {
-  const piece = desk.job.pieces.find((piece) => piece.id === id);
+export function pinRequestFor(view: RepoJobView, id: string): PinRequest & { piece: Piece } {
+  const piece = view.job.pieces.find((piece) => piece.id === id);
   if (!piece) throw new Refusal('Only a piece of the plan can do that.', 'setup');
   return {
     piece,
-    contract: { owns: withDiskSpelling(desk, piece), checks: piece.checks },
-    basis: basisOf(piece),
+    contract: { owns: withDiskSpelling(view, piece), checks: piece.checks },
+    basis: contractDigest(piece),
   };
 }
 
-export async function makePin(desk: Desk, task: string, terms: Terms): Promise<Pin> {
-  refuseBrokenConfig(desk);
+export async function makePin(view: RepoJobView, task: string, terms: PinRequest): Promise<Pin> {
+  refuseBrokenConfig(view);
   const { contract, basis } = terms;
   const [now, head] = await Promise.all([
-    snapshotOf(desk, desk.repo, contract.owns),
-    resolveRevision(desk.repo.top, 'HEAD'),
+    snapshotOf(view, view.repo, contract.owns),
+    resolveRevision(view.repo.top, 'HEAD'),
   ]);
   const { without = [] } = terms;
   const tree =
     without.length > 0
-      ? await graft(desk.repo, now.tree, await emptyTree(desk.repo), (path) => without.includes(path))
+      ? await graft(view.repo, now.tree, await emptyTree(view.repo), (path) => without.includes(path))
       : now.tree;
   const base = { ...now, tree };
-  await keep(desk.repo, base.tree);
+  await retainTrees(view.repo, base.tree);
   const worktree = terms.isolate
-    ? worktreePath(desk.repo, `${task}-${randomBytes(3).toString('hex')}`)
+    ? worktreePath(view.repo, `${task}-${randomBytes(3).toString('hex')}`)
     : null;
   const uncommitted = worktree
-    ? await pathsBetween(desk.repo, head ?? (await emptyTree(desk.repo)), base.tree)
+    ? await pathsBetween(view.repo, head ?? (await emptyTree(view.repo)), base.tree)
     : [];
   return {
     contract,
     basis,
-    config: desk.config,
+    config: view.config,
     base,
     head,
     worktree,
@@ -65,14 +65,14 @@ export async function makePin(desk: Desk, task: string, terms: Terms): Promise<P
 }
 
 /** From here on the task is bound by this contract and measured from this snapshot, whatever `.brigade/` comes to say. */
-export async function pinTask(desk: Desk, task: string, terms: Terms): Promise<Pin> {
-  const pin = await makePin(desk, task, terms);
-  record(desk, { type: 'pinned', task, pin, keepAttempts: terms.keepAttempts });
+export async function pinTask(view: RepoJobView, task: string, terms: PinRequest): Promise<Pin> {
+  const pin = await makePin(view, task, terms);
+  journal(view, { type: 'pinned', task, pin, keepAttempts: terms.keepAttempts });
   return pin;
 }
 
 /** Null where the plan names no base commit, or this clone does not have it. */
-export async function baseCommitTree({ job, repo }: Desk): Promise<string | null> {
+export async function baseCommitTree({ job, repo }: RepoJobView): Promise<string | null> {
   return job.baseCommit && resolveRevision(repo.top, `${job.baseCommit}^{tree}`);
 }
 
@@ -80,24 +80,24 @@ export async function baseCommitTree({ job, repo }: Desk): Promise<string | null
  * For work that Brigade did not see done, as on a teammate's clone. Its diff is its files since the job's
  * base commit, and its only known strays are those that its own progress entry lists.
  */
-export async function pinPastWork(desk: Desk, id: string): Promise<void> {
-  const terms = termsOf(desk, id);
-  const pin = await makePin(desk, id, terms);
+export async function pinPastWork(view: RepoJobView, id: string): Promise<void> {
+  const terms = pinRequestFor(view, id);
+  const pin = await makePin(view, id, terms);
   const owned = ownedBy(terms.contract.owns);
-  const listed = new Set(desk.job.entries.filter(({ task }) => task === id).flatMap(({ files }) => files));
+  const listed = new Set(view.job.entries.filter(({ task }) => task === id).flatMap(({ files }) => files));
   const admitted = (path: string): boolean =>
     listed.has(path) && !owned(path) && !inRecord(path) && !isLockFile(path);
-  const beforeJob = (await baseCommitTree(desk)) ?? (await emptyTree(desk.repo));
-  const entries = (await diffTrees(desk.repo, pin.base.tree, beforeJob)).filter(
+  const beforeJob = (await baseCommitTree(view)) ?? (await emptyTree(view.repo));
+  const entries = (await diffTrees(view.repo, pin.base.tree, beforeJob)).filter(
     ({ path }) => owned(path) || admitted(path),
   );
-  const base = { ...pin.base, tree: await withEntries(desk.repo, pin.base.tree, entries) };
-  await keep(desk.repo, base.tree);
+  const base = { ...pin.base, tree: await withEntries(view.repo, pin.base.tree, entries) };
+  await retainTrees(view.repo, base.tree);
   const strays = entries
     .filter(({ path }) => admitted(path))
     .map(({ path }): Stray => ({ path, kind: 'changed', blob: '', by: null }));
-  record(
-    desk,
+  journal(
+    view,
     { type: 'pinned', task: id, pin: { ...pin, base } },
     { type: 'audited', task: id, base, strays, files: [] },
   );

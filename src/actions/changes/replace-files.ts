@@ -1,14 +1,14 @@
-import type { Change, EventBody } from '../../model/events';
-import { Refusal } from '../../model/refusal';
-import { listed } from '../../model/display/format';
 import { exists } from '../../io/files';
-import { keep } from '../../io/git/retain-trees';
-import { finishSwitch, inTheWay, switchFiles } from '../../io/git/switch-files';
+import { retainTrees } from '../../io/git/retain-trees';
 import { withSnapshot } from '../../io/git/snapshot';
+import { finishSwitch, inTheWay, switchFiles } from '../../io/git/switch-files';
 import { diffTrees, pathsBetween } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
-import { rulesFor, snapshotOf } from '../base/task-folder';
-import { type Desk, record } from '../base/job-view';
+import { listed } from '../../model/display/format';
+import type { Change, EventBody } from '../../model/events';
+import { Refusal } from '../../model/refusal';
+import { journal, type RepoJobView } from '../base/job-view';
+import { snapshotOf, snapshotRulesFor } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
 
 /** Something stands in the way, and no file was changed. */
@@ -26,12 +26,12 @@ interface Replacement {
  * kept first, and a kill half-way is finished by the next process. `plan` turns the current tree into the wanted one.
  */
 export function replaceFiles(
-  desk: Desk,
+  view: RepoJobView,
   tree: Tree,
   owns: string[],
   plan: (now: string) => Promise<{ after: string; then: EventBody[] }>,
 ): Promise<Change> {
-  return withSnapshot(tree, rulesFor(desk, tree, owns), async (now, index) => {
+  return withSnapshot(tree, snapshotRulesFor(view, tree, owns), async (now, index) => {
     const { after, then } = await plan(now.tree);
     const change = { before: now.tree, after };
     const blocking = inTheWay(tree, await diffTrees(tree, now.tree, after));
@@ -40,36 +40,40 @@ export function replaceFiles(
         `${listed(blocking)} would be overwritten, and git does not track it. Move it away first.`,
       );
     }
-    await keep(desk.repo, now.tree, after);
+    await retainTrees(view.repo, now.tree, after);
     const replacement = { top: tree.top, change, also: owns, then };
-    record(desk, { type: 'replacing', ...replacement });
+    journal(view, { type: 'replacing', ...replacement });
     const switched = await switchFiles(tree, index, change).then(
       () => true,
       () => false,
     );
-    if (switched) await conclude(desk, replacement, true);
-    else if (!(await finishReplacing(desk, replacement)))
+    if (switched) await journalReplacement(view, replacement, true);
+    else if (!(await finishReplacing(view, replacement)))
       throw new Conflict('A file changed just then. Try again.');
     return change;
   });
 }
 
 /** Returns whether every file is now as wanted. */
-export async function finishReplacing(desk: Desk, replacement: Replacement): Promise<boolean> {
-  const tree = { top: replacement.top, prefix: desk.repo.prefix };
+export async function finishReplacing(view: RepoJobView, replacement: Replacement): Promise<boolean> {
+  const tree = { top: replacement.top, prefix: view.repo.prefix };
   let whole = false;
   if (exists(tree.top)) {
-    const now = await snapshotOf(desk, tree, replacement.also);
-    await keep(desk.repo, now.tree);
+    const now = await snapshotOf(view, tree, replacement.also);
+    await retainTrees(view.repo, now.tree);
     whole = await finishSwitch(tree, replacement.change, now.tree);
   }
-  await conclude(desk, replacement, whole);
+  await journalReplacement(view, replacement, whole);
   return whole;
 }
 
-async function conclude(desk: Desk, { top, change, then }: Replacement, whole: boolean): Promise<void> {
-  if (top === desk.repo.top) {
-    noteSaved(desk, await pathsBetween(desk.repo, change.before, change.after));
+async function journalReplacement(
+  view: RepoJobView,
+  { top, change, then }: Replacement,
+  whole: boolean,
+): Promise<void> {
+  if (top === view.repo.top) {
+    noteSaved(view, await pathsBetween(view.repo, change.before, change.after));
   }
-  record(desk, ...(whole ? then : []), { type: 'replaced' });
+  journal(view, ...(whole ? then : []), { type: 'replaced' });
 }

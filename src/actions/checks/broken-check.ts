@@ -2,34 +2,38 @@
 import { join } from 'node:path';
 import { isUnrelated, missingProgram, pathsIn, sameFailure } from '../../guards/check-failures';
 import { ownedBy } from '../../guards/file-writes';
+import { exists, readText } from '../../io/files';
+import { ignoredAmong } from '../../io/git/commit';
+import { listed } from '../../model/display/format';
 import type { CheckRun, Pin } from '../../model/events';
 import { inRecord } from '../../model/job';
-import { blocks } from '../../model/queries';
-import { listed } from '../../model/display/format';
-import { ignoredAmong } from '../../io/git/commit';
-import { exists, readText } from '../../io/files';
+import { isBlockingFailure } from '../../model/queries';
+import type { RepoJobView } from '../base/job-view';
+import { runCommand, type RunLocation } from '../base/run-command';
+import { folderOf } from '../base/task-folder';
 import type { Audit } from '../changes/audit-changes';
 import { withScratchCopy } from '../worktrees/check-copies';
-import { folderOf } from '../base/task-folder';
-import { runCommand, type Where } from '../base/run-command';
-import type { Desk } from '../base/job-view';
 
 export interface Attempted {
   pin: Pin;
   audit: Audit;
   /** The text of its prompt. */
   told: string;
-  where: Where;
+  where: RunLocation;
 }
 
 /** Why the failing checks are not the worker's fault, or null if any of them may be. */
-export async function whyBroken(desk: Desk, attempted: Attempted, runs: CheckRun[]): Promise<string | null> {
+export async function whyBroken(
+  view: RepoJobView,
+  attempted: Attempted,
+  runs: CheckRun[],
+): Promise<string | null> {
   let reason: string | null = null;
-  for (const run of runs.filter(blocks)) {
+  for (const run of runs.filter(isBlockingFailure)) {
     const program = missingProgram(run, attempted.pin.contract.owns);
     reason = program
       ? `Its check needs ${program}, which is not installed here: ${run.command}`
-      : await failedBefore(desk, attempted, run);
+      : await failedBefore(view, attempted, run);
     if (!reason) return null;
   }
   return reason;
@@ -37,13 +41,13 @@ export async function whyBroken(desk: Desk, attempted: Attempted, runs: CheckRun
 
 /** Ignored files that a failing check complains of, which the checkout has and the worktree was not given. */
 export async function missingInWorktree(
-  desk: Desk,
+  view: RepoJobView,
   { pin, where }: Attempted,
   runs: CheckRun[],
 ): Promise<string[]> {
   if (!pin.worktree) return [];
   const complaints = runs
-    .filter(blocks)
+    .filter(isBlockingFailure)
     .flatMap(({ output }) => output.split('\n'))
     .filter((line) =>
       /ENOENT|no such file|not (be )?found|cannot (find|open)|can't open|does not exist|missing/i.test(line),
@@ -57,15 +61,15 @@ export async function missingInWorktree(
       !inRecord(path) &&
       !ownedBy(pin.contract.owns)(path) &&
       !path.includes('node_modules/') &&
-      exists(join(desk.root, path)) &&
+      exists(join(view.root, path)) &&
       !exists(join(folderOf(where.tree), path)),
   );
-  return missing.length > 0 ? ignoredAmong(desk.repo, [...new Set(missing)]) : [];
+  return missing.length > 0 ? ignoredAmong(view.repo, [...new Set(missing)]) : [];
 }
 
 /** Runs the check on the task's snapshot too, but only when its output points away from the task. */
 async function failedBefore(
-  desk: Desk,
+  view: RepoJobView,
   { pin, audit, told, where }: Attempted,
   run: CheckRun,
 ): Promise<string | null> {
@@ -85,8 +89,8 @@ async function failedBefore(
   ) {
     return null;
   }
-  const before = await withScratchCopy(desk, where, audit.now.tree, async (copy) =>
-    runCommand(desk, run.command, await copy.holding(audit.base.tree)),
+  const before = await withScratchCopy(view, where, audit.now.tree, async (copy) =>
+    runCommand(view, run.command, await copy.holding(audit.base.tree)),
   );
   const files = named.map(({ path }) => path);
   return before.exit === run.exit && sameFailure(run.output, before.output, files)

@@ -1,27 +1,28 @@
 // Finds out, with no model, whether a passing check depends on a task's work and whether the task has weakened it.
 import { join } from 'node:path';
 import { passed } from '../../guards/check-failures';
-import { type ChangedFile, type Edit, planExperiments } from '../../guards/verification/experiments';
+import type { ChangedFile } from '../../guards/verification/changes';
+import { type Edit, planExperiments } from '../../guards/verification/experiments';
 import { mayGoUnseen } from '../../guards/verification/file-roles';
 import { judgeTestChanges } from '../../guards/verification/weakening';
+import { remove } from '../../io/files';
+import { diffTrees, graft, readBlobs, withTexts } from '../../io/git/trees';
+import { listed } from '../../model/display/format';
 import type { Change, Findings } from '../../model/events';
 import { inRecord } from '../../model/job';
 import { piecesOf } from '../../model/queries';
 import { hasPassed } from '../../model/state';
-import { listed } from '../../model/display/format';
-import { remove } from '../../io/files';
-import { diffTrees, graft, readBlobs, withTexts } from '../../io/git/trees';
 import { projectChecksOf } from '../../state/history/check-history';
 import { checksOf } from '../../text/prompts';
-import { withScratchCopy } from '../worktrees/check-copies';
-import { folderOf } from '../base/task-folder';
+import type { RepoJobView } from '../base/job-view';
 import { projectFilesAt } from '../base/project-files';
-import { runCommand, type Where } from '../base/run-command';
-import type { Desk } from '../base/job-view';
+import { runCommand, type RunLocation } from '../base/run-command';
+import { folderOf } from '../base/task-folder';
+import { withScratchCopy } from '../worktrees/check-copies';
 
 export interface Trial {
   /** Where the checks have just passed, and the files that lie there. */
-  where: Where;
+  where: RunLocation;
   tree: string;
   checks: string[];
   change: Change;
@@ -35,12 +36,12 @@ const CANNOT_TELL =
   'Its check does not pass in a copy of the project, so Brigade could not try whether it depends on the work.';
 
 /** Runs the checks three times at most, in a scratch copy. */
-export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> {
+export async function experimentOn(view: RepoJobView, trial: Trial): Promise<Findings> {
   const { where, tree, checks, change, prompt } = trial;
-  const files = await changedFiles(desk, change);
+  const files = await changedFiles(view, change);
   const others = checksOf([
-    { checks: projectChecksOf(desk.history).filter((check) => !desk.history.red.has(check)) },
-    ...piecesOf(desk.state).filter(({ status, id }) => hasPassed(status) && id !== where.task),
+    { checks: projectChecksOf(view.history).filter((check) => !view.history.red.has(check)) },
+    ...piecesOf(view.state).filter(({ status, id }) => hasPassed(status) && id !== where.task),
   ]).filter((check) => !checks.includes(check));
   const setup = { commands: [...checks, ...others], read: projectFilesAt(folderOf(where.tree)).read };
   const { subject, takeBack, spoil, oldTests } = planExperiments(files, setup);
@@ -57,16 +58,16 @@ export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> 
   };
   // Where no copy of the project works, that says nothing about this piece.
   const untried = (found: Findings): Findings =>
-    desk.state.worktrees
+    view.state.worktrees
       ? { ...found, doubts: [...found.doubts, CANNOT_TELL], untried: true }
       : { ...found, remarks: [...found.remarks, CANNOT_TELL] };
   if (subject.length + oldTests.length === 0) return findings(false);
 
-  return withScratchCopy(desk, where, tree, async (copy) => {
+  return withScratchCopy(view, where, tree, async (copy) => {
     const passWith = async (edits: Edit[], commands = checks, without: string[] = []): Promise<boolean> => {
-      const there = await copy.holding(await edited(desk, trial, edits));
+      const there = await copy.holding(await edited(view, trial, edits));
       for (const path of without) remove(join(folderOf(there.tree), path));
-      for (const command of commands) if (!passed(await runCommand(desk, command, there))) return false;
+      for (const command of commands) if (!passed(await runCommand(view, command, there))) return false;
       return true;
     };
     // A deleted test may be one that only the project's checks, or an earlier piece's, would have run.
@@ -87,7 +88,7 @@ export async function experimentOn(desk: Desk, trial: Trial): Promise<Findings> 
   });
 }
 
-async function changedFiles({ repo }: Desk, { before, after }: Change): Promise<ChangedFile[]> {
+async function changedFiles({ repo }: RepoJobView, { before, after }: Change): Promise<ChangedFile[]> {
   const [forth, back] = await Promise.all([diffTrees(repo, before, after), diffTrees(repo, after, before)]);
   const texts = await readBlobs(repo, [...forth, ...back]);
   const old = new Map(back.map(({ path, blob }) => [path, blob]));
@@ -100,7 +101,7 @@ async function changedFiles({ repo }: Desk, { before, after }: Change): Promise<
     }));
 }
 
-async function edited({ repo }: Desk, { tree, change }: Trial, edits: Edit[]): Promise<string> {
+async function edited({ repo }: RepoJobView, { tree, change }: Trial, edits: Edit[]): Promise<string> {
   const back = new Set(edits.flatMap((edit) => (edit.to === 'before' ? edit.path : [])));
   const texts = edits.filter((edit) => edit.to === 'text');
   return withTexts(repo, await graft(repo, tree, change.before, (path) => back.has(path)), texts);

@@ -2,18 +2,18 @@
 import { posix } from 'node:path';
 import { passed } from '../../guards/check-failures';
 import { bringsDependencies } from '../../guards/lock-files';
-import type { Change, CheckRun } from '../../model/events';
-import { inRecord } from '../../model/job';
-import { blocks, piecesOf } from '../../model/queries';
-import { listed } from '../../model/display/format';
 import { ignoredAmong } from '../../io/git/commit';
 import { resolveRevision } from '../../io/git/run-git';
 import { diffTrees, graft } from '../../io/git/trees';
+import { listed } from '../../model/display/format';
+import type { Change, CheckRun } from '../../model/events';
+import { inRecord } from '../../model/job';
+import { isBlockingFailure, piecesOf } from '../../model/queries';
 import { redBefore } from '../../state/derive-checks';
-import { evidenceFor, keepEvidence, runCheck, withoutRecord } from './run-check';
-import { type FreshCheckout, withFreshCheckout } from '../worktrees/check-copies';
+import { type RepoJobView, taskHistory } from '../base/job-view';
 import type { Runner } from '../base/run-command';
-import { type Desk, historyOf } from '../base/job-view';
+import { type FreshCheckout, withFreshCheckout } from '../worktrees/check-copies';
+import { evidenceFor, keepEvidence, runCheck, withoutRecord } from './run-check';
 
 export interface Suite {
   commands: string[];
@@ -37,7 +37,7 @@ export interface Subject {
   uncommitted: string[];
 }
 
-export async function subjectOf({ repo, history }: Desk, { job, commit }: Suite): Promise<Subject> {
+export async function subjectOf({ repo, history }: RepoJobView, { job, commit }: Suite): Promise<Subject> {
   const entries = await diffTrees(repo, job.before, job.after);
   const made = [
     ...entries.filter(({ kind }) => kind === 'added').map(({ path }) => path),
@@ -57,53 +57,56 @@ export async function subjectOf({ repo, history }: Desk, { job, commit }: Suite)
 const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|tmp)\/|\.(log|map|o|so|class)$/;
 
 /** One result for each command; or, where setup fails, only that of setup. */
-export async function runSuite(desk: Desk, suite: Suite, subject: Subject): Promise<CheckRun[]> {
+export async function runSuite(view: RepoJobView, suite: Suite, subject: Subject): Promise<CheckRun[]> {
   const { commands, commit, afresh, runner, job } = suite;
   const [code, checkoutCode] = await Promise.all([
-    withoutRecord(desk, subject.tree),
-    withoutRecord(desk, job.after),
+    withoutRecord(view, subject.tree),
+    withoutRecord(view, job.after),
   ]);
   const results = new Map<string, CheckRun>();
   for (const command of afresh ? [] : commands) {
-    const known = commit ? evidenceFor(desk, code, command, true) : evidenceFor(desk, checkoutCode, command);
-    if (known && (passed(known) || redBefore(desk, command))) results.set(command, known);
+    const known = commit ? evidenceFor(view, code, command, true) : evidenceFor(view, checkoutCode, command);
+    if (known && (passed(known) || redBefore(view, command))) results.set(command, known);
   }
   // A pass in the checkout says nothing of a commit that lacks some of the job's work.
   const lacksSource = commit && subject.ignored.some((path) => !BUILD_OUTPUT.test(path));
   const checkoutCounts = !lacksSource && !subject.uncommitted.some((path) => subject.changed.has(path));
   const onlyLocal = (command: string): boolean =>
     checkoutCounts &&
-    Boolean(desk.history.baseline?.runs.some((run) => run.command === command && run.inCheckout));
+    Boolean(view.history.baseline?.runs.some((run) => run.command === command && run.inCheckout));
   const due = commands.filter((command) => !onlyLocal(command));
 
   let withheld: string[] = [];
   if (due.some((command) => !results.has(command))) {
     const failedSetup = await withFreshCheckout(
-      desk,
+      view,
       runner,
       { tree: subject.tree, commit },
       async (fresh) => {
         withheld = fresh.withheld;
         const failure = setupFailure(fresh, subject);
-        if (!failure) keepEvidence(desk, code, await runDue(desk, fresh, subject.tree, due, results), true);
+        if (!failure) keepEvidence(view, code, await runDue(view, fresh, subject.tree, due, results), true);
         return failure;
       },
     ).catch((error: unknown) => {
       // The baseline has already found that no worktree can be made.
-      if (!desk.history.baseline?.noWorktrees || runner.stop?.aborted) throw error;
+      if (!view.history.baseline?.noWorktrees || runner.stop?.aborted) throw error;
       return null;
     });
     if (failedSetup) return [failedSetup];
   }
   for (const command of commands) {
     const known = results.get(command);
-    if (known && !(blocks(known) && checkoutCounts && mayNeedCheckout(desk, suite, known, withheld)))
+    if (
+      known &&
+      !(isBlockingFailure(known) && checkoutCounts && mayNeedCheckout(view, suite, known, withheld))
+    )
       continue;
     const run =
-      (afresh ? undefined : evidenceFor(desk, checkoutCode, command)) ??
-      (await runCheck(desk, command, { ...runner, tree: desk.repo }, job.after, redBefore(desk, command)));
-    keepEvidence(desk, checkoutCode, [run], false);
-    if (!known || !blocks(run)) results.set(command, { ...run, inCheckout: true });
+      (afresh ? undefined : evidenceFor(view, checkoutCode, command)) ??
+      (await runCheck(view, command, { ...runner, tree: view.repo }, job.after, redBefore(view, command)));
+    keepEvidence(view, checkoutCode, [run], false);
+    if (!known || !isBlockingFailure(run)) results.set(command, { ...run, inCheckout: true });
   }
   return commands.flatMap((command) => results.get(command) ?? []);
 }
@@ -116,7 +119,7 @@ function setupFailure({ setup, staleLocks }: FreshCheckout, { changed }: Subject
 
 /** Adds the results that `results` lacks, and returns those. */
 async function runDue(
-  desk: Desk,
+  view: RepoJobView,
   { where }: FreshCheckout,
   tree: string,
   due: string[],
@@ -125,11 +128,11 @@ async function runDue(
   const ran = new Map<string, CheckRun>();
   const runAll = async (commands: string[]): Promise<void> => {
     for (const command of commands)
-      ran.set(command, await runCheck(desk, command, where, tree, redBefore(desk, command)));
+      ran.set(command, await runCheck(view, command, where, tree, redBefore(view, command)));
   };
   await runAll(due.filter((command) => !results.has(command)));
   // A failing check may need what a reused one would have built, so then all up to it run.
-  const lastFailing = [...ran.values()].findLast(blocks);
+  const lastFailing = [...ran.values()].findLast(isBlockingFailure);
   const upToIt = due.slice(0, due.indexOf(lastFailing?.command ?? '') + 1);
   if (upToIt.some((command) => !ran.has(command))) await runAll(upToIt);
   for (const [command, run] of ran) results.set(command, run);
@@ -141,19 +144,19 @@ async function runDue(
  * the checkout. The proof allows that only where worktrees are known not to work, and never for the job's own leavings.
  */
 function mayNeedCheckout(
-  desk: Desk,
+  view: RepoJobView,
   { commit }: Suite,
   { command, output }: CheckRun,
   withheld: string[],
 ): boolean {
-  const { baseline } = desk.history;
+  const { baseline } = view.history;
   if (baseline?.runs.some((run) => run.command === command)) return false;
   if (commit)
     return (
       Boolean(baseline?.noWorktrees) && !withheld.some((path) => output.includes(posix.parse(path).name))
     );
-  const fromWorktree = piecesOf(desk.state).some(
-    ({ id, checks }) => checks.includes(command) && historyOf(desk, id).landed,
+  const fromWorktree = piecesOf(view.state).some(
+    ({ id, checks }) => checks.includes(command) && taskHistory(view, id).landed,
   );
   return !fromWorktree;
 }

@@ -3,17 +3,17 @@ import { passed } from '../../guards/check-failures';
 import { isManifest } from '../../guards/lock-files';
 import { digest } from '../../model/digest';
 import type { Change, CheckRun, Findings, Pin } from '../../model/events';
-import { blocks } from '../../model/queries';
+import { isBlockingFailure } from '../../model/queries';
 import type { Task } from '../../model/state';
 import { redBefore } from '../../state/derive-checks';
-import type { Audit } from '../changes/audit-changes';
-import { missingInWorktree, whyBroken } from './broken-check';
-import { evidenceFor, runCheck, withoutRecord } from './run-check';
-import { experimentOn } from './experiments';
+import { journal, type RepoJobView, taskHistory } from '../base/job-view';
+import type { RunLocation } from '../base/run-command';
 import { snapshotOf } from '../base/task-folder';
-import type { Where } from '../base/run-command';
+import type { Audit } from '../changes/audit-changes';
 import { runSetup } from '../worktrees/install-dependencies';
-import { type Desk, historyOf, record } from '../base/job-view';
+import { missingInWorktree, whyBroken } from './broken-check';
+import { experimentOn } from './experiments';
+import { evidenceFor, runCheck, withoutRecord } from './run-check';
 
 export interface WorkToCheck {
   task: Task;
@@ -38,13 +38,13 @@ export interface Checked {
   findings: Findings;
 }
 
-export async function checkWork(desk: Desk, work: WorkToCheck, where: Where): Promise<Checked> {
+export async function checkWork(view: RepoJobView, work: WorkToCheck, where: RunLocation): Promise<Checked> {
   const { task, pin, audit, change, ignored, isFresh } = work;
   const { owns, checks } = pin.contract;
   // So that the checks see the new dependencies, and the lock file becomes part of the work.
-  const setup = isFresh && audit?.own.some(isManifest) ? await runSetup(desk, where) : null;
-  const tree = audit && !setup ? audit.now.tree : (await snapshotOf(desk, where.tree, owns)).tree;
-  const code = await withoutRecord(desk, tree);
+  const setup = isFresh && audit?.own.some(isManifest) ? await runSetup(view, where) : null;
+  const tree = audit && !setup ? audit.now.tree : (await snapshotOf(view, where.tree, owns)).tree;
+  const code = await withoutRecord(view, tree);
   const checked = {
     code,
     setupFailed: false,
@@ -53,35 +53,35 @@ export async function checkWork(desk: Desk, work: WorkToCheck, where: Where): Pr
     findings: { doubts: [], remarks: [] },
   };
   // One that failed before the job says nothing about this work.
-  if (setup && !passed(setup) && !desk.history.baseline?.setupFails)
+  if (setup && !passed(setup) && !view.history.baseline?.setupFails)
     return { ...checked, runs: [setup], setupFailed: true };
 
   const runs: CheckRun[] = [];
   for (const command of checks) {
-    const known = isFresh && ignored.length === 0 ? evidenceFor(desk, code, command) : undefined;
-    const red = task.role === 'fix' ? redBefore(desk, command) : undefined;
-    runs.push(known && passed(known) ? known : await runCheck(desk, command, where, tree, red));
+    const known = isFresh && ignored.length === 0 ? evidenceFor(view, code, command) : undefined;
+    const red = task.role === 'fix' ? redBefore(view, command) : undefined;
+    runs.push(known && passed(known) ? known : await runCheck(view, command, where, tree, red));
   }
-  const told = desk.files[task.prompt ?? ''] ?? '';
-  if (runs.some(blocks)) {
+  const told = view.files[task.prompt ?? ''] ?? '';
+  if (runs.some(isBlockingFailure)) {
     if (!audit) return { ...checked, runs };
     const attempted = { pin, audit, told, where };
-    const missing = await missingInWorktree(desk, attempted, runs);
+    const missing = await missingInWorktree(view, attempted, runs);
     return {
       ...checked,
       runs,
       missing,
-      broken: missing.length > 0 ? null : await whyBroken(desk, attempted, runs),
+      broken: missing.length > 0 ? null : await whyBroken(view, attempted, runs),
     };
   }
   if (!change || audit?.strays.length) return { ...checked, runs };
 
   const basis = digest(JSON.stringify([code, checks, told, ignored]));
-  const { tried, answers } = historyOf(desk, task.id);
+  const { tried, answers } = taskHistory(view, task.id);
   if (tried?.basis === basis) return { ...checked, runs, findings: tried.findings };
   const prompt = [told, ...answers.map(({ text }) => text)].join('\n\n');
   const green = runs.filter(passed).map(({ command }) => command);
-  const findings = await experimentOn(desk, { where, tree, checks: green, change, ignored, prompt });
-  record(desk, { type: 'tried', task: task.id, basis, findings });
+  const findings = await experimentOn(view, { where, tree, checks: green, change, ignored, prompt });
+  journal(view, { type: 'tried', task: task.id, basis, findings });
   return { ...checked, runs, findings };
 }

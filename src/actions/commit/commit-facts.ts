@@ -1,13 +1,13 @@
 // Gathers what a commit message is made from: the task, and the repository's convention.
+import { messageRules, recentSubjects } from '../../io/git/commit-hooks';
+import { currentBranch } from '../../io/git/head';
+import type { Workspace } from '../../io/workspace';
 import { taskName } from '../../model/display/format';
 import { commitSubjectIn } from '../../plan/progress-entries';
-import { currentBranch } from '../../io/git/head';
-import { messageRules, recentSubjects } from '../../io/git/commit-hooks';
-import type { Workspace } from '../../io/workspace';
 import { asksForConventional, type CommitFacts, commitMessages } from '../../text/commit-message';
-import { type Desk, deskAt, taskIn } from '../base/job-view';
+import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
 
-export async function messagesFor({ repo }: Desk, facts: CommitFacts): Promise<string[]> {
+export async function messagesFor({ repo }: RepoJobView, facts: CommitFacts): Promise<string[]> {
   const [subjects, rules] = await Promise.all([recentSubjects(repo), messageRules(repo)]);
   return commitMessages(facts, {
     subjects,
@@ -18,18 +18,18 @@ export async function messagesFor({ repo }: Desk, facts: CommitFacts): Promise<s
 
 /** The message that Brigade would give the task's commit, for the person to edit. */
 export async function proposedMessage(workspace: Workspace, id: string): Promise<string> {
-  const desk = deskAt(workspace);
-  return (await messagesFor(desk, factsOf(desk, id)))[0] ?? '';
+  const view = loadRepoJob(workspace);
+  return (await messagesFor(view, factsOf(view, id)))[0] ?? '';
 }
 
-export function factsOf(desk: Desk, id: string): CommitFacts {
-  const { job, files, history } = desk;
+export function factsOf(view: RepoJobView, id: string): CommitFacts {
+  const { job, files, history } = view;
   if (id === 'plan') {
     const proposed = commitSubjectIn(files[job.reviews.find(({ prompt }) => prompt)?.prompt ?? ''] ?? '');
     const title = job.goal || (history.brief?.goal ?? '');
     return { proposed, title, kind: 'piece', paths: [], body: 'Brigade job, done in one session.' };
   }
-  const task = taskIn(desk, id);
+  const task = findTask(view, id);
   const entries = job.entries.filter((entry) => entry.task === id && !entry.stamp).reverse();
   // Every fix of one review writes its entry under the same name, and its prompt quotes other people's words.
   const texts =

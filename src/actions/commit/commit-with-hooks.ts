@@ -1,32 +1,32 @@
 // One commit through the user's hooks: its message, what a formatter changes, and what a linter says of the record.
 import { join } from 'node:path';
-import { digest } from '../../model/digest';
-import type { Reformat } from '../../model/events';
-import { inRecord, RECORD } from '../../model/job';
+import { fingerprint, stillHolds } from '../../io/files';
 import { commitTree, headTree } from '../../io/git/commit';
 import { firstAccepted, HookRefusal } from '../../io/git/commit-hooks';
-import { fingerprint, stillHolds } from '../../io/files';
-import { keep } from '../../io/git/retain-trees';
-import { readRecordFile } from '../../io/store/record-files';
+import { retainTrees } from '../../io/git/retain-trees';
 import { graft, pathsBetween } from '../../io/git/trees';
+import { readRecordFile } from '../../io/store/record-files';
+import { digest } from '../../model/digest';
+import type { Reformat } from '../../model/events';
+import { inRecord, JOB_DIR } from '../../model/job';
+import { journal, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
-import { type Desk, record } from '../base/job-view';
 import { noteSaved } from '../base/write-record';
 
 /** Commits `tree` on top of HEAD's tree `head`, with the first of `messages` that the hooks take. */
 export async function commitWithHooks(
-  desk: Desk,
+  view: RepoJobView,
   head: string,
   tree: string,
   messages: string[],
 ): ReturnType<typeof commitTree> {
-  const { repo } = desk;
-  const before = await snapshotOf(desk, repo);
+  const { repo } = view;
+  const before = await snapshotOf(view, repo);
   const uncommitted = new Set([
     ...(await pathsBetween(repo, head, before.tree)),
     ...Object.keys(before.unseen),
   ]);
-  const verified = verifiedFiles(desk);
+  const verified = verifiedFiles(view);
   const [offered, mixed] = await Promise.all([
     pathsBetween(repo, head, tree),
     pathsBetween(repo, before.tree, tree),
@@ -35,7 +35,7 @@ export async function commitWithHooks(
     graft(
       repo,
       last,
-      (await snapshotOf(desk, repo)).tree,
+      (await snapshotOf(view, repo)).tree,
       (path) => offered.includes(path) && !mixed.includes(path) && !(leavesRecordOut && inRecord(path)),
     );
 
@@ -48,7 +48,7 @@ export async function commitWithHooks(
     // A formatting hook mends files and then fails, so that they are offered again.
     if (hook !== 'commit-msg' && !wasMended) offer = await withMendedFiles(offer);
     wasMended ||= offer !== tree;
-    if (last === [offer, message].join() && output.includes(`${RECORD}/`) && !offered.every(inRecord)) {
+    if (last === [offer, message].join() && output.includes(`${JOB_DIR}/`) && !offered.every(inRecord)) {
       leavesRecordOut = true;
       offer = await graft(repo, offer, head, inRecord);
     }
@@ -57,7 +57,7 @@ export async function commitWithHooks(
   for (;;) {
     try {
       const made = await commitTree(repo, head, offer, message, uncommitted);
-      await noteReformat(desk, tree, before.tree, verified);
+      await noteReformat(view, tree, before.tree, verified);
       return made;
     } catch (error) {
       if (!(error instanceof HookRefusal && (await meet(error)))) throw error;
@@ -66,8 +66,8 @@ export async function commitWithHooks(
 }
 
 /** The digest of each file that is still as it was verified. */
-function verifiedFiles({ history, root }: Desk): Map<string, string> {
-  const prints = [...history.tasks.values()].flatMap((task) => Object.entries(task.prints));
+function verifiedFiles({ history, root }: RepoJobView): Map<string, string> {
+  const prints = [...history.tasks.values()].flatMap((task) => Object.entries(task.fingerprints));
   return new Map(
     prints.flatMap(([path, print]) =>
       stillHolds(join(root, path), print) ? [[path, print.digest] as const] : [],
@@ -77,25 +77,25 @@ function verifiedFiles({ history, root }: Desk): Map<string, string> {
 
 /** What a hook has formatted is nobody's edit: no piece has "changed since", and no review is a new one. */
 async function noteReformat(
-  desk: Desk,
+  view: RepoJobView,
   offered: string,
   before: string,
   verified: Map<string, string>,
 ): Promise<void> {
-  const { repo, root } = desk;
-  const [made, now] = await Promise.all([headTree(repo), snapshotOf(desk, repo)]);
+  const { repo, root } = view;
+  const [made, now] = await Promise.all([headTree(repo), snapshotOf(view, repo)]);
   const changed = await pathsBetween(repo, before, now.tree);
   if (changed.length === 0 && made === offered) return;
   const reformat: Reformat = { change: { before: offered, after: made }, prints: {}, answers: {} };
   for (const path of changed) {
     const [was, answer] = [
       verified.get(path),
-      desk.job.reviews.find((review) => review.answer?.file === path)?.answer,
+      view.job.reviews.find((review) => review.answer?.file === path)?.answer,
     ];
     if (was) reformat.prints[path] = { was, is: fingerprint(join(root, path)) };
     if (answer) reformat.answers[digest(readRecordFile(root, path) ?? '')] = digest(answer.text);
   }
-  await keep(repo, offered);
-  noteSaved(desk, changed);
-  record(desk, { type: 'reformatted', ...reformat });
+  await retainTrees(repo, offered);
+  noteSaved(view, changed);
+  journal(view, { type: 'reformatted', ...reformat });
 }

@@ -1,9 +1,3 @@
-import type { Change } from '../../model/events';
-import { inRecord, RECORD } from '../../model/job';
-import { awaitsCommit, fixOfWave, isCheckingCheckout, PROOF, tasksOf, WHOLE_JOB } from '../../model/queries';
-import { Refusal } from '../../model/refusal';
-import { isDone, type Task } from '../../model/state';
-import { listed, taskName, taskSubject } from '../../model/display/format';
 import {
   catchUpIndex,
   type commitTree,
@@ -16,187 +10,197 @@ import { HookRefusal } from '../../io/git/commit-hooks';
 import { resolveRevision } from '../../io/git/run-git';
 import { diffTrees, graft, pathsBetween, withEntries } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
+import { listed, taskName, taskSubject } from '../../model/display/format';
+import type { Change } from '../../model/events';
+import { inRecord, JOB_DIR } from '../../model/job';
+import { awaitsCommit, fixOfWave, isCheckingCheckout, PROOF, tasksOf, WHOLE_JOB } from '../../model/queries';
+import { Refusal } from '../../model/refusal';
+import { isDone, type Task } from '../../model/state';
 import type { CommitFacts } from '../../text/commit-message';
+import { findTask, journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { snapshotOf } from '../base/task-folder';
+import { singleSessionChange } from '../changes/job-diff';
+import { applyChange } from '../changes/land';
+import { Conflict } from '../changes/replace-files';
+import { verify } from '../checks/verify';
+import { withJobLock } from '../lock/job-lock';
 import { factsOf, messagesFor } from './commit-facts';
 import { commitWithHooks } from './commit-with-hooks';
-import { exclusive } from '../lock/job-lock';
-import { takeComplaint } from './hook-refusal';
-import { builtAtOnce } from '../changes/job-diff';
-import { applyChange } from '../changes/land';
-import { snapshotOf } from '../base/task-folder';
-import { Conflict } from '../changes/replace-files';
-import { settle } from '../checks/verify';
+import { sendBackAfterHook } from './hook-refusal';
 import { commitBase, usersFilesIn } from './uncommitted-files';
-import { type Desk, deskAt, historyOf, record, taskIn } from '../base/job-view';
 
 /** A hook has refused a task's work, and the task has been failed for it. */
 export class SentBack extends Refusal {}
 
 /** Hooks stash and restore the user's files, so nothing may land, be written or be snapshotted while they run. */
-const committing = <T>(workspace: Workspace, work: (desk: Desk) => Promise<T>): Promise<T> =>
-  exclusive(workspace, async (desk) => {
+const committing = <T>(workspace: Workspace, work: (view: RepoJobView) => Promise<T>): Promise<T> =>
+  withJobLock(workspace, async (view) => {
     // The last commit's process may have been killed half-way.
-    await catchUpIndex(desk.repo);
-    return work(desk);
+    await catchUpIndex(view.repo);
+    return work(view);
   });
 
 /** Commits the task's own hunks and nothing else, even where the user has edited the same file. */
 export async function commit(workspace: Workspace, name: string, message?: string): Promise<string> {
   if (message?.trim() === '') throw new Refusal('The commit message is empty.', 'setup');
-  const { id, refusedByHook } = taskIn(deskAt(workspace), name);
+  const { id, refusedByHook } = findTask(loadRepoJob(workspace), name);
   // The person may have mended the line by hand, so it is verified again as it now stands.
-  if (refusedByHook) await settle(workspace, id, null);
-  return committing(workspace, async (desk) => {
-    const task = taskIn(desk, id);
-    const { change } = historyOf(desk, id);
+  if (refusedByHook) await verify(workspace, id, null);
+  return committing(workspace, async (view) => {
+    const task = findTask(view, id);
+    const { change } = taskHistory(view, id);
     const who = taskSubject(id);
     if (!isDone(task.status) || !change)
       throw new Refusal(
         `${who} has no finished change of its own to commit.${refusedByHook ? ` ${task.note}` : ''}`,
       );
-    const head = await headTree(desk.repo);
-    const base = await commitBase(desk, id, change, head);
-    const tree = await onTopOf(desk, base, change).catch((error: unknown) => {
+    const head = await headTree(view.repo);
+    const base = await commitBase(view, id, change, head);
+    const tree = await onTopOf(view, base, change).catch((error: unknown) => {
       throw error instanceof Conflict
-        ? new Refusal(`${whatFirst(desk, task)} ${who} builds on changes that are not committed.`)
+        ? new Refusal(`${whatFirst(view, task)} ${who} builds on changes that are not committed.`)
         : error;
     });
     // A hook may have formatted it, so that HEAD differs from the task's text although it holds the work.
-    if (task.commit && task.committed === 'yes' && (await isAncestor(desk.repo, task.commit)))
+    if (task.commit && task.committed === 'yes' && (await isAncestor(view.repo, task.commit)))
       return `${who} is already committed.`;
-    const made = tree === head ? null : await commitWork(desk, id, change, { head, tree, message });
-    record(desk, { type: 'committed', task: id, commit: made?.commit ?? null });
+    const made = tree === head ? null : await commitWork(view, id, change, { head, tree, message });
+    journal(view, { type: 'committed', task: id, commit: made?.commit ?? null });
     if (!made) return `${who} is already committed.`;
     return `${who} is committed as ${made.commit}.${made.extra.length > 0 ? ` Your commit hook added ${listed(made.extra)}.` : ''}`;
   });
 }
 
 async function commitWork(
-  desk: Desk,
+  view: RepoJobView,
   id: string,
   change: Change,
   { head, tree, message }: { head: string; tree: string; message?: string },
 ): ReturnType<typeof commitTree> {
   try {
     return await commitWithHooks(
-      desk,
+      view,
       head,
       tree,
-      message ? [`${message.trim()}\n`] : await messagesFor(desk, factsOf(desk, id)),
+      message ? [`${message.trim()}\n`] : await messagesFor(view, factsOf(view, id)),
     );
   } catch (error) {
     // A message of the person's own is theirs to correct.
     if (!(error instanceof HookRefusal) || (message && error.hook === 'commit-msg')) throw error;
-    if (!(await takeComplaint(desk, id, change, error))) throw error;
+    if (!(await sendBackAfterHook(view, id, change, error))) throw error;
     throw new SentBack(`${error.message}\nMend that and commit again, or have a worker do so.`);
   }
 }
 
 /** A run's commit: the task with the job's record, and no file that holds uncommitted changes of the user's. */
 export function commitInRun(workspace: Workspace, id: string): Promise<void> {
-  return committing(workspace, async (desk) => {
+  return committing(workspace, async (view) => {
     // A check would see the files as a hook has left them for the moment. The run asks again when it is over.
-    if (isCheckingCheckout(desk.state)) return;
-    const { repo } = desk;
-    const { change: own, pinnedAt } = historyOf(desk, id);
-    const change = own ?? (await workOfOneSession(desk));
+    if (isCheckingCheckout(view.state)) return;
+    const { repo } = view;
+    const { change: own, pinnedAt } = taskHistory(view, id);
+    const change = own ?? (await workOfOneSession(view));
     const head = await headTree(repo);
     const staged = await stagedSince(repo, head);
-    const base = await commitBase(desk, id, change, head);
-    const theirs = await usersFilesIn(desk, id, change, base, staged);
-    const earlier = uncommittedWith(desk, id, theirs);
-    if (earlier && historyOf(desk, earlier.id).pinnedAt < pinnedAt)
+    const base = await commitBase(view, id, change, head);
+    const theirs = await usersFilesIn(view, id, change, base, staged);
+    const earlier = uncommittedWith(view, id, theirs);
+    if (earlier && taskHistory(view, earlier.id).pinnedAt < pinnedAt)
       throw new Refusal(`It builds on ${taskName(earlier.id)}, which is not committed.`);
 
     const differing = new Set(await pathsBetween(repo, head, change.after));
     const left = theirs.filter((path) => differing.has(path));
     const after = await graft(repo, change.after, change.before, (path) => theirs.includes(path));
-    const work = await onTopOf(desk, base, { ...change, after });
+    const work = await onTopOf(view, base, { ...change, after });
     const ofThisJob = (path: string): boolean =>
-      !staged.includes(path) && !path.startsWith(`${RECORD}/archive/`);
+      !staged.includes(path) && !path.startsWith(`${JOB_DIR}/archive/`);
     const made =
       work === head
         ? null
-        : await commitWork(desk, id, change, { head, tree: await withRecord(desk, work, ofThisJob) });
-    record(desk, { type: 'committed', task: id, commit: made?.commit ?? null, left });
+        : await commitWork(view, id, change, { head, tree: await withRecord(view, work, ofThisJob) });
+    journal(view, { type: 'committed', task: id, commit: made?.commit ?? null, left });
   });
 }
 
 /** Once a hook has refused it, the fix of that complaint is committed as part of it. */
-async function workOfOneSession(desk: Desk): Promise<Change> {
-  const built = await builtAtOnce(desk, (await snapshotOf(desk, desk.repo)).tree);
-  const { change: fix } = historyOf(desk, fixOfWave(WHOLE_JOB));
-  if (!fix || historyOf(desk, 'plan').hookRefusals === 0) return built;
-  const mended = new Set(await pathsBetween(desk.repo, fix.before, fix.after));
-  return { ...built, after: await graft(desk.repo, built.after, fix.after, (path) => mended.has(path)) };
+async function workOfOneSession(view: RepoJobView): Promise<Change> {
+  const built = await singleSessionChange(view, (await snapshotOf(view, view.repo)).tree);
+  const { change: fix } = taskHistory(view, fixOfWave(WHOLE_JOB));
+  if (!fix || taskHistory(view, 'plan').hookRefusals === 0) return built;
+  const mended = new Set(await pathsBetween(view.repo, fix.before, fix.after));
+  return { ...built, after: await graft(view.repo, built.after, fix.after, (path) => mended.has(path)) };
 }
 
 /** All finished work that is not committed yet, the oldest first. */
 export async function commitAll(workspace: Workspace): Promise<void> {
-  const desk = deskAt(workspace);
-  const { pin, committed } = historyOf(desk, 'plan');
-  if (desk.job.kind === 'unsplit' && pin && !committed) await commitInRun(workspace, 'plan');
-  const age = ({ id }: Task): number => historyOf(desk, id).pinnedAt;
-  const finished = tasksOf(desk.state).filter(
+  const view = loadRepoJob(workspace);
+  const { pin, committed } = taskHistory(view, 'plan');
+  if (view.job.kind === 'unsplit' && pin && !committed) await commitInRun(workspace, 'plan');
+  const age = ({ id }: Task): number => taskHistory(view, id).pinnedAt;
+  const finished = tasksOf(view.state).filter(
     (task) => task.refusedByHook || (awaitsCommit(task) && isDone(task.status)),
   );
   for (const { id } of finished.sort((a, b) => age(a) - age(b))) await commit(workspace, id);
 }
 
 export function commitRecord(workspace: Workspace, subject: string): Promise<void> {
-  return committing(workspace, async (desk) => {
-    const head = await headTree(desk.repo);
-    const staged = await stagedSince(desk.repo, head);
-    const tree = await withRecord(desk, head, (path) => !staged.includes(path));
+  return committing(workspace, async (view) => {
+    const head = await headTree(view.repo);
+    const staged = await stagedSince(view.repo, head);
+    const tree = await withRecord(view, head, (path) => !staged.includes(path));
     if (tree === head) return;
-    const proven = desk.history.waves.get(PROOF)?.findings.commit;
-    const isProven = proven === (await resolveRevision(desk.repo.top, 'HEAD'));
+    const proven = view.history.waves.get(PROOF)?.findings.commit;
+    const isProven = proven === (await resolveRevision(view.repo.top, 'HEAD'));
     const facts: CommitFacts = { proposed: null, title: subject, kind: 'record', paths: [], body: '' };
-    const { extra } = await commitWithHooks(desk, head, tree, await messagesFor(desk, facts));
-    const commit = await resolveRevision(desk.repo.top, 'HEAD');
-    if (isProven && commit && extra.every(inRecord)) record(desk, { type: 'proof-carried', commit });
+    const { extra } = await commitWithHooks(view, head, tree, await messagesFor(view, facts));
+    const commit = await resolveRevision(view.repo.top, 'HEAD');
+    if (isProven && commit && extra.every(inRecord)) journal(view, { type: 'proof-carried', commit });
   });
 }
 
-async function withRecord(desk: Desk, tree: string, wanted: (path: string) => boolean): Promise<string> {
-  const now = (await snapshotOf(desk, desk.repo)).tree;
-  const entries = (await diffTrees(desk.repo, tree, now)).filter(
+async function withRecord(
+  view: RepoJobView,
+  tree: string,
+  wanted: (path: string) => boolean,
+): Promise<string> {
+  const now = (await snapshotOf(view, view.repo)).tree;
+  const entries = (await diffTrees(view.repo, tree, now)).filter(
     ({ path }) => inRecord(path) && wanted(path),
   );
   const ignored = new Set(
     await ignoredAmong(
-      desk.repo,
+      view.repo,
       entries.map(({ path }) => path),
     ),
   );
   return withEntries(
-    desk.repo,
+    view.repo,
     tree,
     entries.filter(({ path }) => !ignored.has(path)),
   );
 }
 
 /** HEAD's tree with a change in it. A lock file that both changed is taken as setup has regenerated it. */
-async function onTopOf(desk: Desk, head: string, change: Change): Promise<string> {
-  const { repo } = desk;
-  const merged = await applyChange(desk, change, head);
-  const now = merged.locks.length > 0 ? (await snapshotOf(desk, repo)).tree : merged.tree;
+async function onTopOf(view: RepoJobView, head: string, change: Change): Promise<string> {
+  const { repo } = view;
+  const merged = await applyChange(view, change, head);
+  const now = merged.locks.length > 0 ? (await snapshotOf(view, repo)).tree : merged.tree;
   const withLocks = await graft(repo, merged.tree, now, (path) => merged.locks.includes(path));
   const ignored = await ignoredAmong(repo, await pathsBetween(repo, head, withLocks));
   return graft(repo, withLocks, head, (path) => ignored.includes(path));
 }
 
-function whatFirst(desk: Desk, task: Task): string {
+function whatFirst(view: RepoJobView, task: Task): string {
   const paths = task.files.map(({ path }) => path);
-  const earlier = uncommittedWith(desk, task.id, paths);
+  const earlier = uncommittedWith(view, task.id, paths);
   return earlier
     ? `Commit ${taskName(earlier.id)} first.`
     : `Commit your own changes to ${listed(paths)} first.`;
 }
 
 /** Another task that has changed one of these files and is not committed. */
-function uncommittedWith(desk: Desk, id: string, paths: string[]): Task | undefined {
-  return tasksOf(desk.state).find(
+function uncommittedWith(view: RepoJobView, id: string, paths: string[]): Task | undefined {
+  return tasksOf(view.state).find(
     (other) => other.id !== id && awaitsCommit(other) && other.files.some(({ path }) => paths.includes(path)),
   );
 }

@@ -1,40 +1,40 @@
 // A commit hook's complaint about a task's work is a failed check, and goes back to a worker.
 import { join } from 'node:path';
 import { pathsIn } from '../../guards/check-failures';
-import { linesThatSayWhy } from '../../guards/truncate';
 import { withoutSecrets } from '../../guards/secrets';
+import { linesThatSayWhy } from '../../guards/truncate';
+import { writeText } from '../../io/files';
+import { headTree } from '../../io/git/commit';
+import { type HookRefusal, passesWithoutWork } from '../../io/git/commit-hooks';
+import { retainTrees } from '../../io/git/retain-trees';
+import { graft, pathsBetween } from '../../io/git/trees';
 import type { Change, CheckRun } from '../../model/events';
 import { awaitsCommit, tasksOf, WHOLE_JOB } from '../../model/queries';
-import { type HookRefusal, passesWithoutWork } from '../../io/git/commit-hooks';
-import { headTree } from '../../io/git/commit';
-import { writeText } from '../../io/files';
-import { keep } from '../../io/git/retain-trees';
-import { graft, pathsBetween } from '../../io/git/trees';
-import { markOf } from '../../state/history/history';
-import { applyChange } from '../changes/land';
+import { progressDigest } from '../../state/history/history';
+import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
-import { closeSessions } from '../session/stop';
-import { type Desk, deskAt, historyOf, record } from '../base/job-view';
-import { dropWorktree } from '../worktrees/task-worktree';
 import { stampProgress } from '../base/write-record';
+import { applyChange } from '../changes/land';
+import { closeSessions } from '../session/stop';
+import { dropWorktree } from '../worktrees/task-worktree';
 
 const ASK_FOR_SUBJECT =
   'The hook refuses the commit message, not your files. Add a line "- Commit: <subject>" that it accepts to your progress entry.';
 
 /** Opens the task's work again. Returns false where the hook is broken, or complains of something else. */
-export async function takeComplaint(
-  desk: Desk,
+export async function sendBackAfterHook(
+  view: RepoJobView,
   id: string,
   change: Change,
   refusal: HookRefusal,
 ): Promise<boolean> {
-  const paths = await pathsBetween(desk.repo, change.before, change.after);
-  if (!(await isAboutTheWork(desk, id, paths, refusal))) return false;
+  const paths = await pathsBetween(view.repo, change.before, change.after);
+  if (!(await isAboutTheWork(view, id, paths, refusal))) return false;
   const { hook, exit } = refusal;
-  const whole = withoutSecrets(refusal.output.replaceAll(`${desk.root}/`, ''), process.env);
-  const log = join(desk.repo.state, 'logs', `${id}-${Date.now()}.log`);
+  const whole = withoutSecrets(refusal.output.replaceAll(`${view.root}/`, ''), process.env);
+  const log = join(view.repo.state, 'logs', `${id}-${Date.now()}.log`);
   writeText(log, whole);
-  const output = linesThatSayWhy(whole, paths, desk.config.outputCharacters);
+  const output = linesThatSayWhy(whole, paths, view.config.outputCharacters);
   const run: CheckRun = {
     command: `git commit (its ${hook} hook)`,
     exit,
@@ -43,14 +43,14 @@ export async function takeComplaint(
     output,
     log,
   };
-  const { hookRefusals, result } = historyOf(desk, id);
-  const base = await reopen(desk, id, change, paths);
-  record(desk, { type: 'hook-refused', task: id, base });
+  const { hookRefusals, result } = taskHistory(view, id);
+  const base = await reopen(view, id, change, paths);
+  journal(view, { type: 'hook-refused', task: id, base });
 
   // A job done in one session has no worker to go back to, so its checks get a fix.
   if (id === 'plan') {
-    const { checks = [], commands } = desk.history.waves.get(WHOLE_JOB) ?? {};
-    record(desk, {
+    const { checks = [], commands } = view.history.waves.get(WHOLE_JOB) ?? {};
+    journal(view, {
       type: 'wave-checked',
       wave: WHOLE_JOB,
       checks: [...checks, run],
@@ -59,65 +59,65 @@ export async function takeComplaint(
     return true;
   }
   const reason = `The ${hook} hook refuses its commit.${hook === 'commit-msg' ? ` ${ASK_FOR_SUBJECT}` : ''}`;
-  const stamp = stampProgress(desk, id, 'partial', [`Outcome: the ${hook} hook refused its commit`]);
+  const stamp = stampProgress(view, id, 'partial', [`Outcome: the ${hook} hook refused its commit`]);
   const byHook = hookRefusals === 0 ? 'first' : 'again';
-  record(desk, {
+  journal(view, {
     type: 'settled',
     task: id,
     result: { outcome: 'failed', reason, byHook, checks: [...(result?.checks ?? []), run], stamp },
-    mark: markOf(desk.job.entries, id),
+    mark: progressDigest(view.job.entries, id),
   });
   return true;
 }
 
 /** Only bad work moves a task up a model, so a hook that may refuse anything sends it back once and no more. */
 async function isAboutTheWork(
-  desk: Desk,
+  view: RepoJobView,
   id: string,
   paths: string[],
   { hook, exit, output }: HookRefusal,
 ): Promise<boolean> {
-  const { hookRefusals, accepted } = historyOf(desk, id);
+  const { hookRefusals, accepted } = taskHistory(view, id);
   // A tool in a monorepo names a file from its package's folder, and others by its full path.
   const named = pathsIn(output);
   const names = (files: string[]): boolean =>
     files.some(
       (path) =>
-        output.includes(`${desk.root}/${path}`) || named.some((word) => `/${path}`.endsWith(`/${word}`)),
+        output.includes(`${view.root}/${path}`) || named.some((word) => `/${path}`.endsWith(`/${word}`)),
     );
   const lacksProgram = exit === 127 || /: (command )?not found|\bENOENT\b/.test(output);
   if (accepted || lacksProgram) return false;
   if (hook === 'commit-msg' || id === 'plan')
     return hookRefusals === 0 && !(hook === 'commit-msg' && id === 'plan');
   if (names(paths)) return true;
-  const others = tasksOf(desk.state).filter(
+  const others = tasksOf(view.state).filter(
     (task) => task.id !== id && (awaitsCommit(task) || task.refusedByHook),
   );
   if (names(others.flatMap(({ files }) => files.map(({ path }) => path)))) return false;
   return (
     hookRefusals === 0 ||
-    (hook === 'pre-commit' && (await passesWithoutWork(desk.repo, await headTree(desk.repo))))
+    (hook === 'pre-commit' && (await passesWithoutWork(view.repo, await headTree(view.repo))))
   );
 }
 
 /** From here the task works in the checkout. Its snapshot is the checkout without its work, so a mend joins that work. */
 async function reopen(
-  desk: Desk,
+  view: RepoJobView,
   id: string,
   change: Change,
   paths: string[],
 ): ReturnType<typeof snapshotOf> {
-  const { pin } = historyOf(desk, id);
+  const { pin } = taskHistory(view, id);
   if (pin?.worktree)
-    await dropWorktree(await closeSessions(desk, id, 'A hook has refused its commit.'), id, pin);
-  const now = await snapshotOf(deskAt(desk), desk.repo, pin?.contract.owns);
-  const back = await applyChange(desk, { before: change.after, after: change.before }, now.tree).catch(
+    await dropWorktree(await closeSessions(view, id, 'A hook has refused its commit.'), id, pin);
+  const now = await snapshotOf(loadRepoJob(view), view.repo, pin?.contract.owns);
+  const back = await applyChange(view, { before: change.after, after: change.before }, now.tree).catch(
     () => null,
   );
   const replaced = back ? back.locks : paths;
-  const tree = await graft(desk.repo, back?.tree ?? now.tree, change.before, (path) =>
+  const tree = await graft(view.repo, back?.tree ?? now.tree, change.before, (path) =>
     replaced.includes(path),
   );
-  await keep(desk.repo, tree);
+  await retainTrees(view.repo, tree);
   return { ...now, tree };
 }

@@ -1,25 +1,30 @@
 import { isLockFile } from '../../guards/lock-files';
-import type { Change } from '../../model/events';
 import { emptyTree, graft, pathsBetween, sourcesBetween } from '../../io/git/trees';
-import { type Desk, historyOf } from '../base/job-view';
+import type { Change } from '../../model/events';
+import { type RepoJobView, taskHistory } from '../base/job-view';
 
-const between = async ({ repo }: Desk, from: string, to: string): Promise<Set<string>> =>
+const between = async ({ repo }: RepoJobView, from: string, to: string): Promise<Set<string>> =>
   new Set(await pathsBetween(repo, from, to));
 
 /**
  * The tree that a task's commit builds on: HEAD's, with its files as the task found them where they differ only
  * by work that was undone, or by what a hook did to an earlier commit.
  */
-export async function commitBase(desk: Desk, id: string, change: Change, head: string): Promise<string> {
-  const changed = await between(desk, change.before, change.after);
+export async function commitBase(
+  view: RepoJobView,
+  id: string,
+  change: Change,
+  head: string,
+): Promise<string> {
+  const changed = await between(view, change.before, change.after);
   let base = head;
-  for (const undo of desk.history.undos) {
+  for (const undo of view.history.undos) {
     const [editedBefore, editedAfter] = await Promise.all([
-      between(desk, base, undo.before),
-      between(desk, undo.after, change.before),
+      between(view, base, undo.before),
+      between(view, undo.after, change.before),
     ]);
     base = await graft(
-      desk.repo,
+      view.repo,
       base,
       undo.after,
       (path) => (undo.task === id || changed.has(path)) && !editedBefore.has(path) && !editedAfter.has(path),
@@ -30,25 +35,25 @@ export async function commitBase(desk: Desk, id: string, change: Change, head: s
 
 /** Those of a task's files that hold uncommitted changes of the user's. */
 export async function usersFilesIn(
-  desk: Desk,
+  view: RepoJobView,
   id: string,
   change: Change,
   base: string,
   staged: string[],
 ): Promise<string[]> {
-  const { pin, pinnedTree } = historyOf(desk, id);
-  const pinnedHead = pin?.head ?? (await emptyTree(desk.repo));
+  const { pin, pinnedTree } = taskHistory(view, id);
+  const pinnedHead = pin?.head ?? (await emptyTree(view.repo));
   const uncommittedIn = async (tree: string): Promise<Set<string>> => {
     const [sinceHead, sincePin] = await Promise.all([
-      between(desk, base, tree),
-      between(desk, pinnedHead, tree),
+      between(view, base, tree),
+      between(view, pinnedHead, tree),
     ]);
     // It was uncommitted when the task began, and no commit since has taken it in.
     return new Set([...sinceHead].filter((path) => sincePin.has(path)));
   };
   const [changed, sources, files, locks] = await Promise.all([
-    between(desk, change.before, change.after),
-    sourcesBetween(desk.repo, change.before, change.after),
+    between(view, change.before, change.after),
+    sourcesBetween(view.repo, change.before, change.after),
     uncommittedIn(change.before),
     // In a worktree, setup may have changed a lock file before the worker began.
     uncommittedIn(pinnedTree ?? change.before),

@@ -3,20 +3,20 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Reply, Stop } from '../../agents/claude/hook-events';
 import { hasQueuedPrompt } from '../../agents/claude/transcript';
 import { withoutSecrets } from '../../guards/secrets';
-import type { Ticket } from '../../model/ticket';
-import { readAnswer } from '../../plan/read-review';
 import { exists } from '../../io/files';
-import { appendEvents } from '../../io/store/journal';
 import { isAlive } from '../../io/process/process-identity';
+import { appendEvents } from '../../io/store/journal';
 import { handoffMark, readTicket, rewriteFile, sessionFolder, tailOf } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
-import { readAdvice } from '../../text/adviser-prompt';
+import type { Ticket } from '../../model/ticket';
+import { readAnswer } from '../../plan/read-review';
 import { type BackgroundWait, backgroundWait } from '../../rules/background-wait';
-import { markOf } from '../../state/history/history';
+import { progressDigest } from '../../state/history/history';
 import type { SessionHistory } from '../../state/history/session-history';
-import { recordMark } from '../roles/planner';
+import { readAdvice } from '../../text/adviser-prompt';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { entriesOf } from '../checks/verification';
-import { type Desk, deskAt } from '../base/job-view';
+import { recordMark } from '../roles/planner';
 
 const POLL_MS = 250;
 const TRANSCRIPT_BYTES = 256 * 1024;
@@ -28,14 +28,14 @@ const TRANSCRIPT_BYTES = 256 * 1024;
 export async function waitForBackground(workspace: Workspace, ticket: Ticket, stop: Stop): Promise<boolean> {
   if (stop.background.length === 0 && !isNewsQueued(stop, 0)) return false;
   for (;;) {
-    const desk = deskAt(workspace);
-    const session = desk.history.sessions.get(ticket.session);
+    const view = loadRepoJob(workspace);
+    const session = view.history.sessions.get(ticket.session);
     if (!session) return false;
     const turn = {
       message: stop.message,
       tasks: stop.background,
       newsQueued: isNewsQueued(stop, session.launchedAt ?? session.startedAt),
-      delivered: hasDelivered(desk, session, stop.message),
+      delivered: hasDelivered(view, session, stop.message),
     };
     const wait = backgroundWait(session, turn, ticket.config, Date.now());
     if (!wait) return false;
@@ -74,33 +74,33 @@ async function holdTurn(
 const isNewsQueued = ({ transcript }: Stop, since: number): boolean =>
   hasQueuedPrompt(tailOf(transcript, TRANSCRIPT_BYTES), since);
 
-function hasDelivered(desk: Desk, session: SessionHistory, message: string): boolean {
-  const folder = sessionFolder(desk.repo.state, session.id);
+function hasDelivered(view: RepoJobView, session: SessionHistory, message: string): boolean {
+  const folder = sessionFolder(view.repo.state, session.id);
   // It was asked for words alone.
   if (exists(rewriteFile(folder)) || exists(handoffMark(folder))) return true;
   const hasVerdict = readAnswer('', message).verdict !== null;
   if (session.role === 'reviewer') return hasVerdict;
   if (session.role === 'adviser') return hasVerdict || 'answer' in readAdvice(message);
-  const mark = markFor(desk, session);
+  const mark = markFor(view, session);
   if (mark === session.mark || mark === session.judgedMark) return false;
   if (session.role !== 'planner') return true;
-  return desk.job.kind !== 'none' && !desk.job.problems.some(({ severity }) => severity === 'error');
+  return view.job.kind !== 'none' && !view.job.problems.some(({ severity }) => severity === 'error');
 }
 
 /** Changes when the session writes its part of the record. */
-const markFor = (desk: Desk, { role, task }: SessionHistory): string =>
-  role === 'planner' ? recordMark(desk) : markOf(entriesOf(desk, task), task);
+const markFor = (view: RepoJobView, { role, task }: SessionHistory): string =>
+  role === 'planner' ? recordMark(view) : progressDigest(entriesOf(view, task), task);
 
 /** So that a later turn neither counts this one's entry as its own, nor waits for this one's servers. */
 export function noteJudgedTurn(workspace: Workspace, ticket: Ticket, stop: Stop, reply: Reply): void {
   if (reply.kind !== 'send-back' && stop.background.length === 0) return;
-  const desk = deskAt(workspace);
-  const session = desk.history.sessions.get(ticket.session);
+  const view = loadRepoJob(workspace);
+  const session = view.history.sessions.get(ticket.session);
   if (!session || session.waitsForWord) return;
   appendEvents(ticket.state, ticket.job, {
     type: 'turn-judged',
     session: session.id,
-    mark: markFor(desk, session),
+    mark: markFor(view, session),
     leftRunning: stop.background.map(({ id }) => id),
   });
 }

@@ -1,30 +1,30 @@
-import { NO_REPLY, type Reply, type Signal, type Stop } from '../../agents/claude/hook-events';
-import { worksOnFiles } from '../../model/queries';
-import { messageOf } from '../../model/refusal';
-import type { Ticket } from '../../model/ticket';
+import { type HookEvent, NO_REPLY, type Reply, type Stop } from '../../agents/claude/hook-events';
 import { appendEvents } from '../../io/store/journal';
 import { readTicket } from '../../io/store/session-files';
 import { openWorkspace, type Workspace } from '../../io/workspace';
+import { worksOnFiles } from '../../model/queries';
+import { messageOf } from '../../model/refusal';
+import type { Ticket } from '../../model/ticket';
 import { auditIfPinned } from '../changes/audit-changes';
-import { noteJudgedTurn, waitForBackground } from './background-wait';
-import { exclusive } from '../lock/job-lock';
-import { settle } from '../checks/verify';
+import { verify } from '../checks/verify';
+import { withJobLock } from '../lock/job-lock';
+import { onTurnEnd } from '../roles/end-of-turn';
 import { mergeSubagentWork } from '../worktrees/subagent-merge';
 import { addSubagentWorktree, dropSubagentWorktrees } from '../worktrees/subagent-worktree';
-import { onTurnEnd } from '../roles/end-of-turn';
+import { noteJudgedTurn, waitForBackground } from './background-wait';
 
 /** The hook calls that need git or the whole job. The small hook program hands them over. */
-export async function onHook(folder: string, signal: Signal): Promise<Reply> {
+export async function onHook(folder: string, event: HookEvent): Promise<Reply> {
   const ticket = readTicket(folder);
   const workspace = openWorkspace(ticket.workspace);
   try {
-    switch (signal.kind) {
+    switch (event.kind) {
       case 'stop':
-        return await onStop(workspace, ticket, signal);
+        return await onStop(workspace, ticket, event);
       case 'worktree-wanted':
-        return { kind: 'worktree', path: await addSubagentWorktree(workspace, ticket, signal.cwd) };
+        return { kind: 'worktree', path: await addSubagentWorktree(workspace, ticket, event.cwd) };
       case 'subagent-stop':
-        await exclusive(workspace, (desk) => mergeSubagentWork(desk, ticket, signal.cwd));
+        await withJobLock(workspace, (view) => mergeSubagentWork(view, ticket, event.cwd));
         break;
       case 'end':
         await dropSubagentWorktrees(workspace, ticket.session);
@@ -33,13 +33,13 @@ export async function onHook(folder: string, signal: Signal): Promise<Reply> {
         await onLoop(workspace, ticket);
         break;
       default:
-        await exclusive(workspace, (desk) => auditIfPinned(desk, ticket.task));
+        await withJobLock(workspace, (view) => auditIfPinned(view, ticket.task));
     }
     return NO_REPLY;
   } catch (error) {
     const message = `Brigade could not check this: ${messageOf(error)}`;
     // Else the card would show it as running for ever.
-    if (signal.kind === 'stop')
+    if (event.kind === 'stop')
       appendEvents(ticket.state, ticket.job, {
         type: 'paused',
         session: ticket.session,
@@ -61,7 +61,7 @@ async function onStop(workspace: Workspace, ticket: Ticket, stop: Stop): Promise
 
 /** A halted session has no Stop hook, so its attempt is settled here. */
 async function onLoop(workspace: Workspace, ticket: Ticket): Promise<void> {
-  if (worksOnFiles(ticket)) await settle(workspace, ticket.task, { message: '', canGoOn: false });
+  if (worksOnFiles(ticket)) await verify(workspace, ticket.task, { message: '', canGoOn: false });
   else
     appendEvents(ticket.state, ticket.job, {
       type: 'paused',

@@ -1,18 +1,18 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { recoveryFor } from '../../rules/retry-policy';
-import type { Cut } from '../../model/failure';
 import type { Workspace } from '../../io/workspace';
-import { restsIn, staffingFor } from '../../scheduler/choose-agent';
-import { blankTask, cutsOf } from '../../state/history/task-history';
-import type { How, Launch } from '../session/open-session';
+import type { Interruption } from '../../model/failure';
+import { recoveryFor } from '../../rules/retry-policy';
+import { cooldownsIn, staffingFor } from '../../scheduler/choose-agent';
+import { emptyTaskHistory, interruptionsOf } from '../../state/history/task-history';
+import { loadJob, taskHistory } from '../base/job-view';
 import { resume } from '../roles/resume';
+import type { Launch, LaunchOptions } from '../session/open-session';
 import { runSession } from './run-session';
-import { historyOf, look } from '../base/job-view';
 
 /** Longer waits, such as for a plan's reset, are an unattended run's business. */
 const MOST_WAIT_MS = 90_000;
 
-const PASSING = new Set<Cut['kind']>([
+const PASSING = new Set<Interruption['kind']>([
   'rate-limit',
   'overloaded',
   'timeout',
@@ -23,30 +23,31 @@ const PASSING = new Set<Cut['kind']>([
 ]);
 
 /** One attempt, headless: a failure that may pass is retried, and then another model may stand in. */
-export async function runAttempt(
+export async function runWithRetries(
   workspace: Workspace,
   first: Launch,
-  how: How,
+  options: LaunchOptions,
   stop: AbortSignal,
 ): Promise<void> {
   const began = Date.now();
   for (let launch: Launch | undefined = first; launch;) {
     await runSession(workspace, launch);
-    const { history, config } = look(workspace);
-    const task = history.tasks.get(first.task) ?? blankTask();
-    const [cuts, model] = [cutsOf(task, began), task.sessions.at(-1)?.model];
+    const { history, config } = loadJob(workspace);
+    const task = history.tasks.get(first.task) ?? emptyTaskHistory();
+    const [cuts, model] = [interruptionsOf(task, began), task.sessions.at(-1)?.model];
     if (first.mode !== 'headless' || !model || !PASSING.has(cuts.at(-1)?.kind ?? 'stopped')) return;
     const next = recoveryFor({
       model,
-      cuts,
-      rests: restsIn(history, began),
+      interruptions: cuts,
+      cooldowns: cooldownsIn(history, began),
       fallbackModels: config.fallbackModels,
       now: Date.now(),
     });
     if ('giveUp' in next || next.at > Date.now() + MOST_WAIT_MS) return;
     await delay(Math.max(0, next.at - Date.now()), undefined, { signal: stop }).catch(() => undefined);
-    if (stop.aborted || historyOf(look(workspace), first.task).sessions.at(-1)?.cause === 'stopped') return;
+    if (stop.aborted || taskHistory(loadJob(workspace), first.task).sessions.at(-1)?.cause === 'stopped')
+      return;
 
-    launch = await resume(workspace, first.task, { ...how, ...staffingFor(model, next) });
+    launch = await resume(workspace, first.task, { ...options, ...staffingFor(model, next) });
   }
 }

@@ -1,10 +1,10 @@
 import type { Workspace } from '../../io/workspace';
-import { auditIfPinned } from '../changes/audit-changes';
-import { noteSession } from '../session/spawn-session';
 import { runClaude } from '../agents/claude';
 import { runCodex } from '../agents/codex';
-import { exclusive } from '../lock/job-lock';
+import { auditIfPinned } from '../changes/audit-changes';
+import { withJobLock } from '../lock/job-lock';
 import type { Launch } from '../session/open-session';
+import { noteSession } from '../session/spawn-session';
 import { dropSubagentWorktrees } from '../worktrees/subagent-worktree';
 
 /** Runs a session to its end from this process: in this terminal, or headless. */
@@ -13,9 +13,9 @@ export async function runSession(workspace: Workspace, launch: Launch): Promise<
   const { reason, cause } = await (launch.codex
     ? runCodex(workspace, launch, launch.codex)
     : runClaude(workspace, launch));
-  await exclusive(workspace, async (desk) => {
-    await auditIfPinned(desk, launch.task);
-    const known = desk.history.sessions.get(session);
+  await withJobLock(workspace, async (view) => {
+    await auditIfPinned(view, launch.task);
+    const known = view.history.sessions.get(session);
     noteSession(workspace, launch, {
       type: 'ended',
       session,

@@ -1,29 +1,29 @@
-import { ANY_JOB } from '../../model/events';
-import { slugOf } from '../../model/display/format';
 import { appendEvents } from '../../io/store/journal';
 import { prune } from '../../io/store/prune';
 import { archiveRecord } from '../../io/store/record-files';
-import { forgetLocalFiles } from '../worktrees/check-copies';
-import { hooksInstalled, refreshHooks } from '../setup/hooks-plugin';
+import { slugOf } from '../../model/display/format';
+import { ANY_JOB } from '../../model/events';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { closeSessions } from '../session/stop';
+import { hooksInstalled, refreshHooks } from '../setup/hooks-plugin';
+import { forgetLocalFiles } from '../worktrees/check-copies';
 import { dropSubagentWorktrees } from '../worktrees/subagent-worktree';
-import { type Desk, deskAt } from '../base/job-view';
 import { dropWorktree } from '../worktrees/task-worktree';
 
-export async function archiveJob(desk: Desk): Promise<Desk & { archive: string }> {
-  for (const [id, { pin }] of desk.history.tasks) {
-    await closeSessions(deskAt(desk), id, 'Its job was archived.');
-    if (pin?.worktree) await dropWorktree(desk, id, pin);
+export async function archiveJob(view: RepoJobView): Promise<RepoJobView & { archive: string }> {
+  for (const [id, { pin }] of view.history.tasks) {
+    await closeSessions(loadRepoJob(view), id, 'Its job was archived.');
+    if (pin?.worktree) await dropWorktree(view, id, pin);
   }
-  await dropSubagentWorktrees(desk);
-  forgetLocalFiles(desk.repo);
+  await dropSubagentWorktrees(view);
+  forgetLocalFiles(view.repo);
   const archive = archiveRecord(
-    desk.root,
-    `${new Date().toISOString().slice(0, 10)}-${slugOf(desk.job.goal)}`,
+    view.root,
+    `${new Date().toISOString().slice(0, 10)}-${slugOf(view.job.goal)}`,
   );
   // The plan's usage is the user's, and outlasts any job.
-  appendEvents(desk.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: desk.state.usage });
+  appendEvents(view.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: view.state.usage });
   if (hooksInstalled()) refreshHooks();
-  await prune(desk.repo, Date.now());
-  return { ...deskAt(desk), archive };
+  await prune(view.repo, Date.now());
+  return { ...loadRepoJob(view), archive };
 }

@@ -1,24 +1,24 @@
-import { RECORD, REPORT } from '../../model/job';
-import { proofWords } from '../../model/display/check-summary';
-import { verdictOf } from '../../model/display/summary';
-import { awaitsCommit, finalReview, PROOF, tasksOf } from '../../model/queries';
-import { messageOf, Refusal } from '../../model/refusal';
-import { listed, taskName } from '../../model/display/format';
 import { isDefaultBranch, push, remoteOf } from '../../io/git/branch';
-import { currentBranch } from '../../io/git/head';
 import { headTree } from '../../io/git/commit';
+import { currentBranch } from '../../io/git/head';
 import { pathsBetween } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
+import { proofWords } from '../../model/display/check-summary';
+import { listed, taskName } from '../../model/display/format';
+import { verdictOf } from '../../model/display/summary';
+import { JOB_DIR, REPORT } from '../../model/job';
+import { awaitsCommit, finalReview, PROOF, tasksOf } from '../../model/queries';
+import { messageOf, Refusal } from '../../model/refusal';
 import { isBuiltAndReviewed, isFinished } from '../../scheduler/next-steps';
 import { pullRequestOf, reportOf } from '../../text/report';
-import { archiveJob } from './archive';
-import { commitRecord } from '../commit/commit';
-import { exclusive } from '../lock/job-lock';
-import { jobChange } from '../changes/job-diff';
+import { loadRepoJob, refuseWithoutJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { refuseDuringRun, refuseWhileBusy } from '../base/refusals';
-import { type Desk, deskAt, historyOf, refuseWithoutJob } from '../base/job-view';
+import { writeRedacted } from '../base/write-record';
+import { jobChange } from '../changes/job-diff';
 import { checkWave } from '../checks/check-wave';
-import { publish } from '../base/write-record';
+import { commitRecord } from '../commit/commit';
+import { withJobLock } from '../lock/job-lock';
+import { archiveJob } from './archive';
 
 export interface Finishing {
   pullRequest: string;
@@ -32,20 +32,20 @@ export interface Finishing {
 
 /** Once all its work is committed, a job's final commit is proven before it is finished. */
 export async function planFinish(workspace: Workspace): Promise<Finishing> {
-  const first = deskAt(workspace);
+  const first = loadRepoJob(workspace);
   refuseWithoutJob(first);
   refuseDuringRun(first);
   refuseWhileBusy(first.state);
-  const desk = await withProof(first);
-  const [remote, branch] = [await remoteOf(desk.repo), currentBranch(desk.repo)];
-  const loose = tasksOf(desk.state).filter(({ hasChange, committed }) => hasChange && committed !== 'yes');
+  const view = await withProof(first);
+  const [remote, branch] = [await remoteOf(view.repo), currentBranch(view.repo)];
+  const loose = tasksOf(view.state).filter(({ hasChange, committed }) => hasChange && committed !== 'yes');
   const builtLoose =
-    desk.job.kind === 'unsplit' && !historyOf(desk, 'plan').committed && (await hasLooseFiles(desk));
+    view.job.kind === 'unsplit' && !taskHistory(view, 'plan').committed && (await hasLooseFiles(view));
   const warnings = [
-    !isFinished(desk.state) && 'The job is not finished.',
-    `Final review: ${verdictOf(finalReview(desk.state))}.`,
-    proofWords(desk.state),
-    desk.state.run?.branch === branch && 'The move of .brigade/ to its archive is committed too.',
+    !isFinished(view.state) && 'The job is not finished.',
+    `Final review: ${verdictOf(finalReview(view.state))}.`,
+    proofWords(view.state),
+    view.state.run?.branch === branch && 'The move of .brigade/ to its archive is committed too.',
     (builtLoose || loose.length > 0) &&
       `Not committed: ${
         builtLoose
@@ -56,34 +56,34 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
             )
       }.`,
   ];
-  const onItsOwnBranch = remote && branch && !(await isDefaultBranch(desk.repo, branch));
+  const onItsOwnBranch = remote && branch && !(await isDefaultBranch(view.repo, branch));
   return {
-    pullRequest: pullRequestOf(desk.state),
+    pullRequest: pullRequestOf(view.state),
     push: onItsOwnBranch ? { remote, branch } : null,
     // Of a job that it did not see being built, Brigade cannot tell the user's files apart.
-    canCommit: (builtLoose && historyOf(desk, 'plan').pin !== null) || loose.some(awaitsCommit),
+    canCommit: (builtLoose && taskHistory(view, 'plan').pin !== null) || loose.some(awaitsCommit),
     warnings: warnings.flatMap((warning) => warning || []),
   };
 }
 
-async function withProof(desk: Desk): Promise<Desk> {
-  const { state, history } = desk;
+async function withProof(view: RepoJobView): Promise<RepoJobView> {
+  const { state, history } = view;
   const isDue = history.baseline && (state.proof?.together ?? 'due') === 'due' && isBuiltAndReviewed(state);
   const isLoose =
-    tasksOf(state).some(awaitsCommit) || (desk.job.kind === 'unsplit' && (await hasLooseFiles(desk)));
-  if (!isDue || isLoose) return desk;
-  await checkWave(desk, PROOF, { reuse: true });
-  const proven = deskAt(desk);
+    tasksOf(state).some(awaitsCommit) || (view.job.kind === 'unsplit' && (await hasLooseFiles(view)));
+  if (!isDue || isLoose) return view;
+  await checkWave(view, PROOF, { reuse: true });
+  const proven = loadRepoJob(view);
   if (proven.state.proof?.together !== 'failed') return proven;
   throw new Refusal(
     `${proofWords(proven.state)} "brigade status" shows the next step; finishing again overrules this.`,
   );
 }
 
-async function hasLooseFiles(desk: Desk): Promise<boolean> {
-  const { before, after } = await jobChange(desk);
-  const loose = new Set(await pathsBetween(desk.repo, await headTree(desk.repo), after));
-  return (await pathsBetween(desk.repo, before, after)).some((path) => loose.has(path));
+async function hasLooseFiles(view: RepoJobView): Promise<boolean> {
+  const { before, after } = await jobChange(view);
+  const loose = new Set(await pathsBetween(view.repo, await headTree(view.repo), after));
+  return (await pathsBetween(view.repo, before, after)).some((path) => loose.has(path));
 }
 
 /** Archives the job with its pull request text. Returns that file's path, and what was done. */
@@ -94,10 +94,13 @@ export async function finishJob(
 ): Promise<{ file: string; said: string }> {
   if (pushing && !finishing.push)
     throw new Refusal('There is no remote, or this is the default branch. Push it yourself.', 'setup');
-  const { repo, archive, committed } = await exclusive(workspace, async (desk) => {
-    refuseDuringRun(desk);
-    publish(desk, { [REPORT]: reportOf(desk.state), [`${RECORD}/pull-request.md`]: finishing.pullRequest });
-    return { ...(await archiveJob(desk)), committed: desk.state.run?.branch === currentBranch(desk.repo) };
+  const { repo, archive, committed } = await withJobLock(workspace, async (view) => {
+    refuseDuringRun(view);
+    writeRedacted(view, {
+      [REPORT]: reportOf(view.state),
+      [`${JOB_DIR}/pull-request.md`]: finishing.pullRequest,
+    });
+    return { ...(await archiveJob(view)), committed: view.state.run?.branch === currentBranch(view.repo) };
   });
   const file = `${archive}/pull-request.md`;
   const branch = currentBranch(repo);

@@ -1,23 +1,22 @@
 import { relative, resolve } from 'node:path';
+import { readText } from '../../io/files';
+import { slashed, statOf } from '../../io/paths';
+import { isInside } from '../../io/process/platform';
+import { appendEvents } from '../../io/store/journal';
+import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody } from '../../model/events';
 import { CONFIG } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import type { RouteRequest } from '../../model/route';
-import { readText } from '../../io/files';
-import { appendEvents } from '../../io/store/journal';
-import { statOf } from '../../io/paths';
-import { isInside } from '../../io/process/platform';
-import type { Workspace } from '../../io/workspace';
 import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
-import { archiveJob } from './archive';
-import { exclusive } from '../lock/job-lock';
-import { type How, type Launch, programFor } from '../session/open-session';
-import { makePin } from '../changes/pin';
-import { openPlanner } from '../roles/planner';
+import { type JobView, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { refuseDuringRun, refuseWhileBusy } from '../base/refusals';
+import { makePin } from '../changes/pin';
+import { withJobLock } from '../lock/job-lock';
+import { openPlanner } from '../roles/planner';
+import { type Launch, type LaunchOptions, programFor } from '../session/open-session';
 import { closeSessions } from '../session/stop';
-import { type Desk, deskAt, type View } from '../base/job-view';
-import { slashed } from '../../io/paths';
+import { archiveJob } from './archive';
 
 /** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
 const MOST_GOAL_CHARACTERS = 20_000;
@@ -36,10 +35,12 @@ export interface JobRequest {
   routing?: Omit<RouteRequest, 'task'> | null;
 }
 
-export function newJob(workspace: Workspace, request: JobRequest, how: How): Promise<Launch> {
-  programFor(how);
+export function newJob(workspace: Workspace, request: JobRequest, options: LaunchOptions): Promise<Launch> {
+  programFor(options);
   const brief = briefOf(workspace, request);
-  return exclusive(workspace, async (desk) => openPlanner(await setGoal(desk, brief, request.archive), how));
+  return withJobLock(workspace, async (view) =>
+    openPlanner(await setGoal(view, brief, request.archive), options),
+  );
 }
 
 type Brief = Omit<Extract<EventBody, { type: 'goal-set' }>, 'type'>;
@@ -52,26 +53,26 @@ export function briefOf(workspace: Workspace, request: JobRequest): Brief {
   return { goal, route, split: request.split ?? false };
 }
 
-/** Clears the way for a new job. Call it under the mutex; it returns a fresh desk. */
-export async function setGoal(before: Desk, brief: Brief, archive = false): Promise<Desk> {
+/** Clears the way for a new job. Call it under the mutex; it returns a fresh view. */
+export async function setGoal(before: RepoJobView, brief: Brief, archive = false): Promise<RepoJobView> {
   refuseDuringRun(before);
   refuseWhileBusy(before.state);
-  let desk = await closeSessions(before, 'plan', 'A new job has begun.');
-  const standing = jobInTheWay(desk);
+  let view = await closeSessions(before, 'plan', 'A new job has begun.');
+  const standing = jobInTheWay(view);
   if (standing && !archive) throw new JobExists(standing, 'setup');
-  if (standing) desk = await archiveJob(desk);
+  if (standing) view = await archiveJob(view);
   // A job that turns out small enough for one session has no other snapshot to be reviewed against.
-  const pin = await makePin(desk, 'plan', { contract: { owns: [], checks: [] }, basis: '' });
+  const pin = await makePin(view, 'plan', { contract: { owns: [], checks: [] }, basis: '' });
   appendEvents(
-    desk.repo.state,
+    view.repo.state,
     ANY_JOB,
     { type: 'pinned', task: 'plan', pin },
     { type: 'goal-set', ...brief },
   );
-  return deskAt(desk);
+  return loadRepoJob(view);
 }
 
-export function jobInTheWay({ files, job }: View): string | null {
+export function jobInTheWay({ files, job }: JobView): string | null {
   if (Object.keys(files).every((file) => file === CONFIG)) return null;
   return `.brigade/ holds ${job.goal ? `the job "${job.goal}"` : 'a job'}. A new job moves it to .brigade/archive/.`;
 }

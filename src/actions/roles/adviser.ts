@@ -1,14 +1,15 @@
 import { join, posix } from 'node:path';
 import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
-import { reservedIn } from '../../guards/human-only-topics';
 import { ownedBy } from '../../guards/file-writes';
+import { humanOnlyTopicIn } from '../../guards/human-only-topics';
+import { statOf } from '../../io/paths';
+import type { Workspace } from '../../io/workspace';
+import { listed } from '../../model/display/format';
 import { inRecord } from '../../model/job';
 import { isOutside, isPattern, ownersOf } from '../../model/path-patterns';
 import type { Task } from '../../model/state';
-import { listed } from '../../model/display/format';
 import { readAnswer } from '../../plan/read-review';
-import { statOf } from '../../io/paths';
-import type { Workspace } from '../../io/workspace';
+import { adviserOf, PLAN_REVIEW } from '../../scheduler/due-work';
 import {
   type Advice,
   PLAN_REVIEW_FILE,
@@ -16,43 +17,42 @@ import {
   questionPrompt,
   readAdvice,
 } from '../../text/adviser-prompt';
-import { adviserOf, PLAN_REVIEW } from '../../scheduler/due-work';
+import { findTask, journal, type RepoJobView, taskHistory } from '../base/job-view';
+import { writeRedacted } from '../base/write-record';
+import { withJobLock } from '../lock/job-lock';
+import { type Launch, type LaunchOptions, openSession } from '../session/open-session';
+import type { TurnEnd } from '../session/turn';
 import { changeContract } from '../task/change-task';
-import { exclusive } from '../lock/job-lock';
-import { type How, type Launch, openSession } from '../session/open-session';
-import type { TurnEnd } from './end-of-turn';
-import { type Desk, historyOf, record, taskIn } from '../base/job-view';
-import { publish } from '../base/write-record';
 
 /** A short session that only reads: it reviews the plan, or answers a blocked task's question. */
-export function startAdviser(workspace: Workspace, about: string, how: How): Promise<Launch> {
-  return exclusive(workspace, (desk) => {
+export function startAdviser(workspace: Workspace, about: string, options: LaunchOptions): Promise<Launch> {
+  return withJobLock(workspace, (view) => {
     const ofPlan = about === 'plan';
     const prompt = ofPlan
       ? PLAN_REVIEW_PROMPT
-      : questionPrompt(taskIn(desk, about), historyOf(desk, about).question);
-    const last = historyOf(desk, adviserOf(about)).sessions.at(-1);
+      : questionPrompt(findTask(view, about), taskHistory(view, about).question);
+    const last = taskHistory(view, adviserOf(about)).sessions.at(-1);
     const order = {
       task: adviserOf(about),
       prompt,
       briefing: '',
       mark: '',
       pin: null,
-      carriesOn: last?.unsettled ? last : undefined,
+      carriesOn: last?.awaitsResult ? last : undefined,
     };
     return openSession(
-      desk,
+      view,
       { ...order, role: 'adviser', model: 'opus', effort: ofPlan ? 'medium' : 'low' },
-      how,
+      options,
     );
   });
 }
 
-export function adviserStopped({ desk, session, message, note }: TurnEnd): Reply {
-  if (!session.unsettled) return NO_REPLY;
+export function adviserStopped({ view, session, message, note }: TurnEnd): Reply {
+  if (!session.awaitsResult) return NO_REPLY;
   const ofPlan = session.task === PLAN_REVIEW;
-  if (ofPlan) publish(desk, { [PLAN_REVIEW_FILE]: `${message.trim()}\n` });
-  else takeAdvice(desk, taskIn(desk, session.task.replace('advice-', '')), readAdvice(message));
+  if (ofPlan) writeRedacted(view, { [PLAN_REVIEW_FILE]: `${message.trim()}\n` });
+  else takeAdvice(view, findTask(view, session.task.replace('advice-', '')), readAdvice(message));
   note({
     type: 'answered',
     session: session.id,
@@ -62,33 +62,33 @@ export function adviserStopped({ desk, session, message, note }: TurnEnd): Reply
 }
 
 /** The adviser proposes. What may be decided, and which files may be granted, is settled here. */
-function takeAdvice(desk: Desk, task: Task, advice: Advice): void {
+function takeAdvice(view: RepoJobView, task: Task, advice: Advice): void {
   const { id, note: question } = task;
   if (task.status !== 'blocked') return;
   const park = (why: string): void =>
-    record(desk, { type: 'parked', task: id, reason: `${question} (${why})` });
+    journal(view, { type: 'parked', task: id, reason: `${question} (${why})` });
   if ('defer' in advice) return park(advice.defer);
-  const reserved = reservedIn(advice.answer);
+  const reserved = humanOnlyTopicIn(advice.answer);
   if (reserved) return park(`The answer would involve ${reserved}, which is never decided for you.`);
   const grant = advice.grant.map((path) => posix.normalize(path)).filter((path) => !ownedBy(task.owns)(path));
-  const barred = grant.find((path) => !isGrantable(desk, path));
+  const barred = grant.find((path) => !isGrantable(view, path));
   if (barred) return park(`It needs ${barred}, which only you can grant.`);
-  if (grant.length > 0) changeContract(desk, id, { grant });
+  if (grant.length > 0) changeContract(view, id, { grant });
   const text = grant.length > 0 ? `${advice.answer} You may now change ${listed(grant, 20)}.` : advice.answer;
-  record(desk, { type: 'told', task: id, text, decision: { question, reason: advice.reason } });
+  journal(view, { type: 'told', task: id, text, decision: { question, reason: advice.reason } });
 }
 
 /** One plain file of the project that no piece owns, and that neither configures the agent nor holds secrets. */
-function isGrantable(desk: Desk, path: string): boolean {
+function isGrantable(view: RepoJobView, path: string): boolean {
   const plainFile =
     !isPattern(path) &&
     !isOutside(path) &&
     !path.startsWith('!') &&
-    !statOf(join(desk.root, path))?.isDirectory();
+    !statOf(join(view.root, path))?.isDirectory();
   const guarded =
     inRecord(path) ||
     /(^|\/)(\.git|\.claude|\.husky|\.mcp\.json|\.env(?!\.(example|sample)$)[^/]*|CLAUDE\.md)(\/|$)/i.test(
       path,
     );
-  return plainFile && !guarded && ownersOf(desk.job.pieces, path).length === 0;
+  return plainFile && !guarded && ownersOf(view.job.pieces, path).length === 0;
 }

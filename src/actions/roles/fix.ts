@@ -1,32 +1,32 @@
 import { posix } from 'node:path';
 import { sentenceFor } from '../../agents/start-sentence';
+import type { Workspace } from '../../io/workspace';
+import { waveName } from '../../model/display/status-style';
+import { verdictOf } from '../../model/display/summary';
 import type { Contract } from '../../model/events';
 import { inRecord } from '../../model/job';
 import type { Model } from '../../model/models';
-import { waveName } from '../../model/display/status-style';
-import { verdictOf } from '../../model/display/summary';
 import { fixOfWave, keptDefects, piecesOf, PROOF, wantsFix } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isDone } from '../../model/state';
-import type { Workspace } from '../../io/workspace';
+import { checksSoFar } from '../../state/derive-checks';
+import { promptPath } from '../../state/derive-task';
+import { answerBasis, progressDigest } from '../../state/history/history';
 import { waveFixModel } from '../../state/next-attempt';
 import { failureText, NO_PAST, workerBriefing } from '../../text/briefings';
-import { checksSoFar } from '../../state/derive-checks';
-import { answerBasis, markOf } from '../../state/history/history';
 import { findingsOf, findingsOfWave, fixPrompt } from '../../text/prompts';
-import { promptPath } from '../../state/derive-task';
-import { ensureBaseline } from '../checks/baseline';
-import { exclusive } from '../lock/job-lock';
-import { changedByJob } from '../changes/job-diff';
-import { type How, type Launch, openSession, programFor } from '../session/open-session';
-import { pinTask } from '../changes/pin';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { refuseIfAtWork } from '../base/refusals';
-import { reviewIn } from './reviewer';
-import { begin, busyWorkers } from '../task/start';
-import { closeSessions } from '../session/stop';
-import { type Desk, deskAt } from '../base/job-view';
+import { writeRedacted } from '../base/write-record';
+import { changedByJob } from '../changes/job-diff';
+import { pinTask } from '../changes/pin';
+import { ensureBaseline } from '../checks/baseline';
 import { waveIn } from '../checks/check-wave';
-import { publish } from '../base/write-record';
+import { withJobLock } from '../lock/job-lock';
+import { type Launch, type LaunchOptions, openSession, programFor } from '../session/open-session';
+import { closeSessions } from '../session/stop';
+import { busyWorkers, openWorker } from '../task/start';
+import { reviewIn } from './reviewer';
 
 interface Fix {
   id: string;
@@ -39,57 +39,65 @@ interface Fix {
 }
 
 /** A fix is a piece that owns the job's files and those that the defects name, and must pass all checks. */
-export async function startFix(workspace: Workspace, name: string | undefined, how: How): Promise<Launch> {
-  if (name === 'proof') return startWaveFix(workspace, PROOF, how);
-  programFor(how);
-  if (how.mode !== 'adopted' && reviewIn(deskAt(workspace), name, 'fix').answer)
+export async function startFix(
+  workspace: Workspace,
+  name: string | undefined,
+  options: LaunchOptions,
+): Promise<Launch> {
+  if (name === 'proof') return startWaveFix(workspace, PROOF, options);
+  programFor(options);
+  if (options.mode !== 'adopted' && reviewIn(loadRepoJob(workspace), name, 'fix').answer)
     await ensureBaseline(workspace, {});
-  return exclusive(workspace, async (desk) => {
-    const review = reviewIn(desk, name, 'fix');
+  return withJobLock(workspace, async (view) => {
+    const review = reviewIn(view, name, 'fix');
     const { answer } = review;
-    const shown = desk.state.reviews.find(({ id }) => id === review.id);
-    if (shown?.fix) return begin(desk, shown.fix, how);
+    const shown = view.state.reviews.find(({ id }) => id === review.id);
+    if (shown?.fix) return openWorker(view, shown.fix, options);
     if (!answer?.verdict)
       throw new Refusal(`Review ${review.id} has no verdict yet. Start the review first.`);
     if (!shown || !wantsFix(shown))
       throw new Refusal(`Review ${review.id} is ${verdictOf(shown)}, so there is nothing to fix.`);
 
-    const built = desk.job.pieces.filter(({ reported }) => reported !== null);
-    const changed = await changedByJob(desk);
+    const built = view.job.pieces.filter(({ reported }) => reported !== null);
+    const changed = await changedByJob(view);
     // A reviewer's words name files, never patterns, and never anything outside the project.
     const named = keptDefects(shown)
       .flatMap(({ file }) => (file ? [posix.normalize(file)] : []))
       .filter((path) => !/^(\/|\.\.?(\/|$)|!)|[*{]/.test(path));
     const owns = [...new Set([...ownsOf(built), ...changed, ...named])].filter((path) => !inRecord(path));
-    const done = piecesOf(desk.state).filter(({ reported }) => reported !== null);
-    const checks = checksSoFar(desk.history, done.length > 0 ? done : [review]);
+    const done = piecesOf(view.state).filter(({ reported }) => reported !== null);
+    const checks = checksSoFar(view.history, done.length > 0 ? done : [review]);
     const model = answer.fixModel ?? 'sonnet';
     const findings = findingsOf(shown);
     return openFix(
-      desk,
+      view,
       {
         id: `fix-${review.id}`,
         model,
         contract: { owns, checks },
-        basis: answerBasis(desk.history, answer.text),
+        basis: answerBasis(view.history, answer.text),
         findings,
       },
-      how,
+      options,
     );
   });
 }
 
-export function startWaveFix(workspace: Workspace, number: number | undefined, how: How): Promise<Launch> {
-  programFor(how);
-  return exclusive(workspace, async (desk) => {
-    const wave = waveIn(desk, number);
-    if (wave.fix) return begin(desk, wave.fix, how);
+export function startWaveFix(
+  workspace: Workspace,
+  number: number | undefined,
+  options: LaunchOptions,
+): Promise<Launch> {
+  programFor(options);
+  return withJobLock(workspace, async (view) => {
+    const wave = waveIn(view, number);
+    if (wave.fix) return openWorker(view, wave.fix, options);
     if (wave.together !== 'failed')
       throw new Refusal(`${waveName(wave.number)} has no failing checks to fix.`);
-    const done = piecesOf(desk.state).filter(({ status }) => isDone(status));
-    const last = desk.history.waves.get(wave.number);
+    const done = piecesOf(view.state).filter(({ status }) => isDone(status));
+    const last = view.history.waves.get(wave.number);
     const { ignored } = wave;
-    const owns = [...ownsOf(done), ...(await changedByJob(desk)), ...ignored, ...ignoreFilesAbove(ignored)];
+    const owns = [...ownsOf(done), ...(await changedByJob(view)), ...ignored, ...ignoreFilesAbove(ignored)];
     const fix: Fix = {
       id: fixOfWave(wave.number),
       model: waveFixModel(wave.pieces),
@@ -98,10 +106,10 @@ export function startWaveFix(workspace: Workspace, number: number | undefined, h
         checks: last?.commands ?? wave.checkRuns.map(({ command }) => command),
       },
       basis: String(last?.checkedAt),
-      findings: findingsOfWave(wave, failureText(wave.checkRuns, desk.config.outputCharacters)),
+      findings: findingsOfWave(wave, failureText(wave.checkRuns, view.config.outputCharacters)),
       ignored,
     };
-    return openFix(desk, fix, how);
+    return openFix(view, fix, options);
   });
 }
 
@@ -119,18 +127,18 @@ function ownsOf(pieces: { owns: string[] }[]): string[] {
 }
 
 async function openFix(
-  before: Desk,
+  before: RepoJobView,
   { id, model, contract, basis, findings, ignored = [] }: Fix,
-  how: How,
+  options: LaunchOptions,
 ): Promise<Launch> {
   refuseIfAtWork(busyWorkers(before)[0]);
-  const desk = await closeSessions(before, id, 'Another fix has taken over.');
+  const view = await closeSessions(before, id, 'Another fix has taken over.');
   const prompt = promptPath(id);
-  publish(desk, { [prompt]: fixPrompt(id, findings, contract) });
-  const isolate = how.isolate && desk.state.worktrees && ignored.length === 0;
-  const pin = await pinTask(desk, id, { contract, basis, isolate, without: ignored });
+  writeRedacted(view, { [prompt]: fixPrompt(id, findings, contract) });
+  const isolate = options.isolate && view.state.worktrees && ignored.length === 0;
+  const pin = await pinTask(view, id, { contract, basis, isolate, without: ignored });
   return openSession(
-    desk,
+    view,
     {
       task: id,
       role: 'fix',
@@ -138,9 +146,9 @@ async function openFix(
       effort: 'medium',
       pin,
       prompt: sentenceFor(id, prompt),
-      briefing: workerBriefing({ id, ...contract }, NO_PAST, desk.config, how.unattended !== undefined),
-      mark: markOf(desk.job.entries, id),
+      briefing: workerBriefing({ id, ...contract }, NO_PAST, view.config, options.unattended !== undefined),
+      mark: progressDigest(view.job.entries, id),
     },
-    how,
+    options,
   );
 }

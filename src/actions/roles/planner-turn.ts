@@ -2,28 +2,28 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
 import { isManifest } from '../../guards/lock-files';
-import { PLAN, RECORD } from '../../model/job';
+import { readText, writeText } from '../../io/files';
+import { retainTrees } from '../../io/git/retain-trees';
+import { statOf } from '../../io/paths';
+import { sessionFolder } from '../../io/store/session-files';
+import { count, lastParagraph, listed } from '../../model/display/format';
+import { JOB_DIR, PLAN } from '../../model/job';
 import { jsonIn } from '../../model/json';
 import { piecesOf } from '../../model/queries';
 import { isStuck, isUnderWay } from '../../model/state';
-import { count, lastParagraph, listed } from '../../model/display/format';
-import { readText, writeText } from '../../io/files';
-import { keep } from '../../io/git/retain-trees';
-import { statOf } from '../../io/paths';
-import { sessionFolder } from '../../io/store/session-files';
 import { routeJson } from '../../route/json';
-import { askForCoverage, coverageOf } from '../../state/route-coverage';
-import { basisOf } from '../../state/history/history';
 import { asksQuestion } from '../../rules/judge-work';
+import { contractDigest } from '../../state/history/history';
 import type { SessionHistory } from '../../state/history/session-history';
-import { changedByJob } from '../changes/job-diff';
-import { termsOf } from '../changes/pin';
+import { askForCoverage, coverageOf } from '../../state/route-coverage';
+import { journal, type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
-import { recordMark } from './planner';
+import { writeRedacted } from '../base/write-record';
+import { changedByJob } from '../changes/job-diff';
+import { pinRequestFor } from '../changes/pin';
+import type { TurnEnd } from '../session/turn';
 import { setUpCheckout } from '../worktrees/install-dependencies';
-import type { TurnEnd } from './end-of-turn';
-import { type Desk, historyOf, record } from '../base/job-view';
-import { publish } from '../base/write-record';
+import { recordMark } from './planner';
 
 interface PlanAttempt {
   stage: 'initial' | 'correction' | 'coverage-correction';
@@ -36,31 +36,31 @@ interface PlanAttempt {
 }
 
 /** A plan with errors goes back once, and so does one that leaves a stage of the route uncovered. */
-export async function plannerStopped({ desk, session, message, note }: TurnEnd): Promise<Reply> {
-  const { job, history } = desk;
-  const wrote = recordMark(desk) !== session.mark;
+export async function plannerStopped({ view, session, message, note }: TurnEnd): Promise<Reply> {
+  const { job, history } = view;
+  const wrote = recordMark(view) !== session.mark;
   if (job.kind === 'none' || (!wrote && asksQuestion(message))) {
     note({ type: 'paused', session: session.id, message });
     return NO_REPLY;
   }
-  if (job.kind === 'unsplit' && session.unsettled) {
+  if (job.kind === 'unsplit' && session.awaitsResult) {
     // So that the lock file is part of what it built.
-    if ((await changedByJob(desk)).some(isManifest)) await setUpCheckout(desk, 'plan');
-    const { tree } = await snapshotOf(desk, desk.repo);
-    await keep(desk.repo, tree);
+    if ((await changedByJob(view)).some(isManifest)) await setUpCheckout(view, 'plan');
+    const { tree } = await snapshotOf(view, view.repo);
+    await retainTrees(view.repo, tree);
     note({ type: 'built', tree });
   }
   const first = history.brief?.pending ? history.brief : null;
   const errors = job.problems.filter(({ severity }) => severity === 'error');
   const coverage = first?.route && job.kind === 'planned' ? coverageOf(job, first.route) : null;
-  const file = join(sessionFolder(desk.repo.state, session.id), 'attempts.json');
+  const file = join(sessionFolder(view.repo.state, session.id), 'attempts.json');
   const earlier = jsonIn<PlanAttempt[]>(readText(file) ?? '') ?? [];
   const attempt: PlanAttempt = {
     stage: earlier.length === 0 ? 'initial' : earlier.at(-1)?.parsed ? 'coverage-correction' : 'correction',
     ok: errors.length === 0 && !(coverage?.stated && coverage.missing.length > 0),
     parsed: errors.length === 0,
     detail: errors[0]?.message ?? (coverage && !coverage.stated ? 'The plan has no Covers column.' : ''),
-    text: desk.files[PLAN] ?? '',
+    text: view.files[PLAN] ?? '',
     ...(coverage?.missing.length && { coverage_missing: coverage.missing }),
     ...(coverage?.unknown.length && { unknown_covers: coverage.unknown }),
   };
@@ -87,39 +87,40 @@ export async function plannerStopped({ desk, session, message, note }: TurnEnd):
   if (first) {
     const { goal, route } = first;
     const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-    if (job.kind === 'planned') publish(desk, { [`${RECORD}/plan-attempts.json`]: json({ attempts }) });
-    if (route) publish(desk, { [`${RECORD}/run.json`]: json({ goal, route: routeJson(route) }) });
-    record(desk, {
+    if (job.kind === 'planned')
+      writeRedacted(view, { [`${JOB_DIR}/plan-attempts.json`]: json({ attempts }) });
+    if (route) writeRedacted(view, { [`${JOB_DIR}/run.json`]: json({ goal, route: routeJson(route) }) });
+    journal(view, {
       type: 'planned',
       goal,
       route,
       unattended: session.unattended,
-      bases: job.pieces.map(basisOf),
+      bases: job.pieces.map(contractDigest),
     });
   }
-  takeUpRewrittenPrompts(desk, session);
-  noteReplacedChecks(desk, session, message);
+  takeUpRewrittenPrompts(view, session);
+  noteReplacedChecks(view, session, message);
   note({ type: 'answered', session: session.id });
   return errors.length > 0
     ? { kind: 'notice', text: `The plan still has ${count(errors.length, 'error')}. The board lists them.` }
     : NO_REPLY;
 }
 
-const promptWrittenAt = ({ root }: Desk, prompt: string | null): number =>
+const promptWrittenAt = ({ root }: RepoJobView, prompt: string | null): number =>
   (prompt && statOf(join(root, prompt))?.mtimeMs) || 0;
 
 /** The planner has changed what finished work has to pass. The user must hear of that. */
-function noteReplacedChecks(desk: Desk, planner: SessionHistory, message: string): void {
+function noteReplacedChecks(view: RepoJobView, planner: SessionHistory, message: string): void {
   const spans = (commands: string[]): string =>
     listed(
       commands.map((command) => `\`${command}\``),
       10,
     );
-  const { job, config, state, history } = desk;
+  const { job, config, state, history } = view;
   const reason = lastParagraph(message) || 'The planner gave no reason.';
   const note = (task: string, question: string, answer: string): void => {
     if (!history.decisions.some((known) => known.task === task && known.answer === answer))
-      record(desk, { type: 'check-replaced', task, decision: { question, answer, reason } });
+      journal(view, { type: 'check-replaced', task, decision: { question, answer, reason } });
   };
   const named = config.projectChecks ? null : job.projectChecks;
   const isNewList = named && history.baseline && !isDeepStrictEqual(named, history.baseline.declared);
@@ -129,8 +130,8 @@ function noteReplacedChecks(desk: Desk, planner: SessionHistory, message: string
       `Do the project checks still hold: ${spans(state.project.commands)}?`,
       `The planner replaced them with ${spans(named)}.`,
     );
-  for (const { id, prompt, checks, checkRuns, lapsed } of piecesOf(desk.state)) {
-    if (!lapsed || promptWrittenAt(desk, prompt) < planner.startedAt) continue;
+  for (const { id, prompt, checks, checkRuns, lapsed } of piecesOf(view.state)) {
+    if (!lapsed || promptWrittenAt(view, prompt) < planner.startedAt) continue;
     note(
       id,
       `Does its check still hold: ${spans(checkRuns.map(({ command }) => command))}?`,
@@ -140,12 +141,12 @@ function noteReplacedChecks(desk: Desk, planner: SessionHistory, message: string
 }
 
 /** A stuck piece that the planner has rewritten goes on under its new contract, and from its planned model again. */
-function takeUpRewrittenPrompts(desk: Desk, planner: SessionHistory): void {
-  for (const { id, status, prompt, nextModel } of piecesOf(desk.state)) {
-    const { pin, settledAt } = historyOf(desk, id);
-    if (!isStuck(status) || promptWrittenAt(desk, prompt) < Math.max(planner.startedAt, settledAt)) continue;
-    const { contract, basis } = termsOf(desk, id);
+function takeUpRewrittenPrompts(view: RepoJobView, planner: SessionHistory): void {
+  for (const { id, status, prompt, nextModel } of piecesOf(view.state)) {
+    const { pin, resultAt: settledAt } = taskHistory(view, id);
+    if (!isStuck(status) || promptWrittenAt(view, prompt) < Math.max(planner.startedAt, settledAt)) continue;
+    const { contract, basis } = pinRequestFor(view, id);
     if (pin || !nextModel)
-      record(desk, { type: 'amended', task: id, contract, basis, replanned: !nextModel });
+      journal(view, { type: 'amended', task: id, contract, basis, replanned: !nextModel });
   }
 }

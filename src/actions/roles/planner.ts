@@ -1,33 +1,33 @@
 import { plannerSentence } from '../../agents/start-sentence';
-import { bounded } from '../../guards/truncate';
-import { digest } from '../../model/digest';
-import { piecesOf, wavesAndProof } from '../../model/queries';
-import { isStuck } from '../../model/state';
-import { listed, taskName } from '../../model/display/format';
+import { truncate } from '../../guards/truncate';
 import { installRuntime } from '../../io/store/install-runtime';
 import type { Workspace } from '../../io/workspace';
+import { digest } from '../../model/digest';
+import { listed, taskName } from '../../model/display/format';
+import { piecesOf, wavesAndProof } from '../../model/queries';
+import { isStuck } from '../../model/state';
+import { isFinished, nextSteps } from '../../scheduler/next-steps';
+import { unplannedReview } from '../../state/derive-review';
+import { promptPath } from '../../state/derive-task';
+import type { SessionHistory } from '../../state/history/session-history';
+import { routeBriefing } from '../../state/route-coverage';
 import { plannerDigest } from '../../text/briefings';
 import { outdatedCheckBriefing } from '../../text/check-briefings';
-import { routeBriefing } from '../../state/route-coverage';
-import { unplannedReview } from '../../state/derive-review';
-import { isFinished, nextSteps } from '../../scheduler/next-steps';
 import { standardReviewPrompt } from '../../text/prompts';
-import type { SessionHistory } from '../../state/history/session-history';
-import { promptPath } from '../../state/derive-task';
-import { briefingOnProject } from '../checks/baseline';
-import { exclusive } from '../lock/job-lock';
-import { type How, type Launch, openSession, programFor } from '../session/open-session';
+import { type JobView, refuseWithoutJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { refuseDuringRun, refuseWhileBusy } from '../base/refusals';
-import { closeSessions } from '../session/stop';
-import { type Desk, historyOf, refuseWithoutJob, type View } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
+import { briefingOnProject } from '../checks/baseline';
+import { withJobLock } from '../lock/job-lock';
+import { type Launch, type LaunchOptions, openSession, programFor } from '../session/open-session';
+import { closeSessions } from '../session/stop';
 
 /** Changes whenever the planner writes to the record. */
-export const recordMark = (view: View): string => digest(JSON.stringify(view.files));
+export const recordMark = (view: JobView): string => digest(JSON.stringify(view.files));
 
 /** Calls the planner only for what code cannot do. Otherwise says what is next. */
-export function nextWave(workspace: Workspace, how: How): Promise<Launch | string> {
-  return exclusive(workspace, async (before) => {
+export function nextWave(workspace: Workspace, options: LaunchOptions): Promise<Launch | string> {
+  return withJobLock(workspace, async (before) => {
     const { state, job } = before;
     refuseWithoutJob(before);
     refuseDuringRun(before);
@@ -46,9 +46,9 @@ export function nextWave(workspace: Workspace, how: How): Promise<Launch | strin
       !piecesOf(state).some(({ status }) => status === 'ready' || isStuck(status));
 
     if (replan || unplanned || stuckFix) {
-      programFor(how);
-      const desk = await closeSessions(before, 'plan', 'Another planner has taken over.');
-      return openPlanner(desk, how, stuckFix ? outdatedCheckBriefing(state, stuckFix) : '');
+      programFor(options);
+      const view = await closeSessions(before, 'plan', 'Another planner has taken over.');
+      return openPlanner(view, options, stuckFix ? outdatedCheckBriefing(state, stuckFix) : '');
     }
     if (ready.length > 0)
       return `The prompts are already written. Start ${listed(ready.map(({ id }) => taskName(id)))}.`;
@@ -65,37 +65,37 @@ export function nextWave(workspace: Workspace, how: How): Promise<Launch | strin
 }
 
 /** Carries on a planner that was cut short, or calls a new one. `also` is told to it beside the job's state. */
-export function callPlanner(workspace: Workspace, how: How, also = ''): Promise<Launch> {
-  programFor(how);
-  return exclusive(workspace, async (before) => {
+export function callPlanner(workspace: Workspace, options: LaunchOptions, also = ''): Promise<Launch> {
+  programFor(options);
+  return withJobLock(workspace, async (before) => {
     refuseWhileBusy(before.state);
-    const carriesOn = before.state.planner ? historyOf(before, 'plan').sessions.at(-1) : undefined;
-    return openPlanner(await closeSessions(before, 'plan', ''), how, also, carriesOn);
+    const carriesOn = before.state.planner ? taskHistory(before, 'plan').sessions.at(-1) : undefined;
+    return openPlanner(await closeSessions(before, 'plan', ''), options, also, carriesOn);
   });
 }
 
 export async function openPlanner(
-  desk: Desk,
-  how: How,
+  view: RepoJobView,
+  options: LaunchOptions,
   also = '',
   carriesOn?: SessionHistory,
 ): Promise<Launch> {
-  const { brief } = desk.history;
+  const { brief } = view.history;
   const first = brief?.pending ? brief : null;
   const briefing = [
     first?.split && 'The user asks for separate sessions: split this job, whatever its size.',
     first?.route && routeBriefing(first.route),
-    how.unattended &&
+    options.unattended &&
       'Nobody is watching, so ask nothing. Choose what the user would most likely want, and note each such choice under Decisions in context.md.',
-    ...historyOf(desk, 'plan').answers.map(
-      ({ text }) => `The user has answered your question: ${bounded(text, 1000)}`,
+    ...taskHistory(view, 'plan').answers.map(
+      ({ text }) => `The user has answered your question: ${truncate(text, 1000)}`,
     ),
     also,
-    bounded(await briefingOnProject(desk), 1800),
-    !first && plannerDigest(desk.state),
+    truncate(await briefingOnProject(view), 1800),
+    !first && plannerDigest(view.state),
   ];
   return openSession(
-    desk,
+    view,
     {
       task: 'plan',
       role: 'planner',
@@ -105,9 +105,9 @@ export async function openPlanner(
       carriesOn,
       briefing: briefing.filter(Boolean).join('\n\n'),
       prompt: plannerSentence(first?.goal ?? 'next'),
-      mark: carriesOn?.mark ?? recordMark(desk),
+      mark: carriesOn?.mark ?? recordMark(view),
       reads: installRuntime().skill,
     },
-    how,
+    options,
   );
 }

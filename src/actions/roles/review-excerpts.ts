@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { RECORD } from '../../model/job';
-import type { Excerpt } from '../../model/protocol';
-import type { ShownDefect } from '../../model/state';
 import { namesIn, readText } from '../../io/files';
+import { realTarget } from '../../io/paths';
 import { isInside } from '../../io/process/platform';
 import type { Workspace } from '../../io/workspace';
-import { realTarget } from '../../io/paths';
+import { JOB_DIR } from '../../model/job';
+import type { Excerpt } from '../../model/protocol';
+import type { ShownDefect } from '../../model/state';
 
 const LINES_BEFORE = 2;
 const LINES_AFTER = 1;
@@ -29,7 +29,7 @@ export function excerptsOf({ root }: Workspace, defects: ShownDefect[]): Record<
 
 /** Oldest first. */
 export function earlierAnswers({ root }: Workspace, review: string): string[] {
-  const folder = `${RECORD}/reviews/earlier`;
+  const folder = `${JOB_DIR}/reviews/earlier`;
   const numberOf = (name: string): number => Number(/-(\d+)\.md$/.exec(name)?.[1] ?? 1);
   return namesIn(join(root, folder))
     .filter((name) => name.replace(/(-\d+)?\.md$/, '') === review)

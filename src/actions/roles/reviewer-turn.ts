@@ -1,20 +1,20 @@
 import { join } from 'node:path';
 import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
-import { RECORD } from '../../model/job';
-import { readAnswer } from '../../plan/read-review';
 import { readText, writeText } from '../../io/files';
 import { freePath } from '../../io/store/record-files';
 import { sessionFolder } from '../../io/store/session-files';
-import { ASK_FOR_VERDICT } from '../../text/briefings';
+import { JOB_DIR } from '../../model/job';
+import { readAnswer } from '../../plan/read-review';
 import { asksQuestion } from '../../rules/judge-work';
+import { ASK_FOR_VERDICT } from '../../text/briefings';
+import type { RepoJobView } from '../base/job-view';
+import { writeRedacted } from '../base/write-record';
 import { askRewrite } from '../session/prose-rewrite';
-import type { TurnEnd } from './end-of-turn';
-import type { Desk } from '../base/job-view';
-import { publish } from '../base/write-record';
+import type { TurnEnd } from '../session/turn';
 
 export function reviewerStopped(turn: TurnEnd): Reply {
-  const { desk, session, message, note } = turn;
-  const draftFile = join(sessionFolder(desk.repo.state, session.id), 'draft.md');
+  const { view, session, message, note } = turn;
+  const draftFile = join(sessionFolder(view.repo.state, session.id), 'draft.md');
   const hasVerdict = readAnswer('', message).verdict !== null;
   const answered = session.outcome !== null;
   if (!hasVerdict && answered) {
@@ -38,17 +38,19 @@ export function reviewerStopped(turn: TurnEnd): Reply {
   const review = draft ? `${draft}\n\n${message}` : message;
   const rewrite = askRewrite({ ...turn, message: review }, 'review', review);
   if (rewrite) return rewrite;
-  const verdict = saveAnswer(desk, session.task.replace('review-', ''), review);
+  const verdict = saveAnswer(view, session.task.replace('review-', ''), review);
   note({ type: 'answered', session: session.id });
   return { kind: 'notice', text: `The review is saved${verdict ? `: ${verdict}` : ', with no verdict'}.` };
 }
 
 /** An earlier answer is moved aside, not overwritten. Returns its verdict. */
-function saveAnswer(desk: Desk, id: string, text: string): string | null {
-  const file = `${RECORD}/reviews/${id}.md`;
-  const earlier = desk.files[file];
+function saveAnswer(view: RepoJobView, id: string, text: string): string | null {
+  const file = `${JOB_DIR}/reviews/${id}.md`;
+  const earlier = view.files[file];
   const moved =
-    earlier === undefined ? {} : { [freePath(desk.root, `${RECORD}/reviews/earlier/${id}`, '.md')]: earlier };
-  publish(desk, { ...moved, [file]: `${text.trim()}\n` });
+    earlier === undefined
+      ? {}
+      : { [freePath(view.root, `${JOB_DIR}/reviews/earlier/${id}`, '.md')]: earlier };
+  writeRedacted(view, { ...moved, [file]: `${text.trim()}\n` });
   return readAnswer(file, text).verdict;
 }

@@ -1,34 +1,34 @@
 import { join } from 'node:path';
 import { sentenceFor } from '../../agents/start-sentence';
+import { writeText } from '../../io/files';
+import { diffTrees, patchBetween } from '../../io/git/trees';
+import { inDataFolder } from '../../io/store/data-folder';
+import type { Workspace } from '../../io/workspace';
 import { digest } from '../../model/digest';
 import type { Review } from '../../model/job';
 import { tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isBusy, isStuck } from '../../model/state';
-import { writeText } from '../../io/files';
-import { inHome } from '../../io/store/data-folder';
-import { diffTrees, patchBetween } from '../../io/git/trees';
-import type { Workspace } from '../../io/workspace';
+import { nextSteps } from '../../scheduler/next-steps';
+import { unplannedReview } from '../../state/derive-review';
+import { promptPath } from '../../state/derive-task';
+import { lensesOf } from '../../state/route-coverage';
 import { reviewerBriefing } from '../../text/briefings';
 import { findingsBriefing } from '../../text/check-briefings';
-import { lensesOf } from '../../state/route-coverage';
-import { unplannedReview } from '../../state/derive-review';
-import { nextSteps } from '../../scheduler/next-steps';
 import { checksOf, standardReviewPrompt } from '../../text/prompts';
-import { promptPath } from '../../state/derive-task';
-import { auditIfPinned } from '../changes/audit-changes';
-import { exclusive } from '../lock/job-lock';
-import { jobChange } from '../changes/job-diff';
-import { type How, type Launch, openSession, programFor } from '../session/open-session';
-import { pinTask } from '../changes/pin';
+import { type JobView, loadRepoJob, refuseWithoutJob, taskHistory } from '../base/job-view';
 import { refuseIfAtWork } from '../base/refusals';
-import { busyWorkers } from '../task/start';
-import { closeSessions } from '../session/stop';
-import { deskAt, historyOf, refuseWithoutJob, type View } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
+import { auditIfPinned } from '../changes/audit-changes';
+import { jobChange } from '../changes/job-diff';
+import { pinTask } from '../changes/pin';
+import { withJobLock } from '../lock/job-lock';
+import { type Launch, type LaunchOptions, openSession, programFor } from '../session/open-session';
+import { closeSessions } from '../session/stop';
+import { busyWorkers } from '../task/start';
 
 /** `final`, `w2`, `2` and `review-w2` all name a review. With no name, the one that is due, else the final one. */
-export function reviewIn(view: View, name: string | undefined, due: 'review' | 'fix'): Review {
+export function reviewIn(view: JobView, name: string | undefined, due: 'review' | 'fix'): Review {
   refuseWithoutJob(view);
   const wanted = name ?? nextSteps(view.state).find(({ verb }) => verb === due)?.task ?? 'final';
   const id = wanted
@@ -41,9 +41,13 @@ export function reviewIn(view: View, name: string | undefined, due: 'review' | '
   throw new Refusal(`There is no review "${wanted}". Name final, or a wave such as w1.`, 'setup');
 }
 
-export function startReview(workspace: Workspace, name: string | undefined, how: How): Promise<Launch> {
-  programFor(how);
-  return exclusive(workspace, async (before) => {
+export function startReview(
+  workspace: Workspace,
+  name: string | undefined,
+  options: LaunchOptions,
+): Promise<Launch> {
+  programFor(options);
+  return withJobLock(workspace, async (before) => {
     const review = reviewIn(before, name, 'review');
     const id = `review-${review.id}`;
     const task = tasksOf(before.state).find((task) => task.id === id);
@@ -60,18 +64,18 @@ export function startReview(workspace: Workspace, name: string | undefined, how:
     ).map(({ path }) => path);
     const prompt = review.prompt ?? promptPath(id);
     if (!review.prompt) writeRecord(before, { [prompt]: standardReviewPrompt(before.job, review) });
-    const reads = inHome('diffs', `${digest(before.root)}-${review.id}`);
+    const reads = inDataFolder('diffs', `${digest(before.root)}-${review.id}`);
     const diffFile = join(reads, 'job.diff');
     writeText(diffFile, await patchBetween(before.repo, change.before, change.after), 0o600);
 
-    const desk = await closeSessions(before, id, 'Another review has taken over.');
-    const earlier = historyOf(desk, id);
+    const view = await closeSessions(before, id, 'Another review has taken over.');
+    const earlier = taskHistory(view, id);
     const carriesOn = task && isStuck(task.status) ? earlier.sessions.at(-1) : undefined;
-    const contract = { owns: [], checks: checksOf([...desk.job.pieces, review]) };
-    if (carriesOn || earlier.strays.length > 0) await auditIfPinned(desk, id);
-    else await pinTask(desk, id, { contract, basis: '' });
+    const contract = { owns: [], checks: checksOf([...view.job.pieces, review]) };
+    if (carriesOn || earlier.strays.length > 0) await auditIfPinned(view, id);
+    else await pinTask(view, id, { contract, basis: '' });
     return openSession(
-      desk,
+      view,
       {
         task: id,
         role: 'reviewer',
@@ -80,15 +84,15 @@ export function startReview(workspace: Workspace, name: string | undefined, how:
         carriesOn,
         reads,
         effort: review.effort ?? 'medium',
-        pin: historyOf(deskAt(desk), id).pin,
+        pin: taskHistory(loadRepoJob(view), id).pin,
         prompt: sentenceFor(id, prompt),
         briefing: reviewerBriefing(
           diffFile,
-          lensesOf(desk.state.route, review, changed),
-          findingsBriefing(desk.state),
+          lensesOf(view.state.route, review, changed),
+          findingsBriefing(view.state),
         ),
       },
-      how,
+      options,
     );
   });
 }

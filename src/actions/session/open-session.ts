@@ -9,33 +9,33 @@ import {
   statusLineFor,
 } from '../../agents/claude/launch-arguments';
 import type { CodexSession } from '../../agents/codex';
+import { claudeSettingsIn } from '../../io/claude-settings';
+import { exists, writeText } from '../../io/files';
+import { findGit } from '../../io/git/run-git';
+import { findClaude, findCodex } from '../../io/process/find-agents';
+import { shellWord } from '../../io/process/platform';
+import { procOf } from '../../io/process/process-identity';
+import type { Command } from '../../io/process/run-program';
+import { installRuntime } from '../../io/store/install-runtime';
+import { appendEvents } from '../../io/store/journal';
+import { sessionFolder } from '../../io/store/session-files';
+import { taskHeading, taskName } from '../../model/display/format';
 import { ANY_JOB, type Mode, type Pin, type Proc, type Role } from '../../model/events';
-import { RECORD } from '../../model/job';
+import { JOB_DIR } from '../../model/job';
 import type { Effort, Model } from '../../model/models';
 import { worksOnFiles } from '../../model/queries';
 import type { PermissionMode } from '../../model/run';
-import { taskHeading, taskName } from '../../model/display/format';
-import type { Command } from '../../io/process/run-program';
-import { claudeSettingsIn } from '../../io/claude-settings';
-import { exists, writeText } from '../../io/files';
-import { findClaude, findCodex } from '../../io/process/find-agents';
-import { findGit } from '../../io/git/run-git';
-import { appendEvents } from '../../io/store/journal';
-import { shellWord } from '../../io/process/platform';
-import { procOf } from '../../io/process/process-identity';
-import { installRuntime } from '../../io/store/install-runtime';
-import { sessionFolder } from '../../io/store/session-files';
+import type { AgentChoice } from '../../scheduler/choose-agent';
 import { approvalsOf } from '../../state/history/history';
 import type { SessionHistory } from '../../state/history/session-history';
-import type { Staffing } from '../../scheduler/choose-agent';
 import type { TaskHistory } from '../../state/history/task-history';
-import { folderOf, treeOf } from '../base/task-folder';
+import { type RepoJobView, taskHistory } from '../base/job-view';
 import { workerEnv } from '../base/run-command';
+import { folderOf, workingTreeOf } from '../base/task-folder';
 import { writeTicket } from './ticket';
-import { type Desk, historyOf } from '../base/job-view';
 
 /** How the door that asks wants sessions run. */
-export interface How extends Staffing {
+export interface LaunchOptions extends AgentChoice {
   mode: Mode;
   /** The user's own setting of where Claude Code is. */
   claude?: string;
@@ -50,7 +50,7 @@ export interface How extends Staffing {
 }
 
 /** Planner, piece, fix and reviewer differ only in this. */
-export interface Order {
+export interface SessionSpec {
   task: string;
   role: Role;
   model: Model;
@@ -70,7 +70,7 @@ export interface Launch {
   session: string;
   job: string;
   task: string;
-  stint: number;
+  resumeCount: number;
   title: string;
   mode: Mode;
   /** Codex has no hooks, so whoever runs it follows its output. `command` then lacks its arguments. */
@@ -79,14 +79,14 @@ export interface Launch {
 }
 
 /** Fails before anything is pinned or written, where there is no Claude Code to run. */
-export function programFor(how: How): string {
-  if (how.standIn === 'codex') return findCodex() ?? 'codex';
-  return how.mode === 'adopted' ? '' : findClaude(how.claude);
+export function programFor(options: LaunchOptions): string {
+  if (options.standIn === 'codex') return findCodex() ?? 'codex';
+  return options.mode === 'adopted' ? '' : findClaude(options.claude);
 }
 
 /** The conversation that a session can go on with, if there is one worth going on with. */
-function chatToResume(last: SessionHistory | undefined, how: How): string | null {
-  if (!last?.chat || how.mode === 'adopted' || how.standIn === 'codex') return null;
+function chatToResume(last: SessionHistory | undefined, options: LaunchOptions): string | null {
+  if (!last?.chat || options.mode === 'adopted' || options.standIn === 'codex') return null;
   // A kill can leave a transcript that Claude Code cannot resume, which shows only when that is tried.
   if (!last.guarded || last.handoff?.file || last.failure?.kind === 'context-overflow') return null;
   // A session that died before its first word has no transcript, and Codex's is not Claude's to read.
@@ -94,18 +94,18 @@ function chatToResume(last: SessionHistory | undefined, how: How): string | null
 }
 
 /** Claims the task and writes what the session's hooks need. Call it under the mutex. */
-export function openSession(desk: Desk, order: Order, how: How): Launch {
+export function openSession(view: RepoJobView, order: SessionSpec, options: LaunchOptions): Launch {
   const { task, role, model, pin, carriesOn } = order;
-  const { mode, standIn, proc = procOf(process.pid) } = how;
-  const program = programFor(how);
-  const chat = chatToResume(carriesOn, how);
+  const { mode, standIn, proc = procOf(process.pid) } = options;
+  const program = programFor(options);
+  const chat = chatToResume(carriesOn, options);
   const session = chat && carriesOn ? carriesOn.id : randomUUID();
-  const job = role === 'planner' ? ANY_JOB : desk.history.job;
-  const tree = treeOf(desk, pin);
+  const job = role === 'planner' ? ANY_JOB : view.history.job;
+  const tree = workingTreeOf(view, pin);
   const cwd = folderOf(tree);
-  const folder = sessionFolder(desk.repo.state, session);
-  const unattended = how.unattended !== undefined;
-  const effort = how.noEffort ? null : order.effort;
+  const folder = sessionFolder(view.repo.state, session);
+  const unattended = options.unattended !== undefined;
+  const effort = options.noEffort ? null : order.effort;
   writeTicket(folder, {
     session,
     job,
@@ -115,25 +115,25 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
     model,
     cwd,
     unattended,
-    workspace: desk.root,
-    checkout: desk.repo.top,
+    workspace: view.root,
+    checkout: view.repo.top,
     top: tree.top,
-    state: desk.repo.state,
+    state: view.repo.state,
     git: findGit(),
     ...(pin?.contract ?? { owns: [], checks: [] }),
-    others: desk.job.pieces.filter(({ id }) => id !== task).map(({ id, owns }) => ({ id, owns })),
-    config: pin?.config ?? desk.config,
-    approvals: role === 'reviewer' || role === 'adviser' ? [] : approvalsOf(desk.history),
-    plansOnly: desk.state.gates.some(({ approval }) => approval === 'destructive-approved'),
+    others: view.job.pieces.filter(({ id }) => id !== task).map(({ id, owns }) => ({ id, owns })),
+    config: pin?.config ?? view.config,
+    approvals: role === 'reviewer' || role === 'adviser' ? [] : approvalsOf(view.history),
+    plansOnly: view.state.gates.some(({ approval }) => approval === 'destructive-approved'),
     holdsUncommitted: pin?.holdsUncommitted ?? false,
     briefing: order.briefing,
     closed: null,
   });
-  const settingsFile = writeSettings(desk, order, how, folder, cwd);
+  const settingsFile = writeSettings(view, order, options, folder, cwd);
   const footing = { session, mode, proc, unattended, standIn };
   const continues = carriesOn !== undefined;
   appendEvents(
-    desk.repo.state,
+    view.repo.state,
     job,
     chat
       ? { type: 'resumed', ...footing }
@@ -141,8 +141,15 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
   );
 
   const title = `${taskHeading(task)} · ${standIn ?? model}`;
-  const env: Command['env'] = { ...workerEnv(desk, { task, tree }), BRIGADE_SESSION: session };
-  const launch = { session, job, task, title, mode, stint: chat && carriesOn ? carriesOn.stint + 1 : 0 };
+  const env: Command['env'] = { ...workerEnv(view, { task, tree }), BRIGADE_SESSION: session };
+  const launch = {
+    session,
+    job,
+    task,
+    title,
+    mode,
+    resumeCount: chat && carriesOn ? carriesOn.resumeCount + 1 : 0,
+  };
   if (standIn === 'codex') {
     const codex = {
       session: { writes: worksOnFiles(order), effort, thread: null },
@@ -158,13 +165,13 @@ export function openSession(desk: Desk, order: Order, how: How): Launch {
     settingsFile,
     unattended,
     model: standIn ?? model,
-    permissionMode: how.unattended ?? (headless ? 'auto' : null),
-    mostCost: how.allowance ? how.allowance + ((chat && carriesOn?.cost) || 0) : null,
+    permissionMode: options.unattended ?? (headless ? 'auto' : null),
+    mostCost: options.allowance ? options.allowance + ((chat && carriesOn?.cost) || 0) : null,
     chat: chat ?? session,
     resume: chat !== null,
     name: title,
     pluginDir: role === 'planner' ? runtime.skill : null,
-    prompt: chat ? (how.say ?? goOnSentence(task, historyOf(desk, task).answers)) : order.prompt,
+    prompt: chat ? (options.say ?? goOnSentence(task, taskHistory(view, task).answers)) : order.prompt,
   });
   // So that the skill can run `brigade lint` on its own plan.
   if (role === 'planner') env.PATH = `${runtime.bin}${delimiter}${process.env.PATH ?? ''}`;
@@ -178,17 +185,23 @@ function goOnSentence(task: string, answers: TaskHistory['answers']): string {
   return `Go on with brigade ${taskName(task)} from where you stopped.${told.join('')}`;
 }
 
-function writeSettings(desk: Desk, order: Order, how: How, folder: string, cwd: string): string {
-  const headless = how.mode === 'headless';
+function writeSettings(
+  view: RepoJobView,
+  order: SessionSpec,
+  options: LaunchOptions,
+  folder: string,
+  cwd: string,
+): string {
+  const headless = options.mode === 'headless';
   const allow = [
     ...(order.reads ? [allowFolder('Read', order.reads)] : []),
-    ...(headless || how.unattended ? (order.pin?.contract.checks ?? []).map(allowCommand) : []),
+    ...(headless || options.unattended ? (order.pin?.contract.checks ?? []).map(allowCommand) : []),
     ...(order.role === 'planner'
-      ? [allowCommand('brigade lint'), allowFolder('Edit', join(cwd, RECORD))]
+      ? [allowCommand('brigade lint'), allowFolder('Edit', join(cwd, JOB_DIR))]
       : []),
   ];
   const { command, args } = installRuntime().hook;
-  const theirs = claudeSettingsIn<ClaudeSettings>(desk.root).find(({ settings }) => settings.statusLine)
+  const theirs = claudeSettingsIn<ClaudeSettings>(view.root).find(({ settings }) => settings.statusLine)
     ?.settings.statusLine;
   const listener = [command, ...args, folder, '--status'].map(shellWord).join(' ');
   const settings = claudeSettings(

@@ -1,18 +1,18 @@
 // The prose guard's one rewrite. The session answers in words alone, and Brigade keeps whichever text is safe.
 import type { Reply } from '../../agents/claude/hook-events';
 import { judgeProse } from '../../guards/prose/judge';
-import type { Config } from '../../model/config';
-import { type Entry, PROGRESS } from '../../model/job';
-import { jsonIn } from '../../model/json';
-import { readAnswer } from '../../plan/read-review';
-import { readProgress, replaceEntry, withNotes } from '../../plan/progress-entries';
 import { readText, remove, writeText } from '../../io/files';
 import { readRecordFile, writeRecordFile } from '../../io/store/record-files';
 import { rewriteFile, sessionFolder } from '../../io/store/session-files';
+import type { Config } from '../../model/config';
+import { type Entry, PROGRESS } from '../../model/job';
+import { jsonIn } from '../../model/json';
+import { readProgress, replaceEntry, withNotes } from '../../plan/progress-entries';
+import { readAnswer } from '../../plan/read-review';
 import { askForPlainWords } from '../../text/briefings';
-import { folderOf, treeOf } from '../base/task-folder';
-import type { TurnEnd } from '../roles/end-of-turn';
-import { type Desk, historyOf } from '../base/job-view';
+import { type RepoJobView, taskHistory } from '../base/job-view';
+import { folderOf, workingTreeOf } from '../base/task-folder';
+import type { TurnEnd } from './turn';
 
 type Surface = keyof Config['proseHits'];
 
@@ -29,7 +29,7 @@ const NAMES: Record<Surface, string> = {
 };
 
 export function askRewrite(
-  { desk, session, message, note }: TurnEnd,
+  { view, session, message, note }: TurnEnd,
   surface: Surface,
   text: string,
 ): Reply | null {
@@ -37,11 +37,11 @@ export function askRewrite(
   if (session.rewrote || session.standIn === 'codex') return null;
   const { hits, trips } = judgeProse(
     text,
-    (historyOf(desk, session.task).pin?.config ?? desk.config).proseHits[surface],
+    (taskHistory(view, session.task).pin?.config ?? view.config).proseHits[surface],
   );
   if (!trips) return null;
   writeText(
-    rewriteFile(sessionFolder(desk.repo.state, session.id)),
+    rewriteFile(sessionFolder(view.repo.state, session.id)),
     JSON.stringify({ surface, message } satisfies Draft),
   );
   note({ type: 'rewriting', session: session.id });
@@ -49,8 +49,8 @@ export function askRewrite(
 }
 
 /** The message that the turn ends with: its own, or the better of a draft and its rewrite. */
-export function takeRewrite({ desk, session, message }: TurnEnd): string {
-  const file = rewriteFile(sessionFolder(desk.repo.state, session.id));
+export function takeRewrite({ view, session, message }: TurnEnd): string {
+  const file = rewriteFile(sessionFolder(view.repo.state, session.id));
   const draft = jsonIn<Draft>(readText(file) ?? '');
   if (!draft) return message;
   remove(file);
@@ -59,7 +59,7 @@ export function takeRewrite({ desk, session, message }: TurnEnd): string {
   // "Done." is no rewrite.
   const isRewrite = (of: string): boolean => message.trim().length >= of.length / 8;
   if (draft.surface === 'handoff') return isRewrite(draft.message) ? message : draft.message;
-  rewriteEntry(desk, session.task, (entry) =>
+  rewriteEntry(view, session.task, (entry) =>
     isRewrite(entry.text) ? withNotes(entry, message) : entry.text,
   );
   return draft.message;
@@ -76,8 +76,8 @@ function findingsIn(review: string): string {
 }
 
 /** Changes the worker's last progress entry, where the worker wrote it. */
-export function rewriteEntry(desk: Desk, id: string, change: (entry: Entry) => string): void {
-  const folder = folderOf(treeOf(desk, historyOf(desk, id).pin));
+export function rewriteEntry(view: RepoJobView, id: string, change: (entry: Entry) => string): void {
+  const folder = folderOf(workingTreeOf(view, taskHistory(view, id).pin));
   const text = readRecordFile(folder, PROGRESS) ?? '';
   const entry = readProgress(text).findLast(({ task, stamp }) => task === id && !stamp);
   const changed = entry && change(entry);

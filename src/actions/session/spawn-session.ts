@@ -1,20 +1,20 @@
+import { exists } from '../../io/files';
+import { endTree } from '../../io/process/end-process';
+import { procOf } from '../../io/process/process-identity';
+import { appendEvents } from '../../io/store/journal';
+import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody, type Proc } from '../../model/events';
 import type { Cause } from '../../model/failure';
 import { messageOf, Refusal } from '../../model/refusal';
-import { endTree } from '../../io/process/end-process';
-import { exists } from '../../io/files';
-import { appendEvents } from '../../io/store/journal';
-import { procOf } from '../../io/process/process-identity';
-import type { Workspace } from '../../io/workspace';
 import type { SessionHistory } from '../../state/history/session-history';
-import type { Launch } from './open-session';
-import { deskAt, historyOf } from '../base/job-view';
+import { loadRepoJob, taskHistory } from '../base/job-view';
 import { prepareWorktree } from '../worktrees/task-worktree';
+import type { Launch } from './open-session';
 
 /** Undefined once somebody has resumed it: it is then no longer this launch's. */
 export function sessionOf(workspace: Workspace, launch: Launch): SessionHistory | undefined {
-  const session = deskAt(workspace).history.sessions.get(launch.session);
-  return session?.stint === launch.stint ? session : undefined;
+  const session = loadRepoJob(workspace).history.sessions.get(launch.session);
+  return session?.resumeCount === launch.resumeCount ? session : undefined;
 }
 
 export function noteSession(workspace: Workspace, launch: Launch, event: EventBody): void {
@@ -24,16 +24,16 @@ export function noteSession(workspace: Workspace, launch: Launch, event: EventBo
 }
 
 /** Makes the session's worktree if it needs one, then lets `run` start the program and name its process. */
-export async function bringUp(
+export async function spawnSession(
   workspace: Workspace,
   launch: Launch,
   run: () => Promise<number | undefined> | number,
 ): Promise<void> {
   let proc: Proc | undefined;
   try {
-    const desk = deskAt(workspace);
-    const { pin, prepared } = historyOf(desk, launch.task);
-    if (pin?.worktree && !(prepared && exists(pin.worktree))) await prepareWorktree(desk, launch.task, pin);
+    const view = loadRepoJob(workspace);
+    const { pin, prepared } = taskHistory(view, launch.task);
+    if (pin?.worktree && !(prepared && exists(pin.worktree))) await prepareWorktree(view, launch.task, pin);
     if (sessionOf(workspace, launch)?.endedAt !== null) throw new Refusal('You stopped it.');
     const pid = await run();
     if (!pid)

@@ -1,18 +1,18 @@
 import { homedir } from 'node:os';
 import type { ClaudeSettings } from '../../agents/claude/launch-arguments';
 import { type Login, LOGIN_ARGS, OLDEST_CLAUDE, readLogin } from '../../agents/claude/login';
-import { messageOf } from '../../model/refusal';
-import type { Finding } from '../../model/run';
-import { count, oneLine } from '../../model/display/format';
-import { runToEnd } from '../../io/process/run-program';
-import { canCommit } from '../../io/git/branch';
 import { claudeSettingsIn } from '../../io/claude-settings';
+import { canCommit } from '../../io/git/branch';
 import { findClaude, findCodex } from '../../io/process/find-agents';
 import { onPath } from '../../io/process/on-path';
+import { runToEnd } from '../../io/process/run-program';
 import { findTmux } from '../../io/process/tmux';
 import type { Workspace } from '../../io/workspace';
+import { count, oneLine } from '../../model/display/format';
+import { messageOf } from '../../model/refusal';
+import type { Finding } from '../../model/run';
+import { loadJob } from '../base/job-view';
 import { CLEAN_ENV } from '../base/run-command';
-import { look } from '../base/job-view';
 
 /** `merge-tree --write-tree` came with it. */
 const OLDEST_GIT = '2.38';
@@ -30,7 +30,7 @@ const isOlder = (version: string, than: string): boolean =>
   version.localeCompare(than, 'en', { numeric: true }) < 0;
 
 /** Everything that a job needs of this machine, each with its fix. It runs nothing of the repository's. */
-export async function examine(workspace: Workspace, chosen?: string): Promise<Finding[]> {
+export async function diagnose(workspace: Workspace, chosen?: string): Promise<Finding[]> {
   const found = await Promise.all([
     claudeFindings(workspace, chosen),
     gitFindings(workspace),
@@ -121,7 +121,7 @@ async function gitFindings({ root, repo }: Workspace): Promise<Finding[]> {
 
 function planFinding(workspace: Workspace): Finding {
   const name = 'Plan';
-  const { job } = look(workspace);
+  const { job } = loadJob(workspace);
   const errors = job.problems.filter(({ severity }) => severity === 'error');
   const [first] = errors;
   if (first)

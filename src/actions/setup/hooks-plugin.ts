@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { hooksPlugin, installSteps, REMOVE_STEPS } from '../../agents/claude/plugin';
-import { Refusal } from '../../model/refusal';
-import { runToEnd } from '../../io/process/run-program';
 import { exists, remove, writeText } from '../../io/files';
 import { findClaude } from '../../io/process/find-agents';
-import { inHome } from '../../io/store/data-folder';
 import { platform, shellWord } from '../../io/process/platform';
+import { runToEnd } from '../../io/process/run-program';
+import { inDataFolder } from '../../io/store/data-folder';
 import { installRuntime, writeLauncher } from '../../io/store/install-runtime';
+import { Refusal } from '../../model/refusal';
 import { CLEAN_ENV } from '../base/run-command';
 
 export const HOOKS_CONSENT =
   'Brigade adds a plugin with hooks to your Claude Code. A chat in which you send "Do brigade piece NN" is then guarded and checked like one that Brigade opened. Other chats are left alone, and you can remove the hooks again.';
 
-const folder = (): string => inHome('plugin');
+const folder = (): string => inDataFolder('plugin');
 const launcher = (): string => join(folder(), 'hook');
 
 export const hooksInstalled = (): boolean => exists(launcher());
@@ -21,13 +21,13 @@ export const hooksInstalled = (): boolean => exists(launcher());
 export function refreshHooks(): void {
   const leaveAlone = [
     `[ -z "$BRIGADE_SESSION" ] && [ -x ${shellWord(process.execPath)} ] || exit 0`,
-    `[ "$2" = --prompt ] || [ -e ${shellWord(inHome('chats'))}/"$CLAUDE_CODE_SESSION_ID" ] || exit 0`,
+    `[ "$2" = --prompt ] || [ -e ${shellWord(inDataFolder('chats'))}/"$CLAUDE_CODE_SESSION_ID" ] || exit 0`,
   ];
   writeLauncher(launcher(), installRuntime().hookScript, `${leaveAlone.join('\n')}\n`);
 }
 
 const claude = (program: string, args: string[]): ReturnType<typeof runToEnd> =>
-  runToEnd({ program, args, cwd: inHome(), env: CLEAN_ENV });
+  runToEnd({ program, args, cwd: inDataFolder(), env: CLEAN_ENV });
 
 export async function installHooks(chosen?: string): Promise<string> {
   const program = findClaude(chosen);

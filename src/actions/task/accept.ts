@@ -1,40 +1,40 @@
 import { bringsDependencies } from '../../guards/lock-files';
+import { retainTrees } from '../../io/git/retain-trees';
+import type { Workspace } from '../../io/workspace';
+import { taskSubject } from '../../model/display/format';
 import { worksOnFiles } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isStuck } from '../../model/state';
-import { taskSubject } from '../../model/display/format';
-import { keep } from '../../io/git/retain-trees';
-import type { Workspace } from '../../io/workspace';
-import { audit } from '../changes/audit-changes';
-import { exclusive } from '../lock/job-lock';
-import { carryEntries, changeIn, land } from '../changes/land';
-import { setUpCheckout } from '../worktrees/install-dependencies';
-import { closeSessions } from '../session/stop';
-import { historyOf, record, taskIn } from '../base/job-view';
-import { afterLanding } from '../checks/check-wave';
+import { findTask, journal, taskHistory } from '../base/job-view';
 import { stampProgress } from '../base/write-record';
+import { audit } from '../changes/audit-changes';
+import { changeIn, copyProgressEntries, land } from '../changes/land';
+import { afterLanding } from '../checks/check-wave';
+import { withJobLock } from '../lock/job-lock';
+import { closeSessions } from '../session/stop';
+import { setUpCheckout } from '../worktrees/install-dependencies';
 
 /** A person overrules the check. It is recorded as that, and never shown as verified. */
 export async function accept(workspace: Workspace, name: string): Promise<void> {
-  const { desk, id, landed } = await exclusive(workspace, async (before) => {
-    const { id, role, status } = taskIn(before, name);
+  const { view, id, landed } = await withJobLock(workspace, async (before) => {
+    const { id, role, status } = findTask(before, name);
     if (!isStuck(status) || !worksOnFiles({ role })) {
       throw new Refusal(`${taskSubject(id)} is ${status}, so there is nothing to overrule.`);
     }
-    const desk = await closeSessions(before, id, 'You accepted it.');
-    const { pin, sessions, prepared } = historyOf(desk, id);
+    const view = await closeSessions(before, id, 'You accepted it.');
+    const { pin, sessions, prepared } = taskHistory(view, id);
     const found =
-      pin && sessions.length > 0 && (!pin.worktree || prepared) ? await audit(desk, id, pin) : null;
-    const change = found ? await changeIn(desk, found) : undefined;
-    if (change) await keep(desk.repo, change.after);
+      pin && sessions.length > 0 && (!pin.worktree || prepared) ? await audit(view, id, pin) : null;
+    const change = found ? await changeIn(view, found) : undefined;
+    if (change) await retainTrees(view.repo, change.after);
     if (found && pin?.worktree) {
-      await land(desk, id, pin, found);
-      carryEntries(desk, id, pin);
+      await land(view, id, pin, found);
+      copyProgressEntries(view, id, pin);
     }
-    const stamp = stampProgress(desk, id, 'done', ['Outcome: accepted by the user, without a passing check']);
-    record(desk, { type: 'accepted', task: id, stamp, change });
-    return { desk, id, landed: pin?.worktree ? (found?.own ?? []) : [] };
+    const stamp = stampProgress(view, id, 'done', ['Outcome: accepted by the user, without a passing check']);
+    journal(view, { type: 'accepted', task: id, stamp, change });
+    return { view, id, landed: pin?.worktree ? (found?.own ?? []) : [] };
   });
-  if (landed.some(bringsDependencies)) await setUpCheckout(desk, id);
+  if (landed.some(bringsDependencies)) await setUpCheckout(view, id);
   await afterLanding(workspace);
 }

@@ -1,37 +1,36 @@
 import { sentenceFor } from '../../agents/start-sentence';
 import { ownedBy } from '../../guards/file-writes';
+import { exists } from '../../io/files';
+import { submodulesIn } from '../../io/git/run-git';
+import { fromTop } from '../../io/git/trees';
+import { readRecordFile, writeRecordFile } from '../../io/store/record-files';
+import { readTicket, sessionFolder } from '../../io/store/session-files';
+import type { Workspace } from '../../io/workspace';
+import { taskName, taskSubject } from '../../model/display/format';
 import type { Pin } from '../../model/events';
 import { tasksOf, worksOnFiles } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isBusy, isDone, type Task } from '../../model/state';
-import { taskName, taskSubject } from '../../model/display/format';
-import { exists } from '../../io/files';
-import { submodulesIn } from '../../io/git/run-git';
-import { readRecordFile, writeRecordFile } from '../../io/store/record-files';
-import { readTicket, sessionFolder } from '../../io/store/session-files';
-import { fromTop } from '../../io/git/trees';
-import type { Workspace } from '../../io/workspace';
+import { progressDigest } from '../../state/history/history';
+import { isClosed, type TaskHistory } from '../../state/history/task-history';
 import { attemptFor } from '../../state/next-attempt';
 import { workerBriefing } from '../../text/briefings';
-import { markOf } from '../../state/history/history';
-import { isClosed } from '../../state/history/task-history';
+import { findTask, type JobView, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { folderOf, workingTreeOf } from '../base/task-folder';
 import { audit, auditIfPinned } from '../changes/audit-changes';
+import { pinRequestFor, pinTask } from '../changes/pin';
 import { ensureBaseline } from '../checks/baseline';
-import { exclusive } from '../lock/job-lock';
-import { handoffsOf } from './handoff';
-import { type How, type Launch, openSession, programFor } from '../session/open-session';
-import { pinTask, termsOf } from '../changes/pin';
-import { folderOf, treeOf } from '../base/task-folder';
-import { entriesOf } from '../checks/verification';
-import { closeSessions } from '../session/stop';
-import { type Desk, deskAt, historyOf, taskIn, type View } from '../base/job-view';
 import { waveIn } from '../checks/check-wave';
+import { entriesOf } from '../checks/verification';
+import { withJobLock } from '../lock/job-lock';
+import { type Launch, type LaunchOptions, openSession, programFor } from '../session/open-session';
+import { closeSessions } from '../session/stop';
 import { dropWorktree } from '../worktrees/task-worktree';
 
 /** The piece could start in a worktree, but not in the checkout, where another is at work. */
 export class CheckoutBusy extends Refusal {}
 
-export function busyWorkers(view: View): Task[] {
+export function busyWorkers(view: JobView): Task[] {
   return tasksOf(view.state).filter(
     (task) =>
       worksOnFiles(task) && (isBusy(task.status) || (task.status === 'needs-you' && task.session !== null)),
@@ -39,38 +38,40 @@ export function busyWorkers(view: View): Task[] {
 }
 
 /** Starts, retries, resumes or redoes a piece or a fix: whichever its status calls for. */
-export async function startTask(workspace: Workspace, id: string, how: How): Promise<Launch> {
-  programFor(how);
-  const first = deskAt(workspace);
+export async function startTask(workspace: Workspace, id: string, options: LaunchOptions): Promise<Launch> {
+  programFor(options);
+  const first = loadRepoJob(workspace);
   // A chat that the user opened cannot be kept waiting, so its baseline is taken with its check.
-  if (taskIn(first, id).status === 'ready' && how.mode !== 'adopted')
-    await ensureBaseline(workspace, { probe: how.isolate && first.config.worktrees });
-  return exclusive(workspace, (desk) => begin(desk, taskIn(desk, id), how));
+  if (findTask(first, id).status === 'ready' && options.mode !== 'adopted')
+    await ensureBaseline(workspace, { probe: options.isolate && first.config.worktrees });
+  return withJobLock(workspace, (view) => openWorker(view, findTask(view, id), options));
 }
 
 export async function startWave(
   workspace: Workspace,
   number: number | undefined,
-  how: How,
+  options: LaunchOptions,
 ): Promise<Launch[]> {
-  programFor(how);
-  const first = deskAt(workspace);
+  programFor(options);
+  const first = loadRepoJob(workspace);
   if (waveIn(first, number).pieces.some(({ status }) => status === 'ready'))
     await ensureBaseline(workspace, { probe: first.config.worktrees });
-  return exclusive(workspace, async (desk) => {
-    const ready = waveIn(desk, number).pieces.filter(({ status }) => status === 'ready');
+  return withJobLock(workspace, async (view) => {
+    const ready = waveIn(view, number).pieces.filter(({ status }) => status === 'ready');
     if (ready.length === 0) throw new Refusal(`No piece of wave ${number} is ready to start.`);
     const launches: Launch[] = [];
-    for (const piece of desk.state.worktrees ? ready : ready.slice(0, 1)) {
-      launches.push(await begin(deskAt(desk), piece, { ...how, isolate: desk.state.worktrees }));
+    for (const piece of view.state.worktrees ? ready : ready.slice(0, 1)) {
+      launches.push(
+        await openWorker(loadRepoJob(view), piece, { ...options, isolate: view.state.worktrees }),
+      );
     }
     return launches;
   });
 }
 
-export async function begin(before: Desk, task: Task, how: How): Promise<Launch> {
+export async function openWorker(before: RepoJobView, task: Task, options: LaunchOptions): Promise<Launch> {
   const { id, status, prompt } = task;
-  const earlier = historyOf(before, id);
+  const earlier = taskHistory(before, id);
   const last = earlier.sessions.at(-1);
   const { model, effort, carriesOn } = attemptFor(task, last);
   refuseUnlessStartable(task);
@@ -81,36 +82,36 @@ export async function begin(before: Desk, task: Task, how: How): Promise<Launch>
     (task.role === 'piece' && (status === 'ready' || (!last && earlier.strays.length === 0)));
   const isolate = fresh
     ? // A worktree's HEAD holds the user's uncommitted work, which must never be what is pushed.
-      (how.isolate ?? status === 'conflict') &&
-      how.mode !== 'adopted' &&
+      (options.isolate ?? status === 'conflict') &&
+      options.mode !== 'adopted' &&
       !task.covers.includes('ship') &&
       !before.state.project.noWorktrees
     : task.worktree !== null && !earlier.landed?.all;
-  refuseUnlessRoom(before, task, isolate, fresh, how);
+  refuseUnlessRoom(before, task, isolate, fresh, options);
   if (fresh && task.role === 'piece') await refuseInsideSubmodule(before, task);
 
-  let desk = await closeSessions(before, id, 'Another session has taken over.');
-  const old = historyOf(desk, id).pin;
-  if (old?.worktree && (fresh || earlier.landed?.all)) await dropWorktree(desk, id, old);
-  desk = deskAt(desk);
-  const terms = task.role === 'fix' && old ? old : termsOf(desk, id);
+  let view = await closeSessions(before, id, 'Another session has taken over.');
+  const old = taskHistory(view, id).pin;
+  if (old?.worktree && (fresh || earlier.landed?.all)) await dropWorktree(view, id, old);
+  view = loadRepoJob(view);
+  const terms = task.role === 'fix' && old ? old : pinRequestFor(view, id);
   if (fresh)
-    await pinTask(desk, id, {
+    await pinTask(view, id, {
       contract: terms.contract,
       basis: terms.basis,
       isolate,
       keepAttempts: status === 'conflict',
     });
   else if (old?.worktree && earlier.prepared && !earlier.landed?.all)
-    await refreshPrompt(desk, id, old, prompt);
+    await refreshPrompt(view, id, old, prompt);
   // What changed while it rested is not its doing; its own strays stay strays.
-  else await auditIfPinned(desk, id);
-  desk = deskAt(desk);
+  else await auditIfPinned(view, id);
+  view = loadRepoJob(view);
 
-  const { pin, prepared } = historyOf(desk, id);
+  const { pin, prepared } = taskHistory(view, id);
   const result = earlier.result && !isClosed(earlier) && status !== 'conflict' ? earlier.result : null;
   return openSession(
-    desk,
+    view,
     {
       task: id,
       role: task.role,
@@ -119,33 +120,33 @@ export async function begin(before: Desk, task: Task, how: How): Promise<Launch>
       pin,
       prompt: sentenceFor(id, prompt),
       briefing: workerBriefing(
-        { ...task, ...pin?.contract, projectChecks: desk.state.project.commands },
-        { result, answers: earlier.answers.map(({ text }) => text), handoffs: handoffsOf(desk, earlier) },
-        pin?.config ?? desk.config,
-        how.unattended !== undefined,
+        { ...task, ...pin?.contract, projectChecks: view.state.project.commands },
+        { result, answers: earlier.answers.map(({ text }) => text), handoffs: handoffsOf(view, earlier) },
+        pin?.config ?? view.config,
+        options.unattended !== undefined,
       ),
-      mark: markOf(prepared ? entriesOf(desk, id) : desk.job.entries, id),
+      mark: progressDigest(prepared ? entriesOf(view, id) : view.job.entries, id),
       // The old conversation knows the old worktree.
       carriesOn:
-        carriesOn && (status === 'conflict' || workedIn(desk, carriesOn.id) !== treeOf(desk, pin).top)
+        carriesOn && (status === 'conflict' || workedIn(view, carriesOn.id) !== workingTreeOf(view, pin).top)
           ? { ...carriesOn, chat: null }
           : carriesOn,
     },
-    how,
+    options,
   );
 }
 
-const workedIn = ({ repo }: Desk, session: string): string =>
+const workedIn = ({ repo }: RepoJobView, session: string): string =>
   readTicket(sessionFolder(repo.state, session)).top;
 
 /** The planner or the person may have rewritten the prompt since the worktree got its copy. */
-async function refreshPrompt(desk: Desk, id: string, pin: Pin, prompt: string): Promise<void> {
-  const folder = folderOf(treeOf(desk, pin));
+async function refreshPrompt(view: RepoJobView, id: string, pin: Pin, prompt: string): Promise<void> {
+  const folder = folderOf(workingTreeOf(view, pin));
   if (!exists(folder)) return;
-  const text = desk.files[prompt];
+  const text = view.files[prompt];
   const stale = text !== undefined && readRecordFile(folder, prompt) !== text;
   if (stale) writeRecordFile(folder, prompt, text);
-  await audit(desk, id, pin, stale ? [prompt] : []);
+  await audit(view, id, pin, stale ? [prompt] : []);
 }
 
 function refuseUnlessStartable({ id, role, status, note, checks, session }: Task): void {
@@ -165,28 +166,34 @@ function whyNoAttempt({ id, prompt, model }: Task): string {
   return `${name} has failed on opus, and no model is tried twice. Next wave plans it anew.`;
 }
 
-function refuseUnlessRoom(desk: Desk, task: Task, isolate: boolean, fresh: boolean, how: How): void {
-  if (isolate && how.mode === 'adopted') {
+function refuseUnlessRoom(
+  view: RepoJobView,
+  task: Task,
+  isolate: boolean,
+  fresh: boolean,
+  options: LaunchOptions,
+): void {
+  if (isolate && options.mode === 'adopted') {
     throw new Refusal(`${taskSubject(task.id)} works in a worktree of its own. Resume it from the board.`);
   }
-  if (isolate && fresh && !desk.config.worktrees) {
+  if (isolate && fresh && !view.config.worktrees) {
     throw new Refusal('Worktrees are turned off in .brigade/config.json, so pieces run one at a time.');
   }
-  const other = busyWorkers(desk).find(({ id, worktree }) => id !== task.id && (fresh || !worktree));
+  const other = busyWorkers(view).find(({ id, worktree }) => id !== task.id && (fresh || !worktree));
   // A chat that the user opened is already where it is.
-  if (isolate || !other || how.mode === 'adopted') return;
+  if (isolate || !other || options.mode === 'adopted') return;
   const message = `${taskSubject(other.id)} is at work`;
-  if (fresh && desk.state.worktrees)
+  if (fresh && view.state.worktrees)
     throw new CheckoutBusy(
       `${message}. To run side by side, ${taskName(task.id)} needs a worktree of its own.`,
     );
-  const { noWorktrees } = desk.state.project;
+  const { noWorktrees } = view.state.project;
   const why = noWorktrees ? ` Pieces work there one at a time. ${noWorktrees}` : '';
   throw new Refusal(`${message} in your checkout. Let it finish, or stop it.${why}`);
 }
 
 /** Git sees a submodule as one thing, so each model in turn would fail for changing it. */
-async function refuseInsideSubmodule({ repo }: Desk, { id, owns }: Task): Promise<void> {
+async function refuseInsideSubmodule({ repo }: RepoJobView, { id, owns }: Task): Promise<void> {
   for (const folder of (await submodulesIn(repo.top)).map((path) => fromTop(repo, path))) {
     const inside = owns.find((path) => path.startsWith(`${folder}/`));
     if (inside && !ownedBy(owns)(folder))
@@ -194,4 +201,11 @@ async function refuseInsideSubmodule({ repo }: Desk, { id, owns }: Task): Promis
         `${taskSubject(id)} owns ${inside}, inside the submodule ${folder}. Give it the whole folder, or open the submodule as the workspace.`,
       );
   }
+}
+
+/** The notes that its earlier sessions left when they handed off, newest first. */
+function handoffsOf(view: RepoJobView, { sessions }: TaskHistory): string[] {
+  return sessions
+    .flatMap(({ handoff }) => (handoff?.file ? (readRecordFile(view.root, handoff.file) ?? []) : []))
+    .reverse();
 }

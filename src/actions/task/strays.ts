@@ -1,19 +1,19 @@
+import { graft } from '../../io/git/trees';
+import type { Workspace } from '../../io/workspace';
+import { listed, taskSubject } from '../../model/display/format';
 import type { Pin, Stray } from '../../model/events';
 import { Refusal } from '../../model/refusal';
 import { isBusy } from '../../model/state';
-import { listed, taskSubject } from '../../model/display/format';
-import { graft } from '../../io/git/trees';
-import type { Workspace } from '../../io/workspace';
+import { findTask, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { workingTreeOf } from '../base/task-folder';
 import { audit, auditIfPinned } from '../changes/audit-changes';
-import { exclusive } from '../lock/job-lock';
 import { applyChange } from '../changes/land';
-import { treeOf } from '../base/task-folder';
 import { replaceFiles } from '../changes/replace-files';
-import { settle } from '../checks/verify';
-import { type Desk, deskAt, historyOf, taskIn } from '../base/job-view';
+import { verify } from '../checks/verify';
+import { withJobLock } from '../lock/job-lock';
 
-function pinOf(desk: Desk, id: string): Pin {
-  const { pin } = historyOf(desk, id);
+function pinOf(view: RepoJobView, id: string): Pin {
+  const { pin } = taskHistory(view, id);
   if (!pin) throw new Refusal(`${taskSubject(id)} has not been started, so it has no strays.`);
   return pin;
 }
@@ -27,9 +27,9 @@ function chosen(id: string, strays: Stray[], paths: string[] | undefined): Stray
 
 /** Puts strays back as they were before the task touched them, the user's uncommitted work included. */
 export async function revert(workspace: Workspace, id: string, paths?: string[]): Promise<void> {
-  await exclusive(workspace, async (desk) => {
-    const pin = pinOf(desk, id);
-    const found = await audit(desk, id, pin);
+  await withJobLock(workspace, async (view) => {
+    const pin = pinOf(view, id);
+    const found = await audit(view, id, pin);
     const strays = chosen(id, found.strays, paths);
     const names = strays.map(({ path }) => path);
     const unseen = names.filter((path) => path in found.now.unseen || path in found.base.unseen);
@@ -38,8 +38,8 @@ export async function revert(workspace: Workspace, id: string, paths?: string[])
         `Brigade has no copy of ${listed(unseen)}: it is very large, or a repository. Put it back by hand.`,
       );
     }
-    const tree = treeOf(desk, pin);
-    await replaceFiles(desk, tree, pin.contract.owns, async (before) => {
+    const tree = workingTreeOf(view, pin);
+    await replaceFiles(view, tree, pin.contract.owns, async (before) => {
       const after = await graft(tree, before, found.base.tree, (path) => names.includes(path));
       return { after, then: [{ type: 'reverted', task: id, strays, change: { before, after } }] };
     });
@@ -49,28 +49,28 @@ export async function revert(workspace: Workspace, id: string, paths?: string[])
 
 /** Undoes the last revert. The files are strays again. */
 export function restore(workspace: Workspace, id: string): Promise<void> {
-  return exclusive(workspace, async (desk) => {
-    const pin = pinOf(desk, id);
-    const { reverted } = historyOf(desk, id);
+  return withJobLock(workspace, async (view) => {
+    const pin = pinOf(view, id);
+    const { reverted } = taskHistory(view, id);
     if (!reverted) throw new Refusal(`${taskSubject(id)} has no revert to undo.`);
     const back = { before: reverted.change.after, after: reverted.change.before };
-    await replaceFiles(desk, treeOf(desk, pin), pin.contract.owns, async (now) => ({
-      after: (await applyChange(desk, back, now)).tree,
+    await replaceFiles(view, workingTreeOf(view, pin), pin.contract.owns, async (now) => ({
+      after: (await applyChange(view, back, now)).tree,
       then: [{ type: 'restored', task: id }],
     }));
-    await auditIfPinned(deskAt(desk), id);
+    await auditIfPinned(loadRepoJob(view), id);
   });
 }
 
 /** "That was me": the changes stay, and are no longer held against the task. */
 export async function claimAsMine(workspace: Workspace, id: string, paths?: string[]): Promise<void> {
-  await exclusive(workspace, async (desk) => {
-    const pin = pinOf(desk, id);
+  await withJobLock(workspace, async (view) => {
+    const pin = pinOf(view, id);
     if (pin.worktree)
       throw new Refusal('Only what a piece owns lands from its worktree. Grant the file, or revert it.');
-    const strays = chosen(id, historyOf(desk, id).strays, paths);
+    const strays = chosen(id, taskHistory(view, id).strays, paths);
     await audit(
-      desk,
+      view,
       id,
       pin,
       strays.map(({ path }) => path),
@@ -81,13 +81,13 @@ export async function claimAsMine(workspace: Workspace, id: string, paths?: stri
 
 /** Where strays alone held a task back, the last one's going is the moment to check it again. */
 export async function checkAgainIfClear(workspace: Workspace, id: string): Promise<void> {
-  const due = await exclusive(workspace, async (before) => {
-    if (historyOf(before, id).idleSince === null || historyOf(before, id).strays.length > 0)
+  const due = await withJobLock(workspace, async (before) => {
+    if (taskHistory(before, id).idleSince === null || taskHistory(before, id).strays.length > 0)
       await auditIfPinned(before, id);
-    const desk = deskAt(before);
-    const { result, strays, sessions, accepted } = historyOf(desk, id);
-    const atRest = !isBusy(taskIn(desk, id).status) && !sessions.at(-1)?.unsettled && !accepted;
+    const view = loadRepoJob(before);
+    const { result, strays, sessions, accepted } = taskHistory(view, id);
+    const atRest = !isBusy(findTask(view, id).status) && !sessions.at(-1)?.awaitsResult && !accepted;
     return result?.onlyStrays && strays.length === 0 && atRest;
   });
-  if (due) await settle(workspace, id, null);
+  if (due) await verify(workspace, id, null);
 }

@@ -1,63 +1,63 @@
-import { POLICIES } from '../../rules/retry-policy';
-import { unusedLocks } from '../../guards/project/setup';
 import { ownedBy } from '../../guards/file-writes';
+import { unusedLocks } from '../../guards/project/setup';
+import { headTree, stagedSince } from '../../io/git/commit';
+import { pathsBetween } from '../../io/git/trees';
+import { findClaude, findCodex } from '../../io/process/find-agents';
+import { canKeepAwake } from '../../io/process/keep-awake';
+import type { Workspace } from '../../io/workspace';
+import { capitalised, clock, count, dollars, listed, oneLine, taskName } from '../../model/display/format';
 import { inRecord } from '../../model/job';
 import { awaitsCommit, piecesOf, tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
-import type { Term } from '../../model/run';
+import type { PreflightRow } from '../../model/run';
 import { isDone } from '../../model/state';
-import { capitalised, clock, count, dollars, listed, oneLine, taskName } from '../../model/display/format';
-import { canKeepAwake } from '../../io/process/keep-awake';
-import { headTree, stagedSince } from '../../io/git/commit';
-import { findClaude, findCodex } from '../../io/process/find-agents';
-import { pathsBetween } from '../../io/git/trees';
-import type { Workspace } from '../../io/workspace';
+import { POLICIES } from '../../rules/retry-policy';
 import { GATE_NAMES } from '../../state/approvals';
 import { approvalsOf } from '../../state/history/history';
 import { checksOf } from '../../text/prompts';
-import { projectChecksFor } from '../checks/baseline';
-import { loginOf } from '../setup/doctor';
-import { changedByJob } from '../changes/job-diff';
-import { jobInTheWay } from '../job/new-job';
-import { snapshotOf } from '../base/task-folder';
+import { loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { projectFilesAt, setupCommand } from '../base/project-files';
+import { snapshotOf } from '../base/task-folder';
+import { changedByJob } from '../changes/job-diff';
+import { projectChecksFor } from '../checks/baseline';
+import { jobInTheWay } from '../job/new-job';
+import { loginOf } from '../setup/doctor';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
-import { type Desk, deskAt, historyOf } from '../base/job-view';
 
 /** The one screen before a run. */
-export async function termsOfRun(workspace: Workspace, request: RunRequest): Promise<Term[]> {
-  const desk = deskAt(workspace);
+export async function preflight(workspace: Workspace, request: RunRequest): Promise<PreflightRow[]> {
+  const view = loadRepoJob(workspace);
   const { workers, budget, until, permissionMode, codex, claude } = request.options;
-  const brief = newBrief(desk, request);
-  await refuseUnfit(desk, request);
-  const goal = brief?.goal ?? (desk.job.goal || (desk.history.brief?.goal ?? ''));
+  const brief = newBrief(view, request);
+  await refuseUnfit(view, request);
+  const goal = brief?.goal ?? (view.job.goal || (view.history.brief?.goal ?? ''));
   const [branch, login, dirty] = await Promise.all([
-    branchFor(desk, goal),
+    branchFor(view, goal),
     loginOf(findClaude(claude)),
-    uncommitted(desk, brief !== null),
+    uncommitted(view, brief !== null),
   ]);
   if (!login.signedIn) throw new Refusal(POLICIES.auth.says, 'setup');
   const checks = brief
     ? []
-    : checksOf([...desk.job.pieces, ...(desk.job.kind === 'unsplit' ? desk.job.reviews : [])]);
+    : checksOf([...view.job.pieces, ...(view.job.kind === 'unsplit' ? view.job.reviews : [])]);
   const toPlan =
     brief !== null ||
-    desk.job.kind === 'none' ||
-    desk.job.outline.length > 0 ||
-    desk.job.pieces.some(({ prompt }) => !prompt);
-  const approvals = [...new Set([...(brief ? [] : approvalsOf(desk.history)), ...(request.approvals ?? [])])];
-  const held = Object.entries((brief ?? desk.history.brief)?.route?.held ?? {}).filter(([, awaited]) =>
+    view.job.kind === 'none' ||
+    view.job.outline.length > 0 ||
+    view.job.pieces.some(({ prompt }) => !prompt);
+  const approvals = [...new Set([...(brief ? [] : approvalsOf(view.history)), ...(request.approvals ?? [])])];
+  const held = Object.entries((brief ?? view.history.brief)?.route?.held ?? {}).filter(([, awaited]) =>
     awaited.some((each) => !approvals.includes(each)),
   );
-  const archived = brief && jobInTheWay(desk);
+  const archived = brief && jobInTheWay(view);
   const earlier = brief
     ? []
-    : piecesOf(desk.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
-  const { pin, committed } = historyOf(desk, 'plan');
-  const unseen = !brief && desk.job.kind === 'unsplit' && !pin && !committed ? await changedByJob(desk) : [];
-  const project = projectChecksFor(desk, brief !== null);
-  const worktrees = brief ? desk.config.worktrees : desk.state.worktrees;
-  const terms: (Term | false)[] = [
+    : piecesOf(view.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
+  const { pin, committed } = taskHistory(view, 'plan');
+  const unseen = !brief && view.job.kind === 'unsplit' && !pin && !committed ? await changedByJob(view) : [];
+  const project = projectChecksFor(view, brief !== null);
+  const worktrees = brief ? view.config.worktrees : view.state.worktrees;
+  const terms: (PreflightRow | false)[] = [
     { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
     {
       name: 'Project checks',
@@ -80,8 +80,8 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
     {
       name: 'Setup',
       lines: [
-        setupCommand(desk) || "No command is run to prepare a worker's copy of your files.",
-        ...(desk.config.setup === undefined ? unusedLocks(projectFilesAt(desk.root)) : []),
+        setupCommand(view) || "No command is run to prepare a worker's copy of your files.",
+        ...(view.config.setup === undefined ? unusedLocks(projectFilesAt(view.root)) : []),
       ],
     },
     {
@@ -169,17 +169,17 @@ export async function termsOfRun(workspace: Workspace, request: RunRequest): Pro
 export const CANNOT_KEEP_AWAKE = 'Brigade cannot keep this machine awake. If it sleeps, the run waits.';
 
 /** The user's uncommitted files that unfinished pieces own. With no plan yet, any of them could be. */
-async function uncommitted(desk: Desk, any: boolean): Promise<string[]> {
-  const head = await headTree(desk.repo);
+async function uncommitted(view: RepoJobView, any: boolean): Promise<string[]> {
+  const head = await headTree(view.repo);
   const paths = new Set([
-    ...(await pathsBetween(desk.repo, head, (await snapshotOf(desk, desk.repo)).tree)),
-    ...(await stagedSince(desk.repo, head)),
+    ...(await pathsBetween(view.repo, head, (await snapshotOf(view, view.repo)).tree)),
+    ...(await stagedSince(view.repo, head)),
   ]);
-  const pieces = piecesOf(desk.state);
+  const pieces = piecesOf(view.state);
   const theJobs = new Set(
     any
       ? []
-      : tasksOf(desk.state).flatMap(({ files, committed }) =>
+      : tasksOf(view.state).flatMap(({ files, committed }) =>
           committed === 'no' ? files.map(({ path }) => path) : [],
         ),
   );

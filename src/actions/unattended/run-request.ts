@@ -1,16 +1,16 @@
+import { canCommit, freeBranch, isDefaultBranch } from '../../io/git/branch';
+import { mergeInProgress } from '../../io/git/commit';
+import { currentBranch } from '../../io/git/head';
+import { findClaude, findCodex } from '../../io/process/find-agents';
+import { findTmux } from '../../io/process/tmux';
+import { slugOf } from '../../model/display/format';
 import { Refusal } from '../../model/refusal';
 import type { Approval } from '../../model/route';
 import type { RunOptions } from '../../model/run';
-import { slugOf } from '../../model/display/format';
-import { canCommit, freeBranch, isDefaultBranch } from '../../io/git/branch';
-import { currentBranch } from '../../io/git/head';
-import { mergeInProgress } from '../../io/git/commit';
-import { findClaude, findCodex } from '../../io/process/find-agents';
-import { findTmux } from '../../io/process/tmux';
 import { isFinished } from '../../scheduler/next-steps';
-import { briefOf, type JobRequest } from '../job/new-job';
+import { type JobView, refuseWithoutJob, type RepoJobView } from '../base/job-view';
 import { refuseBrokenConfig } from '../base/refusals';
-import { type Desk, refuseWithoutJob, type View } from '../base/job-view';
+import { briefOf, type JobRequest } from '../job/new-job';
 
 export interface RunRequest {
   options: RunOptions;
@@ -20,7 +20,7 @@ export interface RunRequest {
 }
 
 /** The same goal again means "go on", as after a crash. */
-export function newBrief(view: View, { job }: RunRequest): ReturnType<typeof briefOf> | null {
+export function newBrief(view: JobView, { job }: RunRequest): ReturnType<typeof briefOf> | null {
   const brief = job && briefOf(view, job);
   if (brief && (brief.goal !== view.history.brief?.goal || isFinished(view.state))) return brief;
   if (!view.history.brief?.pending) refuseWithoutJob(view);
@@ -28,25 +28,25 @@ export function newBrief(view: View, { job }: RunRequest): ReturnType<typeof bri
 }
 
 /** The branch that a run commits to, and whether it has to be made. */
-export async function branchFor(desk: Desk, goal: string): Promise<{ name: string; isNew: boolean }> {
-  const current = currentBranch(desk.repo);
-  if (current && !(await isDefaultBranch(desk.repo, current))) return { name: current, isNew: false };
-  return { name: await freeBranch(desk.repo, `brigade/${slugOf(goal.replace(/\.md$/i, ''))}`), isNew: true };
+export async function branchFor(view: RepoJobView, goal: string): Promise<{ name: string; isNew: boolean }> {
+  const current = currentBranch(view.repo);
+  if (current && !(await isDefaultBranch(view.repo, current))) return { name: current, isNew: false };
+  return { name: await freeBranch(view.repo, `brigade/${slugOf(goal.replace(/\.md$/i, ''))}`), isNew: true };
 }
 
 /** Refuses what would stop the run at once, so that nobody finds that out in the morning. */
-export async function refuseUnfit(desk: Desk, { options }: RunRequest): Promise<void> {
+export async function refuseUnfit(view: RepoJobView, { options }: RunRequest): Promise<void> {
   findClaude(options.claude);
-  refuseBrokenConfig(desk);
+  refuseBrokenConfig(view);
   const obstacle =
-    mergeInProgress(desk.repo) ??
+    mergeInProgress(view.repo) ??
     (options.codex && !findCodex()
       ? 'Codex is not installed. Install it (npm install -g @openai/codex), or run without it.'
       : null) ??
     (options.host === 'tmux' && !findTmux()
       ? 'tmux is not installed. Install it, or run without --host tmux.'
       : null) ??
-    ((await canCommit(desk.repo)) ? null : NO_IDENTITY);
+    ((await canCommit(view.repo)) ? null : NO_IDENTITY);
   if (obstacle) throw new Refusal(obstacle, 'setup');
 }
 

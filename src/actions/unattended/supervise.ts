@@ -1,33 +1,33 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { POLICIES } from '../../rules/retry-policy';
+import { mergeInProgress } from '../../io/git/commit';
+import { brigadeCommand } from '../../io/process/argv-file';
+import { keepAwake } from '../../io/process/keep-awake';
+import { isAlive } from '../../io/process/process-identity';
+import { attachLine, openTmux } from '../../io/process/tmux';
+import { appendEvents } from '../../io/store/journal';
+import { journalWakeup } from '../../io/store/watch';
+import type { Workspace } from '../../io/workspace';
+import { oneLine } from '../../model/display/format';
 import { ANY_JOB, type EventBody } from '../../model/events';
-import { RECORD, REPORT } from '../../model/job';
+import { JOB_DIR, REPORT } from '../../model/job';
 import { isAnyBusy, tasksOf } from '../../model/queries';
 import { messageOf, Refusal } from '../../model/refusal';
 import { isLive, type Run } from '../../model/run';
 import { isDone, type State } from '../../model/state';
-import { oneLine } from '../../model/display/format';
-import { keepAwake } from '../../io/process/keep-awake';
-import { mergeInProgress } from '../../io/git/commit';
-import { appendEvents } from '../../io/store/journal';
-import { isAlive } from '../../io/process/process-identity';
-import { brigadeCommand } from '../../io/process/argv-file';
-import { attachLine, openTmux } from '../../io/process/tmux';
-import { journalBell } from '../../io/store/watch';
-import type { Workspace } from '../../io/workspace';
-import { courseOf, type Move } from '../../scheduler/schedule';
-import type { History } from '../../state/history/history';
+import { POLICIES } from '../../rules/retry-policy';
 import { isFinished } from '../../scheduler/next-steps';
-import { decisionsPage, reportOf } from '../../text/report';
+import { schedule, type ScheduledStep } from '../../scheduler/schedule';
+import type { History } from '../../state/history/history';
 import { isWorktreeSpent } from '../../state/history/task-history';
-import { commitRecord } from '../commit/commit';
-import { exclusive } from '../lock/job-lock';
+import { decisionsPage, reportOf } from '../../text/report';
+import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
+import { writeRedacted } from '../base/write-record';
 import { branchSwitched } from '../changes/land';
-import { makeMove } from './execute-step';
-import { CANNOT_KEEP_AWAKE } from './preflight';
+import { commitRecord } from '../commit/commit';
+import { withJobLock } from '../lock/job-lock';
 import { stop } from '../session/stop';
-import { type Desk, deskAt, look, record, type View } from '../base/job-view';
-import { publish } from '../base/write-record';
+import { executeStep } from './execute-step';
+import { CANNOT_KEEP_AWAKE } from './preflight';
 
 /** A timer does not count the time that the machine sleeps, so a long wait is taken in steps. */
 const LONGEST_NAP_MS = 60_000;
@@ -35,56 +35,56 @@ const LONGEST_NAP_MS = 60_000;
 const LIVENESS_MS = 1000;
 
 /** The supervisor: takes the moves that the course calls for, and sleeps in between. It spends no tokens itself. */
-export async function supervise(workspace: Workspace): Promise<View> {
+export async function supervise(workspace: Workspace): Promise<JobView> {
   // The mutex, because whoever started this process holds it until the run is in the journal.
-  const first = await exclusive(workspace, (desk) => desk);
+  const first = await withJobLock(workspace, (view) => view);
   const { repo } = first;
   if (!isLive(first.state.run)) throw new Refusal('No run is waiting for a supervisor.');
   const note = (event: EventBody): void => appendEvents(repo.state, ANY_JOB, event);
-  const bell = journalBell(repo.state);
+  const wakeup = journalWakeup(repo.state);
   const letSleep = keepAwake(() => note({ type: 'run-noted', text: CANNOT_KEEP_AWAKE }));
-  const underWay = new Map<Move, Promise<void>>();
+  const underWay = new Map<ScheduledStep, Promise<void>>();
   const ending = new AbortController();
   let fault: string | null = null;
   let reason: string | null = null;
   try {
     if (first.state.run?.options.host === 'tmux') await hostInTmux(first, note);
     for (let mend = false; reason === null;) {
-      const desk = mend ? await exclusive(workspace, (mended) => mended) : deskAt(workspace);
-      const { run } = desk.state;
+      const view = mend ? await withJobLock(workspace, (mended) => mended) : loadRepoJob(workspace);
+      const { run } = view.state;
       if (!run) throw new Refusal('Its journal is gone.');
       const tasks = new Set([...underWay.keys()].map(({ task }) => task));
-      const open = [...desk.history.sessions.values()].filter(({ endedAt }) => endedAt === null);
+      const open = [...view.history.sessions.values()].filter(({ endedAt }) => endedAt === null);
       const foreign = [
         ...open.filter(({ task }) => !tasks.has(task)).map(({ proc }) => proc),
-        ...[...desk.history.tasks.values()].flatMap(({ checking }) => checking?.proc ?? []),
+        ...[...view.history.tasks.values()].flatMap(({ checking }) => checking?.proc ?? []),
       ];
-      const dead = !foreign.every(isAlive) || [...desk.history.tasks.values()].some(isWorktreeSpent);
+      const dead = !foreign.every(isAlive) || [...view.history.tasks.values()].some(isWorktreeSpent);
       if (dead && !mend) {
         mend = true;
         continue;
       }
       mend = false;
-      const { moves, wait, stop: limit } = courseOf({ ...desk, run }, tasks, Date.now());
-      reason = fault ?? limit ?? branchSwitched(desk) ?? mergeInProgress(repo);
+      const { moves, wait, stop: limit } = schedule({ ...view, run }, tasks, Date.now());
+      reason = fault ?? limit ?? branchSwitched(view) ?? mergeInProgress(repo);
       if (reason !== null) break;
       for (const move of moves) {
         if ([...underWay.keys()].some((other) => other.task === move.task && other.do === move.do)) continue;
-        const done = makeMove(workspace, move, run, ending.signal).catch(
+        const done = executeStep(workspace, move, run, ending.signal).catch(
           (error: unknown) => void (fault ??= messageOf(error)),
         );
         underWay.set(
           move,
-          done.finally(() => (underWay.delete(move), bell.ring())),
+          done.finally(() => (underWay.delete(move), wakeup.wake())),
         );
       }
-      const othersAtWork = isAtWork(desk.state, desk.history, run);
+      const othersAtWork = isAtWork(view.state, view.history, run);
       if (underWay.size === 0 && !othersAtWork) {
-        if (!wait?.reason && (run.status !== 'paused' || isFinished(desk.state))) break;
+        if (!wait?.reason && (run.status !== 'paused' || isFinished(view.state))) break;
         if (wait?.reason && run.waits.at(-1)?.until !== wait.until)
           note({ type: 'run-waiting', until: wait.until, reason: wait.reason });
       }
-      await bell.rung(
+      await wakeup.wait(
         Math.min(
           (wait?.until ?? Infinity) - Date.now(),
           othersAtWork && foreign.length > 0 ? LIVENESS_MS : LONGEST_NAP_MS,
@@ -96,9 +96,9 @@ export async function supervise(workspace: Workspace): Promise<View> {
   }
   ending.abort();
   try {
-    return await windUp(workspace, reason ?? '', underWay);
+    return await endRun(workspace, reason ?? '', underWay);
   } finally {
-    bell.close();
+    wakeup.close();
     await letSleep();
   }
 }
@@ -115,20 +115,20 @@ function isAtWork(state: State, history: History, run: Run): boolean {
   );
 }
 
-async function hostInTmux({ repo, root }: Desk, note: (event: EventBody) => void): Promise<void> {
+async function hostInTmux({ repo, root }: RepoJobView, note: (event: EventBody) => void): Promise<void> {
   const { program, args } = brigadeCommand(['watch', '--in', root], root);
   await openTmux(repo, [program, ...args]);
   note({ type: 'run-noted', text: `Its workers are in tmux: ${attachLine(repo)}` });
 }
 
 /** Ends the run's workers, saves the report, and commits the record. */
-async function windUp(
+async function endRun(
   workspace: Workspace,
   reason: string,
-  underWay: Map<Move, Promise<void>>,
-): Promise<View> {
+  underWay: Map<ScheduledStep, Promise<void>>,
+): Promise<JobView> {
   const endWorkers = async (): Promise<void> => {
-    const open = [...deskAt(workspace).history.sessions.values()].filter(
+    const open = [...loadRepoJob(workspace).history.sessions.values()].filter(
       ({ unattended, endedAt }) => unattended && endedAt === null,
     );
     for (const { task } of open) await stop(workspace, task, POLICIES.ended.says, 'ended');
@@ -139,21 +139,21 @@ async function windUp(
     await Promise.race([Promise.all(underWay.values()), delay(250)]);
   } while (underWay.size > 0);
   await endWorkers();
-  const desk = await exclusive(workspace, (mended) => mended);
+  const view = await withJobLock(workspace, (mended) => mended);
   const end: EventBody = { type: 'run-ended', reason, at: Date.now() };
   try {
     // The claim is held until the commit is made, so the report is of the job as it will then stand.
-    const ended = look(workspace, [end]).state;
-    publish(desk, { [REPORT]: reportOf(ended), [`${RECORD}/decisions.md`]: decisionsPage(ended) });
-    if (ended.kind !== 'none' && !branchSwitched(desk))
+    const ended = loadJob(workspace, [end]).state;
+    writeRedacted(view, { [REPORT]: reportOf(ended), [`${JOB_DIR}/decisions.md`]: decisionsPage(ended) });
+    if (ended.kind !== 'none' && !branchSwitched(view))
       await commitRecord(workspace, 'Record the unattended run');
   } catch (error) {
-    appendEvents(desk.repo.state, ANY_JOB, {
+    appendEvents(view.repo.state, ANY_JOB, {
       type: 'run-noted',
       text: `Its record is not committed: ${oneLine(messageOf(error), 400)}`,
       lasts: true,
     });
   }
-  record(desk, end);
-  return look(workspace);
+  journal(view, end);
+  return loadJob(workspace);
 }

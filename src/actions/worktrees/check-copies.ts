@@ -1,22 +1,22 @@
 // The two kinds of copy that checks run in, away from the user's files.
 import { join } from 'node:path';
 import { isLockFile } from '../../guards/lock-files';
-import type { CheckRun, Proc } from '../../model/events';
-import { switchCopy, withCopy } from '../../io/git/temporary-worktrees';
-import { remove } from '../../io/files';
 import { copyFiles } from '../../io/copy-files';
-import { statOf } from '../../io/paths';
+import { remove } from '../../io/files';
+import { switchCopy, withCopy } from '../../io/git/temporary-worktrees';
 import { fromTop, pathsBetween, toTop } from '../../io/git/trees';
-import type { Repository, Tree } from '../../io/workspace';
 import { commitOfTree, widenSparse } from '../../io/git/worktrees';
-import { installedUndeclared, madeByJob } from '../changes/job-diff';
-import { findLocalFiles, giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './untracked-files';
+import { statOf } from '../../io/paths';
+import type { Repository, Tree } from '../../io/workspace';
+import type { CheckRun, Proc } from '../../model/events';
+import type { RepoJobView } from '../base/job-view';
+import type { RunLocation, Runner } from '../base/run-command';
 import { snapshotOf } from '../base/task-folder';
-import type { Runner, Where } from '../base/run-command';
-import { furnish } from './install-dependencies';
-import type { Desk } from '../base/job-view';
+import { installedUndeclared, madeByJob } from '../changes/job-diff';
+import { installInWorktree } from './install-dependencies';
+import { findLocalFiles, giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './untracked-files';
 
-const runIn = (tree: Tree, runner: Runner, noteStart: (proc: Proc) => void): Where => ({
+const runIn = (tree: Tree, runner: Runner, noteStart: (proc: Proc) => void): RunLocation => ({
   ...runner,
   tree,
   onStart(proc) {
@@ -27,26 +27,26 @@ const runIn = (tree: Tree, runner: Runner, noteStart: (proc: Proc) => void): Whe
 
 export interface ScratchCopy {
   /** Switches its files to another tree, and says where to run. */
-  holding: (tree: string) => Promise<Where>;
+  holding: (tree: string) => Promise<RunLocation>;
 }
 
 /** A twin of the folder in which `tree` lies now, with all its local files, for experiments. No setup runs. */
 export async function withScratchCopy<T>(
-  desk: Desk,
-  source: Where,
+  view: RepoJobView,
+  source: RunLocation,
   tree: string,
   use: (copy: ScratchCopy) => Promise<T>,
 ): Promise<T> {
   const from = source.tree.top;
-  const local = await findLocalFiles(desk, from, tree, { all: true });
-  return withCopy(desk.repo, await commitOfTree(desk.repo, tree), async (copy, noteStart) => {
+  const local = await findLocalFiles(view, from, tree, { all: true });
+  return withCopy(view.repo, await commitOfTree(view.repo, tree), async (copy, noteStart) => {
     await givePlainFiles(local, copy.top);
     await giveModules(local, copy.top, false);
     await shareVenvs(local, copy.top);
     return use({
       async holding(other) {
         await switchCopy(copy, other);
-        await widenSparse(desk.repo.top, copy.top);
+        await widenSparse(view.repo.top, copy.top);
         return { ...runIn(copy, source, noteStart), borrowsFrom: from };
       },
     });
@@ -54,7 +54,7 @@ export async function withScratchCopy<T>(
 }
 
 export interface FreshCheckout {
-  where: Where;
+  where: RunLocation;
   setup: CheckRun | null;
   /** The lock files that setup had to change. */
   staleLocks: string[];
@@ -68,18 +68,18 @@ export interface FreshCheckout {
  * A setup that failed before the job is not run, unless `triesSetup` says so.
  */
 export async function withFreshCheckout<T>(
-  desk: Desk,
+  view: RepoJobView,
   runner: Runner,
   target: { tree: string; commit?: string; triesSetup?: boolean },
   use: (checkout: FreshCheckout) => Promise<T>,
 ): Promise<T> {
-  const { repo } = desk;
-  const [now, isJobs] = await Promise.all([snapshotOf(desk, repo), madeByJob(desk)]);
+  const { repo } = view;
+  const [now, isJobs] = await Promise.all([snapshotOf(view, repo), madeByJob(view)]);
   const visible = [...(await pathsBetween(repo, target.tree, now.tree)), ...Object.keys(now.unseen)];
-  const local = await findLocalFiles(desk, repo.top, target.tree, {
+  const local = await findLocalFiles(view, repo.top, target.tree, {
     visible: new Set(visible.map((path) => toTop(repo, path))),
     isWithheld: (path, stat) => isJobs(fromTop(repo, path), Math.max(stat.mtimeMs, stat.birthtimeMs)),
-    isNewPackage: await installedUndeclared(desk),
+    isNewPackage: await installedUndeclared(view),
   });
   const withheld = local.files.filter((path) => {
     const stat = statOf(join(repo.top, path));
@@ -88,8 +88,13 @@ export async function withFreshCheckout<T>(
   return withCopy(repo, target.commit ?? (await commitOfTree(repo, target.tree)), async (tree, noteStart) => {
     const where = runIn(tree, runner, noteStart);
     await copyFiles(localBefore(repo), tree.top, withheld);
-    const setup = await furnish(desk, where, local, target.triesSetup ?? !desk.history.baseline?.setupFails);
-    const changed = await pathsBetween(repo, target.tree, (await snapshotOf(desk, tree)).tree);
+    const setup = await installInWorktree(
+      view,
+      where,
+      local,
+      target.triesSetup ?? !view.history.baseline?.setupFails,
+    );
+    const changed = await pathsBetween(repo, target.tree, (await snapshotOf(view, tree)).tree);
     return use({ where, setup, local, withheld, staleLocks: changed.filter(isLockFile) });
   });
 }
@@ -101,11 +106,11 @@ const [MOST_SAVED_FILES, MOST_SAVED_BYTES] = [200, 5 * 1024 ** 2];
  * Saves the user's small ignored files, such as `.env` or a test database. If the job writes to one, a fresh
  * checkout gets it as it was before. Those nearest the top come first, since build output lies deeper.
  */
-export async function saveLocalFiles(desk: Desk): Promise<void> {
-  const { repo } = desk;
+export async function saveLocalFiles(view: RepoJobView): Promise<void> {
+  const { repo } = view;
   forgetLocalFiles(repo);
-  const [now, isJobs] = await Promise.all([snapshotOf(desk, repo), madeByJob(desk)]);
-  const { files } = await findLocalFiles(desk, repo.top, now.tree);
+  const [now, isJobs] = await Promise.all([snapshotOf(view, repo), madeByJob(view)]);
+  const { files } = await findLocalFiles(view, repo.top, now.tree);
   const wanted = files.filter((path) => {
     const stat = statOf(join(repo.top, path));
     return stat && stat.size <= MOST_SAVED_BYTES && !isJobs(fromTop(repo, path), stat.mtimeMs);

@@ -2,39 +2,39 @@
 import { basename, dirname, join } from 'node:path';
 import { passed } from '../../guards/check-failures';
 import { isLockFile } from '../../guards/lock-files';
-import type { CheckRun } from '../../model/events';
 import { readText, writeText } from '../../io/files';
-import { withMutex } from '../../io/store/mutex';
 import { divertGitConfig } from '../../io/git/shared-paths';
 import { pathsBetween } from '../../io/git/trees';
-import { giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './untracked-files';
-import { folderOf, snapshotOf } from '../base/task-folder';
+import { withMutex } from '../../io/store/mutex';
+import type { CheckRun } from '../../model/events';
+import type { RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
-import { runCommand, type Runner, type Where } from '../base/run-command';
-import type { Desk } from '../base/job-view';
+import { runCommand, type RunLocation, type Runner } from '../base/run-command';
+import { folderOf, snapshotOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
+import { giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './untracked-files';
 
 /** Null where the project needs none. */
-export async function runSetup(desk: Desk, where: Where): Promise<CheckRun | null> {
-  const command = setupCommand(desk, folderOf(where.tree));
+export async function runSetup(view: RepoJobView, where: RunLocation): Promise<CheckRun | null> {
+  const command = setupCommand(view, folderOf(where.tree));
   if (!command) return null;
-  if (where.tree.top !== desk.repo.top) {
-    const env = divertGitConfig(desk.repo, dirname(where.tree.top));
-    const run = await runCommand(desk, command, { ...where, env });
-    keepPackageName(desk, where);
+  if (where.tree.top !== view.repo.top) {
+    const env = divertGitConfig(view.repo, dirname(where.tree.top));
+    const run = await runCommand(view, command, { ...where, env });
+    keepPackageName(view, where);
     return run;
   }
-  return withMutex(desk.repo.state, 'setup', async () => {
-    const before = await snapshotOf(desk, desk.repo);
-    const run = await runCommand(desk, command, where);
-    const changed = await pathsBetween(desk.repo, before.tree, (await snapshotOf(desk, desk.repo)).tree);
-    noteSaved(desk, changed.filter(isLockFile));
+  return withMutex(view.repo.state, 'setup', async () => {
+    const before = await snapshotOf(view, view.repo);
+    const run = await runCommand(view, command, where);
+    const changed = await pathsBetween(view.repo, before.tree, (await snapshotOf(view, view.repo)).tree);
+    noteSaved(view, changed.filter(isLockFile));
     return run;
   });
 }
 
 /** Where package.json has no name, npm writes the name of the folder into the lock file. */
-function keepPackageName({ repo }: Desk, { tree }: Where): void {
+function keepPackageName({ repo }: RepoJobView, { tree }: RunLocation): void {
   const file = join(tree.top, 'package-lock.json');
   const [wrong, right] = [tree, repo].map(({ top }) => `"name": ${JSON.stringify(basename(top))}`) as [
     string,
@@ -50,30 +50,30 @@ function keepPackageName({ repo }: Desk, { tree }: Where): void {
 
 /** Brings the checkout's dependencies and lock files up to date with what has landed there or was undone. */
 export function setUpCheckout(
-  desk: Desk,
+  view: RepoJobView,
   task: string,
   runner: Partial<Runner> = {},
 ): Promise<CheckRun | null> {
-  return runSetup(desk, {
+  return runSetup(view, {
     task,
-    timeoutSeconds: desk.config.checkTimeoutSeconds,
+    timeoutSeconds: view.config.checkTimeoutSeconds,
     ...runner,
-    tree: desk.repo,
+    tree: view.repo,
   });
 }
 
 /** Makes a new worktree behave like the checkout. Without setup, it gets the checkout's installed dependencies. */
-export async function furnish(
-  desk: Desk,
-  where: Where,
+export async function installInWorktree(
+  view: RepoJobView,
+  where: RunLocation,
   local: LocalFiles,
   withSetup: boolean,
 ): Promise<CheckRun | null> {
   const { top } = where.tree;
   await givePlainFiles(local, top);
   // The user's own setup command may expect to start from nothing.
-  if (desk.config.setup === undefined) await giveModules(local, top, true);
-  const run = withSetup ? await runSetup(desk, where) : null;
+  if (view.config.setup === undefined) await giveModules(local, top, true);
+  const run = withSetup ? await runSetup(view, where) : null;
   await giveModules(local, top, run !== null && passed(run));
   await shareVenvs(local, top);
   return run;

@@ -1,21 +1,21 @@
-import { onlyAddsLines } from '../../guards/tool-output';
 import { isSharedNotes, judgeWrite, ownedBy } from '../../guards/file-writes';
-import type { EventBody } from '../../model/events';
-import type { Ticket } from '../../model/ticket';
-import { listed } from '../../model/display/format';
-import { exists } from '../../io/files';
-import { keep } from '../../io/git/retain-trees';
-import { appendEvents } from '../../io/store/journal';
+import { onlyAddsLines } from '../../guards/tool-output';
 import { copyFiles } from '../../io/copy-files';
-import { post, sessionFolder } from '../../io/store/session-files';
+import { exists } from '../../io/files';
+import { retainTrees } from '../../io/git/retain-trees';
 import { type SubagentWorktree, subagentWorktreeAt } from '../../io/git/subagent-worktrees';
 import { graft, mergeLines, pathsBetween, readFromTree, toTop } from '../../io/git/trees';
-import { applyChange } from '../changes/land';
+import { appendEvents } from '../../io/store/journal';
+import { queueMessage, sessionFolder } from '../../io/store/session-files';
+import { listed } from '../../model/display/format';
+import type { EventBody } from '../../model/events';
+import type { Ticket } from '../../model/ticket';
+import { type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
+import { unsnapshottedWork } from '../changes/ignored-work';
+import { applyChange } from '../changes/land';
 import { Conflict, replaceFiles } from '../changes/replace-files';
 import { saveSubagentWorktree } from './subagent-worktree';
-import { unsnapshottedWork } from '../changes/ignored-work';
-import { type Desk, historyOf } from '../base/job-view';
 
 const MOST_LISTED = 20;
 
@@ -29,16 +29,16 @@ interface Changes {
 }
 
 /** Brings the work of a subagent that has stopped in `cwd` into the folder it came from, and tells the session. */
-export async function mergeSubagentWork(desk: Desk, ticket: Ticket, cwd: string): Promise<void> {
+export async function mergeSubagentWork(view: RepoJobView, ticket: Ticket, cwd: string): Promise<void> {
   const { session, state, job } = ticket;
   const worktree = subagentWorktreeAt(state, cwd);
   if (worktree?.session !== session || !exists(worktree.top)) return;
-  const { tree } = await snapshotOf(desk, { top: worktree.top, prefix: desk.repo.prefix }, ticket.owns);
-  await keep(desk.repo, tree);
-  const changes = await sortChanges(desk, ticket, worktree.base, tree);
+  const { tree } = await snapshotOf(view, { top: worktree.top, prefix: view.repo.prefix }, ticket.owns);
+  await retainTrees(view.repo, tree);
+  const changes = await sortChanges(view, ticket, worktree.base, tree);
   const words: string[] = [];
   try {
-    await merge(desk, ticket, worktree, tree, changes);
+    await merge(view, ticket, worktree, tree, changes);
     const merged = listed([...changes.own, ...changes.notes], MOST_LISTED);
     if (merged)
       words.push(`A subagent's changes to ${merged} are now in your folder. Leave its worktree alone.`);
@@ -59,7 +59,7 @@ export async function mergeSubagentWork(desk: Desk, ticket: Ticket, cwd: string)
     path: refusalOf(ticket, path)?.path,
   }));
   appendEvents(state, job, ...refusals);
-  if (words.length > 0) post(sessionFolder(state, session), `Brigade: ${words.join(' ')}`);
+  if (words.length > 0) queueMessage(sessionFolder(state, session), `Brigade: ${words.join(' ')}`);
 }
 
 /** Even where the guard only warns: what Brigade itself writes would never show as a stray. */
@@ -68,7 +68,12 @@ function refusalOf(ticket: Ticket, path: string): ReturnType<typeof judgeWrite> 
   return judgeWrite(strict, { place: 'project', path }, '', () => false);
 }
 
-async function sortChanges({ repo }: Desk, ticket: Ticket, base: string, now: string): Promise<Changes> {
+async function sortChanges(
+  { repo }: RepoJobView,
+  ticket: Ticket,
+  base: string,
+  now: string,
+): Promise<Changes> {
   const changes: Changes = { own: [], notes: [], refused: [] };
   const kindOf = async (path: string): Promise<keyof Changes> => {
     if (refusalOf(ticket, path)) return 'refused';
@@ -82,32 +87,32 @@ async function sortChanges({ repo }: Desk, ticket: Ticket, base: string, now: st
 }
 
 async function merge(
-  desk: Desk,
+  view: RepoJobView,
   { owns, state, task }: Ticket,
   worktree: SubagentWorktree,
   now: string,
   { own, notes }: Changes,
 ): Promise<void> {
-  const { repo } = desk;
+  const { repo } = view;
   const { base } = worktree;
   const from = { top: worktree.top, prefix: repo.prefix };
   const into = { top: worktree.parent, prefix: repo.prefix };
   const baseWith = (paths: string[]): Promise<string> =>
     graft(repo, base, now, (path) => paths.includes(path));
   if (own.length + notes.length > 0) {
-    await replaceFiles(desk, into, owns, async (ours) => {
-      let { tree } = await applyChange(desk, { before: base, after: await baseWith(own) }, ours);
+    await replaceFiles(view, into, owns, async (ours) => {
+      let { tree } = await applyChange(view, { before: base, after: await baseWith(own) }, ours);
       for (const path of notes) tree = await mergeLines(repo, path, { base, ours: tree, theirs: now });
       return { after: tree, then: [] };
     });
     // The subagent may be resumed. Then only what is new is merged.
     const merged = await baseWith([...own, ...notes]);
-    await keep(repo, merged);
+    await retainTrees(repo, merged);
     saveSubagentWorktree(state, { ...worktree, base: merged });
   }
-  const { pin } = historyOf(desk, task);
+  const { pin } = taskHistory(view, task);
   const ignored = pin
-    ? await unsnapshottedWork(desk, task, pin, now, { tree: from, since: worktree.preparedAt })
+    ? await unsnapshottedWork(view, task, pin, now, { tree: from, since: worktree.preparedAt })
     : [];
   await copyFiles(
     from.top,

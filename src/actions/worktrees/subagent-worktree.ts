@@ -1,22 +1,22 @@
 // A subagent with `isolation: "worktree"`. Claude Code will not let it work in the session's own folder, so
 // Brigade makes the worktree, merges the work back when the subagent stops, and removes the worktree.
 import { randomUUID } from 'node:crypto';
-import type { Ticket } from '../../model/ticket';
 import { exists, remove, writeText } from '../../io/files';
-import { keep, keepForGood } from '../../io/git/retain-trees';
-import { isAlive } from '../../io/process/process-identity';
+import { retainForGood, retainTrees } from '../../io/git/retain-trees';
 import {
   type SubagentWorktree,
   subagentWorktreeAt,
   subagentWorktreeFile,
   subagentWorktrees,
 } from '../../io/git/subagent-worktrees';
-import type { Workspace } from '../../io/workspace';
 import { worktreePath } from '../../io/git/worktree-location';
 import { removeWorktree } from '../../io/git/worktrees';
+import { isAlive } from '../../io/process/process-identity';
+import type { Workspace } from '../../io/workspace';
+import type { Ticket } from '../../model/ticket';
 import type { SessionHistory } from '../../state/history/session-history';
+import { loadRepoJob } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
-import { deskAt } from '../base/job-view';
 import { makeWorktree } from './task-worktree';
 
 export function saveSubagentWorktree(state: string, worktree: SubagentWorktree): void {
@@ -29,21 +29,21 @@ export async function addSubagentWorktree(
   ticket: Ticket,
   cwd: string,
 ): Promise<string> {
-  const desk = deskAt(workspace);
-  const { repo } = desk;
+  const view = loadRepoJob(workspace);
+  const { repo } = view;
   const { session, task, owns, config } = ticket;
   const parent = subagentWorktreeAt(repo.state, cwd)?.top ?? ticket.top;
   const top = worktreePath(repo, `subagent-${randomUUID().slice(0, 8)}`);
-  const { tree } = await snapshotOf(desk, { top: parent, prefix: repo.prefix }, owns);
+  const { tree } = await snapshotOf(view, { top: parent, prefix: repo.prefix }, owns);
   // Listed first, so that it is removed even if this process is killed.
   saveSubagentWorktree(repo.state, { session, top, parent, base: tree, preparedAt: 0 });
 
   const copy = { top, prefix: repo.prefix };
   const where = { tree: copy, task, timeoutSeconds: config.checkTimeoutSeconds };
   // If setup fails, the subagent may still do without it.
-  await makeWorktree(desk, where, { top: parent, prefix: repo.prefix }, tree);
-  const base = (await snapshotOf(desk, copy, owns)).tree;
-  await keep(repo, base);
+  await makeWorktree(view, where, { top: parent, prefix: repo.prefix }, tree);
+  const base = (await snapshotOf(view, copy, owns)).tree;
+  await retainTrees(repo, base);
   saveSubagentWorktree(repo.state, { session, top, parent, base, preparedAt: Date.now() });
   return top;
 }
@@ -55,14 +55,14 @@ export async function addSubagentWorktree(
 export async function dropSubagentWorktrees(workspace: Workspace, ending?: string): Promise<void> {
   const worktrees = workspace.repo ? subagentWorktrees(workspace.repo.state) : [];
   if (worktrees.length === 0) return;
-  const desk = deskAt(workspace);
-  const { repo, history } = desk;
+  const view = loadRepoJob(workspace);
+  const { repo, history } = view;
   for (const { session, top, base, preparedAt } of worktrees) {
     if (session !== ending && !isOver(history.sessions.get(session))) continue;
     // A subagent that was killed, or whose work did not merge, has left that work nowhere else.
     const last =
-      preparedAt && exists(`${top}/.git`) ? await snapshotOf(desk, { top, prefix: repo.prefix }) : null;
-    if (last && last.tree !== base) await keepForGood(repo, last.tree);
+      preparedAt && exists(`${top}/.git`) ? await snapshotOf(view, { top, prefix: repo.prefix }) : null;
+    if (last && last.tree !== base) await retainForGood(repo, last.tree);
     await removeWorktree(repo, top);
     remove(subagentWorktreeFile(repo.state, top));
   }
@@ -70,5 +70,5 @@ export async function dropSubagentWorktrees(workspace: Workspace, ending?: strin
 
 function isOver(session: SessionHistory | undefined): boolean {
   if (!session || session.endedAt !== null || !isAlive(session.proc)) return true;
-  return !session.unsettled && (session.unattended || session.outcome === 'passed');
+  return !session.awaitsResult && (session.unattended || session.outcome === 'passed');
 }

@@ -2,21 +2,21 @@
 import { join, posix } from 'node:path';
 import { packageLockFor } from '../../guards/project/setup';
 import { isCache, isFixtureModule, toolOutput } from '../../guards/tool-output';
-import { inRecord } from '../../model/job';
-import { exists } from '../../io/files';
 import {
   copyFiles,
+  type FileStats,
   includedFiles,
   linkFolder,
   localEntries,
-  type Stats,
   walkFiles,
 } from '../../io/copy-files';
-import { slashed, statOf } from '../../io/paths';
+import { exists } from '../../io/files';
 import { sitePackagesIn } from '../../io/git/shared-paths';
 import { fromTop } from '../../io/git/trees';
+import { slashed, statOf } from '../../io/paths';
+import { inRecord } from '../../model/job';
+import type { RepoJobView } from '../base/job-view';
 import { projectFilesAt } from '../base/project-files';
-import type { Desk } from '../base/job-view';
 
 /** An ignored file or folder that is larger than this is not copied, unless `.worktreeinclude` names it. */
 const MOST_BYTES = 500 * 1024 ** 2;
@@ -36,14 +36,14 @@ export interface LocalFiles {
   lacking: string[];
   /** `from` is a worktree of Brigade's, not the user's checkout. */
   isDisposable: boolean;
-  isWithheld: (path: string, stat: Stats) => boolean;
+  isWithheld: (path: string, stat: FileStats) => boolean;
   /** Whether a Python package that was installed at this time is kept from the copy. */
   isNewPackage: (installedAt: number) => boolean;
 }
 
 /** What lies in `from` and is not in `tree`. A project with a `.worktreeinclude` gives only the ignored files named there. */
 export async function findLocalFiles(
-  desk: Desk,
+  view: RepoJobView,
   from: string,
   tree: string,
   options: Partial<Pick<LocalFiles, 'isWithheld' | 'isNewPackage'>> & {
@@ -54,7 +54,7 @@ export async function findLocalFiles(
   const { isWithheld = () => false, isNewPackage = () => false, visible, all } = options;
   const { list } = projectFilesAt(from);
   const isOutput = toolOutput(list);
-  const included = all ? null : await includedFiles(from, desk.repo.prefix);
+  const included = all ? null : await includedFiles(from, view.repo.prefix);
   const named = new Set(included);
   const local: LocalFiles = {
     from,
@@ -63,13 +63,13 @@ export async function findLocalFiles(
     venvs: [],
     copied: [],
     lacking: [],
-    isDisposable: from !== desk.repo.top,
+    isDisposable: from !== view.repo.top,
     isWithheld,
     isNewPackage,
   };
   const enters = (folder: string): boolean => {
     const names = list(folder);
-    if (inRecord(fromTop(desk.repo, folder))) return false;
+    if (inRecord(fromTop(view.repo, folder))) return false;
     if (posix.basename(folder) === 'node_modules' && !isFixtureModule(folder)) local.modules.push(folder);
     else if (names.includes('pyvenv.cfg')) local.venvs.push(folder);
     else if (
@@ -80,8 +80,8 @@ export async function findLocalFiles(
     else if (!isCache(folder) && names.length > 0) local.lacking.push(`${folder}/`);
     return false;
   };
-  const isWanted = (path: string, stat: Stats): boolean =>
-    !inRecord(fromTop(desk.repo, path)) &&
+  const isWanted = (path: string, stat: FileStats): boolean =>
+    !inRecord(fromTop(view.repo, path)) &&
     (stat.isSymbolicLink() || isFixtureModule(path) || !isCache(path)) &&
     (!included || posix.basename(path) === 'CLAUDE.local.md' || visible?.has(path) === true);
 
@@ -90,7 +90,7 @@ export async function findLocalFiles(
     let [bytes, leftOut] = [0, false];
     for (const { path, stat } of walkFiles(from, entry, enters)) {
       if (!isWanted(path, stat))
-        leftOut ||= !named.has(path) && !isCache(path) && !inRecord(fromTop(desk.repo, path));
+        leftOut ||= !named.has(path) && !isCache(path) && !inRecord(fromTop(view.repo, path));
       else files.push(path);
       bytes += isWanted(path, stat) ? stat.size : 0;
       if (bytes > MOST_BYTES || files.length > MOST_FILES) break;

@@ -1,6 +1,6 @@
 import { oneLine } from '../../model/display/format';
-import { type BackgroundPayload, type BackgroundTask, backgroundTasksIn } from './background-tasks';
 import type { ApiError } from './api-failures';
+import { type BackgroundPayload, type BackgroundTask, backgroundTasksIn } from './background-tasks';
 
 export interface ToolUse {
   call: string;
@@ -20,7 +20,7 @@ export interface ToolUse {
 }
 
 /** What a hook call means to Brigade. */
-export type Signal = { chat: string; cwd: string; transcript: string; event: string } & (
+export type HookEvent = { chat: string; cwd: string; transcript: string; name: string } & (
   | { kind: 'start' }
   | { kind: 'prompt'; text: string }
   | { kind: 'before-tool'; use: ToolUse }
@@ -36,7 +36,7 @@ export type Signal = { chat: string; cwd: string; transcript: string; event: str
   | { kind: 'other' }
 );
 
-export type Stop = Extract<Signal, { kind: 'stop' }>;
+export type Stop = Extract<HookEvent, { kind: 'stop' }>;
 
 /** What Brigade answers. `tell` reaches the model, `notice` the person. */
 export type Reply =
@@ -68,12 +68,12 @@ interface Payload extends BackgroundPayload {
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 
-export function readSignal(json: string): Signal {
+export function readHookEvent(json: string): HookEvent {
   const payload = JSON.parse(json) as Payload;
-  const event = payload.hook_event_name;
-  const common = { event, chat: payload.session_id, cwd: payload.cwd, transcript: payload.transcript_path };
+  const name = payload.hook_event_name;
+  const common = { name, chat: payload.session_id, cwd: payload.cwd, transcript: payload.transcript_path };
   const message = payload.last_assistant_message ?? '';
-  switch (event) {
+  switch (name) {
     case 'SessionStart':
       return { ...common, kind: 'start' };
     case 'UserPromptSubmit':
@@ -131,9 +131,9 @@ export function summaryOf(use: ToolUse, path: string | null): string {
   return oneLine(use.command ? `Run ${use.command}` : `${use.tool} ${path ?? use.file ?? ''}`);
 }
 
-export function writeReply(signal: Signal, reply: Reply): string {
+export function writeReply(event: HookEvent, reply: Reply): string {
   const specific = (fields: object): string =>
-    JSON.stringify({ hookSpecificOutput: { hookEventName: signal.event, ...fields } });
+    JSON.stringify({ hookSpecificOutput: { hookEventName: event.name, ...fields } });
   switch (reply.kind) {
     case 'none':
       return '';
@@ -156,7 +156,7 @@ export function writeReply(signal: Signal, reply: Reply): string {
         continue: false,
         stopReason: `Brigade: ${reply.text}`,
         // Ending the turn does not by itself keep the pending tool from running.
-        ...(signal.kind === 'before-tool' && JSON.parse(writeReply(signal, { ...reply, kind: 'refuse' }))),
+        ...(event.kind === 'before-tool' && JSON.parse(writeReply(event, { ...reply, kind: 'refuse' }))),
       });
   }
 }

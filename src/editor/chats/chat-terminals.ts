@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { bringUp } from '../../actions/session/spawn-session';
 import type { Launch } from '../../actions/session/open-session';
+import { spawnSession } from '../../actions/session/spawn-session';
 import { relayed } from '../../io/process/argv-file';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
@@ -8,7 +8,7 @@ import type { Project } from '../project';
 
 /** No shell reads the prompt or a path, and neither does the editor, which would fill in `${env:NAME}`. */
 export function openChat(project: Project, launch: Launch): Promise<void> {
-  return bringUp(project.view, launch, async () => {
+  return spawnSession(project.view, launch, async () => {
     const { program, args, cwd } = relayed(launch.command);
     const terminal = vscode.window.createTerminal({
       name: launch.title,

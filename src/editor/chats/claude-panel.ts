@@ -2,11 +2,11 @@ import * as vscode from 'vscode';
 import { HOOKS_CONSENT, hooksInstalled, installHooks } from '../../actions/setup/hooks-plugin';
 import { OFFICIAL_EXTENSION, panelLink } from '../../agents/claude/plugin';
 import { sentenceFor } from '../../agents/start-sentence';
+import { taskName } from '../../model/display/format';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
-import { taskName } from '../../model/display/format';
-import { setContext } from '../context-keys';
 import { agrees } from '../commands/dialogs';
+import { setContext } from '../context-keys';
 import { setting } from '../settings';
 
 export async function offerHooks(): Promise<string | undefined> {

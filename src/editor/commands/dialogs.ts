@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { setupCommand } from '../../actions/base/project-files';
+import { taskName } from '../../model/display/format';
 import type { PieceChange } from '../../model/job';
 import { EFFORTS, MODELS } from '../../model/models';
 import type { Task } from '../../model/state';
-import { taskName } from '../../model/display/format';
 import { asLabel } from '../plain-text';
 import type { Project } from '../project';
 

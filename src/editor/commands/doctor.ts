@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { examine, isReady } from '../../actions/setup/doctor';
+import { diagnose, isReady } from '../../actions/setup/doctor';
 import type { Finding } from '../../model/run';
 import { log } from '../log';
 import { asLabel } from '../plain-text';
@@ -16,7 +16,7 @@ const ICONS: Record<Finding['level'], string> = {
 export async function showDoctor(project: Project): Promise<void> {
   const findings = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Brigade Doctor' },
-    () => examine(project.view, setting('claudePath')),
+    () => diagnose(project.view, setting('claudePath')),
   );
   const items = findings.map(({ name, level, text, fix }) => {
     log.info(`${name}: ${level}. ${text} ${fix ?? ''}`);

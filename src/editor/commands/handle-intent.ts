@@ -1,30 +1,30 @@
 import * as vscode from 'vscode';
-import { changeTask } from '../../actions/task/change-task';
+import { findTask } from '../../actions/base/job-view';
+import { waveIn } from '../../actions/checks/check-wave';
 import { proposedMessage } from '../../actions/commit/commit-facts';
-import type { How } from '../../actions/session/open-session';
 import { JobExists, type JobRequest, newJob } from '../../actions/job/new-job';
 import { perform, type Performed } from '../../actions/perform';
+import type { LaunchOptions } from '../../actions/session/open-session';
+import { changeTask } from '../../actions/task/change-task';
 import { busyWorkers, CheckoutBusy } from '../../actions/task/start';
-import { taskIn } from '../../actions/base/job-view';
-import { waveIn } from '../../actions/checks/check-wave';
+import { listed, oneLine, taskName } from '../../model/display/format';
+import { waveName } from '../../model/display/status-style';
 import type { Intent } from '../../model/intent';
 import type { PieceChange } from '../../model/job';
-import { waveName } from '../../model/display/status-style';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
-import { listed, oneLine, taskName } from '../../model/display/format';
 import { isFinished } from '../../scheduler/next-steps';
 import { openChat, showChat } from '../chats/chat-terminals';
-import { finishInEditor } from './finish';
-import { log, report } from '../log';
-import { type Pages, UNTRUSTED } from '../pages/pages';
 import { openInPanel } from '../chats/claude-panel';
+import { log, showError } from '../log';
+import { type Pages, UNTRUSTED } from '../pages/pages';
+import { proposeRun } from '../pages/run-screen';
 import { asText } from '../plain-text';
 import type { Project } from '../project';
-import { agrees, agreesToWorktrees, askGoal, askList, askModel } from './dialogs';
 import { setting } from '../settings';
+import { agrees, agreesToWorktrees, askGoal, askList, askModel } from './dialogs';
+import { finishInEditor } from './finish';
 import { showChanges, showFile, showOutput, showStray } from './show-documents';
-import { proposeRun } from '../pages/run-screen';
 
 /** Every button, command and quick fix ends here. */
 export async function handleIntent(pages: Pages, project: Project, intent: Intent): Promise<void> {
@@ -36,9 +36,10 @@ export async function handleIntent(pages: Pages, project: Project, intent: Inten
     const done = await carryOut(pages, project, intent);
     project.refresh();
     if (typeof done === 'string') pages.say(project, done);
-    if (Array.isArray(done)) await Promise.all(done.map((launch) => openChat(project, launch).catch(report)));
+    if (Array.isArray(done))
+      await Promise.all(done.map((launch) => openChat(project, launch).catch(showError)));
   } catch (error) {
-    report(error);
+    showError(error);
   }
   project.refreshSoon();
 }
@@ -46,11 +47,11 @@ export async function handleIntent(pages: Pages, project: Project, intent: Inten
 async function carryOut(pages: Pages, project: Project, intent: Intent): Promise<Performed> {
   const { view } = project;
   const { verb, paths = [] } = intent;
-  const how: How = {
+  const options: LaunchOptions = {
     mode: 'chat',
     claude: setting('claudePath'),
   };
-  const task = (): Task => taskIn(view, intent.task ?? '');
+  const task = (): Task => findTask(view, intent.task ?? '');
   const change = (change: PieceChange | undefined): Promise<void> | undefined =>
     change && changeTask(view, task().id, change);
 
@@ -79,7 +80,7 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
         verb === 'answer' ? oneLine(task().note, 400) : `What is wrong at ${paths[0]}:${intent.line}?`;
       const text =
         intent.text ?? (await vscode.window.showInputBox({ prompt: asText(prompt), ignoreFocusOut: true }));
-      return text === undefined ? undefined : perform(view, { ...intent, verb, text }, how);
+      return text === undefined ? undefined : perform(view, { ...intent, verb, text }, options);
     }
     case 'hand-off':
       project.handingOff.add(task().id);
@@ -108,19 +109,19 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
       const title = `Commit message of ${taskName(task().id)}`;
       const subject = await vscode.window.showInputBox({ title, value, ignoreFocusOut: true });
       if (!subject?.trim()) return;
-      return perform(view, { verb: 'commit', task: task().id, text: [subject, ...body].join('\n') }, how);
+      return perform(view, { verb: 'commit', task: task().id, text: [subject, ...body].join('\n') }, options);
     }
     case 'new-job': {
       const goal = intent.text ?? (await askGoal(project));
-      return goal === undefined ? undefined : plan(pages, project, { goal }, how);
+      return goal === undefined ? undefined : plan(pages, project, { goal }, options);
     }
     case 'split':
-      return plan(pages, project, { goal: view.job.spec, split: true }, how);
+      return plan(pages, project, { goal: view.job.spec, split: true }, options);
     case 'start':
-      return perform(view, { ...intent, verb }, how).catch(async (error: unknown) => {
+      return perform(view, { ...intent, verb }, options).catch(async (error: unknown) => {
         if (!(error instanceof CheckoutBusy)) throw error;
         const agreed = await agreesToWorktrees(project, error.message, 'Start side by side');
-        return agreed ? perform(view, { ...intent, verb }, { ...how, isolate: true }) : undefined;
+        return agreed ? perform(view, { ...intent, verb }, { ...options, isolate: true }) : undefined;
       });
     case 'start-wave': {
       const ready = waveIn(view, intent.wave).pieces.filter(({ status }) => status === 'ready');
@@ -147,14 +148,19 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
     default:
       break;
   }
-  return perform(view, { ...intent, verb }, how);
+  return perform(view, { ...intent, verb }, options);
 }
 
-async function plan(pages: Pages, project: Project, request: JobRequest, how: How): Promise<Performed> {
-  const launch = await newJob(project.view, request, how).catch(async (error: unknown) => {
+async function plan(
+  pages: Pages,
+  project: Project,
+  request: JobRequest,
+  options: LaunchOptions,
+): Promise<Performed> {
+  const launch = await newJob(project.view, request, options).catch(async (error: unknown) => {
     if (!(error instanceof JobExists)) throw error;
     const agreed = await agrees('Archive the current job?', error.message, 'Archive and plan');
-    return agreed ? newJob(project.view, { ...request, archive: true }, how) : undefined;
+    return agreed ? newJob(project.view, { ...request, archive: true }, options) : undefined;
   });
   if (launch) pages.show('board', project, { preview: null, goTo: { at: Date.now(), tab: 'waves' } });
   return launch && [launch];

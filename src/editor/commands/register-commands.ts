@@ -3,19 +3,19 @@ import { hooksInstalled, removeHooks } from '../../actions/setup/hooks-plugin';
 import type { Intent, Verb } from '../../model/intent';
 import { Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
-import { offersIn } from '../../rules/palette-steps';
-import { STEP_COMMANDS } from './command-table';
-import { setContext } from '../context-keys';
-import { showDoctor } from './doctor';
-import { handleIntent } from './handle-intent';
-import { log, report } from '../log';
-import { Pages } from '../pages/pages';
+import { paletteSteps } from '../../rules/palette-steps';
 import { offerHooks } from '../chats/claude-panel';
+import { setContext } from '../context-keys';
+import { log, showError } from '../log';
+import { Pages } from '../pages/pages';
 import { asLabel } from '../plain-text';
 import { Project } from '../project';
 import { Projects } from '../projects';
-import { previewRoute } from './route-preview';
 import { changeSetting, setting } from '../settings';
+import { STEP_COMMANDS } from './command-table';
+import { showDoctor } from './doctor';
+import { handleIntent } from './handle-intent';
+import { previewRoute } from './route-preview';
 
 /** Runs an intent for a folder. Quick fixes, lenses and notifications use it; it is not in the palette. */
 const ACT = 'brigade.act';
@@ -33,7 +33,7 @@ export function register<A extends unknown[]>(
     try {
       await run(...given);
     } catch (error) {
-      report(error);
+      showError(error);
     }
   });
 }
@@ -82,7 +82,7 @@ export function registerCommands(projects: Projects, pages: Pages): vscode.Dispo
 
 function offerCommands(projects: Projects): void {
   const states = projects.all.map(({ view }) => view.state);
-  const verbs = new Set(states.flatMap(offersIn).map(({ step }) => step.verb));
+  const verbs = new Set(states.flatMap(paletteSteps).map(({ step }) => step.verb));
   for (const [name, command] of Object.entries(STEP_COMMANDS))
     setContext(
       `can.${name}`,
@@ -103,7 +103,7 @@ async function takeStep(
 ): Promise<void> {
   for (const project of projects.all) project.refresh();
   const items = projects.all.flatMap((project) => {
-    const offers = offersIn(project.view.state).filter(({ step }) => verbs.includes(step.verb));
+    const offers = paletteSteps(project.view.state).filter(({ step }) => verbs.includes(step.verb));
     return offers
       .filter(({ step }, at) => step.verb !== 'next-wave' || at === 0)
       .map(({ step, about }) => ({

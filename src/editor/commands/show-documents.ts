@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { taskHistory } from '../../actions/base/job-view';
 import { diffOf, readStored } from '../../actions/task/task-diff';
-import { historyOf } from '../../actions/base/job-view';
 import { exists, readText } from '../../io/files';
-import { isInside } from '../../io/process/platform';
 import { realTarget } from '../../io/paths';
+import { isInside } from '../../io/process/platform';
+import { taskName, taskSubject } from '../../model/display/format';
 import type { CheckRun } from '../../model/events';
-import { blocks } from '../../model/queries';
+import { isBlockingFailure } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
-import { taskName, taskSubject } from '../../model/display/format';
 import type { Project } from '../project';
 import type { Projects } from '../projects';
 
@@ -48,13 +48,13 @@ export async function showFile(project: Project, path: string, line = 1): Promis
 }
 
 export async function showOutput(project: Project, name: string, runs: CheckRun[]): Promise<void> {
-  const run = runs.find(blocks) ?? runs.at(-1);
+  const run = runs.find(isBlockingFailure) ?? runs.at(-1);
   if (!run) throw new Refusal('No check has run yet.');
   await vscode.window.showTextDocument(storedUri(project, `${name} output.log`, { log: run.log }));
 }
 
 export async function showStray(project: Project, task: Task, path: string): Promise<void> {
-  const base = historyOf(project.view, task.id).pin?.base.tree;
+  const base = taskHistory(project.view, task.id).pin?.base.tree;
   if (!base) throw new Refusal(`${taskSubject(task.id)} has no strays.`);
   const file = project.uriOf(path, task.worktree);
   const now = exists(file.fsPath) ? file : storedUri(project, path, {});

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { examine } from '../../actions/setup/doctor';
+import { diagnose } from '../../actions/setup/doctor';
 import type { FromPage } from '../../model/protocol';
 import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
 import { handleIntent } from '../commands/handle-intent';
-import { type Page, Pages } from './pages';
 import { setting } from '../settings';
+import { type Page, Pages } from './pages';
 import { startProposedRun } from './run-screen';
 
 /** What a page asks for. */
@@ -27,7 +27,7 @@ export async function handleMessage(pages: Pages, page: Page, message: FromPage)
     case 'ready': {
       const needsDoctor =
         page.kind === 'board' && project.view.job.kind === 'none' && vscode.workspace.isTrusted;
-      if (needsDoctor) pages.push(page, { findings: await examine(project.view, setting('claudePath')) });
+      if (needsDoctor) pages.push(page, { findings: await diagnose(project.view, setting('claudePath')) });
     }
   }
 }

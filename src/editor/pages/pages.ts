@@ -7,13 +7,13 @@ import {
   type PageMemory,
   type ToPage,
 } from '../../model/protocol';
-import { isFinished, nextSteps } from '../../scheduler/next-steps';
 import { jobSteps } from '../../rules/palette-steps';
+import { isFinished, nextSteps } from '../../scheduler/next-steps';
 import { log } from '../log';
-import { html, type Kind } from './page-html';
 import { asText } from '../plain-text';
 import { Project } from '../project';
 import { Projects } from '../projects';
+import { html, type Kind } from './page-html';
 
 export const UNTRUSTED =
   'This workspace is not trusted, so Brigade only shows its files and runs nothing. Trust it (Workspaces: Manage Workspace Trust) to start pieces.';

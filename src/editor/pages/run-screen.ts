@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import { refuseDuringRun } from '../../actions/base/refusals';
 import { startRun } from '../../actions/unattended/control-run';
+import { preflight } from '../../actions/unattended/preflight';
 import type { RunRequest } from '../../actions/unattended/run-request';
-import { termsOfRun } from '../../actions/unattended/preflight';
 import { readDeadline } from '../../model/deadline';
 import type { RunForm } from '../../model/protocol';
 import { messageOf } from '../../model/refusal';
 import { type RunOptions, USUAL_RUN } from '../../model/run';
 import { log } from '../log';
-import { type Page, Pages } from './pages';
 import { Project } from '../project';
 import { setting } from '../settings';
+import { type Page, Pages } from './pages';
 
 function requestFor(goal: string, options: Partial<RunOptions> = {}): RunRequest {
   return {
@@ -23,7 +23,7 @@ function requestFor(goal: string, options: Partial<RunOptions> = {}): RunRequest
 export async function proposeRun(pages: Pages, project: Project, goal: string): Promise<void> {
   refuseDuringRun(project.view);
   const page = pages.show('board', project, { proposal: { goal, terms: null, error: null } });
-  const found = await termsOfRun(project.view, requestFor(goal)).then(
+  const found = await preflight(project.view, requestFor(goal)).then(
     (terms) => ({ terms, error: null }),
     (error: unknown) => ({ terms: null, error: messageOf(error) }),
   );

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { PLAN, RECORD } from '../../model/job';
-import { LOOKS } from '../../model/display/status-style';
+import { STATUS_STYLES } from '../../model/display/status-style';
+import { JOB_DIR, PLAN } from '../../model/job';
 import { tasksOf } from '../../model/queries';
 import { commandFor } from '../commands/register-commands';
 import { Projects } from '../projects';
@@ -19,7 +19,7 @@ export function showLenses(projects: Projects): vscode.Disposable {
     return tasksOf(state).flatMap((task) => {
       const line = path === PLAN ? rows.get(task.id) : path === task.prompt ? 0 : undefined;
       if (line === undefined) return [];
-      const { icon, words } = LOOKS[task.status];
+      const { icon, words } = STATUS_STYLES[task.status];
       const status = {
         command: 'brigade.reveal',
         title: `$(${icon}) ${words}`,
@@ -39,7 +39,7 @@ export function showLenses(projects: Projects): vscode.Disposable {
     changed,
     projects.onDidChange(() => changed.fire()),
     vscode.languages.registerCodeLensProvider(
-      { scheme: 'file', pattern: `**/${RECORD}/**/*.md` },
+      { scheme: 'file', pattern: `**/${JOB_DIR}/**/*.md` },
       { provideCodeLenses, onDidChangeCodeLenses: changed.event },
     ),
   );

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { allThatNeedsYou, tasksOf } from '../../model/queries';
-import { type News, newsBetween } from '../../text/notifications';
+import { type Notification, notificationsBetween } from '../../text/notifications';
 import { isInFront } from '../chats/chat-terminals';
 import { handleIntent } from '../commands/handle-intent';
 import { Pages } from '../pages/pages';
@@ -14,8 +14,8 @@ const MERGE_MS = 600;
 const [BOARD, SILENCE] = ['Open board', 'Silence'];
 
 /** Tells of what is new since the last look, and goes on with what this window began. */
-export function raiseNotices(projects: Projects, pages: Pages): vscode.Disposable {
-  const pending = new Map<Project, News[]>();
+export function showNotifications(projects: Projects, pages: Pages): vscode.Disposable {
+  const pending = new Map<Project, Notification[]>();
   const notify = async (project: Project): Promise<void> => {
     const { tasks } = allThatNeedsYou(project.view.state);
     // The person may have dealt with it meanwhile.
@@ -50,7 +50,7 @@ export function raiseNotices(projects: Projects, pages: Pages): vscode.Disposabl
       if (handedOff && project.handingOff.delete(id))
         setTimeout(() => void handleIntent(pages, project, { verb: 'resume', task: id }));
     }
-    const news = newsBetween(before, view.state).filter(({ step }) => {
+    const news = notificationsBetween(before, view.state).filter(({ step }) => {
       const review =
         step?.verb === 'show-verdict' ? before.reviews.find(({ task }) => task.id === step.task) : undefined;
       // Whoever watches a review in its chat is waiting for the panel itself.

@@ -1,13 +1,13 @@
 import { diffLines } from 'diff';
 import * as vscode from 'vscode';
+import { taskHistory } from '../../actions/base/job-view';
 import { readStored } from '../../actions/task/task-diff';
-import { historyOf } from '../../actions/base/job-view';
 import { readText } from '../../io/files';
+import { belongsTo, capitalised, taskName } from '../../model/display/format';
+import { grantStep, straySteps } from '../../model/display/shared-steps';
 import type { Step } from '../../model/intent';
 import { tasksOf } from '../../model/queries';
-import { grantStep, straySteps } from '../../model/display/shared-steps';
 import type { Task } from '../../model/state';
-import { belongsTo, capitalised, taskName } from '../../model/display/format';
 import { commandFor } from '../commands/register-commands';
 import type { Project } from '../project';
 import type { Projects } from '../projects';
@@ -97,7 +97,7 @@ export class Warnings implements vscode.Disposable, vscode.FileDecorationProvide
   }
 
   private async changedLines({ project, task, path, uri }: Warning): Promise<vscode.Range[]> {
-    const base = historyOf(project.view, task.id).pin?.base.tree;
+    const base = taskHistory(project.view, task.id).pin?.base.tree;
     const now = readText(uri.fsPath);
     if (!base || now === null || !vscode.workspace.isTrusted) return [];
     const key = `${base}:${path}`;

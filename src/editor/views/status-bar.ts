@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { ownedBy } from '../../guards/file-writes';
+import { listed, taskName } from '../../model/display/format';
 import { runWords } from '../../model/display/summary';
 import { allThatNeedsYou, doneAmong, piecesOf, tasksOf } from '../../model/queries';
 import { isLive } from '../../model/run';
 import { isBusy } from '../../model/state';
-import { listed, taskName } from '../../model/display/format';
 import type { Project } from '../project';
 import type { Projects } from '../projects';
 

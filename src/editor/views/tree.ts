@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { heading, LOOKS, type Tone, waveName } from '../../model/display/status-style';
+import { heading, STATUS_STYLES, type Tone, waveName } from '../../model/display/status-style';
 import { verdictOf } from '../../model/display/summary';
 import type { Tab } from '../../model/protocol';
 import { allThatNeedsYou, doneAmong, isUnfinished, wantsFix } from '../../model/queries';
@@ -77,7 +77,7 @@ function rowsOf(project: Project): Row[] {
   const taskRow = (task: Task, place = 0): Row => {
     const review = state.reviews.find((each) => each.task === task);
     const look =
-      review && wantsFix(review) && !review.fix && isDone(task.status) ? DEFECTS : LOOKS[task.status];
+      review && wantsFix(review) && !review.fix && isDone(task.status) ? DEFECTS : STATUS_STYLES[task.status];
     const words =
       review?.answer && isDone(task.status)
         ? verdictOf(review)
@@ -116,7 +116,7 @@ function rowsOf(project: Project): Row[] {
     id: 'waiting',
     label: 'Waiting on you',
     description: String(state.waiting.length),
-    look: LOOKS['needs-you'],
+    look: STATUS_STYLES['needs-you'],
     goTo: { tab: 'decisions' },
   };
   return [

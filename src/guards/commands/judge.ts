@@ -1,10 +1,10 @@
 import { oneLine } from '../../model/display/format';
 import { among, type Call, type CommandRules } from './call';
-import { callsIn } from './parse-calls';
 import { destroys } from './destructive';
 import { gitHarm } from './git';
 import { killsByName } from './kill';
 import { asksForHelp, optionsOf } from './options';
+import { callsIn } from './parse-calls';
 import { ships } from './ship';
 
 export type { CommandRules } from './call';

@@ -1,7 +1,7 @@
 // Tells a command that checks from one that rewrites files, never ends or ships.
 import { among, type Call, type CommandRules } from '../commands/call';
-import { callsIn } from '../commands/parse-calls';
 import { judgeCommand } from '../commands/judge';
+import { callsIn } from '../commands/parse-calls';
 import type { ProjectFiles } from './folders';
 import { scriptIn } from './package-json';
 

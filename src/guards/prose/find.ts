@@ -1,9 +1,9 @@
 import { CRUTCHES, ORDINARY } from './filler-words';
-import { entriesAt, type Lookup, lookupOf } from './word-tree';
 import { paragraphsOf } from './paragraphs';
 import { OPENERS, PHRASES } from './phrases';
 import { SHAPES } from './sentence-patterns';
 import { endsSentence, isMark, type Token, tokensOf } from './tokens';
+import { entriesAt, type Lookup, lookupOf } from './word-tree';
 
 export type Pass = 'crutch' | 'phrase' | 'opener' | 'structure';
 

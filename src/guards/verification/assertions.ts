@@ -1,6 +1,16 @@
 import { unformatted } from './changes';
-import { blockEnd, bracketEnd, indentAt, isWithin, lineStart, positionsOf, scanTo } from './source-text';
-import { type SourceText, type Span, statementEnd } from './source-text';
+import {
+  blockEnd,
+  bracketEnd,
+  indentAt,
+  isWithin,
+  lineStart,
+  positionsOf,
+  scanTo,
+  type SourceText,
+  type Span,
+  statementEnd,
+} from './source-text';
 
 export interface Assertion {
   at: number;

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { bringsDependencies } from '../lock-files';
 import { type ChangedFile, type CheckSetup, setupAt } from './changes';
-import { sourceText } from './source-text';
 import {
   isCheckName,
   isPackageJson,
@@ -11,6 +10,7 @@ import {
   runsInShell,
   type Step,
 } from './scripts';
+import { sourceText } from './source-text';
 
 /** A `checker` is a program that a check runs to judge the work. `config` says what tools run, and how. */
 export type Role = 'test' | 'checker' | 'config' | 'support' | 'docs' | 'source';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { matcher } from '../../model/path-patterns';
 import { oneLine } from '../../model/display/format';
+import { matcher } from '../../model/path-patterns';
 import { among } from '../commands/call';
 import {
   type ChangedFile,

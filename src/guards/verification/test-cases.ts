@@ -1,6 +1,14 @@
 import { type Assertion, assertionsIn, earlyExitsIn, tableRowsIn } from './assertions';
-import { blockEnd, bracketEnd, isWithin, lineStart, positionsOf, sourceText } from './source-text';
-import type { SourceText, Span } from './source-text';
+import {
+  blockEnd,
+  bracketEnd,
+  isWithin,
+  lineStart,
+  positionsOf,
+  sourceText,
+  type SourceText,
+  type Span,
+} from './source-text';
 
 /** One test, or, with no name, all of a file that is outside its tests. */
 export interface TestCase {

@@ -1,6 +1,6 @@
-import { git, resolveRevision, runGit } from './run-git';
-import { currentBranch } from './head';
 import type { Repository } from '../workspace';
+import { currentBranch } from './head';
+import { git, resolveRevision, runGit } from './run-git';
 
 export async function isDefaultBranch(repo: Repository, name: string): Promise<boolean> {
   const [remote, configured] = await Promise.all([

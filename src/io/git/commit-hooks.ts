@@ -3,9 +3,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { jsonIn } from '../../model/json';
 import { messageOf, Refusal } from '../../model/refusal';
 import { namesIn, readText, writeText } from '../files';
+import type { Repository } from '../workspace';
 import { git } from './run-git';
 import { withIndex } from './trees';
-import type { Repository } from '../workspace';
 
 /** A hook has refused a commit. Any other failure, such as a signer's, is a plain Refusal. */
 export class HookRefusal extends Refusal {

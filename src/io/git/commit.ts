@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Refusal } from '../../model/refusal';
 import { listed } from '../../model/display/format';
-import { commitIndex } from './commit-hooks';
+import { Refusal } from '../../model/refusal';
 import { readText, remove, writeText } from '../files';
+import type { Repository, Tree } from '../workspace';
+import { commitIndex } from './commit-hooks';
 import { git, gitList, nulList, resolveRevision, runGit } from './run-git';
 import { diffTrees, emptyTree, fromTop, graft, pathsBetween, toTop, withIndex } from './trees';
-import type { Repository, Tree } from '../workspace';
 
 const UNDER_WAY = {
   MERGE_HEAD: 'merge',

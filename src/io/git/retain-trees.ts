@@ -2,18 +2,18 @@
 // ref points at. Its entries are dated ahead so that git does not expire them, and tell their real time in their message.
 import { join } from 'node:path';
 import { remove } from '../files';
-import { git } from './run-git';
 import { withMutex } from '../store/mutex';
-import { AS_BRIGADE, emptyTree, looseCommit } from './trees';
 import type { Repository } from '../workspace';
+import { git } from './run-git';
+import { AS_BRIGADE, emptyTree, looseCommit } from './trees';
 
 const refOf = (repo: Repository): string => `refs/brigade/${repo.key}`;
 
-export const keep = (repo: Repository, ...trees: string[]): Promise<void> =>
+export const retainTrees = (repo: Repository, ...trees: string[]): Promise<void> =>
   keepUnder(repo, refOf(repo), trees);
 
 /** For work that is nowhere else. Pruning never looks here. */
-export const keepForGood = (repo: Repository, tree: string): Promise<void> =>
+export const retainForGood = (repo: Repository, tree: string): Promise<void> =>
   keepUnder(repo, `${refOf(repo)}-unlanded`, [tree]);
 
 async function keepUnder(repo: Repository, ref: string, trees: string[]): Promise<void> {

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { digest } from '../../model/digest';
 import type { Snapshot } from '../../model/events';
 import { namesIn } from '../files';
-import { git, gitList, nulList, submodulesIn } from './run-git';
 import { statOf } from '../paths';
-import { fromTop, toTop, withIndex } from './trees';
 import { gitDirOf, type Tree } from '../workspace';
+import { git, gitList, nulList, submodulesIn } from './run-git';
+import { fromTop, toTop, withIndex } from './trees';
 
 export interface SnapshotRules {
   /** Files and folders that are taken even where git ignores them. */

@@ -2,11 +2,11 @@ import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Change } from '../../model/events';
 import { filesAt } from '../files';
-import { git, nulList } from './run-git';
 import { foldersUp, statOf } from '../paths';
 import { isInside } from '../process/platform';
-import { diffTrees, pathsBetween, readFromTree, toTop, type TreeEntry, withIndex } from './trees';
 import type { Tree } from '../workspace';
+import { git, nulList } from './run-git';
+import { diffTrees, pathsBetween, readFromTree, toTop, type TreeEntry, withIndex } from './trees';
 
 /** Git would silently destroy an ignored file that stands where a new file or its folder must go. */
 export function inTheWay(tree: Tree, entries: TreeEntry[]): string[] {

@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Proc } from '../../model/events';
 import { jsonIn } from '../../model/json';
-import { endTree } from '../process/end-process';
 import { namesIn, readText, remove, writeText } from '../files';
-import { git } from './run-git';
+import { endTree } from '../process/end-process';
 import { isAlive, procOf } from '../process/process-identity';
 import type { Repository, Tree } from '../workspace';
+import { git } from './run-git';
 import { worktreePath } from './worktree-location';
 import { addWorktree, removeWorktree } from './worktrees';
 

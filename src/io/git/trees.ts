@@ -2,8 +2,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import type { FileChange, Stray } from '../../model/events';
-import { git, gitList, nulList, runGit } from './run-git';
 import type { Tree } from '../workspace';
+import { git, gitList, nulList, runGit } from './run-git';
 
 /** A path that differs between two trees, with what the second holds. Paths here are the workspace's. */
 export interface TreeEntry {

@@ -3,9 +3,9 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { namesOrNone } from '../files';
-import { inHome } from '../store/data-folder';
 import { realTarget, statOf } from '../paths';
 import { isInside } from '../process/platform';
+import { inDataFolder } from '../store/data-folder';
 import type { Repository } from '../workspace';
 
 /** Make, node-gyp and many scripts break on a path with a space, and macOS's data folder has one. */
@@ -16,7 +16,11 @@ function roots(): string[] {
   const shared = `/var/tmp/brigade-${uid}`;
   // Anybody can make a folder there, so one that is not this user's is never used.
   const isOurs = uid !== undefined && (statOf(shared)?.uid ?? uid) === uid;
-  const folders = [inHome(), join(homedir(), '.local', 'share', 'brigade'), ...(isOurs ? [shared] : [])];
+  const folders = [
+    inDataFolder(),
+    join(homedir(), '.local', 'share', 'brigade'),
+    ...(isOurs ? [shared] : []),
+  ];
   return folders.map((folder) => realTarget(join(folder, 'worktrees')));
 }
 

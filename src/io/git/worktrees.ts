@@ -1,12 +1,12 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, remove } from '../files';
-import { git, gitList, nulList, resolveRevision, submodulesIn } from './run-git';
-import { withMutex } from '../store/mutex';
 import { statOf } from '../paths';
+import { withMutex } from '../store/mutex';
+import { gitDirOf, type Repository } from '../workspace';
+import { git, gitList, nulList, resolveRevision, submodulesIn } from './run-git';
 import { pointBackAtCheckout } from './shared-paths';
 import { looseCommit } from './trees';
-import { gitDirOf, type Repository } from '../workspace';
 import { holderOf, linkNeighbours } from './worktree-location';
 
 /** A commit for a worktree's HEAD, so that the user's uncommitted work is there and `git status` is clean. */

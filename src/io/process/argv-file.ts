@@ -2,17 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { type Command, launchOptions } from './run-program';
 import { writeText } from '../files';
-import { inHome } from '../store/data-folder';
-import { platform } from './platform';
+import { inDataFolder } from '../store/data-folder';
 import { installRuntime } from '../store/install-runtime';
+import { platform } from './platform';
+import { type Command, launchOptions } from './run-program';
 
 /** The same command, with its words in a file, for a terminal that would interpret them. */
 export function relayed(command: Command): Command {
-  const file = inHome('relay', `${randomUUID()}.json`);
+  const file = inDataFolder('relay', `${randomUUID()}.json`);
   writeText(file, JSON.stringify(command), 0o600);
-  return brigadeCommand(['relay', file], inHome());
+  return brigadeCommand(['relay', file], inDataFolder());
 }
 
 /** Brigade's own command line, from the copy that outlives an update. */

@@ -7,7 +7,7 @@ import { isAlive, procOf } from './process-identity';
 
 const GRACE_MS = 3000;
 
-export function signal(pid: number, name: NodeJS.Signals): void {
+export function sendSignal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {
@@ -24,7 +24,7 @@ export async function endTree(proc: Proc): Promise<void> {
   const children = await pidtree(proc.pid).catch(() => []);
   const all = [proc, ...children.filter((pid) => pid !== process.pid).map(procOf)];
   for (const name of ['SIGTERM', 'SIGKILL'] as const) {
-    for (const { pid } of all.filter(isAlive)) signal(pid, name);
+    for (const { pid } of all.filter(isAlive)) sendSignal(pid, name);
     for (const until = Date.now() + GRACE_MS; all.some(isAlive) && Date.now() < until;) await delay(25);
   }
 }

@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckRun, Proc } from '../../model/events';
-import { endTree, signal } from './end-process';
+import { endTree, sendSignal } from './end-process';
 import { onPath } from './on-path';
 import { platform } from './platform';
 import { procOf } from './process-identity';
@@ -52,7 +52,7 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const timer = setTimeout(end, job.timeoutMs);
   job.stop?.addEventListener('abort', end);
   if (job.stop?.aborted) end();
-  const endGroup = (): void => signal(-proc.pid, 'SIGKILL');
+  const endGroup = (): void => sendSignal(-proc.pid, 'SIGKILL');
   process.once('exit', endGroup);
   job.onStart?.(proc);
   const [exit] = (await once(child, 'exit')) as [number | null];

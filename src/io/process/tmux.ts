@@ -1,10 +1,10 @@
 import { execa } from 'execa';
 import { digest } from '../../model/digest';
 import { Refusal } from '../../model/refusal';
-import type { Command } from './run-program';
-import { inHome } from '../store/data-folder';
-import { onPath } from './on-path';
+import { inDataFolder } from '../store/data-folder';
 import type { Repository } from '../workspace';
+import { onPath } from './on-path';
+import type { Command } from './run-program';
 
 export const findTmux = (): string | null => onPath('tmux');
 
@@ -16,7 +16,7 @@ async function tmux(repo: Repository, args: string[]): Promise<string | null> {
   const { failed, stdout } = await execa(findTmux() ?? 'tmux', ['-u', '-L', serverOf(repo), ...args], {
     reject: false,
     stdin: 'ignore',
-    cwd: inHome(),
+    cwd: inDataFolder(),
   });
   return failed ? null : stdout;
 }

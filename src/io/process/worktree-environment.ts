@@ -1,10 +1,10 @@
 // The environment of a command that runs in a copy of the project, so that it uses the copy's code.
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
-import type { Command } from './run-program';
 import { readText, writeText } from '../files';
-import { inHome } from '../store/data-folder';
+import { inDataFolder } from '../store/data-folder';
 import { isInside } from './platform';
+import type { Command } from './run-program';
 
 /**
  * Python runs this at start-up. An editable install names the checkout by its full path, either on sys.path or in
@@ -81,7 +81,7 @@ function sharesCargoTarget(): boolean {
 
 /** `originals` are the folders that `copy` was made from. Search paths that lead into one lead into the copy first. */
 export function copyEnvironment(originals: string[], copy: string): Command['env'] {
-  const folder = inHome('python');
+  const folder = inDataFolder('python');
   const file = join(folder, 'sitecustomize.py');
   if (readText(file) !== SITECUSTOMIZE) writeText(file, SITECUSTOMIZE);
   const inCopy = (entry: string): string[] => {

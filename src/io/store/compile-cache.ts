@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { inHome } from './data-folder';
+import { inDataFolder } from './data-folder';
 
 /** The bundle's digest, filled in by the build. */
 declare const BUILD: string;
@@ -11,8 +11,11 @@ declare const BUILD: string;
  * costs, and Node has such a cache of its own only from version 22. Only functions that ran are in it, so each
  * `use` has its own.
  */
-export function load<T>(name: string, use: string): T {
-  const [file, cache] = [join(__dirname, name), inHome('compiled', `${BUILD}-${process.versions.v8}-${use}`)];
+export function loadCached<T>(name: string, use: string): T {
+  const [file, cache] = [
+    join(__dirname, name),
+    inDataFolder('compiled', `${BUILD}-${process.versions.v8}-${use}`),
+  ];
   let cachedData: Buffer | undefined;
   try {
     cachedData = readFileSync(cache);

@@ -11,8 +11,8 @@ import {
 import { dirname, join } from 'node:path';
 import { digest } from '../../model/digest';
 import { filesAt, writeText } from '../files';
-import { inHome } from './data-folder';
 import { platform } from '../process/platform';
+import { inDataFolder } from './data-folder';
 
 export interface Runtime {
   /** Holds a `brigade` command. */
@@ -34,7 +34,7 @@ export function installRuntime(): Runtime {
   const contents = PARTS.flatMap((part) => filesAt(join(source, part))).map((file) =>
     digest(readFileSync(file)),
   );
-  const folder = inHome('runtime', digest([process.execPath, ...contents].join()));
+  const folder = inDataFolder('runtime', digest([process.execPath, ...contents].join()));
   if (!existsSync(folder)) {
     mkdirSync(dirname(folder), { recursive: true });
     const draft = mkdtempSync(`${folder}-`);
@@ -70,6 +70,6 @@ export function writeLauncher(file: string, script: string, first = ''): void {
 
 /** A folder that stays where it is, with a `brigade` in it that runs this copy. */
 export function commandFolder(): string {
-  writeLauncher(inHome('bin', 'brigade'), installRuntime().cli);
-  return inHome('bin');
+  writeLauncher(inDataFolder('bin', 'brigade'), installRuntime().cli);
+  return inDataFolder('bin');
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { namesIn, remove, writeText } from '../files';
-import { inHome } from './data-folder';
 import { forgetBefore } from '../git/retain-trees';
 import { statOf } from '../paths';
 import type { Repository } from '../workspace';
+import { inDataFolder } from './data-folder';
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
@@ -18,7 +18,8 @@ export async function prune(repo: Repository, now: number): Promise<void> {
     for (const path of namesIn(folder).map((name) => join(folder, name)))
       if ((statOf(path)?.mtimeMs ?? time) < time) remove(path);
   };
-  for (const folder of ['runtime', 'compiled', 'diffs', 'relay']) dropOlder(inHome(folder), now - KEPT_MS);
+  for (const folder of ['runtime', 'compiled', 'diffs', 'relay'])
+    dropOlder(inDataFolder(folder), now - KEPT_MS);
   const due = namesIn(marks)
     .map(Number)
     .filter((time) => time < now - KEPT_MS);

@@ -17,7 +17,7 @@ import {
   PLAN,
   type Problem,
   PROGRESS,
-  RECORD,
+  JOB_DIR,
 } from '../../model/job';
 import { messageOf, Refusal } from '../../model/refusal';
 import { realTarget, statOf } from '../paths';
@@ -58,14 +58,14 @@ export function readRecord(root: string): { files: JobFiles; problems: Problem[]
   const files: JobFiles = {};
   const problems: Problem[] = [];
   const realFolders = new Map<string, string>();
-  if (!statSync(join(root, RECORD), { throwIfNoEntry: false })?.isDirectory()) return { files, problems };
+  if (!statSync(join(root, JOB_DIR), { throwIfNoEntry: false })?.isDirectory()) return { files, problems };
   for (const file of [
     PLAN,
     PROGRESS,
     CONTEXT,
     CONFIG,
-    ...markdownIn(`${RECORD}/prompts`),
-    ...markdownIn(`${RECORD}/reviews`),
+    ...markdownIn(`${JOB_DIR}/prompts`),
+    ...markdownIn(`${JOB_DIR}/reviews`),
   ]) {
     try {
       // Of a thousand prompts, only a link has to be followed by itself.
@@ -107,8 +107,8 @@ export function freePath(root: string, name: string, ending = ''): string {
 
 /** Moves the job into `.brigade/archive/<name>`. The settings stay for the next one. */
 export function archiveRecord(root: string, name: string): string {
-  const path = freePath(root, `${RECORD}/${ARCHIVE}/${name}`);
-  const [from, to] = [insideWorkspace(root, RECORD), insideWorkspace(root, path)];
+  const path = freePath(root, `${JOB_DIR}/${ARCHIVE}/${name}`);
+  const [from, to] = [insideWorkspace(root, JOB_DIR), insideWorkspace(root, path)];
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from)) {
     if (![ARCHIVE, 'config.json', '.gitignore'].includes(entry))

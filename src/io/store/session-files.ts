@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import type { Ticket } from '../../model/ticket';
-import { inHome } from './data-folder';
+import { inDataFolder } from './data-folder';
 
 export const sessionFolder = (state: string, session: string): string => join(state, 'sessions', session);
 export const ticketFile = (folder: string): string => join(folder, 'ticket.json');
@@ -25,20 +25,20 @@ export function readTicket(folder: string): Ticket {
   return JSON.parse(readFileSync(ticketFile(folder), 'utf8')) as Ticket;
 }
 
-const POST = 'post-';
+const MESSAGE_PREFIX = 'post-';
 
 /** Leaves word for the model. The session's next hook hands it over. It appears whole, or a hook could take it empty. */
-export function post(folder: string, text: string): void {
-  const name = `${POST}${Date.now()}-${process.pid}`;
+export function queueMessage(folder: string, text: string): void {
+  const name = `${MESSAGE_PREFIX}${Date.now()}-${process.pid}`;
   writeFileSync(join(folder, `.${name}`), `${text}\n`);
   renameSync(join(folder, `.${name}`), join(folder, name));
 }
 
 /** Several hooks may look at once; renaming lets exactly one of them have each. */
-export function takePost(folder: string): string | null {
+export function takeMessages(folder: string): string | null {
   const mine = join(folder, `.taken-${process.pid}`);
   let text = '';
-  for (const name of readdirSync(folder).filter((each) => each.startsWith(POST))) {
+  for (const name of readdirSync(folder).filter((each) => each.startsWith(MESSAGE_PREFIX))) {
     try {
       renameSync(join(folder, name), mine);
     } catch {
@@ -51,7 +51,7 @@ export function takePost(folder: string): string | null {
 }
 
 /** For a chat that the user opened, this file names the folder of the session that it has become. */
-export const chatPointer = (chat: string): string => inHome('chats', chat.replace(/[^\w-]/g, '_'));
+export const chatPointer = (chat: string): string => inDataFolder('chats', chat.replace(/[^\w-]/g, '_'));
 
 export function adoptedFolder(chat: string): string | null {
   const folder = existsSync(chatPointer(chat)) ? readFileSync(chatPointer(chat), 'utf8') : null;
@@ -63,27 +63,27 @@ export const rewriteFile = (folder: string): string => join(folder, 'rewrite.jso
 /** Present once a handoff was asked for. It grows by a byte with each call that comes all the same. */
 export const handoffMark = (folder: string): string => join(folder, 'handoff');
 
-const deedsFile = (folder: string, subagent: string | null): string =>
+const toolCallsFile = (folder: string, subagent: string | null): string =>
   join(folder, `calls-${(subagent ?? 'main').replace(/\W/g, '_')}`);
-const DEED_BYTES = 34;
+const TOOL_CALL_BYTES = 34;
 
-export function addDeed(folder: string, subagent: string | null, call: string, result: string): void {
-  appendFileSync(deedsFile(folder, subagent), `${call} ${result}\n`);
+export function logToolCall(folder: string, subagent: string | null, call: string, result: string): void {
+  appendFileSync(toolCallsFile(folder, subagent), `${call} ${result}\n`);
 }
 
-export function lastDeeds(
+export function lastToolCalls(
   folder: string,
   subagent: string | null,
   amount: number,
 ): { call: string; result: string }[] {
-  const lines = tailOf(deedsFile(folder, subagent), amount * DEED_BYTES).split('\n');
+  const lines = tailOf(toolCallsFile(folder, subagent), amount * TOOL_CALL_BYTES).split('\n');
   return lines
     .map((line) => line.split(' '))
     .flatMap(([call = '', result]) => (result ? { call, result } : []));
 }
 
-export function forgetDeeds(folder: string): void {
-  rmSync(deedsFile(folder, null), { force: true });
+export function forgetToolCalls(folder: string): void {
+  rmSync(toolCallsFile(folder, null), { force: true });
 }
 
 /** The end of a file that may be long, or nothing if it is not there. */

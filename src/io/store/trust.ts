@@ -1,8 +1,8 @@
 import { digest } from '../../model/digest';
 import { exists, writeText } from '../files';
-import { inHome } from './data-folder';
+import { inDataFolder } from './data-folder';
 
-const markOf = (root: string): string => inHome('trusted', digest(root));
+const markOf = (root: string): string => inDataFolder('trusted', digest(root));
 
 export function isTrusted(root: string): boolean {
   return exists(markOf(root));

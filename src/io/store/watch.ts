@@ -17,21 +17,21 @@ export function watchHead(gitDir: string, onChange: () => void): () => void {
   return () => watcher.close();
 }
 
-export interface Bell {
-  ring: () => void;
+export interface Wakeup {
+  wake: () => void;
   /** Resolves once it has rung since the last call, or after `most` milliseconds. */
-  rung: (most: number) => Promise<void>;
+  wait: (most: number) => Promise<void>;
   close: () => void;
 }
 
 /** Rings when the journal grows, so that a loop can sleep on events. */
-export function journalBell(state: string): Bell {
+export function journalWakeup(state: string): Wakeup {
   let waking = new AbortController();
   const ring = (): void => waking.abort();
   return {
-    ring,
+    wake: ring,
     close: watchJournal(state, ring),
-    async rung(most) {
+    async wait(most) {
       await delay(Math.max(0, most), undefined, { signal: waking.signal }).catch(() => undefined);
       // A tool call makes several events.
       await delay(30);

@@ -1,9 +1,9 @@
 // What the report, the board and the command line say of the checks that belong to no single piece.
 import type { CheckRun } from '../events';
-import { waveName } from './status-style';
-import { blocks, PROOF, tasksOf, wavesAndProof, WHOLE_JOB } from '../queries';
+import { isBlockingFailure, PROOF, tasksOf, wavesAndProof, WHOLE_JOB } from '../queries';
 import type { State, Wave } from '../state';
 import { count, listed, oneLine, taskName, taskSubject } from './format';
+import { waveName } from './status-style';
 
 const commandsOf = (runs: CheckRun[]): string => listed([...new Set(runs.map(({ command }) => command))]);
 
@@ -29,7 +29,7 @@ export function waveFailure(wave: Wave): string {
   const where = wave.number === PROOF ? 'in a fresh checkout' : 'with all its work in place';
   // A wave's culprits say so on their own cards.
   const causes = failureCauses(wave.number === PROOF ? wave : { ...wave, culprits: [] }).join(' ');
-  return `${waveName(wave.number)} fails ${where}: ${commandsOf(wave.checkRuns.filter(blocks))}${causes && `. ${causes}`}`;
+  return `${waveName(wave.number)} fails ${where}: ${commandsOf(wave.checkRuns.filter(isBlockingFailure))}${causes && `. ${causes}`}`;
 }
 
 /** Whether what the job delivers is proven. Empty where no run has promised that. */

@@ -6,7 +6,7 @@ import { taskName } from './format';
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
 
 /** Each status has its own icon and words, so that it never rests on colour alone. */
-export const LOOKS: Record<Status, { icon: string; tone: Tone; words: string }> = {
+export const STATUS_STYLES: Record<Status, { icon: string; tone: Tone; words: string }> = {
   waiting: { icon: 'circle-large-outline', tone: 'quiet', words: 'Waiting' },
   ready: { icon: 'play-circle', tone: 'quiet', words: 'Ready' },
   running: { icon: 'sync', tone: 'busy', words: 'Running' },

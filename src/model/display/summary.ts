@@ -1,7 +1,7 @@
-import { proofWords } from './check-summary';
 import { allThatNeedsYou, finalReview, piecesOf, tasksOf, wantsFix } from '../queries';
 import { isLive, type Run } from '../run';
 import { hasPassed, type ReviewState, type State } from '../state';
+import { proofWords } from './check-summary';
 import { clock, count, dollars, duration } from './format';
 
 /** How the job stands, in three lines: the work, the review and the proof, and what is left for the person. */

@@ -1,5 +1,5 @@
-import { type Claim, claimsIn, disowns, saysItFails } from './must-pass-phrases';
 import { contentOf, endOf, type Fence, indentOf, type Line, LIST_MARKER } from '../markdown/lines';
+import { type Claim, claimsIn, disowns, saysItFails } from './must-pass-phrases';
 import { type Command, commandsIn } from './split-script';
 
 export interface Check extends Claim {

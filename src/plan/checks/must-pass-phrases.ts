@@ -1,7 +1,7 @@
 // What a sentence claims about the commands in it: that they pass, that they fail, or nothing.
-import { isBareCommand, isSearch, neverEnds, onlyShows, type Shape, shapeOf } from './command-shape';
 import { codeSpans, type Span, splice } from '../markdown/inline';
 import type { Range } from '../markdown/lines';
+import { isBareCommand, isSearch, neverEnds, onlyShows, type Shape, shapeOf } from './command-shape';
 
 export interface Claim extends Range {
   command: string;

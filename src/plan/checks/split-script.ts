@@ -1,6 +1,6 @@
 // The commands in a block of shell.
-import { hasPlaceholder, shapeOf } from './command-shape';
 import { endOf, type Line, type Range } from '../markdown/lines';
+import { hasPlaceholder, shapeOf } from './command-shape';
 
 export interface Command extends Range {
   command: string;

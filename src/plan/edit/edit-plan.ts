@@ -3,16 +3,16 @@ import { type JobFiles, type PieceChange, PLAN } from '../../model/job';
 import { type Effort, type Model, MODELS } from '../../model/models';
 import { expandBraces, isOutside, isPattern, matcher } from '../../model/path-patterns';
 import { Refusal } from '../../model/refusal';
-import { promptsWithChecks, promptsWithGrant, promptsWithOwns } from './edit-prompt';
+import { EFFORT_WORD, effortsIn } from '../cell-values';
 import { asCodeSpan, quoted, splice } from '../markdown/inline';
+import type { Cell } from '../markdown/table';
 import { differences, MAX_PATH_LENGTH } from '../overlap';
 import { tidyPath } from '../read-owned-paths';
 import { readPlan } from '../read-plan';
+import type { Row } from '../read-plan-row';
 import { commandsOf, readPrompt } from '../read-prompt';
 import { isTooLarge, sortFiles } from '../record-layout';
-import type { Row } from '../read-plan-row';
-import type { Cell } from '../markdown/table';
-import { EFFORT_WORD, effortsIn } from '../cell-values';
+import { promptsWithChecks, promptsWithGrant, promptsWithOwns } from './edit-prompt';
 
 const MODEL_WORD = new RegExp(
   String.raw`(?:claude[ -])?(?:[\d.-]{1,5}-)?(?:${MODELS.join('|')})(?:[ -]\d[\d.-]{0,15})?`,

@@ -1,6 +1,6 @@
 // What the journal says of the checks that belong to no single piece.
 import type { Baseline, CheckRun, JournalEvent, Proc, WaveFindings } from '../../model/events';
-import { blocks, PROOF } from '../../model/queries';
+import { isBlockingFailure, PROOF } from '../../model/queries';
 
 export interface WaveHistory {
   checking: Proc | null;
@@ -83,7 +83,10 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
         ...NO_FINDINGS,
         ...event,
       };
-      const failedAt = [...(waves.get(event.wave)?.failedAt ?? []), ...(checks.some(blocks) ? [at] : [])];
+      const failedAt = [
+        ...(waves.get(event.wave)?.failedAt ?? []),
+        ...(checks.some(isBlockingFailure) ? [at] : []),
+      ];
       const findings = { doubts, remarks, weakened, culprits, ignored, uncommitted, commit };
       changeWave(event.wave, { checking: null, checks, commands, findings, checkedAt: at, failedAt });
       for (const run of checks) {

@@ -8,7 +8,7 @@ import type { Decision, Run } from '../../model/run';
 import { update } from '../../model/update';
 import { applyToChecks, type CheckHistory } from './check-history';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
-import { applyToTask, blankTask, followSession, isClosed, type TaskHistory } from './task-history';
+import { applyToTask, emptyTaskHistory, followSession, isClosed, type TaskHistory } from './task-history';
 
 export interface History extends CheckHistory {
   job: string;
@@ -43,19 +43,19 @@ export interface History extends CheckHistory {
 }
 
 /** What a piece's pin was made from. */
-export function basisOf(piece: Piece): string {
+export function contractDigest(piece: Piece): string {
   return digest(JSON.stringify([piece.owns, piece.checks]));
 }
 
 /** Changes whenever a worker adds or edits an entry for the task. */
-export function markOf(entries: Entry[], task: string): string {
+export function progressDigest(entries: Entry[], task: string): string {
   const own = entries.filter((entry) => entry.task === task && !entry.stamp);
   return digest(own.map((entry) => entry.text.trim()).join('\n'));
 }
 
 export function readHistory(job: Job, events: JournalEvent[]): History {
   const history: History = {
-    job: nameOf(job, events),
+    job: jobIdOf(job, events),
     tasks: new Map(),
     sessions: new Map(),
     waves: new Map(),
@@ -92,7 +92,7 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
  * A job is named by its title and base commit. People edit titles, so a stamp in its progress.md, or a
  * piece that still has the contract pinned for it, keeps the name that the journal knows it by.
  */
-function nameOf(job: Job, events: JournalEvent[]): string {
+function jobIdOf(job: Job, events: JournalEvent[]): string {
   const stamps = new Set(job.entries.map((entry) => entry.stamp));
   const pieces = new Map(job.pieces.map((piece) => [piece.id, piece]));
   const over = new Set<string>();
@@ -105,17 +105,17 @@ function nameOf(job: Job, events: JournalEvent[]): string {
     if (event.type === 'started' && !over.has(event.session)) return event.job;
     if (event.type === 'settled' && stamps.has(event.result.stamp)) return event.job;
     if (!alikeCounts) continue;
-    if (event.type === 'planned' && job.pieces.some((piece) => event.bases.includes(basisOf(piece))))
+    if (event.type === 'planned' && job.pieces.some((piece) => event.bases.includes(contractDigest(piece))))
       return event.job;
     const piece = event.type === 'pinned' && pieces.get(event.task);
-    if (piece && basisOf(piece) === event.pin.basis) return event.job;
+    if (piece && contractDigest(piece) === event.pin.basis) return event.job;
   }
   return digest(`${job.baseCommit} ${job.goal}`);
 }
 
 function apply(history: History, event: JournalEvent): void {
   const taskFor = (id: string): TaskHistory => {
-    const task = history.tasks.get(id) ?? blankTask();
+    const task = history.tasks.get(id) ?? emptyTaskHistory();
     history.tasks.set(id, task);
     return task;
   };
@@ -164,7 +164,7 @@ function takeInReformat(history: History, { change, prints, answers }: Reformat)
     history.answerDigests.set(now, history.answerDigests.get(was) ?? was);
   for (const task of history.tasks.values()) {
     for (const [path, { was, is }] of Object.entries(prints))
-      if (task.prints[path]?.digest === was) task.prints = { ...task.prints, [path]: is };
+      if (task.fingerprints[path]?.digest === was) task.fingerprints = { ...task.fingerprints, [path]: is };
   }
 }
 

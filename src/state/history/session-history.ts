@@ -1,10 +1,10 @@
 import type { Call } from '../../guards/strays';
+import { listed } from '../../model/display/format';
 import type { Context, JournalEvent, Mode, Outcome, Proc, Role } from '../../model/events';
-import type { Cause, Cut, Failure } from '../../model/failure';
+import type { Cause, Failure, Interruption } from '../../model/failure';
 import type { Effort, Model } from '../../model/models';
 import type { Activity } from '../../model/state';
 import { update } from '../../model/update';
-import { listed } from '../../model/display/format';
 
 /** What the journal says of one session. */
 export interface SessionHistory {
@@ -32,9 +32,9 @@ export interface SessionHistory {
   failure: Failure | null;
   cause: Cause | null;
   /** Counts its resumes. Each has a process of its own, which must not speak for the next. */
-  stint: number;
+  resumeCount: number;
   /** How it was cut short each time before its last resume. */
-  cuts: Cut[];
+  interruptions: Interruption[];
   unattended: boolean;
   standIn: Model | 'codex' | null;
   /** When it last showed any sign of life. */
@@ -58,7 +58,7 @@ export interface SessionHistory {
   /** Its `mark` when it was last judged, which may have sent it back. */
   judgedMark: string | null;
   /** It may have changed something since its last result. */
-  unsettled: boolean;
+  awaitsResult: boolean;
   outcome: Outcome | null;
   /** The reason of its last result. */
   reason: string;
@@ -99,8 +99,8 @@ export function newSession(event: Started): SessionHistory {
     message: '',
     failure: null,
     cause: null,
-    cuts: [],
-    stint: 0,
+    interruptions: [],
+    resumeCount: 0,
     unattended: event.unattended ?? false,
     standIn: event.standIn ?? null,
     heardAt: event.at,
@@ -114,7 +114,7 @@ export function newSession(event: Started): SessionHistory {
     waitsUntil: null,
     leftRunning: [],
     judgedMark: null,
-    unsettled: true,
+    awaitsResult: true,
     outcome: null,
     reason: '',
     bounces: 0,
@@ -126,7 +126,7 @@ export function newSession(event: Started): SessionHistory {
   };
 }
 
-export function note(session: SessionHistory, at: number, text: string, warning = false): void {
+export function addActivity(session: SessionHistory, at: number, text: string, warning = false): void {
   session.activity.push({ at, text, warning });
   if (session.activity.length > ACTIVITY_KEPT) session.activity.shift();
 }
@@ -155,9 +155,9 @@ function goOn(session: SessionHistory): void {
 }
 
 /** Null unless it has ended without a result. */
-function cutOf(session: SessionHistory): Cut | null {
+function interruptionOf(session: SessionHistory): Interruption | null {
   const { endedAt, failure, cause, message } = session;
-  if (endedAt === null || !session.unsettled) return null;
+  if (endedAt === null || !session.awaitsResult) return null;
   const unexplained = !session.guarded
     ? 'no-start'
     : session.role === 'planner' && session.waitsForWord
@@ -176,8 +176,8 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
     case 'started':
       break;
     case 'resumed':
-      session.stint++;
-      session.cuts.push(...[cutOf(session)].filter((cut) => cut !== null));
+      session.resumeCount++;
+      session.interruptions.push(...[interruptionOf(session)].filter((cut) => cut !== null));
       goOn(session);
       endWait(session);
       update(session, {
@@ -189,7 +189,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
         launched: null,
         endedAt: null,
         guarded: false,
-        unsettled: true,
+        awaitsResult: true,
         outcome: null,
         cause: null,
         looped: null,
@@ -203,7 +203,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     case 'hello':
       if (!session.guarded)
-        note(
+        addActivity(
           session,
           at,
           `Started on ${session.standIn ?? session.model}, ${session.standIn === 'codex' ? 'sandboxed' : 'guard on'}`,
@@ -221,9 +221,9 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       goOn(session);
       session.waitingSince = null;
       session.ranOn = event.model || session.ranOn;
-      note(session, at, event.summary);
+      addActivity(session, at, event.summary);
       if (event.path === undefined && event.command === undefined) break;
-      session.unsettled = true;
+      session.awaitsResult = true;
       const by = event.command ?? event.summary;
       session.calls.set(event.call, { by, from: at, to: null, path: event.path ?? null, asked: false });
       break;
@@ -240,7 +240,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     }
     case 'refused':
-      note(session, at, `Refused: ${event.summary}`, true);
+      addActivity(session, at, `Refused: ${event.summary}`, true);
       if (event.path && !session.refused.includes(event.path)) session.refused.push(event.path);
       break;
     case 'asked':
@@ -250,7 +250,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       if (event.type === 'asked') update(session, { phase: 'asking', message: event.summary });
       else {
         session.denied = event.summary;
-        note(session, at, `Permission denied: ${event.summary}`, true);
+        addActivity(session, at, `Permission denied: ${event.summary}`, true);
       }
       break;
     }
@@ -258,35 +258,35 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       session.cost = event.cost;
       break;
     case 'noted':
-      if (session.activity.at(-1)?.text !== event.text) note(session, at, event.text, true);
+      if (session.activity.at(-1)?.text !== event.text) addActivity(session, at, event.text, true);
       break;
     case 'looped':
       session.looped = event.summary;
-      session.unsettled = true;
+      session.awaitsResult = true;
       break;
     case 'rewriting':
       session.rewrote = true;
-      note(session, at, 'Asked for plainer words', true);
+      addActivity(session, at, 'Asked for plainer words', true);
       break;
     case 'handing-off':
       session.handoff = { file: null };
-      note(session, at, 'Asked to hand off');
+      addActivity(session, at, 'Asked to hand off');
       break;
     case 'handed-off':
       session.handoff = { file: event.file };
-      session.unsettled = true;
-      note(session, at, `Left a note in ${event.file}`);
+      session.awaitsResult = true;
+      addActivity(session, at, `Left a note in ${event.file}`);
       endTurn(session, at, 'It handed off. A fresh session goes on from its note.');
       break;
     case 'bounced':
       session.bounces++;
       endWait(session);
-      note(session, at, `Sent back: ${event.reason}`, true);
+      addActivity(session, at, `Sent back: ${event.reason}`, true);
       break;
     case 'waiting':
       session.waitingSince ??= at;
       session.waitsUntil = event.until;
-      note(
+      addActivity(
         session,
         at,
         `Waiting for a background task${event.tasks.length > 0 ? `: ${listed(event.tasks)}` : ''}`,
@@ -302,7 +302,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     case 'answered':
       endTurn(session, at, event.note ?? '');
-      update(session, { unsettled: false, outcome: 'passed' });
+      update(session, { awaitsResult: false, outcome: 'passed' });
       break;
     case 'ended':
       endTurn(session, at, event.reason ?? session.message);
@@ -312,5 +312,5 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
   }
 }
 
-export const cutsOfSession = (session: SessionHistory): Cut[] =>
-  [...session.cuts, cutOf(session) ?? []].flat();
+export const interruptionsOfSession = (session: SessionHistory): Interruption[] =>
+  [...session.interruptions, interruptionOf(session) ?? []].flat();

@@ -9,11 +9,11 @@ import type {
   Result,
   Stray,
 } from '../../model/events';
-import type { Cut } from '../../model/failure';
+import type { Interruption } from '../../model/failure';
 import type { Span } from '../../model/state';
 import { update } from '../../model/update';
-import { cutsOfSession, endTurn, note, type SessionHistory } from './session-history';
-import { followTime } from './timeline-spans';
+import { interruptionsOfSession, endTurn, addActivity, type SessionHistory } from './session-history';
+import { applyToSpans } from './timeline-spans';
 
 /** What the journal says of one piece, fix or review. */
 export interface TaskHistory {
@@ -32,13 +32,13 @@ export interface TaskHistory {
   checking: { proc: Proc; claim: string } | null;
   checkProcess: Proc | null;
   result: Result | null;
-  settledAt: number;
+  resultAt: number;
   /** The stamp of a person's overruling. */
   accepted: string | null;
   /** Its failures so far were against a prompt that has been rewritten since. */
   replanned: boolean;
   change: Change | null;
-  prints: Record<string, Fingerprint>;
+  fingerprints: Record<string, Fingerprint>;
   /** The state of its worktree that the checkout already has, and whether nothing can have come since. */
   landed: { tree: string; at: number; all: boolean } | null;
   reverted: { strays: Stray[]; change: Change } | null;
@@ -67,7 +67,7 @@ export interface TaskHistory {
   question: string;
 }
 
-export function blankTask(): TaskHistory {
+export function emptyTaskHistory(): TaskHistory {
   return {
     pin: null,
     pinnedAt: 0,
@@ -81,11 +81,11 @@ export function blankTask(): TaskHistory {
     checking: null,
     checkProcess: null,
     result: null,
-    settledAt: 0,
+    resultAt: 0,
     accepted: null,
     replanned: false,
     change: null,
-    prints: {},
+    fingerprints: {},
     landed: null,
     reverted: null,
     committed: null,
@@ -112,23 +112,23 @@ export function followSession(task: TaskHistory, session: SessionHistory, event:
     update(task, { parked: null, replanned: false });
     for (const answer of task.answers) answer.fresh = false;
   }
-  followTime(task.spans, session, event);
+  applyToSpans(task.spans, session, event);
   if (event.type === 'bounced') task.checking = task.checkProcess = null;
-  if (task.landed && session.unsettled && event.type === 'tool') task.landed.all = false;
+  if (task.landed && session.awaitsResult && event.type === 'tool') task.landed.all = false;
   if (session.phase !== 'idle') task.idleSince = null;
-  else if (session.endedAt !== null || (session.outcome === 'passed' && !session.unsettled)) {
+  else if (session.endedAt !== null || (session.outcome === 'passed' && !session.awaitsResult)) {
     task.idleSince ??= event.at;
   }
 }
 
 export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { task: string }>): void {
   const session = task.sessions.at(-1);
-  followTime(task.spans, session, event);
+  applyToSpans(task.spans, session, event);
   switch (event.type) {
     case 'pinned': {
-      const { sessions, answers, replanAskedAt, conflicts } = event.keepAttempts ? task : blankTask();
+      const { sessions, answers, replanAskedAt, conflicts } = event.keepAttempts ? task : emptyTaskHistory();
       update(task, {
-        ...blankTask(),
+        ...emptyTaskHistory(),
         pin: event.pin,
         pinnedAt: event.at,
         pinnedTree: event.pin.base.tree,
@@ -171,27 +171,27 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       if (outcome === 'conflict') task.conflicts++;
       update(task, {
         result: event.result,
-        settledAt: event.at,
+        resultAt: event.at,
         checking: null,
         checkProcess: null,
         accepted: null,
         builtOn: null,
         parked: null,
-        prints: event.prints ?? {},
+        fingerprints: event.prints ?? {},
       });
       if (event.change) update(task, { change: event.change, committed: null });
       if (outcome === 'passed' || session?.endedAt !== null) task.idleSince = event.at;
       if (!session) break;
       endTurn(session, event.at, '');
-      update(session, { outcome, reason, unsettled: false, mark: event.mark, failure: null });
+      update(session, { outcome, reason, awaitsResult: false, mark: event.mark, failure: null });
       if (outcome === 'passed') session.refused = [];
-      note(session, event.at, reason, outcome !== 'passed');
+      addActivity(session, event.at, reason, outcome !== 'passed');
       break;
     }
     case 'accepted':
-      update(task, { accepted: event.stamp, parked: null, idleSince: event.at, settledAt: event.at });
+      update(task, { accepted: event.stamp, parked: null, idleSince: event.at, resultAt: event.at });
       task.change = event.change ?? task.change;
-      if (session) update(session, { unsettled: false, refused: [] });
+      if (session) update(session, { awaitsResult: false, refused: [] });
       break;
     case 'tried':
       task.tried = { basis: event.basis, findings: event.findings };
@@ -256,20 +256,20 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
 
 /** Its work is in and nothing is pending, so its pin binds it no longer. */
 export function isClosed(task: TaskHistory): boolean {
-  return (task.result?.outcome === 'passed' || task.accepted !== null) && !task.sessions.at(-1)?.unsettled;
+  return (task.result?.outcome === 'passed' || task.accepted !== null) && !task.sessions.at(-1)?.awaitsResult;
 }
 
 /** When its work was last found good or accepted, or 0. */
 export const closedAt = (task: TaskHistory | undefined): number =>
-  task && (task.result?.outcome === 'passed' || task.accepted !== null) ? task.settledAt : 0;
+  task && (task.result?.outcome === 'passed' || task.accepted !== null) ? task.resultAt : 0;
 
 /** Why it has been cut short since `since`, and since its last result or answer. */
-export function cutsOf(task: TaskHistory, since: number): Cut[] {
-  const from = Math.max(since, task.settledAt, task.answers.at(-1)?.at ?? 0);
-  const settled = task.sessions.findLastIndex(({ unsettled }) => !unsettled);
+export function interruptionsOf(task: TaskHistory, since: number): Interruption[] {
+  const from = Math.max(since, task.resultAt, task.answers.at(-1)?.at ?? 0);
+  const settled = task.sessions.findLastIndex(({ awaitsResult: unsettled }) => !unsettled);
   return task.sessions
     .slice(settled + 1)
-    .flatMap(cutsOfSession)
+    .flatMap(interruptionsOfSession)
     .filter(({ at }) => at >= from);
 }
 

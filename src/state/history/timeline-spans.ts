@@ -4,7 +4,7 @@ import { update } from '../../model/update';
 import type { SessionHistory } from './session-history';
 
 /** Keeps a task's timeline: a bar for each stretch of work, with its checks and waits over it. */
-export function followTime(spans: Span[], session: SessionHistory | undefined, event: JournalEvent): void {
+export function applyToSpans(spans: Span[], session: SessionHistory | undefined, event: JournalEvent): void {
   const { at } = event;
   const lasting = (kind: Span['kind']): Span | undefined =>
     spans.findLast((span) => span.kind === kind && span.to === null);
@@ -20,7 +20,7 @@ export function followTime(spans: Span[], session: SessionHistory | undefined, e
     case 'prompted':
     case 'tool':
       // Talking over finished work is not work on the task.
-      if (!session?.unsettled) break;
+      if (!session?.awaitsResult) break;
       close('wait');
       open('work', session.standIn ?? session.model);
       break;
@@ -42,7 +42,7 @@ export function followTime(spans: Span[], session: SessionHistory | undefined, e
       break;
     case 'paused':
       close('work', event.failure ? 'interrupted' : 'blocked');
-      if (session?.unsettled) open('wait', event.failure?.kind.replace('-', ' ') ?? 'waiting for you');
+      if (session?.awaitsResult) open('wait', event.failure?.kind.replace('-', ' ') ?? 'waiting for you');
       break;
     case 'ended':
       close('work', 'interrupted');
