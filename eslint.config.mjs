@@ -4,7 +4,7 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 /** Each of these is pure, and may import those before it. */
-const CORE = ['state', 'rules', 'text', 'scheduler'];
+const CORE = ['history', 'rules', 'state', 'scheduler', 'text'];
 const BASICS = ['model', 'plan', 'route', 'guards', 'agents'];
 const PURE = [...BASICS, ...CORE];
 const FOLDERS = [...PURE, 'io', 'actions', 'editor', 'cli', 'hook'];

@@ -4,6 +4,7 @@ import { type JobView, loadJob } from '../actions/base/job-view';
 import { watchedTasks } from '../actions/changes/audit-changes';
 import { auditAll } from '../actions/lock/job-lock';
 import { isCache } from '../guards/tool-output';
+import { isWorktreeSpent } from '../history/task-history';
 import { slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
 import { trust } from '../io/store/trust';
@@ -14,7 +15,6 @@ import { isAnyBusy, tasksOf } from '../model/queries';
 import { messageOf } from '../model/refusal';
 import { isLive } from '../model/run';
 import type { State } from '../model/state';
-import { isWorktreeSpent } from '../state/history/task-history';
 import { log } from './log';
 
 /** A killed process writes no event. So while one is at work, and only then, look again this often. */

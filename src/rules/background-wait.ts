@@ -1,6 +1,6 @@
 import type { BackgroundTask } from '../agents/claude/background-tasks';
+import type { SessionHistory } from '../history/session-history';
 import type { Config } from '../model/config';
-import type { SessionHistory } from '../state/history/session-history';
 import { asksQuestion } from './judge-work';
 
 /** The end of a turn, as far as it bears on waiting. */

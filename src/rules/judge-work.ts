@@ -1,8 +1,8 @@
+import type { SessionHistory } from '../history/session-history';
 import { count, lastParagraph, listed } from '../model/display/format';
 import type { CheckRun, Judgement, Stray } from '../model/events';
 import type { WorkerStatus } from '../model/job';
 import { isBlockingFailure } from '../model/queries';
-import type { SessionHistory } from '../state/history/session-history';
 
 /** How often one session gets its failure back before the attempt counts as failed. */
 const MOST_BOUNCES = 2;

@@ -1,9 +1,9 @@
+import type { History } from '../history/job-history';
+import { interruptionsOfSession } from '../history/session-history';
+import { emptyTaskHistory, interruptionsOf } from '../history/task-history';
 import type { Model } from '../model/models';
 import { tasksOf } from '../model/queries';
 import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
-import type { History } from '../state/history/history';
-import { interruptionsOfSession } from '../state/history/session-history';
-import { emptyTaskHistory, interruptionsOf } from '../state/history/task-history';
 import { attemptFor, waveFixModel } from '../state/next-attempt';
 import type { DueWork, SchedulerInput } from './due-work';
 

@@ -1,5 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { humanOnlyTopicIn } from '../guards/human-only-topics';
+import { UNCHECKED } from '../history/check-history';
+import type { History } from '../history/job-history';
+import { emptyTaskHistory, type TaskHistory } from '../history/task-history';
 import type { Config } from '../model/config';
 import type { Cause } from '../model/failure';
 import type { Job } from '../model/job';
@@ -29,9 +32,6 @@ import {
   type Task,
   type Wave,
 } from '../model/state';
-import { UNCHECKED } from '../state/history/check-history';
-import type { History } from '../state/history/history';
-import { emptyTaskHistory, type TaskHistory } from '../state/history/task-history';
 import { isRisky } from '../state/route-coverage';
 import { lapsedToVerify, nextSteps } from './next-steps';
 

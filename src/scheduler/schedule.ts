@@ -1,10 +1,10 @@
+import type { History } from '../history/job-history';
 import { clock, dollars, duration } from '../model/display/format';
 import type { Cause } from '../model/failure';
 import { tasksOf } from '../model/queries';
 import type { Run } from '../model/run';
 import { isBusy, type State } from '../model/state';
 import { POLICIES } from '../rules/retry-policy';
-import type { History } from '../state/history/history';
 import { type AgentChoice, chooseAgent } from './choose-agent';
 import { type DueWork, dueWork, type SchedulerInput } from './due-work';
 

@@ -1,8 +1,8 @@
+import { approvalsOf, type History } from '../history/job-history';
 import type { Step } from '../model/intent';
 import type { Job, Piece } from '../model/job';
 import { type Approval, APPROVALS } from '../model/route';
 import type { Gate } from '../model/state';
-import { approvalsOf, type History } from './history/history';
 
 export const GATE_NAMES: Record<Approval, string> = {
   'ship-approved': 'shipping',

@@ -1,5 +1,8 @@
 // The standing of the checks that run on all the landed work: after each wave, and on the final commit.
 import { isDeepStrictEqual } from 'node:util';
+import { NO_FINDINGS, projectChecksOf, UNCHECKED } from '../history/check-history';
+import type { History } from '../history/job-history';
+import { closedAt } from '../history/task-history';
 import { listed, taskName } from '../model/display/format';
 import type { CheckRun } from '../model/events';
 import type { Job } from '../model/job';
@@ -9,9 +12,6 @@ import { isBuiltAndReviewed } from '../scheduler/next-steps';
 import { checksOf } from '../text/prompts';
 import { deriveFix } from './derive-review';
 import type { DeriveContext } from './derive-task';
-import { NO_FINDINGS, projectChecksOf, UNCHECKED } from './history/check-history';
-import type { History } from './history/history';
-import { closedAt } from './history/task-history';
 
 /** The failing checks of work that a person has accepted. They would only fail again. */
 export function overruledChecks({ tasks }: History): string[] {

@@ -1,3 +1,5 @@
+import { answerBasis, type History } from '../history/job-history';
+import { emptyTaskHistory, isClosed } from '../history/task-history';
 import type { Entry, Job, Review } from '../model/job';
 import { isUnfinished } from '../model/queries';
 import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
@@ -10,8 +12,6 @@ import {
   READY,
   waiting,
 } from './derive-task';
-import { answerBasis, type History } from './history/history';
-import { emptyTaskHistory, isClosed } from './history/task-history';
 
 /** Every job ends with a review, whether or not its plan says so. */
 export function reviewsOf(job: Job): Review[] {

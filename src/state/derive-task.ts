@@ -1,12 +1,12 @@
 import { isContextFull } from '../guards/context-window';
 import { ownedBy } from '../guards/file-writes';
+import type { TaskHistory } from '../history/task-history';
 import type { Config } from '../model/config';
 import type { Context, Role } from '../model/events';
 import { type Entry, JOB_DIR } from '../model/job';
 import { isWeaker, type Model, modelAbove, modelNamed } from '../model/models';
 import { costOf } from '../model/queries';
 import { type Attempt, type Gate, hasPassed, isBusy, isDone, type Task } from '../model/state';
-import type { TaskHistory } from './history/task-history';
 import {
   type Facts,
   isOpen,

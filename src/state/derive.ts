@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ownedBy } from '../guards/file-writes';
 import { isLockFile } from '../guards/lock-files';
+import { projectChecksOf } from '../history/check-history';
+import { contractDigest, type History } from '../history/job-history';
+import { closedAt, emptyTaskHistory, isClosed, type TaskHistory } from '../history/task-history';
 import type { Config } from '../model/config';
 import { taskHeading } from '../model/display/format';
 import type { UsageWindow } from '../model/failure';
@@ -21,9 +24,6 @@ import {
 } from './derive-checks';
 import { deriveEarlierFixes, deriveReview, reviewsOf } from './derive-review';
 import { type Assignment, BLANK, type DeriveContext, deriveTask, READY, waiting } from './derive-task';
-import { projectChecksOf } from './history/check-history';
-import { contractDigest, type History } from './history/history';
-import { closedAt, emptyTaskHistory, isClosed, type TaskHistory } from './history/task-history';
 import { coverageProblems } from './route-coverage';
 import { type Facts, wasUndone } from './task-status';
 import { waitingOn } from './waiting-on-you';

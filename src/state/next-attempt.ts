@@ -1,6 +1,6 @@
+import type { SessionHistory } from '../history/session-history';
 import type { Effort, Model } from '../model/models';
 import type { Task } from '../model/state';
-import type { SessionHistory } from './history/session-history';
 
 export interface NextAttempt {
   /** Null once the ladder is used up. */

@@ -1,10 +1,10 @@
+import type { SessionHistory } from '../history/session-history';
+import type { TaskHistory } from '../history/task-history';
 import { lastParagraph, oneLine } from '../model/display/format';
 import type { Fingerprint, Proc } from '../model/events';
 import type { Entry, WorkerStatus } from '../model/job';
 import type { Status } from '../model/state';
 import { explain } from '../rules/retry-policy';
-import type { SessionHistory } from './history/session-history';
-import type { TaskHistory } from './history/task-history';
 
 /** What only the world outside can tell. */
 export interface Facts {

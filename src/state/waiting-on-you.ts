@@ -1,3 +1,4 @@
+import { approvalsOf, type History } from '../history/job-history';
 import { digest } from '../model/digest';
 import { waveFailure } from '../model/display/check-summary';
 import { capitalised, listed } from '../model/display/format';
@@ -7,7 +8,6 @@ import type { Approval } from '../model/route';
 import { isLive } from '../model/run';
 import { hasPassed, isBusy, isDone, type State, type Waiting } from '../model/state';
 import { approveStep, GATE_NAMES } from './approvals';
-import { approvalsOf, type History } from './history/history';
 
 const APPROVAL_FOR: Record<string, Approval | undefined> = {
   ship: 'ship-approved',

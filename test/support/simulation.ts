@@ -6,7 +6,7 @@ import { readJob } from '../../src/plan/read-job';
 import { appendEntry, stampedEntry } from '../../src/plan/progress-entries';
 import { attemptFor } from '../../src/state/next-attempt';
 import { derive } from '../../src/state/derive';
-import { contractDigest, readHistory } from '../../src/state/history/history';
+import { contractDigest, readHistory } from '../../src/history/job-history';
 import { jobFiles } from './job';
 
 const FAILING = [{ command: 'x', exit: 1, timedOut: false, ms: 1, output: '', log: '' }];

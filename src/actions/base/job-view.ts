@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { type History, readHistory } from '../../history/job-history';
+import { emptyTaskHistory, type TaskHistory } from '../../history/task-history';
 import { exists, stillHolds } from '../../io/files';
 import { headCommit } from '../../io/git/head';
 import { isAlive } from '../../io/process/process-identity';
@@ -15,8 +17,6 @@ import type { State, Task } from '../../model/state';
 import { readConfig } from '../../plan/read-config';
 import { readJob } from '../../plan/read-job';
 import { derive } from '../../state/derive';
-import { type History, readHistory } from '../../state/history/history';
-import { emptyTaskHistory, type TaskHistory } from '../../state/history/task-history';
 import type { Facts } from '../../state/task-status';
 
 /** The job as it stands at one moment. */

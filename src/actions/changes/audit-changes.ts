@@ -3,13 +3,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { isSharedNotes } from '../../guards/file-writes';
 import { type Call, type Difference, sortDifferences, type StrayContext } from '../../guards/strays';
 import { onlyAddsLines } from '../../guards/tool-output';
+import type { TaskHistory } from '../../history/task-history';
 import { changeTimes, exists, fingerprint, readText } from '../../io/files';
 import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
 import { countLines, diffTrees, emptyTree, graft, readFromTree } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Pin, Snapshot, Stray } from '../../model/events';
-import type { TaskHistory } from '../../state/history/task-history';
 import { type JobView, journal, type RepoJobView, taskHistory } from '../base/job-view';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ownedBy } from '../../guards/file-writes';
 import { isLockFile } from '../../guards/lock-files';
+import { contractDigest } from '../../history/job-history';
 import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
 import { diffTrees, emptyTree, graft, pathsBetween, withEntries } from '../../io/git/trees';
@@ -8,7 +9,6 @@ import { worktreePath } from '../../io/git/worktree-location';
 import type { Contract, Pin, Stray } from '../../model/events';
 import { inRecord, type Piece } from '../../model/job';
 import { Refusal } from '../../model/refusal';
-import { contractDigest } from '../../state/history/history';
 import { journal, type RepoJobView } from '../base/job-view';
 import { refuseBrokenConfig } from '../base/refusals';
 import { snapshotOf } from '../base/task-folder';

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { failsAsBefore, passed } from '../../guards/check-failures';
 import { isRefusedCheck, proposeChecks } from '../../guards/project/checks';
+import { projectChecksOf } from '../../history/check-history';
 import { headTree } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
 import { procOf } from '../../io/process/process-identity';
@@ -13,7 +14,6 @@ import { ANY_JOB, type Baseline, type CheckRun } from '../../model/events';
 import { tasksOf, worksOnFiles } from '../../model/queries';
 import { messageOf } from '../../model/refusal';
 import { isLive } from '../../model/run';
-import { projectChecksOf } from '../../state/history/check-history';
 import { projectBriefing } from '../../text/check-briefings';
 import { type JobView, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { pathToRepoTop, projectFilesAt, setupCommand } from '../base/project-files';

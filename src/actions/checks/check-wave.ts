@@ -1,4 +1,5 @@
 // The checks that run on all the landed work: after each wave, and as the proof of the final commit.
+import { closedAt } from '../../history/task-history';
 import { resolveRevision } from '../../io/git/run-git';
 import { procOf } from '../../io/process/process-identity';
 import type { Workspace } from '../../io/workspace';
@@ -19,7 +20,6 @@ import { isLive } from '../../model/run';
 import { isDone, type Wave } from '../../model/state';
 import { isBuiltAndReviewed } from '../../scheduler/next-steps';
 import { checksSoFar, uncheckedWave } from '../../state/derive-checks';
-import { closedAt } from '../../state/history/task-history';
 import { checksOf } from '../../text/prompts';
 import {
   type JobView,

@@ -2,6 +2,8 @@
 import { join } from 'node:path';
 import { isLockOfOwned, isManifest } from '../../guards/lock-files';
 import { truncate } from '../../guards/truncate';
+import { progressDigest } from '../../history/job-history';
+import { isClosed, type TaskHistory } from '../../history/task-history';
 import { exists, fingerprint } from '../../io/files';
 import { ignoredAmong } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
@@ -15,8 +17,6 @@ import { Refusal } from '../../model/refusal';
 import { isBusy, type Task } from '../../model/state';
 import { readProgress } from '../../plan/progress-entries';
 import type { Work } from '../../rules/judge-work';
-import { progressDigest } from '../../state/history/history';
-import { isClosed, type TaskHistory } from '../../state/history/task-history';
 import { findTask, journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { passed } from '../../guards/check-failures';
 import { bringsDependencies } from '../../guards/lock-files';
+import { isClosed } from '../../history/task-history';
 import { procOf } from '../../io/process/process-identity';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
 import type { Judgement, Proc } from '../../model/events';
 import { goesBack, hasBouncesLeft, judgeChecked, judgeUnchecked } from '../../rules/judge-work';
-import { isClosed } from '../../state/history/task-history';
 import { bounceText } from '../../text/briefings';
 import { doubtText } from '../../text/check-briefings';
 import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { emptyTaskHistory, interruptionsOf } from '../../history/task-history';
 import type { Workspace } from '../../io/workspace';
 import type { Interruption } from '../../model/failure';
 import { recoveryFor } from '../../rules/retry-policy';
 import { cooldownsIn, staffingFor } from '../../scheduler/choose-agent';
-import { emptyTaskHistory, interruptionsOf } from '../../state/history/task-history';
 import { loadJob, taskHistory } from '../base/job-view';
 import { resume } from '../roles/resume';
 import type { Launch, LaunchOptions } from '../session/open-session';

@@ -1,5 +1,6 @@
 // What a person says to things that wait on them.
 import { truncate } from '../../guards/truncate';
+import { answerBasis, approvalsOf } from '../../history/job-history';
 import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { capitalised, taskName, taskSubject } from '../../model/display/format';
@@ -11,7 +12,6 @@ import { APPROVALS } from '../../model/route';
 import { isLive } from '../../model/run';
 import { isStuck } from '../../model/state';
 import { GATE_NAMES } from '../../state/approvals';
-import { answerBasis, approvalsOf } from '../../state/history/history';
 import { findTask, journal, loadRepoJob, refuseWithoutJob } from '../base/job-view';
 import { withJobLock } from '../lock/job-lock';
 import { resume } from '../roles/resume';

@@ -1,9 +1,9 @@
+import { isWorktreeSpent } from '../../history/task-history';
 import { removeAbandonedCopies } from '../../io/git/temporary-worktrees';
 import { endTree } from '../../io/process/end-process';
 import { isAlive } from '../../io/process/process-identity';
 import { withMutex } from '../../io/store/mutex';
 import type { Workspace } from '../../io/workspace';
-import { isWorktreeSpent } from '../../state/history/task-history';
 import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { auditIfPinned, watchedTasks } from '../changes/audit-changes';
 import { finishReplacing } from '../changes/replace-files';

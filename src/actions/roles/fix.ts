@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { sentenceFor } from '../../agents/start-sentence';
+import { answerBasis, progressDigest } from '../../history/job-history';
 import type { Workspace } from '../../io/workspace';
 import { waveName } from '../../model/display/status-style';
 import { verdictOf } from '../../model/display/summary';
@@ -11,7 +12,6 @@ import { Refusal } from '../../model/refusal';
 import { isDone } from '../../model/state';
 import { checksSoFar } from '../../state/derive-checks';
 import { promptPath } from '../../state/derive-task';
-import { answerBasis, progressDigest } from '../../state/history/history';
 import { waveFixModel } from '../../state/next-attempt';
 import { failureText, NO_PAST, workerBriefing } from '../../text/briefings';
 import { findingsOf, findingsOfWave, fixPrompt } from '../../text/prompts';

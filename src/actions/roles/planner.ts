@@ -1,5 +1,6 @@
 import { plannerSentence } from '../../agents/start-sentence';
 import { truncate } from '../../guards/truncate';
+import type { SessionHistory } from '../../history/session-history';
 import { installRuntime } from '../../io/store/install-runtime';
 import type { Workspace } from '../../io/workspace';
 import { digest } from '../../model/digest';
@@ -9,7 +10,6 @@ import { isStuck } from '../../model/state';
 import { isFinished, nextSteps } from '../../scheduler/next-steps';
 import { unplannedReview } from '../../state/derive-review';
 import { promptPath } from '../../state/derive-task';
-import type { SessionHistory } from '../../state/history/session-history';
 import { routeBriefing } from '../../state/route-coverage';
 import { plannerDigest } from '../../text/briefings';
 import { outdatedCheckBriefing } from '../../text/check-briefings';

@@ -9,6 +9,9 @@ import {
   statusLineFor,
 } from '../../agents/claude/launch-arguments';
 import type { CodexSession } from '../../agents/codex';
+import { approvalsOf } from '../../history/job-history';
+import type { SessionHistory } from '../../history/session-history';
+import type { TaskHistory } from '../../history/task-history';
 import { claudeSettingsIn } from '../../io/claude-settings';
 import { exists, writeText } from '../../io/files';
 import { findGit } from '../../io/git/run-git';
@@ -26,9 +29,6 @@ import type { Effort, Model } from '../../model/models';
 import { worksOnFiles } from '../../model/queries';
 import type { PermissionMode } from '../../model/run';
 import type { AgentChoice } from '../../scheduler/choose-agent';
-import { approvalsOf } from '../../state/history/history';
-import type { SessionHistory } from '../../state/history/session-history';
-import type { TaskHistory } from '../../state/history/task-history';
 import { type RepoJobView, taskHistory } from '../base/job-view';
 import { workerEnv } from '../base/run-command';
 import { folderOf, workingTreeOf } from '../base/task-folder';

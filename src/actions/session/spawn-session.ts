@@ -1,3 +1,4 @@
+import type { SessionHistory } from '../../history/session-history';
 import { exists } from '../../io/files';
 import { endTree } from '../../io/process/end-process';
 import { procOf } from '../../io/process/process-identity';
@@ -6,7 +7,6 @@ import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody, type Proc } from '../../model/events';
 import type { Cause } from '../../model/failure';
 import { messageOf, Refusal } from '../../model/refusal';
-import type { SessionHistory } from '../../state/history/session-history';
 import { loadRepoJob, taskHistory } from '../base/job-view';
 import { prepareWorktree } from '../worktrees/task-worktree';
 import type { Launch } from './open-session';

@@ -1,5 +1,5 @@
+import type { SessionHistory } from '../../history/session-history';
 import type { EventBody } from '../../model/events';
-import type { SessionHistory } from '../../state/history/session-history';
 import type { RepoJobView } from '../base/job-view';
 
 /** A session has stopped talking. This is what each role gets to decide what happens next. */

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isClosed } from '../../history/task-history';
 import { queueMessage, sessionFolder } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
@@ -7,7 +8,6 @@ import { inRecord, type PieceChange } from '../../model/job';
 import { worksOnFiles } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { changePiece } from '../../plan/edit/edit-plan';
-import { isClosed } from '../../state/history/task-history';
 import {
   findTask,
   type JobView,

@@ -1,5 +1,7 @@
 import { sentenceFor } from '../../agents/start-sentence';
 import { ownedBy } from '../../guards/file-writes';
+import { progressDigest } from '../../history/job-history';
+import { isClosed, type TaskHistory } from '../../history/task-history';
 import { exists } from '../../io/files';
 import { submodulesIn } from '../../io/git/run-git';
 import { fromTop } from '../../io/git/trees';
@@ -11,8 +13,6 @@ import type { Pin } from '../../model/events';
 import { tasksOf, worksOnFiles } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isBusy, isDone, type Task } from '../../model/state';
-import { progressDigest } from '../../state/history/history';
-import { isClosed, type TaskHistory } from '../../state/history/task-history';
 import { attemptFor } from '../../state/next-attempt';
 import { workerBriefing } from '../../text/briefings';
 import { findTask, type JobView, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';

@@ -1,9 +1,9 @@
+import { isClosed } from '../../history/task-history';
 import { diffTrees, readFromTree, type TreeEntry } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import { taskName } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import { Refusal } from '../../model/refusal';
-import { isClosed } from '../../state/history/task-history';
 import { taskHistory } from '../base/job-view';
 import { audit } from '../changes/audit-changes';
 import { jobChange } from '../changes/job-diff';

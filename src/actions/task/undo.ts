@@ -1,11 +1,11 @@
 import { bringsDependencies } from '../../guards/lock-files';
+import { isClosed } from '../../history/task-history';
 import type { Workspace } from '../../io/workspace';
 import { taskName, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import { piecesOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { hasPassed } from '../../model/state';
-import { isClosed } from '../../state/history/task-history';
 import { findTask, journal, type RepoJobView, taskHistory } from '../base/job-view';
 import { stampProgress } from '../base/write-record';
 import { audit } from '../changes/audit-changes';

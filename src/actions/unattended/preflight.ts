@@ -1,5 +1,6 @@
 import { ownedBy } from '../../guards/file-writes';
 import { unusedLocks } from '../../guards/project/setup';
+import { approvalsOf } from '../../history/job-history';
 import { headTree, stagedSince } from '../../io/git/commit';
 import { pathsBetween } from '../../io/git/trees';
 import { findClaude, findCodex } from '../../io/process/find-agents';
@@ -13,7 +14,6 @@ import type { PreflightRow } from '../../model/run';
 import { isDone } from '../../model/state';
 import { POLICIES } from '../../rules/retry-policy';
 import { GATE_NAMES } from '../../state/approvals';
-import { approvalsOf } from '../../state/history/history';
 import { checksOf } from '../../text/prompts';
 import { loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { projectFilesAt, setupCommand } from '../base/project-files';

@@ -1,4 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { History } from '../../history/job-history';
+import { isWorktreeSpent } from '../../history/task-history';
 import { mergeInProgress } from '../../io/git/commit';
 import { brigadeCommand } from '../../io/process/argv-file';
 import { keepAwake } from '../../io/process/keep-awake';
@@ -17,8 +19,6 @@ import { isDone, type State } from '../../model/state';
 import { POLICIES } from '../../rules/retry-policy';
 import { isFinished } from '../../scheduler/next-steps';
 import { schedule, type ScheduledStep } from '../../scheduler/schedule';
-import type { History } from '../../state/history/history';
-import { isWorktreeSpent } from '../../state/history/task-history';
 import { decisionsPage, reportOf } from '../../text/report';
 import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';

@@ -1,6 +1,7 @@
 // A subagent with `isolation: "worktree"`. Claude Code will not let it work in the session's own folder, so
 // Brigade makes the worktree, merges the work back when the subagent stops, and removes the worktree.
 import { randomUUID } from 'node:crypto';
+import type { SessionHistory } from '../../history/session-history';
 import { exists, remove, writeText } from '../../io/files';
 import { retainForGood, retainTrees } from '../../io/git/retain-trees';
 import {
@@ -14,7 +15,6 @@ import { removeWorktree } from '../../io/git/worktrees';
 import { isAlive } from '../../io/process/process-identity';
 import type { Workspace } from '../../io/workspace';
 import type { Ticket } from '../../model/ticket';
-import type { SessionHistory } from '../../state/history/session-history';
 import { loadRepoJob } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { makeWorktree } from './task-worktree';

@@ -1,6 +1,6 @@
 // What the journal says of the checks that belong to no single piece.
-import type { Baseline, CheckRun, JournalEvent, Proc, WaveFindings } from '../../model/events';
-import { isBlockingFailure, PROOF } from '../../model/queries';
+import type { Baseline, CheckRun, JournalEvent, Proc, WaveFindings } from '../model/events';
+import { isBlockingFailure, PROOF } from '../model/queries';
 
 export interface WaveHistory {
   checking: Proc | null;

@@ -8,10 +8,10 @@ import type {
   Proc,
   Result,
   Stray,
-} from '../../model/events';
-import type { Interruption } from '../../model/failure';
-import type { Span } from '../../model/state';
-import { update } from '../../model/update';
+} from '../model/events';
+import type { Interruption } from '../model/failure';
+import type { Span } from '../model/state';
+import { update } from '../model/update';
 import { interruptionsOfSession, endTurn, addActivity, type SessionHistory } from './session-history';
 import { applyToSpans } from './timeline-spans';
 

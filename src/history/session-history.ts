@@ -1,10 +1,10 @@
-import type { Call } from '../../guards/strays';
-import { listed } from '../../model/display/format';
-import type { Context, JournalEvent, Mode, Outcome, Proc, Role } from '../../model/events';
-import type { Cause, Failure, Interruption } from '../../model/failure';
-import type { Effort, Model } from '../../model/models';
-import type { Activity } from '../../model/state';
-import { update } from '../../model/update';
+import type { Call } from '../guards/strays';
+import { listed } from '../model/display/format';
+import type { Context, JournalEvent, Mode, Outcome, Proc, Role } from '../model/events';
+import type { Cause, Failure, Interruption } from '../model/failure';
+import type { Effort, Model } from '../model/models';
+import type { Activity } from '../model/state';
+import { update } from '../model/update';
 
 /** What the journal says of one session. */
 export interface SessionHistory {

@@ -1,6 +1,6 @@
-import type { JournalEvent } from '../../model/events';
-import type { Span } from '../../model/state';
-import { update } from '../../model/update';
+import type { JournalEvent } from '../model/events';
+import type { Span } from '../model/state';
+import { update } from '../model/update';
 import type { SessionHistory } from './session-history';
 
 /** Keeps a task's timeline: a bar for each stretch of work, with its checks and waits over it. */
