@@ -3,20 +3,23 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-/** Each of these is pure, and may import those before it. */
-const CORE = ['history', 'rules', 'state', 'scheduler', 'text'];
+/** These are pure, and import nothing but `model`. */
 const BASICS = ['model', 'plan', 'route', 'guards', 'agents'];
+/** These are pure too. Each may import the basics, and those before it. */
+const CORE = ['history', 'rules', 'state', 'scheduler', 'text'];
 const PURE = [...BASICS, ...CORE];
 const FOLDERS = [...PURE, 'io', 'actions', 'editor', 'cli', 'hook'];
 
+/** The folders of `src/actions`. Each may import those before it. */
+const ACTIONS = [
+  ...['base', 'changes', 'worktrees', 'lock', 'agents', 'session', 'checks', 'commit'],
+  ...['task', 'roles', 'setup', 'job', 'drivers', 'unattended'],
+];
+
 /** What each folder may import. docs/architecture.md gives the reasons. */
 const MAY_IMPORT = {
-  'src/model': [],
-  'src/plan': ['model'],
-  'src/route': ['model'],
-  'src/guards': ['model'],
-  'src/agents': ['model'],
-  ...Object.fromEntries(CORE.map((name) => [`src/${name}`, PURE])),
+  ...Object.fromEntries(BASICS.map((name) => [`src/${name}`, ['model']])),
+  ...Object.fromEntries(CORE.map((name, at) => [`src/${name}`, [...BASICS, ...CORE.slice(0, at)]])),
   'src/io': ['model'],
   'src/actions': [...PURE, 'io'],
   'src/editor': [...PURE, 'actions'],
@@ -29,6 +32,7 @@ const MAY_IMPORT = {
 const IO_FOR_FRONT_ENDS = [
   'files',
   'paths',
+  'git/git-log',
   'workspace',
   'process/argv-file',
   'process/platform',
@@ -38,7 +42,8 @@ const IO_FOR_FRONT_ENDS = [
   'store/watch',
 ];
 
-const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
+function importPatterns(folder) {
+  const allowed = MAY_IMPORT[folder];
   const name = folder.replace('src/', '');
   const barred = FOLDERS.filter((other) => other !== name && !allowed.includes(other));
   const except = name === 'editor' || name === 'cli' ? `(?!io/(${IO_FOR_FRONT_ENDS.join('|')})$)` : '';
@@ -55,8 +60,26 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
       message: 'Disk, git and processes belong in src/io.',
     });
   }
-  return { files: [`${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  return patterns;
+}
+
+const restrict = (folder, patterns) => ({
+  files: [`${folder}/**`],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
+
+const layers = [
+  ...Object.keys(MAY_IMPORT).map((folder) => restrict(folder, importPatterns(folder))),
+  ...ACTIONS.slice(0, -1).map((name, at) =>
+    restrict(`src/actions/${name}`, [
+      ...importPatterns('src/actions'),
+      {
+        regex: `^\\.\\./(${ACTIONS.slice(at + 1).join('|')})/`,
+        message: `src/actions/${name} may import only the folders before it in ACTIONS.`,
+      },
+    ]),
+  ),
+];
 
 export default tseslint.config(
   { ignores: ['dist', '.vscode-test', 'test/.output', 'test/samples', 'test/fixtures'] },
@@ -68,6 +91,8 @@ export default tseslint.config(
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
+      // A re-export would let a folder reach past the rules on imports.
+      'no-restricted-syntax': ['error', 'ExportAllDeclaration', 'ExportNamedDeclaration[source]'],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',

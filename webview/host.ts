@@ -14,8 +14,8 @@ const api = acquireVsCodeApi();
 
 export const send = (message: FromPage): void => api.postMessage(message);
 
-export function ask({ verb, task, wave, paths, line, text, item }: Intent): void {
-  send({ type: 'intent', intent: { verb, task, wave, paths, line, text, item } });
+export function ask({ verb, task, wave, paths, line, text, item, budget }: Intent): void {
+  send({ type: 'intent', intent: { verb, task, wave, paths, line, text, item, budget } });
 }
 
 let memory: PageMemory = api.getState() ?? {};

@@ -5,14 +5,17 @@ import { appendEvents } from '../io/store/journal';
 import { adoptedFolder, chatPointer, readTicket, sessionFolder } from '../io/store/session-files';
 import { isTrusted } from '../io/store/trust';
 import { findWorkspace } from '../io/workspace';
+import type { Intent } from '../model/intent';
 import { tasksOf } from '../model/queries';
 import { messageOf } from '../model/refusal';
+import type { State } from '../model/state';
+import { reviewOfWave, type TaskId, taskRef } from '../model/task-id';
 import { journal, loadJob, loadRepoJob } from './base/job-view';
-import { perform } from './perform';
-import { stop } from './session/stop';
+import { perform, type PlainVerb } from './perform';
+import { endSessions } from './session/stop';
 
 /** A chat that the user opened has asked for a task by its sentence. From here on it is a session like any other. */
-export async function adopt(task: string, event: HookEvent): Promise<Reply> {
+export async function adopt(task: TaskId, event: HookEvent): Promise<Reply> {
   const view = loadJob(findWorkspace(event.cwd));
   if (view.job.kind === 'none') return NO_REPLY;
   if (!isTrusted(view.root)) {
@@ -24,27 +27,20 @@ export async function adopt(task: string, event: HookEvent): Promise<Reply> {
     const before = earlier ? readTicket(earlier) : null;
     const holding = tasksOf(view.state).find(({ session }) => before && session?.id === before.session);
     // Said again in the same chat, it only means "go on".
-    if (holding?.id === task && holding.status !== 'failed' && !task.startsWith('review-')) return NO_REPLY;
+    if (holding?.id === task && holding.status !== 'failed' && taskRef(task).kind !== 'review')
+      return NO_REPLY;
     if (holding && before) {
-      if (holding.status === 'needs-you') await stop(view, holding.id);
+      if (holding.status === 'needs-you') await endSessions(view, holding.id);
       else appendEvents(before.state, before.job, { type: 'ended', session: before.session });
     }
 
     const proc = procOf(Number(process.env.CLAUDE_PID));
-    const known = tasksOf(view.state).some(
-      (each) => each.id === task && !view.state.earlierFixes.includes(each),
+    const done = await perform(
+      view,
+      { ...intentFor(view.state, task), adopted: true },
+      { mode: 'adopted', proc },
     );
-    const [, role, subject = ''] = /^(review|fix)-(.*)$/.exec(task) ?? [];
-    const intent =
-      role === 'review'
-        ? ({ verb: 'review', task } as const)
-        : role && !known
-          ? subject.startsWith('wave-')
-            ? ({ verb: 'fix-wave', wave: Number(subject.slice(5)) } as const)
-            : ({ verb: 'fix', task: subject } as const)
-          : ({ verb: 'start', task } as const);
-    const launches = await perform(view, intent, { mode: 'adopted', proc });
-    const session = Array.isArray(launches) ? (launches[0]?.session ?? '') : '';
+    const session = done.kind === 'sessions' ? (done.launches[0]?.session ?? '') : '';
 
     const started = loadRepoJob(view);
     const folder = sessionFolder(started.repo.state, session);
@@ -55,4 +51,14 @@ export async function adopt(task: string, event: HookEvent): Promise<Reply> {
     // Let through, the chat would do the work unguarded.
     return { kind: 'send-back', text: `Brigade: ${messageOf(error)}` };
   }
+}
+
+/** A fix that has no card yet is started from its review or its wave. */
+function intentFor(state: State, task: TaskId): Intent & { verb: PlainVerb } {
+  const ref = taskRef(task);
+  const hasCard = tasksOf(state).some((each) => each.id === task && !state.earlierFixes.includes(each));
+  if (ref.kind === 'review') return { verb: 'review', task };
+  if (ref.kind === 'review-fix' && !hasCard) return { verb: 'fix', task: reviewOfWave(ref.wave) };
+  if (ref.kind === 'wave-fix' && !hasCard) return { verb: 'fix-wave', wave: ref.wave };
+  return { verb: 'start', task };
 }

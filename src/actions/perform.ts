@@ -1,18 +1,20 @@
+// The one way from an intent to its action, for buttons, commands, adopted chats and a run's supervisor.
 import type { Workspace } from '../io/workspace';
-import { capitalised, listed, taskName } from '../model/display/format';
+import { listed, taskSubject } from '../model/display/format';
 import type { Intent, Verb } from '../model/intent';
-import { Refusal } from '../model/refusal';
-import { findTask, loadJob } from './base/job-view';
+import { type TaskId, taskName } from '../model/task-id';
+import { enforce } from './base/enforce';
+import { loadJob } from './base/job-view';
 import { checkWave } from './checks/check-wave';
 import { verify } from './checks/verify';
-import { commit } from './commit/commit';
+import { commit, commitInRun } from './commit/commit';
 import { addDefect, answerTask, approve, dismiss } from './job/answers';
 import { startFix, startWaveFix } from './roles/fix';
 import { nextWave } from './roles/planner';
 import { resume, takeOver } from './roles/resume';
 import { startReview } from './roles/reviewer';
-import type { Launch, LaunchOptions } from './session/open-session';
-import { stop } from './session/stop';
+import { type Launch, type LaunchOptions, locateAgent } from './session/open-session';
+import { stop, unpark } from './session/stop';
 import { accept } from './task/accept';
 import { changeTask, usePlan } from './task/change-task';
 import { handOff } from './task/handoff';
@@ -21,85 +23,111 @@ import { claimAsMine, restore, revert } from './task/strays';
 import { undo } from './task/undo';
 import { steerRun } from './unattended/control-run';
 
-/** The verbs that need nothing more from the person. The rest show or ask something, which is the door's job. */
+/** The verbs that need nothing more from the person. The rest show or ask something, which the front end does. */
 export type PlainVerb = Exclude<
   Verb,
   `show-${string}` | `edit-${string}` | 'new-job' | 'split' | 'run' | 'finish'
 >;
 
-/** Sessions for the door to run, or a sentence for the person. */
-export type Performed = Launch[] | string | void;
+export type Performed =
+  /** Sessions that are in the journal, for the caller to run. */
+  | { kind: 'sessions'; launches: Launch[] }
+  /** `message` says what the job's state does not show. */
+  | { kind: 'done'; message?: string };
 
-/** The one way from a button or a command to an action. */
+export const DONE: Performed = { kind: 'done' };
+const done = (message: string | void): Performed => ({ kind: 'done', message: message ?? undefined });
+export const sessions = (...launches: Launch[]): Performed => ({ kind: 'sessions', launches });
+
+/** For these, a missing agent is found out before a baseline is taken or a session is ended. */
+const OPENS_SESSION: Verb[] = [
+  'start',
+  'retry',
+  'resume',
+  'redo',
+  'start-wave',
+  'review',
+  'fix',
+  'fix-wave',
+  'take-over',
+];
+
 export async function perform(
   workspace: Workspace,
   intent: Intent & { verb: PlainVerb },
   options: LaunchOptions,
 ): Promise<Performed> {
-  const id = (): string => {
-    if (!intent.task) throw new Refusal('Name a piece.', 'setup');
-    return findTask(loadJob(workspace), intent.task).id;
-  };
+  enforce(loadJob(workspace), intent);
+  if (OPENS_SESSION.includes(intent.verb)) locateAgent(options);
+  // The rulebook has refused any intent that lacks the task or the wave that its verb needs.
+  const { task, wave, paths, text } = intent as Intent & { task: TaskId; wave: number };
+  const inRun = options.unattended !== undefined;
   switch (intent.verb) {
     case 'start':
     case 'retry':
     case 'resume':
     case 'redo':
-      return [await resume(workspace, id(), options)];
-    case 'take-over':
-      return [await takeOver(workspace, id(), options)];
-    case 'hand-off':
-      return handOff(workspace, id(), options);
-    case 'answer':
-      return answerTask(workspace, id(), intent.text, options);
-    case 'approve':
-      return approve(workspace, intent.item);
-    case 'dismiss':
-    case 'keep':
-      return dismiss(workspace, intent.item, intent.verb === 'dismiss');
-    case 'add-defect':
-      return addDefect(workspace, intent);
-    case 'pause':
-      return steerRun(workspace, 'paused');
-    case 'continue':
-      return steerRun(workspace, 'running');
-    case 'stop-run':
-      return steerRun(workspace, 'stopping');
+      return sessions(await resume(workspace, { ...intent, task }, options));
     case 'start-wave':
-      return startWave(workspace, intent.wave, options);
+      return sessions(...(await startWave(workspace, intent, options)));
+    case 'review':
+      return sessions(await startReview(workspace, task, options));
+    case 'fix':
+      return sessions(await startFix(workspace, intent, options));
+    case 'fix-wave':
+      return sessions(await startWaveFix(workspace, intent, options));
+    case 'take-over':
+      return sessions(await takeOver(workspace, task, options));
+    case 'hand-off':
+      return sessions(...(await handOff(workspace, task, options)));
     case 'next-wave': {
       const next = await nextWave(workspace, options);
-      return typeof next === 'string' ? next : [next];
+      return next.kind === 'planner' ? sessions(next.launch) : done(next.message);
     }
-    case 'review':
-      return [await startReview(workspace, intent.task, options)];
-    case 'fix':
-      return [await startFix(workspace, intent.task, options)];
-    case 'fix-wave':
-      return [await startWaveFix(workspace, intent.wave, options)];
+    case 'answer': {
+      const launch = await answerTask(workspace, task, text ?? '', options);
+      return launch ? sessions(launch) : done(`The run has your answer to ${taskName(task)}.`);
+    }
+    case 'approve':
+      return done(await approve(workspace, intent));
+    case 'dismiss':
+    case 'keep':
+      return done(dismiss(workspace, intent.item, intent.verb === 'dismiss'));
+    case 'add-defect':
+      return done(addDefect(workspace, intent));
+    case 'pause':
+      return done(steerRun(workspace, 'paused'));
+    case 'continue':
+      return done(steerRun(workspace, 'running'));
+    case 'stop-run':
+      return done(steerRun(workspace, 'stopping'));
     case 'check':
-      await verify(workspace, id(), null);
-      return;
+      await verify(workspace, task, null, options.stop);
+      return DONE;
     case 'check-wave':
-      return checkWave(workspace, intent.wave);
+      return done(await checkWave(workspace, wave, { reuse: inRun, stop: options.stop }));
     case 'stop':
-      return stop(workspace, id());
+      return done(await stop(workspace, { ...intent, task }));
+    case 'unpark':
+      return done(await unpark(workspace, { ...intent, task }));
     case 'accept':
-      return accept(workspace, id());
+      return done(await accept(workspace, task));
     case 'use-plan':
-      return usePlan(workspace, id());
+      return done(await usePlan(workspace, task));
+    case 'set':
+      return done(await changeTask(workspace, task, intent.change ?? {}, intent.move));
     case 'grant':
-      await changeTask(workspace, id(), { grant: intent.paths ?? [] });
-      return `${capitalised(taskName(id()))} now owns ${listed(intent.paths ?? [])}.`;
+      await changeTask(workspace, task, { grant: paths ?? [] }, intent.move);
+      return done(`${taskSubject(task)} now owns ${listed(paths ?? [])}.`);
     case 'revert':
-      return revert(workspace, id(), intent.paths);
+      return done(await revert(workspace, task, paths));
     case 'restore':
-      return restore(workspace, id());
+      return done(await restore(workspace, task));
     case 'mine':
-      return claimAsMine(workspace, id(), intent.paths);
+      return done(await claimAsMine(workspace, task, paths));
     case 'commit':
-      return commit(workspace, id(), intent.text);
+      return done(await (inRun ? commitInRun(workspace, task) : commit(workspace, task, text)));
     case 'undo':
-      return undo(workspace, id());
+      return done(await undo(workspace, task));
   }
 }

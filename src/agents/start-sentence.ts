@@ -1,17 +1,17 @@
-import { paddedId, taskName } from '../model/display/format';
+import { parseTaskId, type TaskId, taskName } from '../model/task-id';
 
 /** The first thing said in a task's chat. The public Brigade skill prints the same form. */
-export function sentenceFor(task: string, prompt: string): string {
+export function sentenceFor(task: TaskId, prompt: string): string {
   return `Do brigade ${taskName(task)}: follow ${prompt}`;
 }
 
 /** The task that a typed sentence asks for. It must lead the message: quoting it starts nothing. */
-export function taskInSentence(text: string): string | null {
+export function taskInSentence(text: string): TaskId | null {
   const match =
     /^\s*["“]?do brigade (?:piece (\d+[a-z]?)|(review|fix)[ -](final|proof|w\d+|wave-\d+))\b/i.exec(text);
   if (!match) return null;
   const [, piece, role, subject] = match;
-  return piece ? paddedId(piece) : `${role}-${subject}`.toLowerCase();
+  return parseTaskId(piece ?? `${role}-${subject}`);
 }
 
 export function plannerSentence(request: string): string {

@@ -2,11 +2,13 @@ import { text } from 'node:stream/consumers';
 import { adopt } from '../actions/adopt-chat';
 import { onHook } from '../actions/drivers/on-hook';
 import { readHookEvent } from '../agents/claude/hook-events';
+import { taskTyped } from './parse-intent';
 import { printJson } from './print';
 
 /** Not for people: the hook program calls it with a hook's payload on standard input. */
 export async function hook(what: string, subject: string): Promise<number> {
   const event = readHookEvent(await text(process.stdin));
-  printJson(await (what === 'adopt' ? adopt(subject, event) : onHook(subject, event)));
+  const task = what === 'adopt' && taskTyped(subject);
+  printJson(await (task ? adopt(task, event) : onHook(subject, event)));
   return 0;
 }

@@ -1,12 +1,13 @@
 import { clearScreenDown, moveCursor } from 'node:readline';
 import type { JobView } from '../actions/base/job-view';
 import { checkNotes } from '../model/display/check-summary';
-import { clock, dollars, duration, oneLine, percent, taskName, taskSubject } from '../model/display/format';
+import { clock, dollars, duration, oneLine, percent, taskSubject } from '../model/display/format';
 import { waveName } from '../model/display/status-style';
 import { runWords, verdictOf } from '../model/display/summary';
 import { doneAmong, piecesOf, tasksOf, timeOf, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, isStuck, isUnderWay, type State } from '../model/state';
+import { taskName } from '../model/task-id';
 import { paint, plain, show } from './print';
 
 /** Shows a job as it changes: a line for each change, and on a terminal a live block below those. */

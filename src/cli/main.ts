@@ -2,10 +2,11 @@ import { CommanderError, Option } from 'commander';
 import type { PlainVerb } from '../actions/perform';
 import type { Intent } from '../model/intent';
 import { EFFORTS, MODELS } from '../model/models';
-import { PROOF } from '../model/queries';
 import { messageOf, Refusal } from '../model/refusal';
 import { MOST_WORKERS, PERMISSION_MODES, USUAL_RUN } from '../model/run';
+import { checksOfWave, PROOF } from '../model/task-id';
 import { atTerminal } from './confirm';
+import { approvalTyped, reviewTyped, taskTyped } from './parse-intent';
 import { plain } from './print';
 import { amount, command, headless, type Options, program, repeated, wave, withRouteFlags } from './program';
 import { lint, owner, report, status } from './read-commands';
@@ -23,11 +24,14 @@ async function act(intent: Intent & { verb: PlainVerb }, flags: Options): Promis
 const onTask =
   (verb: PlainVerb) =>
   ([task, ...paths]: string[], flags: Options) =>
-    act({ verb, task, paths }, flags);
+    act({ verb, task: taskTyped(task), paths }, flags);
 const orWave =
   (verb: PlainVerb, waveVerb: PlainVerb) =>
   ([task]: string[], flags: Options) =>
-    act(flags.wave === undefined ? { verb, task } : { verb: waveVerb, wave: flags.wave }, flags);
+    act(
+      flags.wave === undefined ? { verb, task: taskTyped(task) } : { verb: waveVerb, wave: flags.wave },
+      flags,
+    );
 
 program.commandsGroup('Look (needs no git and no trust):');
 command('status', 'show the job and what to do next', (_, flags) => status(flags));
@@ -80,18 +84,22 @@ command('watch', 'follow the run until it ends', async (_, flags) => (await runn
 command('pause', 'let running pieces finish, and start nothing new', (_, flags) =>
   act({ verb: 'pause' }, flags),
 );
-command('continue', 'go on after a pause', (_, flags) => act({ verb: 'continue' }, flags));
+command(
+  'continue [id]',
+  'go on after a pause; with an id, give a piece that you stopped back to the run',
+  (words, flags) => onTask(words.length > 0 ? 'unpark' : 'continue')(words, flags),
+);
 command('take-over <id>', 'turn a worker into a chat in this terminal', (words, flags) => {
   if (!atTerminal()) throw new Refusal('Taking over opens a chat, so it needs a terminal.', 'setup');
   return onTask('take-over')(words, flags);
 });
 command('answer <id> <text...>', "answer a piece's question, and resume it", ([task, ...words], flags) =>
-  act({ verb: 'answer', task, text: words.join(' ') }, flags),
+  act({ verb: 'answer', task: taskTyped(task), text: words.join(' ') }, flags),
 ).addOption(headless());
 command(
   'approve <ship|destructive>',
   'allow pushing and deploying, or destructive work, for this job',
-  ([item], flags) => act({ verb: 'approve', item }, flags),
+  ([item], flags) => act({ verb: 'approve', item: approvalTyped(item) }, flags),
 );
 command('finish', 'draft the pull request text and archive the job', async (_, flags) =>
   (await import('./finish')).finish(flags),
@@ -127,19 +135,25 @@ command('prove', 'run setup and every check in a fresh checkout of the final com
 command('next', 'have the next wave planned, if it needs planning', onTask('next-wave')).addOption(
   headless(),
 );
-command('review [id]', 'start a fresh review: final, or w1 for wave 1', onTask('review')).addOption(
-  headless(),
-);
+command('review [id]', 'start a fresh review: final, or w1 for wave 1', ([name], flags) =>
+  act({ verb: 'review', task: reviewTyped(name, 'review') }, flags),
+).addOption(headless());
 command(
   'fix [id]',
   'fix the defects that a review found; "proof" fixes the final commit',
-  orWave('fix', 'fix-wave'),
+  ([name], flags) => {
+    const wave = name === checksOfWave(PROOF) ? PROOF : flags.wave;
+    return act(
+      wave === undefined ? { verb: 'fix', task: reviewTyped(name, 'fix') } : { verb: 'fix-wave', wave },
+      flags,
+    );
+  },
 )
   .addOption(headless())
   .addOption(wave('fix a wave whose checks fail together'));
 command(
   'stop [id]',
-  'end a session and its check; with no id, the run and every session',
+  'end a session and its check, and park it in a run; with no id, the run and everything that runs',
   async (words, flags) => (words.length > 0 ? onTask('stop')(words, flags) : (await acting()).stopAll(flags)),
 );
 
@@ -152,12 +166,13 @@ command(
 );
 command('restore <id>', 'bring back the strays that the last revert took out', onTask('restore'));
 command('mine <id> [path...]', 'say that you made these changes, not the piece', onTask('mine'));
-command('set <id>', "change a piece's model, effort, files or check", async ([id = ''], flags) => {
+command('set <id>', "change a piece's model, effort, files or check", ([id], flags) => {
+  const task = taskTyped(id);
   const { model, effort, owns, check: checks } = flags;
-  if (flags.fromPlan) return act({ verb: 'use-plan', task: id }, flags);
+  if (flags.fromPlan) return act({ verb: 'use-plan', task }, flags);
   if (!(model ?? effort ?? owns ?? checks))
     throw new Refusal('Say what to change: --model, --effort, --owns or --check.', 'setup');
-  return (await acting()).set(id, { model, effort, owns, checks }, flags);
+  return act({ verb: 'set', task, change: { model, effort, owns, checks } }, flags);
 })
   .addOption(new Option('--model <model>').choices(MODELS))
   .addOption(new Option('--effort <effort>').choices(EFFORTS))
@@ -166,7 +181,7 @@ command('set <id>', "change a piece's model, effort, files or check", async ([id
   .option('--from-plan', 'take its files and check from the plan as it now stands');
 command('accept <id>', 'overrule its check; it is never shown as verified', onTask('accept'));
 command('commit <id>', "commit just this piece's change", ([task], flags) =>
-  act({ verb: 'commit', task, text: flags.message?.join('\n\n') }, flags),
+  act({ verb: 'commit', task: taskTyped(task), text: flags.message?.join('\n\n') }, flags),
 ).option('-m, --message <text>', 'the commit message; each further -m adds a paragraph', repeated);
 command('undo <id>', "take all of a piece's work out again", onTask('undo'));
 

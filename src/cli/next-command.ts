@@ -1,10 +1,13 @@
 import { fileAndLine } from '../model/display/format';
+import { APPROVAL_WORDS } from '../model/display/holds';
 import { runWords } from '../model/display/summary';
 import type { Step } from '../model/intent';
-import { piecesOf, PROOF } from '../model/queries';
+import { isFinished, piecesOf } from '../model/queries';
+import type { Approval } from '../model/route';
 import { isLive } from '../model/run';
 import type { State } from '../model/state';
-import { isFinished, nextSteps } from '../scheduler/next-steps';
+import { PROOF, reviewedWave, reviewName } from '../model/task-id';
+import { nextSteps } from '../scheduler/next-steps';
 import { plain } from './print';
 
 export function nextLines(state: State): string[] {
@@ -17,29 +20,36 @@ export function nextLines(state: State): string[] {
       '',
       `Next: brigade revert ${stray.id}, brigade grant ${stray.id} <path>, or brigade mine ${stray.id}`,
     ];
-  const command = nextSteps(state).map(commandLineFor).find(Boolean);
+  const [command] = nextCommands(state);
   return command ? ['', plain(`Next: ${command}`)] : [];
 }
 
-export function commandLineFor({ verb, task = '', wave, paths, line, item }: Step): string | null {
-  const review = task.replace('review-', '');
+export const nextCommands = (state: State): string[] =>
+  nextSteps(state).flatMap((step) => commandLineFor(state, step) ?? []);
+
+function commandLineFor(
+  { run }: State,
+  { verb, task, wave, paths, line, item, asksFirst }: Step,
+): string | null {
   switch (verb) {
     case 'new-job':
       return 'brigade plan "<goal>"';
+    case 'run':
+      return `brigade run${run?.overBudget ? ' --budget <dollars>' : ''}`;
     case 'next-wave':
       return 'brigade next';
     case 'start':
     case 'retry':
     case 'resume':
     case 'redo':
-      return `brigade start ${task}`;
+      return `brigade start ${task}${asksFirst === 'isolate' ? ' --worktree' : ''}`;
     case 'check':
     case 'accept':
     case 'commit':
     case 'stop':
       return `brigade ${verb} ${task}`;
     case 'approve':
-      return `brigade approve ${item?.replace('-approved', '')}`;
+      return `brigade approve ${APPROVAL_WORDS[item as Approval]}`;
     case 'grant':
       return `brigade grant ${task} ${paths?.[0]}`;
     case 'show-diff':
@@ -49,8 +59,10 @@ export function commandLineFor({ verb, task = '', wave, paths, line, item }: Ste
     case 'edit-check':
       return `brigade set ${task} --check "<command>"`;
     case 'review':
-    case 'fix':
-      return `brigade ${verb}${review === 'final' ? '' : ` ${review}`}`;
+    case 'fix': {
+      const reviewed = task ? reviewedWave(task) : null;
+      return `brigade ${verb}${reviewed === null ? '' : ` ${reviewName(reviewed)}`}`;
+    }
     case 'check-wave':
       return wave === PROOF ? 'brigade prove' : `brigade check --wave ${wave}`;
     case 'fix-wave':

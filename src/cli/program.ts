@@ -1,6 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
+import { logGitCalls } from '../io/git/git-log';
 import type { Effort, Model } from '../model/models';
+import { plain } from './print';
 import type { RunFlags } from './run-commands';
 
 export const program = new Command('brigade')
@@ -15,6 +17,7 @@ export const program = new Command('brigade')
   .version(version)
   .option('--json', 'print JSON')
   .option('-y, --yes', 'answer yes to the trust question and any other')
+  .option('--verbose', 'print each call of git, with its time, to standard error')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Run "brigade --help" for the commands.')
   .addHelpText(
@@ -24,6 +27,7 @@ export const program = new Command('brigade')
   .exitOverride();
 
 export interface Options extends RunFlags {
+  verbose?: boolean;
   push?: boolean;
   commit?: boolean;
   message?: string[];
@@ -45,7 +49,10 @@ export function command(
 ): Command {
   const made = program.command(usage, { hidden: description === '' }).description(description);
   return made.action(async () => {
-    process.exitCode = await run(made.args, made.optsWithGlobals<Options>());
+    const flags = made.optsWithGlobals<Options>();
+    if (flags.verbose)
+      logGitCalls((line) => process.stderr.write(`${new Date().toISOString()} ${plain(line)}\n`));
+    process.exitCode = await run(made.args, flags);
   });
 }
 

@@ -6,7 +6,7 @@ import { findWorkspace, type Workspace } from '../io/workspace';
 import { count } from '../model/display/format';
 import { outcomeOf } from '../model/display/summary';
 import { ownersOf } from '../model/path-patterns';
-import { isFinished } from '../scheduler/next-steps';
+import { isFinished } from '../model/queries';
 import { reportOf } from '../text/report';
 import type { Flags } from './confirm';
 import { printJson, say, show } from './print';

@@ -1,5 +1,5 @@
+import { enforce } from '../actions/base/enforce';
 import { type JobView, loadJob } from '../actions/base/job-view';
-import { refuseDuringRun } from '../actions/base/refusals';
 import { followRun, startRun, steerRun } from '../actions/unattended/control-run';
 import { preflight } from '../actions/unattended/preflight';
 import type { RunRequest } from '../actions/unattended/run-request';
@@ -8,10 +8,10 @@ import { findWorkspace, openWorkspace, type Workspace } from '../io/workspace';
 import { readDeadline } from '../model/deadline';
 import { outcomeOf } from '../model/display/summary';
 import { REPORT } from '../model/job';
+import { isFinished } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { isLive, type PreflightRow, type RunOptions, USUAL_RUN } from '../model/run';
 import type { State } from '../model/state';
-import { isFinished } from '../scheduler/next-steps';
 import { confirm, type Flags, trustedWorkspace } from './confirm';
 import { progressDisplay } from './live-progress';
 import { paint, plain, printJson, say, show } from './print';
@@ -43,7 +43,7 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
   };
   const waiting = flags.wait ? AbortSignal.timeout(flags.wait * 1000) : AbortSignal.abort();
   const awaitTurn = async (): Promise<void> =>
-    refuseDuringRun(await followRun(workspace, () => undefined, waiting));
+    enforce(await followRun(workspace, () => undefined, waiting), { verb: 'run' });
   await awaitTurn();
   const terms = await preflight(workspace, request);
   if (!flags.json) show([...terms.flatMap(termLines), '']);
@@ -73,8 +73,8 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
   return showEnd(view, flags);
 }
 
-function termLines({ name, lines, warning }: PreflightRow): string[] {
-  return lines.map(
+function termLines({ name, commands = [], lines, warning }: PreflightRow): string[] {
+  return [...commands, ...lines].map(
     (line, index) =>
       `${paint(warning ? 'yellow' : 'bold', (index === 0 ? `${name}${warning ? ' (!)' : ''}` : '').padEnd(27))}${plain(line)}`,
   );

@@ -2,10 +2,9 @@ import { flakyChecks } from '../model/display/check-summary';
 import { runWords } from '../model/display/summary';
 import type { CheckRun } from '../model/events';
 import type { Problem } from '../model/job';
-import { costOf, isBlockingFailure, piecesOf } from '../model/queries';
+import { costOf, isBlockingFailure, isFinished, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
-import { isFinished, nextSteps } from '../scheduler/next-steps';
-import { commandLineFor } from './next-command';
+import { nextCommands } from './next-command';
 
 const commandsOf = (runs: CheckRun[]): string[] => runs.map(({ command }) => command);
 
@@ -40,6 +39,7 @@ export function statusJson(state: State): object {
     goal: state.goal,
     kind: state.kind,
     pieces: piecesOf(state).map(task),
+    removed: state.removed.map(task),
     waves: state.waves.map(({ number, together, checkRuns, culprits, doubts, fix }) => ({
       wave: number,
       together,
@@ -63,7 +63,7 @@ export function statusJson(state: State): object {
       return { id, verdict: answer.verdict, defects, fixModel: answer.fixModel, fix: fix && task(fix) };
     }),
     problems: problemsJson(state.problems),
-    next: nextSteps(state).flatMap((step) => commandLineFor(step) ?? []),
+    next: nextCommands(state),
     finished: isFinished(state),
     held: state.gates.flatMap(({ stages }) => stages),
     waiting: state.waiting.map(({ task, text }) => ({ task, text })),

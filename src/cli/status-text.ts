@@ -1,8 +1,9 @@
 import { checkNotes, proofWords } from '../model/display/check-summary';
 import { belongsTo, count, fileAndLine, listed, oneLine, taskSubject } from '../model/display/format';
+import { holdWords } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
 import type { Problem } from '../model/job';
-import { piecesOf } from '../model/queries';
+import { piecesOf, switchedModel } from '../model/queries';
 import { isBusy, isDone, isStuck, type State, type Task } from '../model/state';
 import { failureText } from '../text/briefings';
 import { nextLines } from './next-command';
@@ -38,7 +39,7 @@ export function statusLines(state: State): string[] {
       ...[...pieces, ...(fix ? [fix] : [])].flatMap(taskLines),
     ]),
     ...state.outline.map((line) => paint('dim', `Later: ${line}`)),
-    ...state.earlierFixes.flatMap((fix) => ['', ...taskLines(fix)]),
+    ...[...state.removed, ...state.earlierFixes].flatMap((task) => ['', ...taskLines(task)]),
     ...state.reviews.flatMap((review) => ['', ...reviewLines(review)]),
     ...(state.proof
       ? ['', plain(proofWords(state)), ...(state.proof.fix ? taskLines(state.proof.fix) : [])]
@@ -86,8 +87,9 @@ export function taskLines(task: Task): string[] {
             ? 'blue'
             : 'dim';
   const model = task.attempts.map(({ model }) => model).join(' → ') || (task.model ?? '?');
+  const next = switchedModel(task);
   return [
-    `  ${task.id.padEnd(3)} ${paint(colour, status.padEnd(12))} ${plain(task.title)}  ${paint('dim', model)}`,
+    `  ${task.id.padEnd(3)} ${paint(colour, status.padEnd(12))} ${plain(task.title)}  ${paint('dim', next ? `${model}, next on ${next}` : model)}`,
     ...detailLines(task),
   ];
 }
@@ -95,6 +97,7 @@ export function taskLines(task: Task): string[] {
 function detailLines(task: Task): string[] {
   return [
     ...(isStuck(task.status) || isBusy(task.status) || task.lapsed ? [task.note] : []),
+    ...(task.hold && task.status !== 'waiting' ? [holdWords(task.hold)] : []),
     ...task.doubts,
     ...task.strays.map(
       ({ path, owners, by }) =>

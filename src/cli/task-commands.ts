@@ -1,22 +1,19 @@
-import { findTask, loadJob } from '../actions/base/job-view';
+import { loadJob } from '../actions/base/job-view';
 import { runWithRetries } from '../actions/drivers/retry';
-import { JobExists, newJob } from '../actions/job/new-job';
+import { newJob } from '../actions/job/new-job';
 import { withJobLock } from '../actions/lock/job-lock';
 import { perform, type PlainVerb } from '../actions/perform';
 import type { Launch, LaunchOptions } from '../actions/session/open-session';
-import { stop } from '../actions/session/stop';
-import { changeTask } from '../actions/task/change-task';
-import { CheckoutBusy } from '../actions/task/start';
+import { endSessions } from '../actions/session/stop';
 import { followRun, steerRun } from '../actions/unattended/control-run';
 import { findWorkspace, type Workspace } from '../io/workspace';
 import { checkNotes } from '../model/display/check-summary';
-import { taskName } from '../model/display/format';
-import type { Intent } from '../model/intent';
-import type { PieceChange } from '../model/job';
-import { tasksOf, wavesAndProof } from '../model/queries';
-import { Refusal } from '../model/refusal';
+import type { Agreed, Intent, Verb } from '../model/intent';
+import { tasksOf, taskWithId, wavesAndProof } from '../model/queries';
+import { NotAllowed, Refusal } from '../model/refusal';
 import { isLive } from '../model/run';
 import { isBusy, isDone, type State } from '../model/state';
+import { PLANNER, type TaskId, taskName } from '../model/task-id';
 import { atTerminal, confirm, type Flags, trustedWorkspace } from './confirm';
 import { progressDisplay } from './live-progress';
 import { nextLines } from './next-command';
@@ -32,50 +29,63 @@ const launchOptionsFor = (flags: Flags): LaunchOptions => ({
 });
 
 export async function act(
-  intent: Intent & { verb: PlainVerb },
+  typed: Intent & { verb: PlainVerb },
   flags: Flags & { worktree?: boolean },
 ): Promise<number> {
   const workspace = await trustedWorkspace(flags);
-  const paths = intent.paths?.length ? intent.paths.map((path) => inWorkspace(workspace, path)) : undefined;
+  const intent = { ...typed, ...pathsFromWorkspace(workspace, typed), isolate: flags.worktree };
   const options: LaunchOptions =
-    intent.verb === 'start-wave'
-      ? { mode: 'headless' }
-      : { ...launchOptionsFor(flags), isolate: flags.worktree };
-  const done = await perform(workspace, { ...intent, paths }, options).catch((error: unknown) => {
-    throw error instanceof CheckoutBusy ? new Refusal(`${error.message} Add --worktree.`) : error;
-  });
-  if (Array.isArray(done)) return runAll(workspace, done, options, flags);
+    intent.verb === 'start-wave' ? { mode: 'headless' } : launchOptionsFor(flags);
+  const done = await withConsent(flags, (agreed) => perform(workspace, { ...intent, ...agreed }, options));
+  if (done.kind === 'sessions') return runAll(workspace, done.launches, options, flags);
 
-  const view = loadJob(workspace);
-  if (flags.json) printJson({ ...statusJson(view.state), message: done });
-  else if (done) say(done);
-  else
-    show(intent.task ? outcomeLines(view.state, [findTask(view, intent.task).id]) : statusLines(view.state));
+  const { state } = loadJob(workspace);
+  const message = STEERING[intent.verb] ?? done.message;
+  const task = taskWithId(state, intent.task);
+  if (flags.json) printJson({ ...statusJson(state), message });
+  else if (message) say(message);
+  else if (task && intent.verb === 'set') show([...taskLines(task), ...state.problems.map(problemLine)]);
+  else show(task ? outcomeLines(state, [task.id]) : statusLines(state));
   if (intent.verb === 'check-wave')
-    return wavesAndProof(view.state).some(({ together }) => together === 'failed') ? 1 : 0;
-  return intent.verb === 'check' && intent.task && findTask(view, intent.task).status !== 'verified' ? 1 : 0;
+    return wavesAndProof(state).some(({ together }) => together === 'failed') ? 1 : 0;
+  return intent.verb === 'check' && task?.status !== 'verified' ? 1 : 0;
+}
+
+const STEERING: Partial<Record<Verb, string>> = {
+  pause: 'The run is paused. Running pieces finish, and nothing new starts.',
+  continue: 'The run goes on.',
+};
+
+/** Paths are typed from wherever the person stands. */
+function pathsFromWorkspace(
+  workspace: Workspace,
+  { paths, change }: Intent,
+): Pick<Intent, 'paths' | 'change'> {
+  const fromRoot = (path: string): string => inWorkspace(workspace, path);
+  const owns = change?.owns?.map((path) => (path.startsWith('!') ? path : fromRoot(path)));
+  return { paths: paths?.length ? paths.map(fromRoot) : undefined, change: change && { ...change, owns } };
+}
+
+/** Where the rulebook would allow something if the person agreed, asks them and tries again. */
+async function withConsent<T>(flags: Flags, attempt: (agreed: Agreed) => Promise<T>): Promise<T> {
+  try {
+    return await attempt({});
+  } catch (error) {
+    if (!(error instanceof NotAllowed) || !error.offer) throw error;
+    if (error.offer === 'isolate') throw new Refusal(`${error.message} Add --worktree.`);
+    await confirm(error.message, { archive: 'Archive it?', move: 'Move it?' }[error.offer], flags);
+    return attempt({ [error.offer]: true });
+  }
 }
 
 export async function plan(goal: string, flags: Flags & RouteFlags & { split?: boolean }): Promise<number> {
   const workspace = await trustedWorkspace(flags);
   const request = { goal, from: process.cwd(), split: flags.split, routing: routingOf(flags) };
-  const launch = await newJob(workspace, request, launchOptionsFor(flags)).catch(async (error: unknown) => {
-    if (!(error instanceof JobExists)) throw error;
-    await confirm(error.message, 'Archive it?', flags);
-    return newJob(workspace, { ...request, archive: true }, launchOptionsFor(flags));
-  });
-  return runAll(workspace, [launch], launchOptionsFor(flags), flags);
-}
-
-export async function set(id: string, change: PieceChange, flags: Flags): Promise<number> {
-  const workspace = await trustedWorkspace(flags);
-  await changeTask(workspace, id, {
-    ...change,
-    owns: change.owns?.map((path) => (path.startsWith('!') ? path : inWorkspace(workspace, path))),
-  });
-  const view = loadJob(workspace);
-  show([...taskLines(findTask(view, id)), ...view.state.problems.map(problemLine)]);
-  return 0;
+  const options = launchOptionsFor(flags);
+  const launch = await withConsent(flags, ({ archive }) =>
+    newJob(workspace, { ...request, archive }, options),
+  );
+  return runAll(workspace, [launch], options, flags);
 }
 
 export async function stopAll(flags: Flags): Promise<number> {
@@ -86,10 +96,12 @@ export async function stopAll(flags: Flags): Promise<number> {
     await followRun(workspace, () => undefined);
     say('The run has stopped. "brigade report" says how far it got.');
   }
-  const open = tasksOf(loadJob(workspace).state).filter(({ session, status }) => session ?? isBusy(status));
-  if (open.length === 0 && !live) say('Nothing is running.');
-  for (const { id } of open) {
-    await stop(await trustedWorkspace(flags), id);
+  const { state } = loadJob(workspace);
+  const open = tasksOf(state).filter(({ session, status }) => session ?? isBusy(status));
+  const running = [...open.map(({ id }) => id), ...state.activeChecks];
+  if (running.length === 0 && !live) say('Nothing is running.');
+  for (const id of running) {
+    await endSessions(await trustedWorkspace(flags), id);
     say(`Stopped ${taskName(id)}.`);
   }
   return 0;
@@ -106,7 +118,7 @@ async function runAll(
   const stopping = new AbortController();
   const stopThem = (): void => {
     stopping.abort();
-    for (const id of ids) void stop(workspace, id);
+    for (const id of ids) void endSessions(workspace, id);
   };
   // In a chat, Ctrl+C is Claude Code's own key.
   process.removeAllListeners('SIGINT').on('SIGINT', headless ? stopThem : () => undefined);
@@ -116,21 +128,21 @@ async function runAll(
   const ticking = display && setInterval(() => display(loadJob(workspace)), 1000);
 
   const ends = await Promise.allSettled(
-    launches.map((launch) => runWithRetries(workspace, launch, options, stopping.signal)),
+    launches.map((launch) => runWithRetries(workspace, launch, { ...options, stop: stopping.signal })),
   );
   const view = await withJobLock(workspace, (view) => view);
   const { state } = view;
   if (ticking) clearInterval(ticking);
   display?.(view);
   if (flags.json) printJson(statusJson(state));
-  else show(ids.includes('plan') ? statusLines(state) : outcomeLines(state, ids));
+  else show(ids.includes(PLANNER) ? statusLines(state) : outcomeLines(state, ids));
   const failure = ends.find((end) => end.status === 'rejected');
   if (failure && launches.length === 1) throw failure.reason;
   return ids.every((id) => wentWell(state, id)) ? 0 : 1;
 }
 
-function wentWell(state: State, id: string): boolean {
-  if (id === 'plan')
+function wentWell(state: State, id: TaskId): boolean {
+  if (id === PLANNER)
     return (
       !state.planner && state.kind !== 'none' && state.problems.every(({ severity }) => severity !== 'error')
     );
@@ -144,7 +156,7 @@ function wentWell(state: State, id: string): boolean {
   );
 }
 
-function outcomeLines(state: State, ids: string[]): string[] {
+function outcomeLines(state: State, ids: TaskId[]): string[] {
   const lines = tasksOf(state)
     .filter(({ id }) => ids.includes(id))
     .flatMap((task) => {

@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
 import { hooksInstalled, refreshHooks } from '../actions/setup/hooks-plugin';
+import { logGitCalls } from '../io/git/git-log';
+import { retryChats } from './chats/retry-chats';
 import { offerCommandLine } from './chats/terminal-path';
 import { registerCommands } from './commands/register-commands';
 import { serveStored } from './commands/show-documents';
 import { log, showError } from './log';
 import { handleMessage } from './pages/messages';
 import { Pages } from './pages/pages';
+import { followSetUp } from './pages/set-up-findings';
 import { Projects } from './projects';
 import { noteSaves } from './user-saves';
 import { showLenses } from './views/code-lenses';
@@ -20,6 +23,7 @@ import { warnOnTyping } from './views/typing-warning';
 
 export function activate(context: vscode.ExtensionContext): void {
   if (hooksInstalled()) refreshHooks();
+  logGitCalls((line, failed) => (failed ? log.warn(line) : log.debug(line)));
   const projects = new Projects();
   const pages: Pages = new Pages(
     context.extensionUri,
@@ -38,6 +42,8 @@ export function activate(context: vscode.ExtensionContext): void {
     showTree(projects, pages),
     showLenses(projects),
     showDefects(projects, pages),
+    followSetUp(projects, pages),
+    retryChats(projects),
     logChanges(projects),
     offerCommandLine(context.environmentVariableCollection),
     warnOnTyping(projects),

@@ -25,8 +25,6 @@ export class Project implements vscode.Disposable {
   view: JobView;
   /** The state at the look before this one. Null at the first. */
   before: State | null = null;
-  /** The tasks whose next session this window opens, once they have left their note. */
-  readonly handingOff = new Set<string>();
   private looked = false;
   /** A first change is shown at once. In a stream of them, looking takes at most a third of the time. */
   private restsUntil = 0;

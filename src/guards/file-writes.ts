@@ -1,7 +1,8 @@
-import { belongsTo, taskName, taskSubject } from '../model/display/format';
+import { belongsTo, taskSubject } from '../model/display/format';
 import { CONTEXT, inRecord, PROGRESS } from '../model/job';
 import { isWeaker, modelNamed } from '../model/models';
 import { matcher, ownersOf } from '../model/path-patterns';
+import { taskName } from '../model/task-id';
 import type { Ticket } from '../model/ticket';
 import { isLockOfOwned } from './lock-files';
 import { isCache } from './tool-output';

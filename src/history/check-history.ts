@@ -1,9 +1,9 @@
 // What the journal says of the checks that belong to no single piece.
-import type { Baseline, CheckRun, JournalEvent, Proc, WaveFindings } from '../model/events';
-import { isBlockingFailure, PROOF } from '../model/queries';
+import type { Baseline, CheckRun, JournalEvent, WaveFindings } from '../model/events';
+import { isBlockingFailure } from '../model/queries';
+import { PROOF } from '../model/task-id';
 
 export interface WaveHistory {
-  checking: Proc | null;
   checks: CheckRun[];
   /** What it was asked to run. A failing setup leaves these without results. */
   commands: string[] | null;
@@ -15,7 +15,6 @@ export interface WaveHistory {
 
 export interface CheckHistory {
   baseline: (Baseline & { at: number }) | null;
-  baselineChecking: Proc | null;
   /** The project checks that fail without the job's work, as far as is known. */
   red: Map<string, CheckRun>;
   /** By `evidenceKey`. */
@@ -33,7 +32,6 @@ export const NO_FINDINGS: WaveFindings = {
 };
 
 export const UNCHECKED: WaveHistory = {
-  checking: null,
   checks: [],
   commands: null,
   findings: NO_FINDINGS,
@@ -51,9 +49,6 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
   const changeWave = (number: number, change: Partial<WaveHistory>): unknown =>
     waves.set(number, { ...(waves.get(number) ?? UNCHECKED), ...change });
   switch (event.type) {
-    case 'baseline-checking':
-      history.baselineChecking = event.proc;
-      break;
     case 'baseline': {
       const turnedGreen = projectChecksOf(history).filter((command) => !history.red.has(command));
       const red = event.baseline.runs.filter(
@@ -61,7 +56,6 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
       );
       history.red = new Map(red.map((run) => [run.command, run]));
       history.baseline = { ...event.baseline, at: event.at };
-      history.baselineChecking = null;
       break;
     }
     case 'worktrees-failed':
@@ -72,10 +66,6 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
         const key = evidenceKey(event.tree, run.command);
         if (event.fresh || !history.evidence.has(key)) history.evidence.set(key, { run, fresh: event.fresh });
       }
-      break;
-    case 'wave-checking':
-    case 'wave-dropped':
-      changeWave(event.wave, { checking: event.type === 'wave-checking' ? event.proc : null });
       break;
     case 'wave-checked': {
       const { checks, commands = null, at } = event;
@@ -88,7 +78,7 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
         ...(checks.some(isBlockingFailure) ? [at] : []),
       ];
       const findings = { doubts, remarks, weakened, culprits, ignored, uncommitted, commit };
-      changeWave(event.wave, { checking: null, checks, commands, findings, checkedAt: at, failedAt });
+      changeWave(event.wave, { checks, commands, findings, checkedAt: at, failedAt });
       for (const run of checks) {
         if (run.alreadyRed) history.red.set(run.command, run);
         // A fix works among the user's uncommitted files, so what only the commit shows changes nothing for it.

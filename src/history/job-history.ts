@@ -5,6 +5,7 @@ import type { Defect, Entry, Job, Piece } from '../model/job';
 import { costOf } from '../model/queries';
 import type { Approval, Route } from '../model/route';
 import type { Decision, Run } from '../model/run';
+import { isFix, supersededFix, type TaskId } from '../model/task-id';
 import { update } from '../model/update';
 import { applyToChecks, type CheckHistory } from './check-history';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
@@ -12,7 +13,7 @@ import { applyToTask, emptyTaskHistory, followSession, isClosed, type TaskHistor
 
 export interface History extends CheckHistory {
   job: string;
-  tasks: Map<string, TaskHistory>;
+  tasks: Map<TaskId, TaskHistory>;
   sessions: Map<string, SessionHistory>;
   /** The digest of what the person or Brigade last wrote to each path of the checkout. */
   saved: Map<string, { digest: string; at: number }>;
@@ -23,7 +24,7 @@ export interface History extends CheckHistory {
    * Ways in which files came to differ from their commit with no change of the user's: an Undo took work out, or
    * a hook formatted what was committed. `before` is what the commit holds.
    */
-  undos: (Change & { task: string })[];
+  undos: (Change & { task: TaskId | null })[];
   /** A review's answer keeps its first digest when a hook formats it. */
   answerDigests: Map<string, string>;
   /** Files that snapshots take although they lie where only tools are expected to write. */
@@ -32,7 +33,7 @@ export interface History extends CheckHistory {
   /** The files as the planner left them, where it did the job in one session. */
   built: string | null;
   /** What workers were kept from doing that the person may want done. */
-  withheld: { task: string; text: string; kind: string }[];
+  withheld: { task: TaskId; text: string; kind: string }[];
   dismissed: Set<string>;
   addedDefects: { basis: string; defect: Defect }[];
   decisions: Decision[];
@@ -48,7 +49,7 @@ export function contractDigest(piece: Piece): string {
 }
 
 /** Changes whenever a worker adds or edits an entry for the task. */
-export function progressDigest(entries: Entry[], task: string): string {
+export function progressDigest(entries: Entry[], task: TaskId): string {
   const own = entries.filter((entry) => entry.task === task && !entry.stamp);
   return digest(own.map((entry) => entry.text.trim()).join('\n'));
 }
@@ -60,7 +61,6 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
     sessions: new Map(),
     waves: new Map(),
     baseline: null,
-    baselineChecking: null,
     red: new Map(),
     evidence: new Map(),
     answerDigests: new Map(),
@@ -81,7 +81,7 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
   };
   for (const event of events) {
     if (event.job === history.job || event.job === ANY_JOB) apply(history, event);
-    // A run begins before its job has a name, and a plan before its approvals. Their ends tell whose they were.
+    // The start of a run or a plan has no job id. If its end belongs to another job, the start is discarded.
     else if (event.type === 'run-ended') history.run = null;
     else if (event.type === 'planned') history.brief = history.baseline = null;
   }
@@ -114,7 +114,7 @@ function jobIdOf(job: Job, events: JournalEvent[]): string {
 }
 
 function apply(history: History, event: JournalEvent): void {
-  const taskFor = (id: string): TaskHistory => {
+  const taskFor = (id: TaskId): TaskHistory => {
     const task = history.tasks.get(id) ?? emptyTaskHistory();
     history.tasks.set(id, task);
     return task;
@@ -159,7 +159,7 @@ export function answerBasis({ answerDigests }: History, text: string): string {
 
 function takeInReformat(history: History, { change, prints, answers }: Reformat): void {
   if (change.before !== change.after)
-    history.undos.push({ task: '', before: change.after, after: change.before });
+    history.undos.push({ task: null, before: change.after, after: change.before });
   for (const [now, was] of Object.entries(answers))
     history.answerDigests.set(now, history.answerDigests.get(was) ?? was);
   for (const task of history.tasks.values()) {
@@ -169,11 +169,12 @@ function takeInReformat(history: History, { change, prints, answers }: Reformat)
 }
 
 /** The next fix of the same review takes over the name, and the last one's work may still have to be committed. */
-function setFixAside({ tasks }: History, id: string): void {
+function setFixAside({ tasks }: History, id: TaskId): void {
   const last = tasks.get(id);
-  if (!id.startsWith('fix-') || !last?.change || !isClosed(last)) return;
-  const number = [...tasks.keys()].filter((other) => other.startsWith(`${id}.`)).length + 1;
-  tasks.set(`${id}.${number}`, last).delete(id);
+  if (!isFix(id) || !last?.change || !isClosed(last)) return;
+  let number = 1;
+  while (tasks.has(supersededFix(id, number))) number++;
+  tasks.set(supersededFix(id, number), last).delete(id);
 }
 
 function applyToJob(history: History, event: JournalEvent): void {
@@ -236,6 +237,7 @@ function applyToJob(history: History, event: JournalEvent): void {
         startedAt: at,
         endedAt: null,
         reason: '',
+        overBudget: false,
         notes: [],
         mishaps: [],
         costBefore: costOf([...history.sessions.values()]) ?? 0,
@@ -251,7 +253,10 @@ function applyToRun(run: Run, event: JournalEvent): void {
   if (event.type === 'run-noted') run[event.lasts ? 'mishaps' : 'notes'].push(event.text);
   if (event.type === 'run-asked' && (run.status === 'running' || run.status === 'paused'))
     run.status = event.to;
-  if (event.type === 'run-ended') update(run, { status: 'ended', endedAt: event.at, reason: event.reason });
+  if (event.type === 'run-ended') {
+    const { at, reason, overBudget = false } = event;
+    update(run, { status: 'ended', endedAt: at, reason, overBudget });
+  }
   const wait = run.waits.at(-1);
   if (wait && (event.type === 'run-waiting' || event.type === 'run-ended'))
     wait.until = Math.min(wait.until, event.at);

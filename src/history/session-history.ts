@@ -1,16 +1,19 @@
 import type { Call } from '../guards/strays';
+import { type Agent, agentFor, type StandIn } from '../model/agents';
 import { listed } from '../model/display/format';
-import type { Context, JournalEvent, Mode, Outcome, Proc, Role } from '../model/events';
+import type { Context, JournalEvent, Mode, ModelChoice, Outcome, Proc, Role } from '../model/events';
 import type { Cause, Failure, Interruption } from '../model/failure';
+import type { Verdict } from '../model/job';
 import type { Effort, Model } from '../model/models';
 import type { Activity } from '../model/state';
+import type { TaskId } from '../model/task-id';
 import { update } from '../model/update';
 
 /** What the journal says of one session. */
 export interface SessionHistory {
   id: string;
   job: string;
-  task: string;
+  task: TaskId;
   role: Role;
   model: Model;
   effort: Effort | null;
@@ -36,7 +39,12 @@ export interface SessionHistory {
   /** How it was cut short each time before its last resume. */
   interruptions: Interruption[];
   unattended: boolean;
-  standIn: Model | 'codex' | null;
+  standIn: StandIn | null;
+  agent: Agent;
+  /** The plan's model and effort when it last began. Null in a journal of the first release. */
+  planned: ModelChoice | null;
+  /** The verdict of a plan's review. */
+  verdict: Verdict | null;
   /** When it last showed any sign of life. */
   heardAt: number;
   cost: number | null;
@@ -103,6 +111,9 @@ export function newSession(event: Started): SessionHistory {
     resumeCount: 0,
     unattended: event.unattended ?? false,
     standIn: event.standIn ?? null,
+    agent: agentFor(event.standIn),
+    planned: event.planned ?? null,
+    verdict: null,
     heardAt: event.at,
     cost: null,
     context: null,
@@ -154,19 +165,22 @@ function goOn(session: SessionHistory): void {
   session.waitsForWord = false;
 }
 
-/** Null unless it has ended without a result. */
+/** Why a session that has no result is not working: it has ended, or has stopped on a failure or a handoff. */
+export function interruptionKind(session: SessionHistory): Interruption['kind'] {
+  const { failure, cause } = session;
+  if (session.handoff?.file) return 'handoff';
+  if (failure) return failure.kind;
+  if (cause && cause !== 'idle') return cause;
+  if (!session.guarded) return 'no-start';
+  return session.role === 'planner' && session.waitsForWord ? 'asked' : 'died';
+}
+
+/** Null unless the session has ended without a result. */
 function interruptionOf(session: SessionHistory): Interruption | null {
-  const { endedAt, failure, cause, message } = session;
+  const { endedAt, failure, message } = session;
   if (endedAt === null || !session.awaitsResult) return null;
-  const unexplained = !session.guarded
-    ? 'no-start'
-    : session.role === 'planner' && session.waitsForWord
-      ? 'asked'
-      : 'died';
-  const kind = session.handoff?.file
-    ? 'handoff'
-    : (failure?.kind ?? (cause === 'idle' ? null : cause) ?? unexplained);
-  return { ...failure, kind, at: endedAt, model: session.standIn ?? session.model, message };
+  const model = session.standIn ?? session.model;
+  return { ...failure, kind: interruptionKind(session), at: endedAt, model, message };
 }
 
 export function applyToSession(session: SessionHistory, event: SessionEvent): void {
@@ -185,6 +199,9 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
         proc: event.proc,
         unattended: event.unattended ?? false,
         standIn: event.standIn ?? null,
+        agent: agentFor(event.standIn),
+        planned: event.planned ?? null,
+        ...(event.switchesTo && { ...event.switchesTo, ranOn: null }),
         launchedAt: null,
         launched: null,
         endedAt: null,
@@ -198,16 +215,12 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     case 'launched':
       // The handshake may have come first, and it names the agent itself rather than a wrapper.
-      if (!session.guarded && session.standIn !== 'codex') session.proc = event.proc;
+      if (!session.guarded && session.agent.hasHooks) session.proc = event.proc;
       update(session, { launchedAt: at, launched: event.proc });
       break;
     case 'hello':
       if (!session.guarded)
-        addActivity(
-          session,
-          at,
-          `Started on ${session.standIn ?? session.model}, ${session.standIn === 'codex' ? 'sandboxed' : 'guard on'}`,
-        );
+        addActivity(session, at, `Started on ${session.standIn ?? session.model}, ${session.agent.guard}`);
       session.proc = event.proc ?? session.proc;
       session.chat = { id: event.chat, transcript: event.transcript };
       session.guarded = true;
@@ -301,8 +314,8 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       session.waitsForWord = !event.failure;
       break;
     case 'answered':
-      endTurn(session, at, event.note ?? '');
-      update(session, { awaitsResult: false, outcome: 'passed' });
+      endTurn(session, at, '');
+      update(session, { awaitsResult: false, outcome: 'passed', verdict: event.note || null });
       break;
     case 'ended':
       endTurn(session, at, event.reason ?? session.message);

@@ -4,6 +4,7 @@ import type {
   Findings,
   Fingerprint,
   JournalEvent,
+  Parking,
   Pin,
   Proc,
   Result,
@@ -11,8 +12,9 @@ import type {
 } from '../model/events';
 import type { Interruption } from '../model/failure';
 import type { Span } from '../model/state';
+import type { TaskId } from '../model/task-id';
 import { update } from '../model/update';
-import { interruptionsOfSession, endTurn, addActivity, type SessionHistory } from './session-history';
+import { addActivity, endTurn, interruptionsOfSession, type SessionHistory } from './session-history';
 import { applyToSpans } from './timeline-spans';
 
 /** What the journal says of one piece, fix or review. */
@@ -45,7 +47,7 @@ export interface TaskHistory {
   /** `left` are the files kept out of it. */
   committed: { commit: string | null; left: string[] } | null;
   /** An undone piece that this one was built on. */
-  builtOn: string | null;
+  builtOn: TaskId | null;
 
   /** The last experiments on its check, which hold while `basis` does. */
   tried: { basis: string; findings: Findings } | null;
@@ -54,7 +56,9 @@ export interface TaskHistory {
   /** How often a commit hook has refused its work. */
   hookRefusals: number;
   commitFailed: { at: number; reason: string } | null;
-  parked: { at: number; reason: string } | null;
+  parked: (Parking & { at: number }) | null;
+  /** When the person last gave it back to a run, or 0. */
+  unparkedAt: number;
   /** When a run asked the planner to cut it anew, or 0. It does so once. */
   replanAskedAt: number;
   /** Answers to its questions. The last is `fresh` until a session has been given it. */
@@ -96,6 +100,7 @@ export function emptyTaskHistory(): TaskHistory {
     hookRefusals: 0,
     commitFailed: null,
     parked: null,
+    unparkedAt: 0,
     replanAskedAt: 0,
     answers: [],
     spans: [],
@@ -121,7 +126,7 @@ export function followSession(task: TaskHistory, session: SessionHistory, event:
   }
 }
 
-export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { task: string }>): void {
+export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { task: TaskId }>): void {
   const session = task.sessions.at(-1);
   applyToSpans(task.spans, session, event);
   switch (event.type) {
@@ -236,7 +241,10 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       task.commitFailed = { at: event.at, reason: event.reason };
       break;
     case 'parked':
-      task.parked = { at: event.at, reason: event.reason };
+      task.parked = { at: event.at, reason: event.reason, afterNote: event.afterNote, byUser: event.byUser };
+      break;
+    case 'unparked':
+      update(task, { parked: null, unparkedAt: event.at });
       break;
     case 'replanning':
       task.replanAskedAt = event.at;
@@ -265,7 +273,7 @@ export const closedAt = (task: TaskHistory | undefined): number =>
 
 /** Why it has been cut short since `since`, and since its last result or answer. */
 export function interruptionsOf(task: TaskHistory, since: number): Interruption[] {
-  const from = Math.max(since, task.resultAt, task.answers.at(-1)?.at ?? 0);
+  const from = Math.max(since, task.resultAt, task.unparkedAt, task.answers.at(-1)?.at ?? 0);
   const settled = task.sessions.findLastIndex(({ awaitsResult: unsettled }) => !unsettled);
   return task.sessions
     .slice(settled + 1)

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { readStatusLine } from '../agents/claude/stream';
 import { appendEvents } from '../io/store/journal';
 import { readTicket, tailOf } from '../io/store/session-files';
-import { taskName } from '../model/display/format';
 import { ANY_JOB } from '../model/events';
+import { taskName } from '../model/task-id';
 
 /** Journals a chat's cost and the plan's usage when they change. Returns the line to show. */
 export function readAndJournalStatusLine(folder: string, payload: string): string {

@@ -1,9 +1,11 @@
+import type { StandIn } from './agents';
 import type { Config } from './config';
 import type { Cause, Failure, Usage } from './failure';
-import type { Defect } from './job';
+import type { Defect, Verdict } from './job';
 import type { Effort, Model } from './models';
 import type { Approval, Route } from './route';
 import type { RunOptions } from './run';
+import type { TaskId } from './task-id';
 
 /** Raise it only with a migration: what users stored must open in every later release. */
 export const JOURNAL_VERSION = 1;
@@ -61,6 +63,8 @@ export interface CheckRun {
   ms: number;
   /** The head and tail of the output. */
   output: string;
+  /** `output` lacks some of what the log holds. */
+  truncated?: boolean;
   log: string;
   /** It failed, and then passed on the same files. */
   flaky?: boolean;
@@ -158,7 +162,14 @@ interface SessionMode {
   /** A run's supervisor looks after it, and nobody is there to ask. */
   unattended?: boolean;
   /** What works in place of its own model while that is unavailable. */
-  standIn?: Model | 'codex';
+  standIn?: StandIn;
+  /** The plan's model and effort at this moment, so that a later change to them is noticed. */
+  planned?: ModelChoice;
+}
+
+export interface ModelChoice {
+  model: Model | null;
+  effort: Effort | null;
 }
 
 export interface Context {
@@ -169,7 +180,7 @@ export interface Context {
 type SessionEvent = { session: string } & (
   | (SessionMode & {
       type: 'started';
-      task: string;
+      task: TaskId;
       role: Role;
       model: Model;
       effort: Effort | null;
@@ -178,7 +189,7 @@ type SessionEvent = { session: string } & (
       /** It carries on the last attempt rather than making a new one. */
       continues: boolean;
     })
-  | (SessionMode & { type: 'resumed' })
+  | (SessionMode & { type: 'resumed'; switchesTo?: { model: Model; effort: Effort | null } })
   | { type: 'launched'; proc: Proc }
   | { type: 'hello'; chat: string; transcript: string; proc: Proc | null }
   | { type: 'prompted' }
@@ -199,11 +210,21 @@ type SessionEvent = { session: string } & (
   /** What it had written, and the ids of its background tasks, at a turn that it may go on from. */
   | { type: 'turn-judged'; mark: string; leftRunning: string[] }
   | { type: 'paused'; message: string; failure?: Failure }
-  | { type: 'answered'; note?: string }
+  /** For the review of a plan, `note` is its verdict. */
+  | { type: 'answered'; note?: Verdict }
   | { type: 'ended'; reason?: string; cause?: Cause }
 );
 
-type TaskEvent = { task: string } & (
+/** Why a run leaves a task alone. */
+export interface Parking {
+  reason: string;
+  /** The reason is shown after the task's note as it then stands, so that it never repeats an outdated one. */
+  afterNote?: boolean;
+  /** The person stopped the task. Nothing is wrong with it. */
+  byUser?: boolean;
+}
+
+type TaskEvent = { task: TaskId } & (
   | { type: 'pinned'; pin: Pin; keepAttempts?: boolean }
   | { type: 'prepared'; base: Snapshot }
   | { type: 'amended'; contract: Contract; basis: string; replanned?: boolean }
@@ -236,19 +257,19 @@ type TaskEvent = { task: string } & (
   /** A hook has refused its commit, so its work is open again. `base` is the checkout without that work. */
   | { type: 'hook-refused'; base: Snapshot }
   | { type: 'check-replaced'; decision: { question: string; answer: string; reason: string } }
-  /** The run can do no more for it. */
-  | { type: 'parked'; reason: string }
+  | ({ type: 'parked' } & Parking)
+  | { type: 'unparked' }
   | { type: 'replanning' }
   /** With a `decision`, it was not the person who answered. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
   /** `change` is what the undoing did to the checkout. */
-  | { type: 'undone'; dependents: string[]; change?: Change }
+  | { type: 'undone'; dependents: TaskId[]; change?: Change }
 );
 
 /** What a run of all checks so far has shown, beside their results. */
 export interface WaveFindings extends Findings {
   /** The tasks without whose work a failing check passes. */
-  culprits: string[];
+  culprits: TaskId[];
   /** Files that the job made and git ignores. A fresh checkout lacks them. */
   ignored: string[];
   /** Where the commit fails and the user's checkout passes: the files in which the two differ. */
@@ -263,10 +284,7 @@ type JobEvent =
   /** Files are being replaced. `then` is appended once they all are, by whichever process gets there. */
   | { type: 'replacing'; top: string; change: Change; also: string[]; then: EventBody[] }
   | { type: 'replaced' }
-  | { type: 'wave-checking'; wave: number; proc: Proc }
-  | { type: 'wave-dropped'; wave: number }
   | ({ type: 'wave-checked'; wave: number; checks: CheckRun[]; commands?: string[] } & Partial<WaveFindings>)
-  | { type: 'baseline-checking'; proc: Proc | null }
   | { type: 'baseline'; baseline: Baseline }
   | { type: 'worktrees-failed'; reason: string }
   /** Results that hold for as long as the files are `tree`. `fresh` ones come from a fresh checkout. */
@@ -294,8 +312,8 @@ type RunEvent =
   | { type: 'run-noted'; text: string; lasts?: boolean }
   | { type: 'run-asked'; to: 'running' | 'paused' | 'stopping' }
   | { type: 'run-waiting'; until: number; reason: string }
-  // It brings its own time, which the report already names.
-  | { type: 'run-ended'; reason: string; at: number };
+  // The caller gives `at`, so that it matches the time in the report.
+  | { type: 'run-ended'; reason: string; overBudget?: boolean; at: number };
 
 export type EventBody = SessionEvent | TaskEvent | JobEvent | RunEvent;
 

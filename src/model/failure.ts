@@ -1,4 +1,4 @@
-import type { Model } from './models';
+import type { StandIn } from './agents';
 
 /** Why a model call failed for good. `effort` is a rejected effort setting. */
 export type FailureKind =
@@ -27,7 +27,7 @@ export type Cause = 'idle' | 'stopped' | 'stalled' | 'unguarded' | 'budget' | 'e
 export interface Interruption extends Omit<Failure, 'kind'> {
   kind: FailureKind | Exclude<Cause, 'idle'> | 'handoff' | 'asked' | 'died' | 'no-start';
   at: number;
-  model: Model | 'codex';
+  model: StandIn;
   message: string;
 }
 

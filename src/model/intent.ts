@@ -1,3 +1,6 @@
+import type { PieceChange } from './job';
+import type { TaskId } from './task-id';
+
 export const VERBS = [
   'new-job',
   'split',
@@ -10,6 +13,7 @@ export const VERBS = [
   'resume',
   'redo',
   'stop',
+  'unpark',
   'check',
   'accept',
   'use-plan',
@@ -33,6 +37,7 @@ export const VERBS = [
   'continue',
   'stop-run',
   'finish',
+  'set',
   'edit-model',
   'edit-owns',
   'edit-check',
@@ -47,10 +52,11 @@ export const VERBS = [
 ] as const;
 export type Verb = (typeof VERBS)[number];
 
-/** Something that a person asks for. */
-export interface Intent {
+/** Something that a person, or an unattended run, asks Brigade to do. */
+export interface Intent extends Agreed {
   verb: Verb;
-  task?: string;
+  /** For `fix`, the review whose defects are to be fixed. */
+  task?: TaskId;
   wave?: number;
   paths?: string[];
   line?: number;
@@ -58,9 +64,31 @@ export interface Intent {
   text?: string;
   /** Names an approval, a defect or something under Waiting on you. */
   item?: string;
+  /** What `set` changes. */
+  change?: PieceChange;
+  /** For `run`: the budget that its form starts with. */
+  budget?: number;
+  /** The task is to be done in a chat that the user opened themselves. */
+  adopted?: boolean;
+}
+
+/** What an intent may do only once the person has agreed to it. */
+export interface Agreed {
+  /** Work in a worktree, side by side with others. */
+  isolate?: boolean;
+  /** Move the present job to the archive, to make room for a new one. */
+  archive?: boolean;
+  /** Take files from the pieces of the same wave that own them. */
+  move?: boolean;
 }
 
 /** An intent that makes sense now, with the words for its button. */
 export interface Step extends Intent {
   label: string;
+  /** The person is asked to agree to this before the step is taken. */
+  asksFirst?: keyof Agreed;
+  /** It is the way forward for its task, so its button is blue. */
+  leads?: boolean;
+  /** It is shown in a task's details, and not on its card or in a CodeLens. */
+  secondary?: boolean;
 }

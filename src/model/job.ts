@@ -1,4 +1,5 @@
 import type { Effort, Model } from './models';
+import type { TaskId } from './task-id';
 
 /** The folder in the workspace that holds the job's shareable record. */
 export const JOB_DIR = '.brigade';
@@ -22,6 +23,8 @@ export type WorkerStatus = 'done' | 'partial' | 'blocked';
 export interface Job {
   /** `unsplit`: done in one session, which leaves a review prompt and no plan. */
   kind: 'none' | 'unsplit' | 'planned';
+  /** The record holds something besides its settings, which a new job would have to archive. */
+  hasFiles: boolean;
   /** One line: the plan's title, or the first line of an unsplit job's goal. */
   goal: string;
   /** The user's goal word for word, where the record keeps it; else the same as `goal`. */
@@ -41,7 +44,7 @@ export interface Job {
 
 export interface Piece {
   /** At least two digits and maybe a letter: `02`, `04a`. */
-  id: string;
+  id: TaskId;
   title: string;
   wave: number;
   /** Null when the plan names none that Brigade knows, which is also a problem. */
@@ -103,10 +106,12 @@ export interface Defect {
 /** One section of progress.md. */
 export interface Entry {
   /** A piece's id, or `fix-final` for the heading "Fix final". */
-  task: string;
+  task: TaskId;
   status: WorkerStatus;
   /** Set in the entries that Brigade wrote. It counts only if this machine's journal has it too. */
   stamp: string | null;
+  /** Brigade wrote it when the piece was undone. */
+  undone: boolean;
   /** The paths under "Files changed". */
   files: string[];
   /** The section as written, heading included. */

@@ -70,7 +70,7 @@ export function matcher(patterns: string[]): (path: string) => boolean {
 }
 
 /** The ids of the pieces that own `path`, each once, in the plan's order. */
-export function ownersOf(pieces: { id: string; owns: string[] }[], path: string): string[] {
+export function ownersOf<Id>(pieces: { id: Id; owns: string[] }[], path: string): Id[] {
   return [...new Set(pieces.filter((piece) => matcher(piece.owns)(path)).map((piece) => piece.id))];
 }
 

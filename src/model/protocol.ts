@@ -3,6 +3,7 @@ import { type Step, VERBS } from './intent';
 import type { Route } from './route';
 import { type Finding, MOST_WORKERS, type PreflightRow } from './run';
 import type { State } from './state';
+import { parseTaskId, type TaskId } from './task-id';
 
 export const TABS = ['waves', 'files', 'timeline', 'decisions', 'report'] as const;
 export type Tab = (typeof TABS)[number];
@@ -16,7 +17,11 @@ export interface Excerpt {
 /** The screen before a run. `terms` is null while they are being gathered. */
 export interface Proposal {
   goal: string;
+  /** The budget that the person has already typed, after a run that spent its own. */
+  budget?: number;
   terms: PreflightRow[] | null;
+  /** Start the run has been pressed, and the run is not in the journal yet. */
+  starting?: boolean;
   error: string | null;
 }
 
@@ -30,7 +35,7 @@ export interface PageExtras {
   findings: Finding[];
   proposal: Proposal | null;
   /** Where the page should go. `at` tells a second request from the first. */
-  goTo: { at: number; task?: string; tab?: Tab } | null;
+  goTo: { at: number; task?: TaskId; tab?: Tab } | null;
 }
 
 /** The host keeps the truth and pushes all of it; a page only draws and asks. */
@@ -67,12 +72,13 @@ export const fromPageSchema = z.discriminatedUnion('type', [
     type: z.literal('intent'),
     intent: z.object({
       verb: z.enum(VERBS),
-      task: z.optional(z.string()),
+      task: z.optional(z.custom<TaskId>((text) => typeof text === 'string' && parseTaskId(text) === text)),
       wave: z.optional(z.number()),
       paths: z.optional(z.array(z.string())),
       line: z.optional(z.number()),
       text: z.optional(z.string()),
       item: z.optional(z.string()),
+      budget: z.optional(z.number().check(z.gt(0))),
     }),
   }),
 ]);
@@ -82,7 +88,7 @@ export type FromPage = z.infer<typeof fromPageSchema>;
 export interface PageMemory {
   folder?: string;
   review?: string | null;
-  selected?: string | null;
+  selected?: TaskId | null;
   tab?: Tab;
   /** The start of the run whose report has been shown. */
   reportSeen?: number;

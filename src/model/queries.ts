@@ -1,5 +1,8 @@
 // Questions that every door asks of the state.
+import type { Config } from './config';
 import type { CheckRun, Role } from './events';
+import { CONFIG, type Job, type Problem } from './job';
+import type { Model } from './models';
 import {
   type Attempt,
   isBusy,
@@ -13,6 +16,7 @@ import {
   type Waiting,
   type Wave,
 } from './state';
+import type { TaskId } from './task-id';
 
 export function piecesOf(state: State): Task[] {
   return state.waves.flatMap((wave) => wave.pieces);
@@ -23,14 +27,21 @@ export function tasksOf(state: State): Task[] {
     ...state.waves.flatMap((wave) => [...wave.pieces, wave.fix]),
     ...state.reviews.flatMap((review) => [review.task, review.fix]),
     ...state.earlierFixes,
+    ...state.removed,
     state.proof?.fix ?? null,
     state.planner,
     ...state.advisers,
   ].filter((task) => task !== null);
 }
 
+export const taskWithId = (state: State, id: TaskId | undefined): Task | undefined =>
+  tasksOf(state).find((task) => task.id === id);
+
+/** It has changed, or asked to change, files that it does not own. */
+export const hasLeftItsFiles = ({ strays, refused }: Task): boolean => strays.length + refused.length > 0;
+
 export function needsYou(task: Task): boolean {
-  return !task.handled && (isStuck(task.status) || task.strays.length > 0 || task.refused.length > 0);
+  return !task.handled && ((isStuck(task.status) && !task.leftByRun) || hasLeftItsFiles(task));
 }
 
 /** The tasks that need the person, and what waits on them besides. A task counts once. */
@@ -59,7 +70,7 @@ export function costOf(spenders: { cost: number | null }[]): number | null {
 }
 
 /** The time spent working and checking, not waiting. */
-export function timeOf({ spans }: Task, now?: number): number {
+export function timeOf({ spans }: Pick<Task, 'spans'>, now?: number): number {
   return spans.reduce(
     (sum, { kind, from, to }) => sum + (kind === 'work' ? (to ?? now ?? from) - from : 0),
     0,
@@ -71,21 +82,14 @@ export function isUnfinished(wave: Wave): boolean {
   return !together || wave.pieces.some(({ status }) => !isDone(status));
 }
 
-/** A job done in one session has no pieces. Its checks stand as this wave. */
-export const WHOLE_JOB = 0;
-/** The checks of the final commit are run, shown and fixed like those of a wave with this number. */
-export const PROOF = -1;
-
-export const fixOfWave = (number: number): string => (number === PROOF ? 'fix-proof' : `fix-wave-${number}`);
-
 export const wavesAndProof = ({ waves, proof }: State): Wave[] => (proof ? [...waves, proof] : waves);
 
 /** It failed, and the job is to blame. */
 export const isBlockingFailure = (run: CheckRun): boolean => run.exit !== 0 && !run.alreadyRed;
 
 /** It has stopped on a question. An open chat is simply talked to, and a run asks its adviser. */
-export const isAsking = ({ status, handled, session }: Task): boolean =>
-  status === 'blocked' && !handled && !session;
+export const isAsking = ({ status, handled, session, allows }: Task): boolean =>
+  status === 'blocked' && !handled && !session && allows.includes('answer');
 
 /** Words of the person's would let it go on. */
 export function takesAnswer(task: Task, { waiting }: State): boolean {
@@ -95,19 +99,16 @@ export function takesAnswer(task: Task, { waiting }: State): boolean {
 export const awaitsCommit = ({ hasChange, committed }: Task): boolean => hasChange && committed === 'no';
 
 /** Once a later wave is under way, the moment for an earlier wave's review has passed. */
-export function isOvertaken(review: ReviewState, state: State): boolean {
+export function isOvertaken(review: Pick<ReviewState, 'wave'>, state: State): boolean {
   return piecesOf(state).some(
     ({ wave, status }) => (wave ?? 0) > (review.wave ?? Infinity) && isUnderWay(status),
   );
 }
 
-const isCheckingJob = (state: State): boolean =>
-  state.project.checking || wavesAndProof(state).some(({ together }) => together === 'checking');
-
 /** A check or a setup command may be running in the user's checkout, not in a worktree. */
 export function isCheckingCheckout(state: State): boolean {
   return (
-    isCheckingJob(state) ||
+    state.activeChecks.length > 0 ||
     tasksOf(state).some(
       ({ status, worktree, hasChange }) => status === 'checking' && (!worktree || hasChange),
     )
@@ -116,13 +117,67 @@ export function isCheckingCheckout(state: State): boolean {
 
 /** A session or a check is running. */
 export const isAnyBusy = (state: State): boolean =>
-  isCheckingJob(state) || tasksOf(state).some(({ status }) => isBusy(status));
+  state.activeChecks.length > 0 || tasksOf(state).some(({ status }) => isBusy(status));
 
 export const doneAmong = (tasks: Task[]): number => tasks.filter(({ status }) => isDone(status)).length;
 
 export const finalReview = (state: State): ReviewState | undefined =>
-  state.reviews.find(({ id }) => id === 'final');
+  state.reviews.find(({ wave }) => wave === null);
 
 /** The model that really ran, where Claude Code, or a run, has put another in place of the attempt's own. */
 export const standInOf = ({ model, ranOn }: Attempt): string | null =>
   ranOn && !ranOn.includes(model) ? ranOn : null;
+
+/** The distinct commands of some pieces or reviews, in order. */
+export const checksOf = (tasks: { checks: string[] }[]): string[] => [
+  ...new Set(tasks.flatMap(({ checks }) => checks)),
+];
+
+/** A piece or a fix that is running, being checked, or waiting in its open chat for the person. */
+export const isWorkerAtWork = (task: Task): boolean =>
+  worksOnFiles(task) && (isBusy(task.status) || (task.status === 'needs-you' && task.session !== null));
+
+/** The error that keeps `config.json` from being used. Nothing starts while there is one. */
+export const configError = ({ problems }: { problems: Problem[] }): Problem | undefined =>
+  problems.find(({ file, severity }) => file === CONFIG && severity === 'error');
+
+/** Finished work that is not committed, oldest first, since later work may build on its lines. */
+export function commitQueue(state: State): Task[] {
+  return tasksOf(state)
+    .filter((task) => task.refusedByHook || (awaitsCommit(task) && isDone(task.status)))
+    .sort((a, b) => a.pinnedAt - b.pinnedAt);
+}
+
+/** Every wave is planned, done and checked. */
+export const isBuilt = (state: State): boolean =>
+  state.outline.length === 0 && !state.waves.some(isUnfinished);
+
+/** The job is built and reviewed, and its final commit passes every check where that is due. */
+export function isFinished(state: State): boolean {
+  return isBuiltAndReviewed(state) && (state.proof === null || state.proof.together === 'passed');
+}
+
+/** Every piece is done, and the final review is clean or its fix passed. */
+export function isBuiltAndReviewed(state: State): boolean {
+  if (piecesOf(state).some(({ lapsed }) => lapsed)) return false;
+  const final = finalReview(state);
+  const reviewed = final?.fix
+    ? isDone(final.fix.status)
+    : Boolean(final?.answer?.verdict) && final !== undefined && !wantsFix(final);
+  // A row that could not be read may be a piece that nobody has built.
+  const readable = state.problems.every(
+    ({ severity, pieces }) =>
+      severity !== 'error' || pieces.some((id) => piecesOf(state).some((piece) => piece.id === id)),
+  );
+  return reviewed && readable && isBuilt(state);
+}
+
+/** The project checks that `config.json` names, else those of the plan. Null leaves it to Brigade to propose some. */
+export const declaredChecks = (config: Config, job: Job): string[] | null =>
+  config.projectChecks ?? job.projectChecks;
+
+/** The model that a stopped task resumes on, where the plan has been changed to another since it last ran. */
+export function switchedModel({ status, attempts, nextAttempt }: Task): Model | null {
+  const isSwitch = isStuck(status) && nextAttempt.continues && nextAttempt.model !== attempts.at(-1)?.model;
+  return isSwitch ? nextAttempt.model : null;
+}

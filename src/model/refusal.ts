@@ -1,3 +1,5 @@
+import type { Agreed } from './intent';
+
 /**
  * Brigade will not or cannot do what was asked. The message names the cause and the next step.
  * `job`: the job is not in a state for it. `setup`: the request or the machine is wrong.
@@ -8,6 +10,17 @@ export class Refusal extends Error {
     readonly kind: 'job' | 'setup' = 'job',
   ) {
     super(message);
+  }
+}
+
+/** The rulebook has refused an intent, and nothing was changed. With `offer` agreed to, it would be allowed. */
+export class NotAllowed extends Refusal {
+  constructor(
+    message: string,
+    kind: Refusal['kind'],
+    readonly offer?: keyof Agreed,
+  ) {
+    super(message, kind);
   }
 }
 

@@ -1,3 +1,5 @@
+import type { TaskId } from './task-id';
+
 export const PERMISSION_MODES = ['auto', 'acceptEdits', 'manual', 'dontAsk', 'bypassPermissions'] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
@@ -42,6 +44,8 @@ export interface Run {
   costBefore: number;
   /** Why it ended short of the job's end. */
   reason: string;
+  /** It ended because its budget was spent. */
+  overBudget: boolean;
   /** What the person should know while it runs, such as that the machine may sleep. */
   notes: string[];
   /** What went wrong beside the work. */
@@ -54,7 +58,7 @@ export const isLive = (run: Run | null): boolean =>
 
 export interface Decision {
   at: number;
-  task: string;
+  task: TaskId;
   question: string;
   answer: string;
   reason: string;
@@ -63,8 +67,12 @@ export interface Decision {
 /** The screen before a run: each thing that the person agrees to, with anything worrying marked. */
 export interface PreflightRow {
   name: string;
+  /** Shown as code, before `lines`. */
+  commands?: string[];
   lines: string[];
   warning?: boolean;
+  /** The editor's form has a field for this, and shows that instead. */
+  field?: 'limits' | 'permissions' | 'codex';
 }
 
 /** One line of Doctor's. */

@@ -1,10 +1,21 @@
-import type { CheckRun, FileChange, Findings, Mode, Outcome, Role, Stray, WaveFindings } from './events';
-import type { Usage } from './failure';
-import type { Step } from './intent';
+import type {
+  CheckRun,
+  FileChange,
+  Findings,
+  Mode,
+  ModelChoice,
+  Outcome,
+  Role,
+  Stray,
+  WaveFindings,
+} from './events';
+import type { Interruption, Usage } from './failure';
+import type { Step, Verb } from './intent';
 import type { Answer, Defect, Job, Problem, WorkerStatus } from './job';
 import type { Effort, Model } from './models';
 import type { Approval, Route } from './route';
 import type { Decision, Run } from './run';
+import type { TaskId } from './task-id';
 
 export type Status =
   | 'waiting'
@@ -39,7 +50,8 @@ export interface Attempt {
   /** Why it failed, if it did. */
   failure: string | null;
   startedAt: number;
-  endedAt: number | null;
+  /** How long its sessions were at work, without any wait. Null while it is under way. */
+  ms: number | null;
   /** Dollars at list price. Null where the agent has not told. */
   cost: number | null;
 }
@@ -60,10 +72,38 @@ export interface Activity {
   warning: boolean;
 }
 
+/** What keeps a piece from starting or going on, whatever its own work has come to. */
+export type Hold =
+  | { kind: 'wave'; wave: number }
+  | { kind: 'approval'; approval: Approval }
+  | { kind: 'problem'; message: string }
+  /** `after` is the unfinished wave that the planner waits for. */
+  | { kind: 'no-prompt'; after: number | null };
+
+export interface OpenSession {
+  id: string;
+  mode: Mode;
+  pid: number | null;
+  /** Its hooks should have reported in by now, and have not. */
+  unguarded: boolean;
+  unattended: boolean;
+  /** Its agent can be talked to in a terminal. */
+  hasChat: boolean;
+  /** It has done work that Brigade has not judged yet. */
+  awaitsResult: boolean;
+}
+
+/** A file outside a task's own: the pieces that own it, and whether the rulebook would let the task have it. */
+export interface Outside {
+  path: string;
+  owners: TaskId[];
+  grantable: boolean;
+}
+
 /** A piece, a fix, a review or the planner, as it stands. */
 export interface Task extends Findings {
   /** `02`, `fix-final`, `review-w1` or `plan`. */
-  id: string;
+  id: TaskId;
   role: Role;
   title: string;
   wave: number | null;
@@ -80,12 +120,17 @@ export interface Task extends Findings {
   status: Status;
   /** Why it has this status, or what it is doing. */
   note: string;
+  hold: Hold | null;
+  /** Why its last session ended or stopped without a result, where it is `interrupted`. */
+  interruption: Interruption['kind'] | null;
   attempts: Attempt[];
+  /** What Start, Retry or Resume would run on. `continues` means that it is still the last attempt. */
+  nextAttempt: ModelChoice & { continues: boolean };
   /** The model of a retry. Null once the ladder is used up. */
   nextModel: Model | null;
-  strays: (Stray & { owners: string[] })[];
+  strays: (Stray & Outside)[];
   /** Writes that were refused and have not been granted since. */
-  refused: { path: string; owners: string[] }[];
+  refused: Outside[];
   /** The paths of the last revert, while it can be undone. */
   reverted: string[];
   checkRuns: CheckRun[];
@@ -95,15 +140,23 @@ export interface Task extends Findings {
   /** Newest first. */
   activity: Activity[];
   /** The session that is open now. */
-  session: { id: string; mode: Mode; pid: number | null; unguarded: boolean; unattended: boolean } | null;
+  session: OpenSession | null;
   /** How full its session's context is, from 0 to 1, and whether it is time to hand off. */
   context: { share: number; tokens: number; full: boolean } | null;
   /** Its last session left a note for a fresh one. */
   handedOff: boolean;
   /** A live run will take its next step, so it needs nobody. */
   handled: boolean;
+  /** The person has told the live run to leave it alone. */
+  parkedByUser: boolean;
+  /** A run ended while it was at work. Nothing is wrong with it, and the next run resumes it. */
+  leftByRun: boolean;
+  /** When its contract and snapshot were taken, or 0. */
+  pinnedAt: number;
   spans: Span[];
   worktree: string | null;
+  /** How far its worktree has come: not made yet, in use, or with all its work in the checkout. */
+  worktreeStage: 'unmade' | 'in-use' | 'landed';
   /** Brigade holds its own diff, so it can be shown, committed and undone. */
   hasChange: boolean;
   /** Whether its change has been committed. `partly` left out files that hold the user's changes too. */
@@ -118,13 +171,15 @@ export interface Task extends Findings {
   refusedByHook: boolean;
   /** The most useful first. */
   steps: Step[];
+  /** Of the verbs that have a link or a box rather than a step, those that the rulebook allows. */
+  allows: Verb[];
 }
 
 export interface ShownDefect extends Defect {
   /** Names it in an intent. */
   item: string;
   /** The pieces that wrote its file or, failing that, own it. */
-  owners: string[];
+  owners: TaskId[];
   dismissed: boolean;
   /** The person added it. */
   own: boolean;
@@ -152,7 +207,7 @@ export interface Wave extends WaveFindings {
 /** Something that only the person can settle. */
 export interface Waiting {
   item: string;
-  task: string | null;
+  task: TaskId | null;
   text: string;
   /** Words of the person's would let the task go on. */
   answerable: boolean;
@@ -183,10 +238,12 @@ export interface ProjectState {
   setupFails: boolean;
   /** Why pieces work in the checkout, one at a time, although worktrees are not turned off. */
   noWorktrees: string | null;
+  steps: Step[];
 }
 
 export interface State {
   kind: Job['kind'];
+  hasFiles: boolean;
   goal: string;
   waves: Wave[];
   outline: string[];
@@ -198,10 +255,14 @@ export interface State {
   reviews: ReviewState[];
   /** Finished fixes whose review has been done again since, or whose checks have been run again. */
   earlierFixes: Task[];
+  /** Pieces whose row has left the plan while they are at work, or before their work is committed. */
+  removed: Task[];
+  /** The runs of checks that belong to no task and are going on now: a wave's, the proof, the baseline. */
+  activeChecks: TaskId[];
   /** Only while it is open or has something to say. */
   planner: Task | null;
   /** The planner's and the advisers' time, which no card keeps. */
-  sidework: { id: string; spans: Span[] }[];
+  sidework: { id: TaskId; spans: Span[] }[];
   /** Those at work now. */
   advisers: Task[];
   problems: Problem[];
@@ -210,6 +271,8 @@ export interface State {
   waiting: Waiting[];
   decisions: Decision[];
   run: Run | null;
+  /** The latest run was cut short, and nobody has carried the job on by hand since. */
+  awaitsRun: boolean;
   usage: Usage;
   /** Dollars at list price, of the sessions that have told. */
   cost: number | null;

@@ -2,12 +2,13 @@ import type { Config } from './config';
 import type { Mode, Role } from './events';
 import type { Model } from './models';
 import type { Approval } from './route';
+import type { TaskId } from './task-id';
 
 /** All that a session's hooks need, in one small file, so that they never read the journal. */
 export interface Ticket {
   session: string;
   job: string;
-  task: string;
+  task: TaskId;
   role: Role;
   mode: Mode;
   model: Model;
@@ -23,7 +24,7 @@ export interface Ticket {
   git: string;
   owns: string[];
   /** Every other piece, to name a file's owner. */
-  others: { id: string; owns: string[] }[];
+  others: { id: TaskId; owns: string[] }[];
   checks: string[];
   config: Config;
   approvals: Approval[];

@@ -1,14 +1,14 @@
 // The short values that cells, headings and file names hold, however they are spelled.
-import { paddedId } from '../model/display/format';
 import type { WorkerStatus } from '../model/job';
 import { type Effort, EFFORTS, type Model, modelNamed } from '../model/models';
+import { pieceId, type TaskId } from '../model/task-id';
 import { plain } from './markdown/inline';
 
 /** "2 importers", "Piece 02: importers" and "02-importers" all give `02` and "importers". */
-export function leadingId(text: string): { id: string; rest: string } | null {
+export function leadingId(text: string): { id: TaskId; rest: string } | null {
   const found = /^(?:piece[ _-]?|p)?#?(\d{1,5}[a-z]?)(?![\p{L}\d]|\.\d)[ .:)_–—-]*/iu.exec(text);
   if (!found) return null;
-  return { id: paddedId(found[1] ?? ''), rest: text.slice(found[0].length) };
+  return { id: pieceId(found[1] ?? ''), rest: text.slice(found[0].length) };
 }
 
 /** `final` or `w2`, where the text says which review it means. */
@@ -45,7 +45,7 @@ export function effortsIn(cell: string): Effort[] {
   return EFFORTS.filter((effort) => starts.includes(effort.slice(0, 3)));
 }
 
-function withoutStruck(text: string): string {
+export function withoutStruck(text: string): string {
   return text.replace(/~~[^~]*~~/g, '');
 }
 

@@ -1,5 +1,5 @@
 // Compares lists of patterns by making up paths that tell them apart, or that both would own.
-import { type Piece, JOB_DIR } from '../model/job';
+import { JOB_DIR } from '../model/job';
 import { expandBraces, matcher, segmentsOf } from '../model/path-patterns';
 
 /** Stands for "any name". No exception names it, so only one that covers everything there can catch it. */
@@ -10,15 +10,20 @@ export const MAX_PATH_LENGTH = 500;
 const MAX_STEPS = 5_000_000;
 const MAX_PAIRS = 200;
 
-export interface Overlap {
-  first: Piece;
-  second: Piece;
+interface Owner {
+  id: string;
+  owns: string[];
+}
+
+export interface Overlap<T> {
+  first: T;
+  second: T;
   /** A path that both own, with `*` for any name. */
   path: string;
 }
 
-interface Holding {
-  piece: Piece;
+interface Holding<T = Owner> {
+  piece: T;
   order: number;
   glob: string;
   /** The text before its first star and after its last. */
@@ -28,7 +33,7 @@ interface Holding {
 }
 
 /** The pairs of pieces that could both change one file. `complete` is false if the patterns were too many. */
-export function overlapsIn(pieces: Piece[]): { overlaps: Overlap[]; complete: boolean } {
+export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>[]; complete: boolean } {
   const holdings = pieces.flatMap((piece, order) => {
     const owns = matcher(piece.owns);
     return globsOf(piece.owns.filter((path) => !path.startsWith('!')))
@@ -47,11 +52,11 @@ export function overlapsIn(pieces: Piece[]): { overlaps: Overlap[]; complete: bo
   });
   // Sorted so, a holding can meet only those that directly follow it and begin as it does.
   holdings.sort((a, b) => (a.head < b.head ? -1 : a.head > b.head ? 1 : 0));
-  const overlaps = new Map<number, Overlap>();
-  const involved = new Set<Piece>();
+  const overlaps = new Map<number, Overlap<T>>();
+  const involved = new Set<T>();
   const budget = { steps: MAX_STEPS };
   for (let index = 0; index < holdings.length; index++) {
-    const a = holdings[index] as Holding;
+    const a = holdings[index] as Holding<T>;
     for (let next = index + 1; budget.steps-- > 0; next++) {
       const b = holdings[next];
       if (!b?.head.startsWith(a.head)) break;

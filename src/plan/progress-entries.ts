@@ -1,4 +1,6 @@
+import { taskSubject } from '../model/display/format';
 import { type Entry, type Problem, PROGRESS, type WorkerStatus } from '../model/job';
+import { parseTaskId, type TaskId } from '../model/task-id';
 import { isTemplate, leadingId, splitMark, statusNamed } from './cell-values';
 import { asCodeSpan, plain } from './markdown/inline';
 import { indentOf, type Line, lineEnding, LIST_MARKER, scan, textOf } from './markdown/lines';
@@ -12,6 +14,7 @@ const field = (name: string): RegExp =>
   );
 const STATUS = field('status');
 const STAMP = field('brigade stamp');
+const OUTCOME = field('outcome');
 const FILES = field('files(?: changed| touched| modified)?|changed files');
 
 const COMMIT = field('commit(?: message| subject)?');
@@ -41,6 +44,7 @@ export function readProgressFile(text: string): { entries: Entry[]; problems: Pr
         task,
         status,
         stamp,
+        undone: stamp !== null && /^undone\b/.test(valueOf(body, OUTCOME) ?? ''),
         files: filesIn(body),
         text: textOf([heading, ...body]),
         line: heading.number,
@@ -60,7 +64,7 @@ export function readProgressFile(text: string): { entries: Entry[]; problems: Pr
 }
 
 interface Section {
-  task: string;
+  task: TaskId;
   heading: Line;
   body: Line[];
 }
@@ -79,10 +83,10 @@ function sectionsOf(lines: Line[]): Section[] {
   return sections;
 }
 
-function taskOf(heading: string): string | null {
+function taskOf(heading: string): TaskId | null {
   const text = splitMark(heading).text.replace(/^(?:wave \d+|\d{4}-\d\d-\d\d)[ ,:/·–—-]+/i, '');
   const fix = /^fix[ :-]+(final|proof|w\d+|wave[ -]\d+)\b/i.exec(text)?.[1];
-  if (fix) return `fix-${fix.toLowerCase().replace(' ', '-')}`;
+  if (fix) return parseTaskId(`fix-${fix.replace(' ', '-')}`);
   return /^(?:piece|0\d)/i.test(text) ? (leadingId(text)?.id ?? null) : null;
 }
 
@@ -110,15 +114,14 @@ function filesIn(body: Line[]): string[] {
 
 /** Brigade's own entry. Nothing in `lines` can pass for a heading, a status or a stamp. */
 export function stampedEntry(entry: {
-  task: string;
+  task: TaskId;
   status: WorkerStatus;
   stamp: string;
   lines: string[];
 }): string {
   const { task, status, stamp, lines } = entry;
-  const title = task.startsWith('fix-') ? `Fix ${task.slice('fix-'.length)}` : `Piece ${task}`;
   const bullets = [`Status: ${status}`, ...lines.map(flatten).filter(Boolean), `Brigade stamp: ${stamp}`];
-  return `## ${title}: checked by Brigade\n${bullets.map((bullet) => `- ${bullet}\n`).join('')}`;
+  return `## ${taskSubject(task)}: checked by Brigade\n${bullets.map((bullet) => `- ${bullet}\n`).join('')}`;
 }
 
 function flatten(line: string): string {

@@ -1,4 +1,5 @@
 import {
+  CONFIG,
   type Entry,
   type Job,
   type JobFiles,
@@ -10,6 +11,7 @@ import {
   type Review,
   type WorkerStatus,
 } from '../model/job';
+import { waveOfReview } from '../model/task-id';
 import { update } from '../model/update';
 import { lintPlan, lintPrompt } from './lint';
 import { scan } from './markdown/lines';
@@ -17,7 +19,7 @@ import { error, warning } from './problem';
 import { readProgressFile } from './progress-entries';
 import { baseCommitIn, goalIn } from './read-goal';
 import { readPlan } from './read-plan';
-import type { Plan, Row } from './read-plan-row';
+import type { Plan, ReviewRow, Row } from './read-plan-row';
 import { commandsOf, readPrompt, reviewChecks } from './read-prompt';
 import { readAnswer } from './read-review';
 import { isTooLarge, type RecordFiles, sortFiles } from './record-layout';
@@ -55,6 +57,7 @@ export function readJob(files: JobFiles): Job {
     .sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
   return {
     kind,
+    hasFiles: Object.keys(files).some((file) => file !== CONFIG),
     goal,
     spec,
     baseCommit,
@@ -141,7 +144,7 @@ function strayPrompts(
   });
 }
 
-function reviewsOf(rows: Row[], { reviewPrompts, answers }: RecordFiles, read: Read): Review[] {
+function reviewsOf(rows: ReviewRow[], { reviewPrompts, answers }: RecordFiles, read: Read): Review[] {
   const rowOf = new Map(rows.map((row) => [row.id, row]));
   const reviews = [...new Set([...rowOf.keys(), ...reviewPrompts.keys(), ...answers.keys()])].map(
     (id): Review => {
@@ -149,7 +152,7 @@ function reviewsOf(rows: Row[], { reviewPrompts, answers }: RecordFiles, read: R
       const [promptText, answerText] = [read(prompt) ?? '', read(answerFile)];
       return {
         id,
-        wave: id === 'final' ? null : Number(id.slice(1)),
+        wave: waveOfReview(id),
         model: row?.model ?? null,
         effort: row?.effort ?? null,
         reason: row?.reason ?? '',

@@ -1,4 +1,5 @@
 import { type Piece, PLAN, type Problem, type WorkerStatus } from '../model/job';
+import { pieceId } from '../model/task-id';
 import { update } from '../model/update';
 import {
   effortsIn,
@@ -9,6 +10,7 @@ import {
   splitMark,
   statusNamed,
   waveNamed,
+  withoutStruck,
 } from './cell-values';
 import { plain, quoted } from './markdown/inline';
 import type { Line } from './markdown/lines';
@@ -16,7 +18,7 @@ import { type Cell, cellsOf, type Column, type Table } from './markdown/table';
 import { error, type Place, warning } from './problem';
 import { readOwns } from './read-owned-paths';
 
-/** A piece's or a review's row. */
+/** A piece's row. */
 export interface Row extends Pick<
   Piece,
   'id' | 'title' | 'wave' | 'model' | 'effort' | 'reason' | 'owns' | 'covers'
@@ -33,10 +35,13 @@ export interface Plan {
   baseCommit: string | null;
   projectChecks: string[] | null;
   pieces: Row[];
-  reviews: Row[];
+  reviews: ReviewRow[];
   outline: string[];
   problems: Problem[];
 }
+
+/** A review's id is its name, such as `final`. */
+export type ReviewRow = Omit<Row, 'id'> & { id: string };
 
 type Cells = Partial<Record<Column, Cell>>;
 
@@ -83,12 +88,12 @@ export function readRow(
   const model = modelIn(say('model'));
   const efforts = effortsIn(isNothing(say('effort')) ? say('model') : say('effort'));
   const row: Row = {
-    id: name.id ?? '',
+    id: pieceId(name.id ?? ''),
     title: name.title,
     wave: above.wave ?? 1,
     model,
     effort: efforts.length === 1 ? (efforts[0] ?? null) : null,
-    reason: cells.reason?.text.replaceAll('\\|', '|') ?? '',
+    reason: withoutStruck(cells.reason?.text.replaceAll('\\|', '|') ?? '').trim(),
     owns,
     covers:
       !cells.covers || isNothing(say('covers'))

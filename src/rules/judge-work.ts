@@ -75,23 +75,19 @@ export function judgeChecked(work: Work, runs: CheckRun[], broken: string | null
       }
     );
   }
-  const its = work.strays.filter(({ by }) => by).map(({ path }) => path);
+  return judgeStrays(work.strays) ?? { outcome: 'passed', reason: `${count(runs.length, 'check')} passed` };
+}
+
+/** The outcome of work whose checks pass, where it has strays. */
+export function judgeStrays(strays: Stray[]): Judgement | null {
+  if (strays.length === 0) return null;
+  const its = strays.filter(({ by }) => by).map(({ path }) => path);
   if (its.length > 0) {
-    return {
-      outcome: 'failed',
-      onlyStrays: true,
-      reason: `Its check passes, but it changed ${listed(its)}, which it does not own.`,
-    };
+    const reason = `Its check passes, but it changed ${listed(its)}, which it does not own.`;
+    return { outcome: 'failed', onlyStrays: true, reason };
   }
-  if (work.strays.length > 0) {
-    const paths = listed(work.strays.map(({ path }) => path));
-    return {
-      outcome: 'blocked',
-      onlyStrays: true,
-      reason: `Its check passes, but ${paths} changed while it ran. Was that you?`,
-    };
-  }
-  return { outcome: 'passed', reason: `${count(runs.length, 'check')} passed` };
+  const reason = `Its check passes, but ${listed(strays.map(({ path }) => path))} changed while it ran. Was that you?`;
+  return { outcome: 'blocked', onlyStrays: true, reason };
 }
 
 /** A stronger model would meet the same wall, so this is never a failure. */

@@ -1,11 +1,11 @@
 import { listed, oneLine, taskSubject } from '../model/display/format';
-import { answerStep, dismissStep, grantStep, straySteps } from '../model/display/shared-steps';
+import { answerStep, dismissStep, grantSteps, NEXT_WAVE, straySteps } from '../model/display/shared-steps';
 import { heading, waveName } from '../model/display/status-style';
 import type { Step, Verb } from '../model/intent';
-import { takesAnswer, tasksOf, wavesAndProof, worksOnFiles } from '../model/queries';
+import { isFinished, takesAnswer, tasksOf, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
-import { isBusy, type ReviewState, type State, type Task } from '../model/state';
-import { isFinished } from '../scheduler/next-steps';
+import type { ReviewState, State, Task } from '../model/state';
+import { offered } from './rulebook';
 
 /** A step, with what it acts on in a few words. */
 export interface PaletteStep {
@@ -25,31 +25,31 @@ export function jobSteps(state: State): Step[] {
     ];
   }
   if (kind === 'none') return [];
-  const idle = !tasksOf(state).some(({ status }) => isBusy(status));
-  if (isFinished(state)) return idle ? [step('finish', 'Finish job'), step('new-job', 'New job')] : [];
-  return [
-    step('run', run ? 'Go on unattended' : 'Run unattended'),
-    ...(idle && kind === 'planned' ? [step('next-wave', 'Next wave')] : []),
-  ];
+  const split: Step[] = kind === 'unsplit' ? [{ ...step('split', 'Split anyway'), secondary: true }] : [];
+  if (isFinished(state))
+    return offered(state, [step('finish', 'Finish job'), step('new-job', 'New job'), ...split]);
+  return offered(state, [runStep(state), ...(kind === 'planned' ? [NEXT_WAVE] : split)]);
 }
+
+export const runStep = ({ run }: State): Step => ({
+  verb: 'run',
+  label: run ? 'Go on unattended' : 'Run unattended',
+});
 
 /** Every step that a person could take now, wherever its button is. */
 export function paletteSteps(state: State): PaletteStep[] {
   const ofTask = (task: Task): PaletteStep[] => {
-    const step = (verb: Verb, label: string, more: Partial<Step> = {}): Step => ({
-      verb,
-      label,
-      task: task.id,
-      ...more,
-    });
+    const step = (verb: Verb, label: string): Step => ({ verb, label, task: task.id });
     const name = task.role === 'piece' ? `Piece ${heading(task)}` : taskSubject(task.id);
     const strays = task.strays.slice(0, 50).map(({ path }) => path);
+    const linked = (verb: Verb, label: string): Step | false =>
+      task.allows.includes(verb) && step(verb, label);
     const steps = [
       ...task.steps,
-      task.role === 'piece' && step('edit-model', 'Change model'),
-      worksOnFiles(task) && step('edit-owns', 'Change files'),
-      worksOnFiles(task) && task.prompt !== null && step('edit-check', 'Change check'),
-      task.reverted.length > 0 && step('restore', 'Undo revert'),
+      linked('edit-model', 'Change model'),
+      linked('edit-owns', 'Change files'),
+      linked('edit-check', 'Change check'),
+      linked('restore', 'Undo revert'),
       takesAnswer(task, state) && answerStep(task),
     ].filter(
       (each, at, all): each is Step =>
@@ -63,7 +63,7 @@ export function paletteSteps(state: State): PaletteStep[] {
           )
         : []),
       ...strays.flatMap((path) => straySteps(task, [path])),
-      ...task.refused.map(({ path }) => grantStep(task, path)),
+      ...task.refused.flatMap((refused) => grantSteps(task, refused)),
     ];
     return [
       ...steps.map((each) => ({ step: each, about: name })),
@@ -77,9 +77,7 @@ export function paletteSteps(state: State): PaletteStep[] {
     }));
   return [
     ...jobSteps(state).map((step) => ({ step, about: state.goal })),
-    ...(state.kind === 'unsplit' && !isLive(state.run)
-      ? [{ step: { verb: 'split' as const, label: 'Split anyway' }, about: state.goal }]
-      : []),
+    ...state.project.steps.map((step) => ({ step, about: 'The project checks' })),
     ...tasksOf(state).flatMap(ofTask),
     ...wavesAndProof(state).flatMap(({ number, steps }) =>
       steps.map((step) => ({ step, about: waveName(number) })),

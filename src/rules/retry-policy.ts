@@ -11,7 +11,14 @@ interface Policy {
   cooldownMinutes?: number;
   /** No session could do better, so the whole run stops. */
   stopsRun?: boolean;
+  /**
+   * An unattended run retries every kind. With `headless`, a command that runs a headless session retries it too.
+   * With `chat`, so does whoever opened a chat, since nothing is left for the person to say in it.
+   */
+  alsoRetried?: 'headless' | 'chat';
   says: string;
+  /** What the person can do about it. */
+  fix?: string;
 }
 
 export const POLICIES: Record<Interruption['kind'], Policy> = {
@@ -19,31 +26,55 @@ export const POLICIES: Record<Interruption['kind'], Policy> = {
     retries: 0,
     seconds: 0,
     stopsRun: true,
-    says: 'Claude Code is not signed in. Run "claude auth login", or correct ANTHROPIC_API_KEY.',
+    says: 'Claude Code is not signed in.',
+    fix: 'Run "claude auth login", or correct ANTHROPIC_API_KEY.',
   },
   billing: {
     retries: 0,
     seconds: 0,
     stopsRun: true,
-    says: 'The account has no credit left. Add credit, or sign in to another with "claude auth login".',
+    says: 'The account has no credit left.',
+    fix: 'Add credit, or sign in to another with "claude auth login".',
   },
-  'rate-limit': { retries: 2, seconds: 10, cooldownMinutes: 5, says: 'A rate limit was reached.' },
+  'rate-limit': {
+    retries: 2,
+    seconds: 10,
+    cooldownMinutes: 5,
+    alsoRetried: 'headless',
+    says: 'A rate limit was reached.',
+  },
   'plan-limit': { retries: 8, seconds: 2, stopsRun: true, says: "The plan's limit is reached." },
-  overloaded: { retries: 3, seconds: 2, cooldownMinutes: 5, says: 'The model is overloaded.' },
-  timeout: { retries: 3, seconds: 2, cooldownMinutes: 5, says: 'The API did not answer.' },
+  overloaded: {
+    retries: 3,
+    seconds: 2,
+    cooldownMinutes: 5,
+    alsoRetried: 'headless',
+    says: 'The model is overloaded.',
+  },
+  timeout: {
+    retries: 3,
+    seconds: 2,
+    cooldownMinutes: 5,
+    alsoRetried: 'headless',
+    says: 'The API did not answer.',
+  },
   'model-not-found': {
     retries: 0,
     seconds: 0,
     cooldownMinutes: 60,
-    says: 'This account cannot use the model. Choose another for the piece, or list one in "fallbackModels".',
+    alsoRetried: 'headless',
+    says: 'This account cannot use the model.',
+    fix: 'Choose another for the piece, or list one in "fallbackModels".',
   },
   'context-overflow': {
     retries: 2,
     seconds: 0,
-    says: 'Its context is full. A fresh session can go on from its files.',
+    alsoRetried: 'headless',
+    says: 'Its context is full.',
+    fix: 'A fresh session can go on from its files.',
   },
-  effort: { retries: 1, seconds: 0, says: 'The model rejects the effort setting.' },
-  unknown: { retries: 2, seconds: 2, says: 'The API call failed.' },
+  effort: { retries: 1, seconds: 0, alsoRetried: 'headless', says: 'The model rejects the effort setting.' },
+  unknown: { retries: 2, seconds: 2, alsoRetried: 'headless', says: 'The API call failed.' },
   died: { retries: 3, seconds: 1, says: 'Its session ended before it was done.' },
   stalled: { retries: 2, seconds: 0, says: 'It fell silent.' },
   'no-start': { retries: 1, seconds: 1, stopsRun: true, says: 'Its session could not start.' },
@@ -51,6 +82,7 @@ export const POLICIES: Record<Interruption['kind'], Policy> = {
   handoff: {
     retries: 8,
     seconds: 0,
+    alsoRetried: 'chat',
     says: 'It has filled one context after another, so it is too big for one piece.',
   },
   asked: { retries: 0, seconds: 0, says: 'It has a question.' },
@@ -75,22 +107,26 @@ export interface ModelCooldown {
 const weightOf = ({ retried = 0 }: Interruption): number => (retried >= 5 ? 2 : 1);
 
 /** The rests that one task's failures have earned each model. */
-export function cooldownsAfter(cuts: Interruption[]): ModelCooldown[] {
+export function cooldownsAfter(interruptions: Interruption[]): ModelCooldown[] {
   const tries = new Map<string, number>();
-  return cuts.flatMap((cut) => {
-    const { model, kind } = cut;
-    const { retries, cooldownMinutes: restMinutes } = POLICIES[kind];
-    const tried = (tries.get(`${model} ${kind}`) ?? 0) + weightOf(cut);
+  return interruptions.flatMap((interruption) => {
+    const { model, kind } = interruption;
+    const { retries, cooldownMinutes } = POLICIES[kind];
+    const tried = (tries.get(`${model} ${kind}`) ?? 0) + weightOf(interruption);
     tries.set(`${model} ${kind}`, tried > retries ? 0 : tried);
-    if (!restMinutes || tried <= retries) return [];
-    return { model, kind, until: Math.max(cut.at + restMinutes * 60_000, cut.resetsAt ?? 0) };
+    if (!cooldownMinutes || tried <= retries) return [];
+    return {
+      model,
+      kind,
+      until: Math.max(interruption.at + cooldownMinutes * 60_000, interruption.resetsAt ?? 0),
+    };
   });
 }
 
 export interface RetryInput {
   /** The attempt's own model. It always may run. */
   model: Model;
-  /** The task's cuts since its last result. */
+  /** The task's interruptions since its last result. */
   interruptions: Interruption[];
   /** Those of every task. */
   cooldowns: ModelCooldown[];
@@ -99,40 +135,49 @@ export interface RetryInput {
 }
 
 export type Recovery =
-  { at: number; model: Model; noEffort: boolean; reason: string } | { giveUp: string; stopsRun: boolean };
+  | { kind: 'retry'; at: number; model: Model; noEffort: boolean; reason: string }
+  | { kind: 'give-up'; reason: string; stopsRun: boolean };
 
 /** When and on what a task goes on. It is a function of the journal, so any process comes to the same answer. */
-export function recoveryFor({
-  model,
-  interruptions: cuts,
-  cooldowns: rests,
-  fallbackModels,
-  now,
-}: RetryInput): Recovery {
-  const last = cuts.at(-1);
+export function recoveryFor({ model, interruptions, cooldowns, fallbackModels, now }: RetryInput): Recovery {
+  const last = interruptions.at(-1);
   const policy = last && POLICIES[last.kind];
-  const alike = cuts.filter((cut) => cut.kind === last?.kind && cut.model === last.model);
-  const giveUp = { giveUp: last ? explain(last) : '', stopsRun: policy?.stopsRun ?? false };
-  const tries = alike.reduce((sum, cut) => sum + (last?.kind === 'plan-limit' ? 1 : weightOf(cut)), 0);
+  const alike = interruptions.filter(
+    (interruption) => interruption.kind === last?.kind && interruption.model === last.model,
+  );
+  const giveUp: Recovery = {
+    kind: 'give-up',
+    reason: last ? explain(last) : '',
+    stopsRun: policy?.stopsRun ?? false,
+  };
+  const tries = alike.reduce(
+    (sum, interruption) => sum + (last?.kind === 'plan-limit' ? 1 : weightOf(interruption)),
+    0,
+  );
   if (policy && !policy.cooldownMinutes && tries > policy.retries) return giveUp;
-  if (cooldownsAfter(cuts).filter((rest) => rest.model === model).length > MOST_COOLDOWNS) return giveUp;
+  if (cooldownsAfter(interruptions).filter((cooldown) => cooldown.model === model).length > MOST_COOLDOWNS)
+    return giveUp;
 
-  const restOf = (candidate: Model): ModelCooldown | undefined =>
-    rests.filter((rest) => rest.model === candidate && rest.until > now).sort((a, b) => b.until - a.until)[0];
+  const cooldownOf = (candidate: Model): ModelCooldown | undefined =>
+    cooldowns
+      .filter((cooldown) => cooldown.model === candidate && cooldown.until > now)
+      .sort((a, b) => b.until - a.until)[0];
   const chain = [model, ...(fallbackModels ?? MODELS.filter((other) => isWeaker(model, other)))];
-  const free = chain.find((candidate) => !restOf(candidate));
-  const noEffort = cuts.some(({ kind }) => kind === 'effort');
+  const free = chain.find((candidate) => !cooldownOf(candidate));
+  const noEffort = interruptions.some(({ kind }) => kind === 'effort');
   if (!free) {
     // An hour's wait will not give the account a model.
     const [first] = chain
-      .flatMap((candidate) => restOf(candidate) ?? [])
+      .flatMap((candidate) => cooldownOf(candidate) ?? [])
       .filter(({ kind }) => kind !== 'model-not-found')
       .sort((a, b) => a.until - b.until);
-    if (!first) return { giveUp: POLICIES['model-not-found'].says, stopsRun: false };
-    return { at: first.until, model, noEffort, reason: POLICIES[first.kind].says };
+    if (!first)
+      return { kind: 'give-up', reason: explain({ kind: 'model-not-found', message: '' }), stopsRun: false };
+    return { kind: 'retry', at: first.until, model, noEffort, reason: POLICIES[first.kind].says };
   }
   const at = last && last.model === free ? retryTime(last, alike.length) : 0;
   return {
+    kind: 'retry',
     at,
     model: free,
     noEffort,
@@ -140,17 +185,18 @@ export function recoveryFor({
   };
 }
 
-function retryTime(cut: Interruption, tries: number): number {
-  const longest = Math.min(LONGEST_BACKOFF_MS, POLICIES[cut.kind].seconds * 1000 * 2 ** (tries - 1));
+function retryTime(interruption: Interruption, tries: number): number {
+  const longest = Math.min(LONGEST_BACKOFF_MS, POLICIES[interruption.kind].seconds * 1000 * 2 ** (tries - 1));
   // The failure's own milliseconds are the dice: workers that failed together do not come back together.
-  const backoff = longest * (0.5 + (cut.at % 1000) / 2000);
-  const reset = cut.resetsAt ?? (cut.kind === 'plan-limit' ? cut.at + UNKNOWN_RESET_MS : 0);
-  return Math.ceil(Math.max(cut.at, reset) + backoff);
+  const backoff = longest * (0.5 + (interruption.at % 1000) / 2000);
+  const reset =
+    interruption.resetsAt ?? (interruption.kind === 'plan-limit' ? interruption.at + UNKNOWN_RESET_MS : 0);
+  return Math.ceil(Math.max(interruption.at, reset) + backoff);
 }
 
 /** The cause and the fix, then the agent's own words. */
 export function explain({ kind, message }: Pick<Interruption, 'kind' | 'message'>): string {
-  const { says } = POLICIES[kind];
+  const says = [POLICIES[kind].says, POLICIES[kind].fix].filter(Boolean).join(' ');
   const speaksForItself = [
     'asked',
     'stopped',

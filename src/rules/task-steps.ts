@@ -1,59 +1,101 @@
+// The buttons of each task and wave. This file says which are useful and in what order. The rulebook says which
+// of those are allowed.
+import { NEXT_WAVE } from '../model/display/shared-steps';
 import type { Step, Verb } from '../model/intent';
-import { awaitsCommit, PROOF, tasksOf, wantsFix, wavesAndProof, worksOnFiles } from '../model/queries';
+import { awaitsCommit, commitQueue, switchedModel, tasksOf, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
-import { isBusy, isDone, isStuck, type ReviewState, type State, type Task, type Wave } from '../model/state';
+import {
+  isBusy,
+  isDone,
+  isStuck,
+  isUnderWay,
+  type ReviewState,
+  type State,
+  type Task,
+  type Wave,
+} from '../model/state';
+import { BASELINE, checksOfWave, PROOF, type TaskId, taskName } from '../model/task-id';
+import { reviewFixModel } from './fix-model';
+import { offered, rule } from './rulebook';
 
-export const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
+/** Verbs that have a link or a box of their own on the board. */
+const LINKED_VERBS: Verb[] = ['edit-model', 'edit-owns', 'edit-check'];
+const LINKED_ONCE_STARTED: Verb[] = [...LINKED_VERBS, 'answer', 'restore', 'mine'];
 
 /** Gives each task and wave the steps that make sense for it now. */
-export function addSteps(state: State): State {
-  for (const task of tasksOf(state)) task.steps = task.handled ? stepsInRun(task) : taskSteps(task);
+export function addSteps(state: State): void {
+  const live = isLive(state.run);
+  // A live run starts reviews, fixes and checks itself.
+  const byHand = (steps: Step[]): Step[] => offered(state, live ? steps.filter(onlyShows) : steps);
+  for (const task of tasksOf(state)) {
+    const { id } = task;
+    task.steps = offered(state, task.handled ? stepsInRun(state, task) : taskSteps(state, task));
+    task.allows = (isUnderWay(task.status) ? LINKED_ONCE_STARTED : LINKED_VERBS).filter(
+      (verb) => rule(state, { verb, task: id }).kind === 'allowed',
+    );
+    for (const outside of [...task.strays, ...task.refused])
+      outside.grantable =
+        offered(state, [{ verb: 'grant', task: id, paths: [outside.path], label: '' }]).length > 0;
+  }
   for (const fix of state.earlierFixes)
     fix.steps = fix.steps.filter(({ verb }) => verb !== 'check' || !isDone(fix.status));
-  const live = isLive(state.run);
-  const looks = ({ verb }: Step): boolean => !live || verb.startsWith('show-');
-  for (const review of state.reviews) review.task.steps.unshift(...reviewSteps(review).filter(looks));
-  for (const wave of wavesAndProof(state)) wave.steps = waveSteps(wave, state).filter(looks);
-  return state;
+  for (const review of state.reviews) review.task.steps.unshift(...byHand(reviewSteps(review)));
+  for (const wave of wavesAndProof(state)) wave.steps = byHand(waveSteps(state, wave));
+  if (state.project.checking)
+    state.project.steps = byHand([{ verb: 'stop', task: BASELINE, label: 'Stop checks' }]);
 }
+
+const onlyShows = ({ verb }: Step): boolean => verb.startsWith('show-');
+
+export const unparkStep = (task: TaskId): Step => ({
+  verb: 'unpark',
+  task,
+  label: 'Give back to the run',
+  leads: true,
+});
 
 /** The run takes the next step itself, so a person can only look, take the worker over, or stop it. */
-function stepsInRun(task: Task): Step[] {
-  const own = taskSteps(task).filter(
-    ({ verb }) => verb === 'stop' || (verb.startsWith('show-') && verb !== 'show-chat'),
-  );
-  const takeOver = task.status === 'running' && worksOnFiles(task) && task.attempts.at(-1)?.ranOn !== 'codex';
-  return takeOver ? [{ verb: 'take-over', task: task.id, label: 'Take over' }, ...own] : own;
+function stepsInRun(state: State, task: Task): Step[] {
+  const { id, status } = task;
+  const looks = taskSteps(state, task).filter((step) => onlyShows(step) && step.verb !== 'show-chat');
+  if (!isBusy(status) && !task.session)
+    return [...looks, { verb: 'stop', task: id, label: 'Park', secondary: true }];
+  return [
+    { verb: 'take-over', task: id, label: 'Take over' },
+    { verb: 'stop', task: id, label: 'Stop' },
+    ...looks,
+  ];
 }
 
-function taskSteps(task: Task): Step[] {
+function taskSteps(state: State, task: Task): Step[] {
+  const steps = stepsByStatus(state, task);
+  if (task.parkedByUser) return [unparkStep(task.id), ...steps];
+  const [first, ...rest] = steps;
+  const leads = task.status === 'ready' || isStuck(task.status) || first?.verb === 'hand-off';
+  return first && leads ? [{ ...first, leads }, ...rest] : steps;
+}
+
+function stepsByStatus(state: State, task: Task): Step[] {
   if (task.status === 'waiting') return [];
   const step = (verb: Verb, label: string): Step => ({ verb, label, task: task.id });
+  if (task.status === 'ready') return task.role === 'piece' ? [step('start', 'Start piece')] : [];
   const when = (condition: unknown, ...steps: Step[]): Step[] => (condition ? steps : []);
-  const works = worksOnFiles(task);
-  const started = task.attempts.length > 0;
 
   const chat = when(task.session?.mode === 'chat', step('show-chat', 'Show chat'));
   const stop = step('stop', 'Stop');
-  // An open chat is simply talked to; one that Brigade cannot show has to be stopped first.
-  const resume = step('resume', task.handedOff ? 'Continue afresh' : started ? 'Resume' : 'Start again');
-  const carryOn = task.session && !task.handedOff ? [...chat, stop] : [resume];
-  const handOff = when(works && task.context && task.session?.mode === 'chat', step('hand-off', 'Hand off'));
+  // An open chat is simply talked to. One that Brigade cannot show has to be stopped first.
+  const carryOn = task.session && !task.handedOff ? [...chat, stop] : [step('resume', resumeLabel(task))];
+  const handOff = when(task.context && task.session?.mode === 'chat', step('hand-off', 'Hand off'));
   const [urgentHandOff, laterHandOff] = task.context?.full ? [handOff, []] : [[], handOff];
   const output = when(task.checkRuns.length > 0, step('show-output', 'Output'));
-  const check = when(works, step('check', task.checkRuns.length > 0 ? 'Check again' : 'Check now'));
-  const accept = when(works, step('accept', 'Accept anyway'));
+  const check = step('check', task.checkRuns.length > 0 ? 'Check again' : 'Check now');
+  const accept = step('accept', 'Accept anyway');
   const usePlan = when(task.planChanged, step('use-plan', 'Use the changed plan'));
   const changes = when(task.files.length > 0, step('show-changes', 'Show changes'));
-  const commit = [
-    step('commit', task.role === 'fix' ? 'Commit fix' : 'Commit piece'),
-    step('edit-commit', 'Commit with message…'),
-  ];
-  const undo = when(task.role === 'piece' && started, step('undo', 'Undo piece'));
+  const commit = task.refusedByHook || awaitsCommit(task) ? commitSteps(state, task) : [];
+  const undo: Step = { ...step('undo', 'Undo piece'), secondary: true };
 
   switch (task.status) {
-    case 'ready':
-      return when(task.role === 'piece', step('start', 'Start piece'));
     case 'running':
       return [...urgentHandOff, ...chat, stop, ...changes, ...laterHandOff];
     case 'checking':
@@ -62,85 +104,104 @@ function taskSteps(task: Task): Step[] {
       return [
         ...chat,
         ...urgentHandOff,
-        ...check,
+        check,
         ...when(task.session, stop),
-        ...accept,
+        accept,
         ...usePlan,
         ...changes,
         ...laterHandOff,
       ];
     case 'interrupted':
     case 'blocked':
-      return [...usePlan, ...carryOn, ...check, ...output, ...accept, ...changes, ...undo];
+      return [...usePlan, ...carryOn, check, ...output, accept, ...changes, undo];
     case 'failed': {
       const retry = task.nextModel
         ? [step('retry', `Retry on ${task.nextModel}`)]
         : when(task.role === 'piece', { ...NEXT_WAVE, label: 'Re-plan' });
-      return [
-        ...retry,
-        ...when(task.refusedByHook, ...commit),
-        ...output,
-        ...usePlan,
-        ...check,
-        ...accept,
-        ...changes,
-        ...undo,
-      ];
+      return [...retry, ...commit, ...output, ...usePlan, check, accept, ...changes, undo];
     }
     case 'check-broken':
       return [
         ...usePlan,
         step('edit-check', 'Edit check'),
         ...output,
-        ...when(task.checks.length > 0, ...check, ...when(!task.session, ...carryOn)),
-        ...accept,
+        ...when(task.checks.length > 0, check, ...when(!task.session, ...carryOn)),
+        accept,
         ...changes,
-        ...undo,
+        undo,
       ];
     case 'conflict':
-      return [step('redo', 'Redo on the current tree'), step('check', 'Land again'), ...changes, ...undo];
+      return [step('redo', 'Redo on the current tree'), step('check', 'Land again'), ...changes, undo];
     case 'reported':
-      return when(works, step('check', 'Verify'));
+      return [step('check', 'Verify')];
     case 'unproven':
       return [
         ...changes,
         step('edit-check', 'Edit check'),
-        ...when(awaitsCommit(task), ...commit),
-        ...check,
+        ...commit,
+        check,
         ...output,
-        ...when(task.hasChange, ...undo),
+        ...when(task.hasChange, undo),
       ];
     case 'verified':
     case 'accepted':
       return [
         ...when(task.changedSince.length > 0 || task.status === 'accepted', step('check', 'Verify')),
         ...changes,
-        ...when(awaitsCommit(task), ...commit),
+        ...commit,
         ...output,
-        ...when(task.hasChange, ...undo),
+        ...when(task.hasChange, undo),
       ];
   }
+}
+
+function resumeLabel(task: Task): string {
+  const [label, model] = [task.handedOff ? 'Continue afresh' : 'Resume', switchedModel(task)];
+  return task.attempts.length === 0 ? 'Start again' : model ? `${label} on ${model}` : label;
+}
+
+/** Work that shares a file with older uncommitted work may build on its lines, so the older is committed first. */
+function commitSteps(state: State, task: Task): Step[] {
+  const first = commitBefore(state, task);
+  if (first) {
+    const oldest = commitSteps(state, first).filter(({ verb }) => verb === 'commit');
+    return oldest.map((step) => ({ ...step, label: `Commit ${taskName(step.task ?? first.id)} first` }));
+  }
+  return [
+    { verb: 'commit', task: task.id, label: task.role === 'fix' ? 'Commit fix' : 'Commit piece' },
+    { verb: 'edit-commit', task: task.id, label: 'Commit with message…', secondary: true },
+  ];
+}
+
+function commitBefore(state: State, { files, pinnedAt }: Task): Task | undefined {
+  const paths = new Set(files.map(({ path }) => path));
+  return commitQueue(state).find(
+    (other) => other.pinnedAt < pinnedAt && other.files.some(({ path }) => paths.has(path)),
+  );
 }
 
 function reviewSteps(review: ReviewState): Step[] {
   const { task, answer, fix } = review;
   const step = (verb: Verb, label: string): Step => ({ verb, label, task: task.id });
-  if (task.status === 'ready') return [step('review', 'Start review')];
+  if (task.status === 'ready') return [{ ...step('review', 'Start review'), leads: true }];
   if (task.status !== 'reported') return answer ? [step('show-verdict', 'Earlier verdict')] : [];
-  const again = fix && isBusy(fix.status) ? [] : [step('review', 'Review again')];
-  if (!answer) return again;
-  const toFix = wantsFix(review) && !fix ? [step('fix', `Run fix on ${answer.fixModel ?? 'sonnet'}`)] : [];
-  return [step('show-verdict', 'Show verdict'), ...toFix, ...again];
+  if (!answer) return [step('review', 'Review again')];
+  const toFix = fix ? [] : [step('fix', `Run fix on ${reviewFixModel(review)}`)];
+  return [step('show-verdict', 'Show verdict'), ...toFix, step('review', 'Review again')];
 }
 
-function waveSteps({ number: wave, pieces, together, fix, uncommitted }: Wave, state: State): Step[] {
+function waveSteps(state: State, { number: wave, pieces, together, fix, uncommitted }: Wave): Step[] {
   const check: Step = {
     verb: 'check-wave',
     label: wave === PROOF ? 'Prove the commit' : 'Check together',
     wave,
   };
-  const loose = wave === PROOF && tasksOf(state).find(awaitsCommit);
-  if (together === 'due') return loose ? loose.steps.filter(({ verb }) => verb === 'commit') : [check];
+  if (state.activeChecks.includes(checksOfWave(wave)))
+    return [{ verb: 'stop', task: checksOfWave(wave), label: 'Stop checks' }];
+  if (together === 'due') {
+    const loose = wave === PROOF ? commitQueue(state)[0] : undefined;
+    return loose ? loose.steps.filter(({ verb }) => verb === 'commit') : [check];
+  }
   if (together === 'failed' && !fix) {
     const output: Step = { verb: 'show-output', label: 'Output', wave };
     // No worker can commit the user's own changes.

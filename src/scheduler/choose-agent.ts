@@ -1,62 +1,68 @@
+// When a task's next session may start, and who does it. The editor, the command line and a run all ask here.
 import type { History } from '../history/job-history';
 import { interruptionsOfSession } from '../history/session-history';
-import { emptyTaskHistory, interruptionsOf } from '../history/task-history';
+import { interruptionsOf } from '../history/task-history';
+import { agentFor, CLAUDE, CODEX, type StandIn } from '../model/agents';
+import type { Interruption } from '../model/failure';
 import type { Model } from '../model/models';
-import { tasksOf } from '../model/queries';
+import { taskWithId, worksOnFiles } from '../model/queries';
+import { type TaskId, taskRef } from '../model/task-id';
 import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
-import { attemptFor, waveFixModel } from '../state/next-attempt';
-import type { DueWork, SchedulerInput } from './due-work';
+import { worksInWorktree } from '../rules/workplace';
+import { historyOfTask, type SchedulerInput } from './run-step';
 
 /** Who does a session's work this time. */
 export interface AgentChoice {
-  standIn?: Model | 'codex';
+  standIn?: StandIn;
   noEffort?: boolean;
   /** Dollars that it may spend. */
   allowance?: number;
 }
 
+export type NextTry =
+  /** `reason` says what is waited for, where `at` is in the future. */
+  | { kind: 'try'; at: number; reason: string; choice: AgentChoice }
+  | { kind: 'give-up'; reason: string; stopsRun: boolean };
+
+export interface TryRequest {
+  task: TaskId;
+  /** The model that the session is meant to run on. */
+  model: Model;
+  /** Failures before this moment do not count. */
+  since: number;
+  /** The person has let the second agent review, and work while Claude's window is spent. */
+  mayUseSecondAgent?: boolean;
+}
+
+type JobFacts = Pick<SchedulerInput, 'history' | 'state' | 'config'>;
+
 /** No new Claude worker starts at this share of a usage window. */
 const SPENT = 0.95;
-
 /** The reset is the server's time, not this machine's. */
 const RESET_MARGIN_MS = 2000;
 
-/** The model that a wanted session is meant to run on. */
-function modelFor({ state, history }: SchedulerInput, want: DueWork): Model {
-  const task = tasksOf(state).find(({ id }) => id === want.task);
-  if (want.do === 'work' && task)
-    return attemptFor(task, history.tasks.get(task.id)?.sessions.at(-1)).model ?? 'opus';
-  if (want.do === 'fix')
-    return state.reviews.find(({ id }) => `fix-${id}` === want.task)?.answer?.fixModel ?? 'sonnet';
-  return want.do === 'fix-wave'
-    ? waveFixModel(state.waves.find(({ number }) => number === want.wave)?.pieces ?? [])
-    : 'opus';
-}
+const SECOND_AGENT: NextTry = { kind: 'try', at: 0, reason: '', choice: { standIn: CODEX.id } };
+const isClaudes = ({ model }: Interruption): boolean => agentFor(model) === CLAUDE;
 
-export function chooseAgent(
-  sight: SchedulerInput,
-  want: DueWork,
-  now: number,
-): { at: number; reason: string; staffing: AgentChoice } | { giveUp: string; stopsRun: boolean } {
-  const { history, run, config, state } = sight;
-  const model = modelFor(sight, want);
-  const cuts = interruptionsOf(history.tasks.get(want.task) ?? emptyTaskHistory(), run.startedAt);
-  const everyones = [...history.tasks.values()].flatMap((task) => interruptionsOf(task, run.startedAt));
-  const codex = run.options.codex && !cuts.some((cut) => cut.model === 'codex');
-  if (codex && want.do === 'review') return { at: 0, reason: '', staffing: { standIn: 'codex' } };
+export function nextTry(facts: JobFacts, request: TryRequest, now: number): NextTry {
+  const { history, config, state } = facts;
+  const { task, model, since } = request;
+  const own = interruptionsOf(historyOfTask(facts, task), since);
+  const everyones = [...history.tasks.values()].flatMap((each) => interruptionsOf(each, since));
+  const hasSecondAgent = request.mayUseSecondAgent && own.every(isClaudes);
+  if (hasSecondAgent && taskRef(task).kind === 'review') return SECOND_AGENT;
 
+  const fatal = everyones.filter(isClaudes).find(({ kind }) => kind === 'auth' || kind === 'billing');
+  if (fatal) return { kind: 'give-up', reason: explain(fatal), stopsRun: true };
   const recovery = recoveryFor({
     model,
-    interruptions: cuts.filter((cut) => cut.model !== 'codex'),
-    cooldowns: cooldownsIn(history, run.startedAt),
+    interruptions: own.filter(isClaudes),
+    cooldowns: cooldownsIn(history, since),
     fallbackModels: config.fallbackModels,
     now,
   });
-  const fatal = everyones.find(
-    ({ kind, model }) => model !== 'codex' && (kind === 'auth' || kind === 'billing'),
-  );
-  if (fatal) return { giveUp: explain(fatal), stopsRun: true };
-  if ('giveUp' in recovery) return recovery;
+  if (recovery.kind === 'give-up') return recovery;
+
   const resets = [
     ...[state.usage.fiveHour, state.usage.week].flatMap((window) =>
       window && window.used >= SPENT ? window.resetsAt : [],
@@ -64,26 +70,43 @@ export function chooseAgent(
     ...everyones.flatMap(({ kind, resetsAt }) => (kind === 'plan-limit' && resetsAt ? resetsAt : [])),
   ];
   const resetsAt = Math.max(0, ...resets) + RESET_MARGIN_MS;
-  const limited = resetsAt > now || (cuts.at(-1)?.kind === 'plan-limit' && recovery.at > now);
-  // Only a worktree keeps a worker with no hooks apart from the user's files.
-  const task = tasksOf(state).find(({ id }) => id === want.task);
-  const inWorktree = state.worktrees && (task?.status === 'ready' || Boolean(task?.worktree));
-  if (limited && codex && want.do === 'work' && model !== 'opus' && inWorktree)
-    return { at: 0, reason: '', staffing: { standIn: 'codex' } };
+  const isLimited = resetsAt > now || (own.at(-1)?.kind === 'plan-limit' && recovery.at > now);
+  if (isLimited && hasSecondAgent && model !== 'opus') {
+    // Only a worktree keeps a worker with no hooks apart from the user's files.
+    const worker = taskWithId(state, task);
+    if (worker && worksOnFiles(worker) && worksInWorktree(state, worker, { isolate: true }))
+      return SECOND_AGENT;
+  }
   return {
+    kind: 'try',
     at: Math.max(recovery.at, resetsAt),
-    reason: limited ? POLICIES['plan-limit'].says : recovery.reason,
-    staffing: staffingFor(model, recovery),
+    reason: isLimited ? POLICIES['plan-limit'].says : recovery.reason,
+    choice: { standIn: recovery.model === model ? undefined : recovery.model, noEffort: recovery.noEffort },
   };
 }
 
-/** A model rests for everybody, also after the task that found it failing has gone on with another. */
-export function cooldownsIn(history: History, since: number): ModelCooldown[] {
+/** Longer waits, such as for a plan's reset, are left to an unattended run. */
+const MOST_ATTENDED_WAIT_MS = 90_000;
+
+/** The retry of a session that a person started. Null where it is left to them. */
+export function attendedRetry(
+  facts: JobFacts,
+  id: TaskId,
+  since: number,
+  now: number,
+): Extract<NextTry, { kind: 'try' }> | null {
+  const task = taskWithId(facts.state, id);
+  const last = historyOfTask(facts, id).sessions.at(-1);
+  if (!task?.interruption || !last || last.unattended || last.cause === 'stopped') return null;
+  const { alsoRetried } = POLICIES[task.interruption];
+  if (alsoRetried !== 'chat' && alsoRetried !== last.mode) return null;
+  const next = nextTry(facts, { task: id, model: task.nextAttempt.model ?? last.model, since }, now);
+  return next.kind === 'try' && next.at <= now + MOST_ATTENDED_WAIT_MS ? next : null;
+}
+
+/** A model cools down for every task, also after the one that found it failing has gone on with another. */
+function cooldownsIn(history: History, since: number): ModelCooldown[] {
   return [...history.tasks.values()].flatMap(({ sessions }) =>
     cooldownsAfter(sessions.flatMap(interruptionsOfSession).filter(({ at }) => at >= since)),
   );
-}
-
-export function staffingFor(model: Model, recovery: { model: Model; noEffort: boolean }): AgentChoice {
-  return { standIn: recovery.model === model ? undefined : recovery.model, noEffort: recovery.noEffort };
 }

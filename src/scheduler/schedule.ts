@@ -1,107 +1,134 @@
-import type { History } from '../history/job-history';
-import { clock, dollars, duration } from '../model/display/format';
-import type { Cause } from '../model/failure';
-import { tasksOf } from '../model/queries';
-import type { Run } from '../model/run';
+// Applies a run's limits to its steps: the rulebook, its workers, its budget, its end time and the retry policy.
+import { clock, dollars } from '../model/display/format';
+import type { Model } from '../model/models';
+import { configError, costOf, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
 import { isBusy, type State } from '../model/state';
-import { POLICIES } from '../rules/retry-policy';
-import { type AgentChoice, chooseAgent } from './choose-agent';
-import { type DueWork, dueWork, type SchedulerInput } from './due-work';
+import type { TaskId } from '../model/task-id';
+import { reviewFixModel, waveFixModel } from '../rules/fix-model';
+import { rule } from '../rules/rulebook';
+import { worksInWorktree } from '../rules/workplace';
+import { type AgentChoice, nextTry } from './choose-agent';
+import type { RunStep, SchedulerInput } from './run-step';
+import { runSteps } from './run-steps';
+import { watchSessions } from './watch-sessions';
 
-export type ScheduledStep = DueWork & { staffing?: AgentChoice };
+export type ScheduledStep = RunStep & { choice?: AgentChoice };
 
-/** What the supervisor does now. With no moves and no `wait`, only a running session can change anything. */
+/** Why a run ends before its job does. */
+export interface RunEnd {
+  reason: string;
+  overBudget?: boolean;
+}
+
+/** What the supervisor does now. With no steps and no `wait`, only a running session can change anything. */
 export interface Schedule {
-  moves: ScheduledStep[];
+  steps: ScheduledStep[];
   /** The next moment at which something is due, with the reason if the run is asleep until then. */
   wait: { until: number; reason: string | null } | null;
-  /** Why the run must end now. */
-  stop: string | null;
+  end: RunEnd | null;
 }
 
-const SESSION_WANTS = new Set<DueWork['do']>(['work', 'review', 'fix', 'fix-wave', 'advise', 'plan']);
-
-/** `underWay` are the tasks of the moves that the supervisor has begun and not finished. */
-export function schedule(sight: SchedulerInput, underWay: Set<string>, now: number): Schedule {
-  const { run, history, state, config } = sight;
+/** `underWay` are the tasks of the steps that the supervisor has begun and not finished. */
+export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: number): Schedule {
+  const { run, state } = input;
   const { until, budget, workers } = run.options;
-  const course: Schedule = { moves: [], wait: null, stop: null };
+  const plan: Schedule = { steps: [], wait: null, end: null };
+  if (run.status === 'stopping') return { ...plan, end: { reason: 'You stopped the run.' } };
+  if (until !== null && now >= until)
+    return { ...plan, end: { reason: `Its time was up at ${clock(until, now)}.` } };
+
+  const left = budget === null ? Infinity : budget - spentIn(input);
   const wake = (at: number, reason: string | null = null): void => {
-    if (at < (course.wait?.until ?? Infinity)) course.wait = { until: at, reason };
+    if (at < (plan.wait?.until ?? Infinity)) plan.wait = { until: at, reason };
   };
-  if (run.status === 'stopping') return { ...course, stop: 'You stopped the run.' };
-  if (until !== null && now >= until) return { ...course, stop: `Its time was up at ${clock(until, now)}.` };
+  const watched = watchSessions(input, underWay, left, now);
+  plan.steps.push(...watched.steps);
+  wake(watched.stallsAt);
 
-  const left = budget === null ? Infinity : budget - spentIn(history, run);
-  const open = tasksOf(state).filter(({ session }) => session);
-  for (const task of open.filter(({ session }) => session?.unattended)) {
-    const last = history.tasks.get(task.id)?.sessions.at(-1);
-    if (!last || task.status === 'checking') continue;
-    // A wait for a background task has a limit of its own.
-    const stallsAt = Math.max(last.heardAt, last.waitsUntil ?? 0) + config.stallMinutes * 60_000;
-    const close = (cause: Cause, reason: string): unknown =>
-      course.moves.push({ do: 'close', task: task.id, cause, reason });
-    if (task.session?.unguarded && last.standIn !== 'codex') close('unguarded', task.note);
-    else if (now >= stallsAt)
-      close('stalled', `It was silent for ${duration(config.stallMinutes * 60_000)}.`);
-    // A chat in tmux never ends by itself, and the worker of a dead supervisor may not.
-    else if (last.phase === 'idle' && !underWay.has(task.id)) close('idle', last.message);
-    // Only a headless worker can be given a limit of its own.
-    else if (left <= 0 && last.mode === 'chat') close('budget', POLICIES.budget.says);
-    else wake(stallsAt);
-  }
-  // A planner's chat that has answered is no task any more.
-  for (const session of history.sessions.values()) {
-    const lingers =
-      session.unattended && session.endedAt === null && !session.awaitsResult && !underWay.has(session.task);
-    if (lingers && !open.some(({ id }) => id === session.task))
-      course.moves.push({ do: 'close', task: session.task, cause: 'ended', reason: session.message });
-  }
-
-  const working = new Set([...open.filter(({ status }) => isBusy(status)).map(({ id }) => id), ...underWay]);
-  const wants = dueWork(sight).filter(
-    ({ task }) => !working.has(task) && !course.moves.some((move) => move.task === task),
+  const busy = tasksOf(state).filter(({ session, status }) => session && isBusy(status));
+  const working = new Set([...busy.map(({ id }) => id), ...underWay]);
+  const badConfig = configError(state);
+  if (badConfig) plan.end = { reason: `${badConfig.file}: ${badConfig.message}` };
+  const wanted = (badConfig ? [] : runSteps(input)).filter(
+    ({ task }) => !working.has(task) && !plan.steps.some((step) => step.task === task),
   );
 
-  const places = state.worktrees ? workers : 1;
   const starts: ScheduledStep[] = [];
-  for (const want of wants) {
-    const isSession = SESSION_WANTS.has(want.do);
-    if ((isSession || want.do === 'check') && working.size + starts.length >= places) continue;
-    if (!isSession) {
-      (want.do === 'check' ? starts : course.moves).push(want);
+  const refused: RunStep[] = [];
+  for (const step of wanted) {
+    const ruling = step.kind === 'intent' ? rule(state, step.intent) : null;
+    if (ruling?.kind === 'refused') {
+      refused.push({ kind: 'park', task: step.task, parking: { reason: ruling.reason } });
       continue;
     }
-    if (run.status === 'paused' || (needsCheckout(state, want) && working.size + starts.length > 0)) continue;
-    const next =
-      left > 0
-        ? chooseAgent(sight, want, now)
-        : { giveUp: `Its budget of ${dollars(budget ?? 0)} is spent.`, stopsRun: true };
-    if ('giveUp' in next && !next.stopsRun)
-      course.moves.push({ do: 'park', task: want.task, reason: next.giveUp });
-    else if ('giveUp' in next) course.stop ??= next.giveUp;
-    else if (next.at <= now) starts.push({ ...want, staffing: next.staffing });
+    const model = modelOfSession(state, step);
+    const isCheck = step.kind === 'intent' && step.intent.verb === 'check';
+    const atWork = working.size + starts.length;
+    if ((model || isCheck) && atWork >= (state.worktrees ? workers : 1)) continue;
+    if (!model) {
+      (isCheck ? starts : plan.steps).push(step);
+      continue;
+    }
+    if (run.status === 'paused' || (needsCheckout(state, step) && atWork > 0)) continue;
+    if (left <= 0) {
+      plan.end ??= { reason: `Its budget of ${dollars(budget ?? 0)} is spent.`, overBudget: true };
+      continue;
+    }
+    const request = { task: step.task, model, since: run.startedAt, mayUseSecondAgent: run.options.codex };
+    const next = nextTry(input, request, now);
+    if (next.kind === 'give-up' && next.stopsRun) plan.end ??= { reason: next.reason };
+    else if (next.kind === 'give-up')
+      plan.steps.push({ kind: 'park', task: step.task, parking: { reason: next.reason } });
+    else if (next.at <= now) starts.push({ ...step, choice: next.choice });
     else if (until === null || next.at < until) wake(next.at, next.reason);
     else
-      course.stop ??= `${next.reason} It could go on at ${clock(next.at, now)}, which is past its time limit.`;
+      plan.end ??= {
+        reason: `${next.reason} It could go on at ${clock(next.at, now)}, which is past its time limit.`,
+      };
   }
-  const sharers = working.size + starts.length;
-  for (const move of starts)
-    course.moves.push(
-      budget === null ? move : { ...move, staffing: { ...move.staffing, allowance: left / sharers } },
-    );
-  // What is already at work may finish first.
-  if (course.moves.length > 0 || working.size > 0) course.stop = null;
+  const allowance = budget === null ? undefined : left / (working.size + starts.length);
+  plan.steps.push(...starts.map((step) => ({ ...step, choice: { ...step.choice, allowance } })));
+
+  // What is already at work may finish first, and may clear the way for what the rulebook has refused.
+  if (plan.steps.length > 0 || working.size > 0) plan.end = null;
+  else if (
+    !plan.end &&
+    !plan.wait?.reason &&
+    run.status !== 'paused' &&
+    !isAnyBusy(state) &&
+    !tasksOf(state).some(isWorkerAtWork)
+  )
+    plan.steps = refused;
   if (until !== null) wake(until);
-  return course;
+  return plan;
 }
 
-/** It ships, or was begun there by hand. The checkout has room for one. */
-function needsCheckout(state: State, want: DueWork): boolean {
-  const task = want.do === 'work' ? tasksOf(state).find(({ id }) => id === want.task) : undefined;
-  return task !== undefined && (task.covers.includes('ship') || (task.attempts.length > 0 && !task.worktree));
+/** The model that the step's session is meant to run on. Null for a step that opens none. */
+function modelOfSession(state: State, step: RunStep): Model | null {
+  if (step.kind === 'plan' || step.kind === 'advise') return 'opus';
+  if (step.kind !== 'intent') return null;
+  const { verb, task, wave } = step.intent;
+  switch (verb) {
+    case 'start':
+      return taskWithId(state, task)?.nextAttempt.model ?? 'opus';
+    case 'review':
+      return 'opus';
+    case 'fix':
+      return reviewFixModel(state.reviews.find((review) => review.task.id === task));
+    case 'fix-wave':
+      return waveFixModel(state.waves.find(({ number }) => number === wave));
+    default:
+      return null;
+  }
 }
 
-function spentIn(history: History, run: Run): number {
-  return [...history.sessions.values()].reduce((sum, { cost }) => sum + (cost ?? 0), 0) - run.costBefore;
+/** A run lets a worker into the checkout only while nothing else is at work, since other work would land there. */
+function needsCheckout(state: State, step: RunStep): boolean {
+  if (step.kind !== 'intent' || step.intent.verb !== 'start') return false;
+  const task = taskWithId(state, step.task);
+  return task !== undefined && !worksInWorktree(state, task, step.intent);
+}
+
+function spentIn({ history, run }: SchedulerInput): number {
+  return (costOf([...history.sessions.values()]) ?? 0) - run.costBefore;
 }

@@ -1,26 +1,17 @@
 import { approvalsOf, type History } from '../history/job-history';
-import type { Step } from '../model/intent';
 import type { Job, Piece } from '../model/job';
 import { type Approval, APPROVALS } from '../model/route';
 import type { Gate } from '../model/state';
 
-export const GATE_NAMES: Record<Approval, string> = {
-  'ship-approved': 'shipping',
-  'destructive-approved': 'destructive work',
-};
 const RAISED_BY: Record<Approval, string> = {
   'ship-approved': 'ship-requested',
   'destructive-approved': 'destructive-op',
 };
 
-export function approveStep(approval: Approval): Step {
-  return { verb: 'approve', item: approval, label: `Approve ${GATE_NAMES[approval]}` };
-}
-
 /** A plan that ships is held even where this machine never saw its route, as on a teammate's clone. */
 export function gatesOf(job: Job, history: History): Gate[] {
   const route = history.brief?.route;
-  const shipper = job.pieces.find(({ covers, reported }) => covers.includes('ship') && !reported);
+  const shipper = job.pieces.find(({ covers, reported }) => covers.includes('ship') && reported !== 'done');
   const held = { ...(shipper && { ship: ['ship-approved'] }), ...route?.held };
   return APPROVALS.filter((approval) => !approvalsOf(history).includes(approval)).flatMap((approval) => {
     const stages = Object.entries(held).flatMap(([stage, awaited]) =>
@@ -38,5 +29,3 @@ export function holds(gate: Gate, { covers }: Piece, job: Job): boolean {
   if (gate.approval === 'ship-approved') return held(covers);
   return covers.length === 0 || held(covers) || !job.pieces.some((piece) => held(piece.covers));
 }
-
-export const heldNote = ({ approval }: Gate): string => `Held until you approve ${GATE_NAMES[approval]}.`;

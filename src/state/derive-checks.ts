@@ -3,13 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { NO_FINDINGS, projectChecksOf, UNCHECKED } from '../history/check-history';
 import type { History } from '../history/job-history';
 import { closedAt } from '../history/task-history';
-import { listed, taskName } from '../model/display/format';
+import { listed } from '../model/display/format';
 import type { CheckRun } from '../model/events';
 import type { Job } from '../model/job';
-import { fixOfWave, isBlockingFailure, piecesOf, PROOF, wavesAndProof } from '../model/queries';
-import { hasPassed, isUnderWay, type State, type Task, type Wave } from '../model/state';
-import { isBuiltAndReviewed } from '../scheduler/next-steps';
-import { checksOf } from '../text/prompts';
+import { checksOf, isBlockingFailure, isBuiltAndReviewed, piecesOf, wavesAndProof } from '../model/queries';
+import { hasPassed, isUnderWay, type State, type Status, type Task, type Wave } from '../model/state';
+import { checksOfWave, fixOfWave, PROOF, taskName } from '../model/task-id';
 import { deriveFix } from './derive-review';
 import type { DeriveContext } from './derive-task';
 
@@ -21,7 +20,10 @@ export function overruledChecks({ tasks }: History): string[] {
 }
 
 /** The project checks, and then those of `done`: the pieces so far, or the reviews of a job done in one session. */
-export function checksSoFar(history: History, done: (Pick<Task, 'checks'> & Partial<Task>)[]): string[] {
+export function checksSoFar(
+  history: History,
+  done: { checks: string[]; status?: Status; lapsed?: boolean }[],
+): string[] {
   const counted = done.filter(({ status, lapsed }) => status !== 'accepted' && !lapsed);
   const overruled = overruledChecks(history);
   return checksOf([{ checks: projectChecksOf(history) }, ...counted]).filter(
@@ -60,8 +62,9 @@ interface Now {
 }
 
 export function withChecks(wave: Wave, now: Now, history: History, context: DeriveContext): Wave {
-  const { checking, checks, commands, findings, checkedAt } = history.waves.get(wave.number) ?? UNCHECKED;
-  if (checking && context.facts.alive(checking)) return { ...wave, together: 'checking' };
+  const checking = history.tasks.get(checksOfWave(wave.number))?.checking;
+  const { checks, commands, findings, checkedAt } = history.waves.get(wave.number) ?? UNCHECKED;
+  if (checking && context.facts.alive(checking.proc)) return { ...wave, together: 'checking' };
   const fix = deriveFix(fixOfWave(wave.number), String(checkedAt), history, context);
   const mended = wave.number !== PROOF && fix !== null && hasPassed(fix.status);
   const together = !checks.some(isBlockingFailure) || mended ? 'passed' : 'failed';

@@ -4,6 +4,17 @@ import type { Entry, Job, Review } from '../model/job';
 import { isUnfinished } from '../model/queries';
 import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
 import {
+  fixOfReview,
+  isFix,
+  isSupersededFix,
+  PROOF,
+  reviewName,
+  reviewOfWave,
+  type TaskId,
+  type TaskRef,
+  taskRef,
+} from '../model/task-id';
+import {
   type Assignment,
   BLANK,
   type DeriveContext,
@@ -15,14 +26,17 @@ import {
 
 /** Every job ends with a review, whether or not its plan says so. */
 export function reviewsOf(job: Job): Review[] {
-  if (job.pieces.length === 0 || job.reviews.some(({ id }) => id === 'final')) return job.reviews;
-  return [...job.reviews, unplannedReview('final')];
+  if (job.pieces.length === 0 || job.reviews.some(({ wave }) => wave === null)) return job.reviews;
+  return [...job.reviews, unplannedReview(null)];
 }
 
-export function unplannedReview(id: string): Review {
-  const wave = id === 'final' ? null : Number(id.slice(1));
+/** The review of that wave as the record has it, or a plain one where the record has none. */
+export const reviewIn = (job: Job, wave: number | null): Review =>
+  job.reviews.find((review) => review.wave === wave) ?? unplannedReview(wave);
+
+function unplannedReview(wave: number | null): Review {
   return {
-    id,
+    id: reviewName(wave),
     wave,
     model: null,
     effort: null,
@@ -45,7 +59,7 @@ export function deriveReview(
   const { id, wave, answer } = review;
   const assignment: Assignment = {
     ...BLANK,
-    id: `review-${id}`,
+    id: reviewOfWave(wave),
 
     title: wave === null ? 'Final review' : `Wave ${wave} review`,
     wave,
@@ -92,14 +106,18 @@ export function deriveReview(
     wave,
     task,
     answer: { ...answer, defects },
-    fix: deriveFix(`fix-${id}`, basis, history, context),
+    fix: deriveFix(fixOfReview(wave), basis, history, context),
   };
 }
 
-const FIX_TITLES: Record<string, string> = { 'fix-final': 'Fix', 'fix-proof': 'Fix of the final commit' };
+function fixTitle(fix: TaskRef): string {
+  const wave = fix.kind === 'review-fix' || fix.kind === 'wave-fix' ? fix.wave : null;
+  if (wave === null) return 'Fix';
+  return wave === PROOF ? 'Fix of the final commit' : `Fix of wave ${wave}`;
+}
 
 /** A fix exists once it is pinned, and only for the very findings that it was made from. */
-export function deriveFix(id: string, basis: string, history: History, context: DeriveContext): Task | null {
+export function deriveFix(id: TaskId, basis: string, history: History, context: DeriveContext): Task | null {
   const own = history.tasks.get(id);
   const first = own?.sessions[0];
   if (!own || !first || own.pin?.basis !== basis) return null;
@@ -107,7 +125,7 @@ export function deriveFix(id: string, basis: string, history: History, context: 
     ...BLANK,
     id,
 
-    title: FIX_TITLES[id] ?? `Fix of wave ${id.replace(/\D/g, '')}`,
+    title: fixTitle(taskRef(id)),
     model: first.model,
     effort: first.effort,
     prompt: promptPath(id),
@@ -127,14 +145,14 @@ export function deriveEarlierFixes(
 ): Task[] {
   return [...history.tasks].flatMap(([id, own]) => {
     const hasWork = (own.change !== null && isClosed(own)) || own.hookRefusals > 0;
-    if (!id.startsWith('fix-') || !hasWork || current.some((fix) => fix?.id === id)) return [];
+    if (!isFix(id) || !hasWork || current.some((fix) => fix?.id === id)) return [];
     const assignment = {
       ...BLANK,
       id,
       title: 'Earlier fix',
       model: own.sessions[0]?.model ?? null,
       // Only a hook's complaint sends a worker back to it.
-      prompt: own.hookRefusals > 0 && !id.includes('.') ? promptPath(id) : null,
+      prompt: own.hookRefusals > 0 && !isSupersededFix(id) ? promptPath(id) : null,
     };
     const lastEntry = (): Entry | undefined =>
       job.entries.find(({ stamp }) => stamp === (own.accepted ?? own.result?.stamp));

@@ -1,12 +1,13 @@
 import { isContextFull } from '../guards/context-window';
 import { ownedBy } from '../guards/file-writes';
+import { interruptionKind } from '../history/session-history';
 import type { TaskHistory } from '../history/task-history';
 import type { Config } from '../model/config';
 import type { Context, Role } from '../model/events';
 import { type Entry, JOB_DIR } from '../model/job';
-import { isWeaker, type Model, modelAbove, modelNamed } from '../model/models';
-import { costOf } from '../model/queries';
-import { type Attempt, type Gate, hasPassed, isBusy, isDone, type Task } from '../model/state';
+import { type Gate, hasPassed, isBusy, isDone, type Outside, type Task } from '../model/state';
+import type { TaskId } from '../model/task-id';
+import { attemptsOf, nextAttemptOf, retryModel } from './next-attempt';
 import {
   type Facts,
   isOpen,
@@ -14,7 +15,6 @@ import {
   type StatusAndNote,
   statusAtRest,
   statusInFlight,
-  wasUndone,
 } from './task-status';
 
 /** What the plan, or Brigade itself, asks of a task. */
@@ -37,8 +37,8 @@ export type Assignment = Pick<
 export interface DeriveContext {
   facts: Facts;
   config: Config;
-  lastEntry(task: string): Entry | undefined;
-  owners(path: string): string[];
+  lastEntry(task: TaskId): Entry | undefined;
+  owners(path: string): TaskId[];
   gates: Gate[];
 }
 
@@ -55,10 +55,16 @@ export function deriveTask(
   const last = context.lastEntry(assignment.id);
   const session = history.sessions.at(-1);
   const contract = history.pin?.contract ?? assignment;
-  const standing =
+  const { status, note } =
     statusInFlight(history, facts) ?? statusAtRest(history, last, assignment.reported) ?? unstarted();
   const attempts = attemptsOf(history, facts);
-  const owners = (path: string): string[] => context.owners(path).filter((id) => id !== assignment.id);
+  const nextModel = retryModel(model, history, attempts);
+  const refusedByHook = status === 'failed' && history.result?.byHook !== undefined;
+  const outside = (path: string): Outside => ({
+    path,
+    owners: context.owners(path).filter((owner) => owner !== id),
+    grantable: false,
+  });
   const refused = session?.refused.length
     ? session.refused.filter((path) => !ownedBy(contract.owns)(path))
     : [];
@@ -76,25 +82,24 @@ export function deriveTask(
     prompt,
     owns: contract.owns,
     checks: contract.checks,
-    status: standing.status,
-    note: standing.note,
-    reported: wasUndone(last) ? null : assignment.reported,
+    status,
+    note,
+    hold: null,
+    interruption: status === 'interrupted' && session?.awaitsResult ? interruptionKind(session) : null,
+    reported: last?.undone ? null : assignment.reported,
     attempts,
-    nextModel: history.replanned
-      ? assignment.model
-      : history.result?.byHook === 'first'
-        ? (attempts.at(-1)?.model ?? model)
-        : nextModel(assignment.model, attempts),
-    doubts: (hasPassed(standing.status) && history.result?.doubts) || [],
-    remarks: (hasPassed(standing.status) && history.result?.remarks) || [],
-    weakened: hasPassed(standing.status) && history.result?.weakened,
+    nextModel,
+    nextAttempt: nextAttemptOf({ role, status, model, effort, nextModel, refusedByHook }, history.sessions),
+    doubts: (hasPassed(status) && history.result?.doubts) || [],
+    remarks: (hasPassed(status) && history.result?.remarks) || [],
+    weakened: hasPassed(status) && history.result?.weakened,
     lapsed: false,
-    refusedByHook: standing.status === 'failed' && history.result?.byHook !== undefined,
-    strays: (standing.status === 'accepted' ? [] : history.strays).map((stray) => ({
+    refusedByHook,
+    strays: (status === 'accepted' ? [] : history.strays).map((stray) => ({
       ...stray,
-      owners: owners(stray.path),
+      ...outside(stray.path),
     })),
-    refused: refused.map((path) => ({ path, owners: owners(path) })),
+    refused: refused.map(outside),
     reverted: history.reverted?.strays.map(({ path }) => path) ?? [],
     checkRuns: history.result?.checks ?? [],
     files: history.files,
@@ -110,25 +115,32 @@ export function deriveTask(
           pid: session.launched?.pid ?? null,
           unguarded: isUnguarded(session, facts),
           unattended: session.unattended,
+          hasChat: session.agent.hasChat,
+          awaitsResult: session.awaitsResult,
         }
       : null,
     context:
-      session?.context && !isDone(standing.status) && !session.handoff?.file
+      session?.context && !isDone(status) && !session.handoff?.file
         ? contextOf(session.context, history.pin?.config ?? context.config)
         : null,
-    handedOff: Boolean(session?.handoff?.file) && standing.status === 'interrupted',
+    handedOff: Boolean(session?.handoff?.file) && status === 'interrupted',
     handled: false,
-    spans: isBusy(standing.status)
+    parkedByUser: false,
+    leftByRun: false,
+    pinnedAt: history.pinnedAt,
+    spans: isBusy(status)
       ? history.spans
       : history.spans.map((span) =>
           span.to === null && span.kind !== 'wait' ? { ...span, to: session?.heardAt ?? span.from } : span,
         ),
     worktree: history.pin?.worktree ?? null,
+    worktreeStage: history.landed?.all ? 'landed' : history.prepared ? 'in-use' : 'unmade',
     hasChange: history.change !== null,
     committed: !history.committed ? 'no' : history.committed.left.length > 0 ? 'partly' : 'yes',
     commit: history.committed?.commit ?? null,
     planChanged: false,
     steps: [],
+    allows: [],
   };
 }
 
@@ -138,41 +150,6 @@ function contextOf(context: Context, config: Config): Task['context'] {
     share: Math.min(1, context.tokens / context.window),
     full: isContextFull(context, config),
   };
-}
-
-/** A session that carries on after an interruption uses up no attempt. */
-function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
-  const attempts: Attempt[] = [];
-  for (const session of history.sessions) {
-    const { ranOn, endedAt, awaitsResult: unsettled, failure } = session;
-    // A person may have picked a stronger model in the chat. That rung is then used up too.
-    const picked =
-      session.standIn || session.interruptions.some((cut) => cut.model !== session.model)
-        ? null
-        : modelNamed(ranOn ?? '');
-    const model = picked && isWeaker(session.model, picked) ? picked : session.model;
-    const earlier = session.continues ? attempts.pop() : undefined;
-    const pending = isOpen(session, facts) && !failure ? null : 'interrupted';
-    attempts.push({
-      model,
-      effort: session.effort,
-      ranOn: ranOn ?? earlier?.ranOn ?? null,
-      outcome: unsettled ? pending : session.outcome,
-      failure: session.outcome === 'failed' ? session.reason : null,
-      startedAt: earlier?.startedAt ?? session.startedAt,
-      cost: costOf([session, earlier ?? { cost: null }]),
-      endedAt:
-        session === history.sessions.at(-1) && !unsettled ? history.resultAt || session.heardAt : endedAt,
-    });
-  }
-  return attempts;
-}
-
-/** One up from the last attempt, or further if a person has raised the plan's model meanwhile. */
-function nextModel(planned: Model | null, attempts: Attempt[]): Model | null {
-  const tried = attempts.at(-1)?.model ?? planned;
-  const above = tried && modelAbove(tried);
-  return above && planned && isWeaker(above, planned) ? planned : above;
 }
 
 export const READY: StatusAndNote = { status: 'ready', note: '' };
@@ -187,4 +164,4 @@ export const BLANK = {
   doneWhen: '',
   reported: null,
 };
-export const promptPath = (task: string): string => `${JOB_DIR}/prompts/${task}.md`;
+export const promptPath = (task: TaskId): string => `${JOB_DIR}/prompts/${task}.md`;

@@ -1,26 +1,70 @@
+// A task's attempts so far, and the model of its next one. Only bad work moves a task up a model.
 import type { SessionHistory } from '../history/session-history';
-import type { Effort, Model } from '../model/models';
-import type { Task } from '../model/state';
+import type { TaskHistory } from '../history/task-history';
+import { isWeaker, type Model, modelAbove, modelNamed } from '../model/models';
+import { costOf, timeOf } from '../model/queries';
+import type { Attempt, Task } from '../model/state';
+import { type Facts, isOpen, reasonNow } from './task-status';
 
-export interface NextAttempt {
-  /** Null once the ladder is used up. */
-  model: Model | null;
-  effort: Effort | null;
-  /** The session that it carries on, where it is no new attempt. */
-  carriesOn?: SessionHistory;
+/** A session that carries on after an interruption uses up no attempt. */
+export function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
+  const { sessions, spans, result } = history;
+  const attempts: Attempt[] = [];
+  for (const [index, session] of sessions.entries()) {
+    const { ranOn, awaitsResult, failure } = session;
+    const earlier = session.continues ? attempts.pop() : undefined;
+    const startedAt = earlier?.startedAt ?? session.startedAt;
+    const nextAt = sessions[index + 1]?.startedAt;
+    const pending = isOpen(session, facts) && !failure ? null : 'interrupted';
+    const outcome = awaitsResult ? pending : session.outcome;
+    const reason = nextAt === undefined && result ? reasonNow(history, result) : session.reason;
+    const own = spans.filter(({ from }) => from >= startedAt && from < (nextAt ?? Infinity));
+    attempts.push({
+      model: modelUsedUp(session),
+      effort: session.effort,
+      ranOn: ranOn ?? earlier?.ranOn ?? null,
+      outcome,
+      failure: session.outcome === 'failed' ? reason : null,
+      startedAt,
+      ms: outcome && timeOf({ spans: own }, session.heardAt),
+      cost: costOf([session, earlier ?? { cost: null }]),
+    });
+  }
+  return attempts;
 }
 
-/** Only bad work moves a task up a model. After anything else its last attempt goes on. */
-export function attemptFor(task: Task, last: SessionHistory | undefined): NextAttempt {
-  // A hook's first complaint is news to the worker, as a check's first failure is.
-  const isNew = task.status === 'failed' && !(task.refusedByHook && task.nextModel === last?.model);
-  const carriesOn = task.status === 'ready' || isNew ? undefined : last;
-  const model = task.status === 'failed' ? task.nextModel : (carriesOn?.model ?? task.model);
+/** The session's own model, or a stronger one that a person picked in the chat. A stand-in uses up none. */
+function modelUsedUp({ model, ranOn, standIn, interruptions }: SessionHistory): Model {
+  const hadStandIn = standIn !== null || interruptions.some((each) => each.model !== model);
+  const picked = hadStandIn ? null : modelNamed(ranOn ?? '');
+  return picked && isWeaker(model, picked) ? picked : model;
+}
+
+/** The model of a retry: one up from the last attempt, or further if a person has raised the plan's meanwhile. */
+export function retryModel(planned: Model | null, history: TaskHistory, attempts: Attempt[]): Model | null {
+  if (history.replanned) return planned;
+  const tried = attempts.at(-1)?.model ?? planned;
+  // A commit hook's first complaint is news to the worker, so it goes back to the same model.
+  if (history.result?.byHook === 'first') return tried;
+  const above = tried && modelAbove(tried);
+  return above && planned && isWeaker(above, planned) ? planned : above;
+}
+
+/** Unless the task has failed, its last attempt goes on: as it ran, or as the plan has been changed to say. */
+export function nextAttemptOf(
+  task: Pick<Task, 'role' | 'status' | 'model' | 'effort' | 'nextModel' | 'refusedByHook'>,
+  sessions: SessionHistory[],
+): Task['nextAttempt'] {
+  const [first, last] = [sessions[0], sessions.at(-1)];
+  const isRetry = task.status === 'failed' && !(task.refusedByHook && task.nextModel === last?.model);
+  const continues = last !== undefined && task.status !== 'ready' && !isRetry;
+  const planned = last?.planned ?? first;
+  const isChanged =
+    task.role === 'piece' && (planned?.model !== task.model || planned.effort !== task.effort);
+  if (continues && (!isChanged || task.status === 'failed'))
+    return { model: last.model, effort: last.effort, continues };
+  const keepsModel = continues && planned?.model === task.model;
+  const model = isRetry ? task.nextModel : keepsModel ? last.model : task.model;
   // Low effort suits only the mechanical work that was planned for haiku.
-  const effort =
-    carriesOn?.effort ?? (model !== task.model && task.effort === 'low' ? 'medium' : task.effort);
-  return { model, effort, carriesOn };
+  return { model, effort: model !== task.model && task.effort === 'low' ? 'medium' : task.effort, continues };
 }
-
-export const waveFixModel = (pieces: Task[]): Model =>
-  pieces.some(({ model }) => model === 'opus') ? 'opus' : 'sonnet';

@@ -1,9 +1,10 @@
 import type { SessionHistory } from '../history/session-history';
 import type { TaskHistory } from '../history/task-history';
 import { lastParagraph, oneLine } from '../model/display/format';
-import type { Fingerprint, Proc } from '../model/events';
+import type { Fingerprint, Proc, Result } from '../model/events';
 import type { Entry, WorkerStatus } from '../model/job';
 import type { Status } from '../model/state';
+import { judgeStrays } from '../rules/judge-work';
 import { explain } from '../rules/retry-policy';
 
 /** What only the world outside can tell. */
@@ -29,7 +30,12 @@ export function isOpen(session: SessionHistory | undefined, facts: Facts): sessi
 }
 
 export function isUnguarded(session: SessionHistory, facts: Facts): boolean {
-  return !session.guarded && session.launchedAt !== null && facts.now - session.launchedAt >= HANDSHAKE_MS;
+  return (
+    session.agent.hasHooks &&
+    !session.guarded &&
+    session.launchedAt !== null &&
+    facts.now - session.launchedAt >= HANDSHAKE_MS
+  );
 }
 
 /** The standing that a session or a check gives the task while it has not come to a result. */
@@ -79,7 +85,7 @@ export function statusAtRest(
     return { status: 'accepted', note: 'You accepted it without a passing check.' };
   if (result && result.outcome !== 'passed' && !task.accepted) {
     const unclaimed = result.onlyStrays && result.outcome === 'blocked';
-    return { status: unclaimed ? 'needs-you' : result.outcome, note: result.reason };
+    return { status: unclaimed ? 'needs-you' : result.outcome, note: reasonNow(task, result) };
   }
   if (result && confirmed(result.stamp)) {
     if (task.strays.length > 0) return { status: 'needs-you', note: 'Files outside its own have changed.' };
@@ -91,7 +97,7 @@ export function statusAtRest(
     if (result.doubts?.length) return { status: 'unproven', note: result.doubts.join(' ') };
     return { status: 'verified', note: result.reason };
   }
-  if (wasUndone(last)) return null;
+  if (last?.undone) return null;
   switch (last?.status ?? mark) {
     case 'done':
       return { status: 'reported', note: 'Not checked on this machine.' };
@@ -104,7 +110,8 @@ export function statusAtRest(
   }
 }
 
-/** Read from the entry, not the journal, so that a teammate's clone knows it too. */
-export function wasUndone(last: Entry | undefined): boolean {
-  return Boolean(last?.stamp && last.text.includes('Outcome: undone'));
+/** A result's reason. One that rests on strays alone names those that are still there. */
+export function reasonNow({ strays }: TaskHistory, result: Result): string {
+  if (!result.onlyStrays) return result.reason;
+  return judgeStrays(strays)?.reason ?? 'Its strays are gone, so it has to be checked again.';
 }

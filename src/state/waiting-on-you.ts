@@ -2,12 +2,16 @@ import { approvalsOf, type History } from '../history/job-history';
 import { digest } from '../model/digest';
 import { waveFailure } from '../model/display/check-summary';
 import { capitalised, listed } from '../model/display/format';
+import { GATE_NAMES } from '../model/display/holds';
+import { approveStep } from '../model/display/shared-steps';
 import type { Step } from '../model/intent';
 import { tasksOf, wavesAndProof } from '../model/queries';
 import type { Approval } from '../model/route';
 import { isLive } from '../model/run';
 import { hasPassed, isBusy, isDone, type State, type Waiting } from '../model/state';
-import { approveStep, GATE_NAMES } from './approvals';
+import { checksOfWave, PLANNER, type TaskId, taskRef } from '../model/task-id';
+import { offered } from '../rules/rulebook';
+import { unparkStep } from '../rules/task-steps';
 
 const APPROVAL_FOR: Record<string, Approval | undefined> = {
   ship: 'ship-approved',
@@ -23,7 +27,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
     text: `${capitalised(GATE_NAMES[approval])} is held for your approval, because of ${because}.${approval === 'ship-approved' ? '' : ` These stages wait: ${listed(stages)}.`}`,
     steps: [approveStep(approval)],
   }));
-  const dismissible = (task: string, text: string, steps: Step[] = []): Waiting => {
+  const dismissible = (task: TaskId, text: string, steps: Step[] = []): Waiting => {
     const item = digest(`${task} ${text}`);
     return {
       item,
@@ -46,23 +50,21 @@ export function waitingOn(state: State, history: History): Waiting[] {
           `Left out of its commit, as they hold changes of yours too: ${listed(committed.left, 10)}`,
         ),
       ];
-    if (
-      !parked ||
-      task?.handled ||
-      (task && (isBusy(task.status) || hasPassed(task.status) || task.status === 'accepted'))
-    )
-      return [];
-    // What is not on the board, such as a fix that could not start, waits only for the run that parked it.
-    if (!task)
-      return id.startsWith('advice-') || parked.at < (state.run?.startedAt ?? 0)
-        ? []
-        : [dismissible(id, parked.reason)];
-    const answerable = ['blocked', 'failed', 'interrupted'].includes(task.status);
-    return [{ item: id, task: id, text: parked.reason, answerable, steps: task.steps.slice(0, 2) }];
+    if (!parked || task?.handled || (parked.byUser && !isLive(state.run))) return [];
+    if (task && (isBusy(task.status) || hasPassed(task.status) || task.status === 'accepted')) return [];
+    // Something with no card, such as a fix that could not start, is listed only until the next run begins.
+    if (!task) {
+      if (taskRef(id).kind === 'adviser' || parked.at < (state.run?.startedAt ?? 0)) return [];
+      return [dismissible(id, parked.reason, parked.byUser ? offered(state, [unparkStep(id)]) : [])];
+    }
+    const text = parked.afterNote ? `${task.note} ${parked.reason}`.trim() : parked.reason;
+    const needsWords = task.status === 'blocked' || task.status === 'failed' || task.interruption === 'asked';
+    const answerable = needsWords && !parked.byUser && task.allows.includes('answer');
+    return [{ item: id, task: id, text, answerable, steps: task.steps.slice(0, 2) }];
   });
   const withheld = history.withheld.map(({ task, text, kind }) => {
     const approval = APPROVAL_FOR[kind];
-    const offered =
+    const mayApprove =
       approval &&
       !approvalsOf(history).includes(approval) &&
       !state.gates.some((gate) => gate.approval === approval);
@@ -70,12 +72,12 @@ export function waitingOn(state: State, history: History): Waiting[] {
     return dismissible(
       task,
       `${kind === 'permission' ? 'Denied' : 'Refused'}: ${text}`,
-      offered && working ? [approveStep(approval)] : [],
+      mayApprove && working ? [approveStep(approval)] : [],
     );
   });
   // The proof cannot make up for a check that has been weakened, so the person has to look.
   const weakenings = [
-    ...state.waves.filter(({ weakened }) => weakened).map(({ doubts }) => ({ id: 'plan', doubts })),
+    ...state.waves.filter(({ weakened }) => weakened).map(({ doubts }) => ({ id: PLANNER, doubts })),
     ...tasksOf(state).filter(({ weakened }) => weakened),
   ].map(({ id, doubts }) => ({
     ...dismissible(id, `It has weakened a check. ${doubts.join(' ')}`),
@@ -95,7 +97,7 @@ function failingWaves(state: State): Waiting[] {
   return wavesAndProof(state)
     .filter(({ together, fix }) => together === 'failed' && !fix && !isLive(state.run))
     .map((wave) => ({
-      item: `wave-${wave.number}`,
+      item: checksOfWave(wave.number),
       task: null,
       text: waveFailure(wave),
       answerable: false,

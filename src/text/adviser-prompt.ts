@@ -1,7 +1,8 @@
 import { truncate } from '../guards/truncate';
-import { belongsTo, listed, oneLine, taskName } from '../model/display/format';
+import { belongsTo, listed, oneLine } from '../model/display/format';
 import { CONTEXT, JOB_DIR, PLAN } from '../model/job';
 import type { Task } from '../model/state';
+import { taskName } from '../model/task-id';
 import { isNothing } from '../plan/cell-values';
 import { fenced } from './prompts';
 
@@ -25,7 +26,8 @@ Or with the one line:
 DEFER: <why the user must decide>`;
 }
 
-export type Advice = { answer: string; reason: string; grant: string[] } | { defer: string };
+export type Advice =
+  { kind: 'answer'; answer: string; reason: string; grant: string[] } | { kind: 'defer'; reason: string };
 
 export function readAdvice(text: string): Advice {
   const fields = new Map<string, string>();
@@ -34,7 +36,7 @@ export function readAdvice(text: string): Advice {
     fields.set(parts[at]?.toUpperCase() ?? '', parts[at + 1]?.trim() ?? '');
   const [answer, defer] = [fields.get('ANSWER'), fields.get('DEFER')];
   if (!answer || (defer && !isNothing(defer)))
-    return { defer: oneLine(defer ?? '', 400) || 'The adviser gave no answer.' };
+    return { kind: 'defer', reason: oneLine(defer ?? '', 400) || 'The adviser gave no answer.' };
   const granted = (fields.get('GRANT') ?? '').split('\n')[0] ?? '';
   const grant = isNothing(granted)
     ? []
@@ -43,6 +45,7 @@ export function readAdvice(text: string): Advice {
         .map((path) => path.replaceAll('`', '').trim())
         .filter(Boolean);
   return {
+    kind: 'answer',
     answer: truncate(answer, 2000),
     reason: oneLine(fields.get('REASON') ?? '', 400) || 'The adviser gave no reason.',
     grant,

@@ -25,8 +25,11 @@ export function failureText(runs: CheckRun[], most: number): string {
 /** For a worker, who may want more than the head and the tail. */
 function withLogs(runs: CheckRun[], most: number): string {
   const text = failureText(runs, most);
-  const logs = runs.filter(isBlockingFailure).map(({ log }) => log);
-  return text.includes(' left out …]') ? `${text}\nThe whole output: ${logs.join(' ')}` : text;
+  const failures = runs.filter(isBlockingFailure);
+  const isShortened = failures.some(
+    ({ truncated, output }) => truncated || output.trim().length > most / failures.length,
+  );
+  return isShortened ? `${text}\nThe whole output: ${failures.map(({ log }) => log).join(' ')}` : text;
 }
 
 /** What a worker inherits from the sessions before it. */

@@ -1,20 +1,20 @@
 import { belongsTo, oneLine, taskSubject } from '../model/display/format';
-import { grantStep } from '../model/display/shared-steps';
+import { grantSteps } from '../model/display/shared-steps';
 import { STATUS_STYLES } from '../model/display/status-style';
 import { outcomeOf, verdictOf } from '../model/display/summary';
 import type { Step } from '../model/intent';
-import { allThatNeedsYou, tasksOf } from '../model/queries';
+import { allThatNeedsYou, isFinished, tasksOf } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isStuck, type State } from '../model/state';
-import { POLICIES } from '../rules/retry-policy';
-import { isFinished, pressingStep } from '../scheduler/next-steps';
+import type { TaskId } from '../model/task-id';
+import { pressingStep } from '../scheduler/next-steps';
 
 /** Something worth interrupting a person for. */
 export interface Notification {
   text: string;
   needsYou: boolean;
   step?: Step;
-  task?: string;
+  task?: TaskId;
 }
 
 /** What has come to need the person, a verdict, and the end of a run. */
@@ -39,19 +39,19 @@ export function notificationsBetween(before: State, now: State): Notification[] 
           text: `${name} wants to change ${refusal.path}, which ${belongsTo(refusal.owners)}.`,
           needsYou: true,
           task: task.id,
-          step: grantStep(task, refusal.path),
+          step: grantSteps(task, refusal)[0],
         },
       ];
     // What the person did themselves, such as a stop or a change to the plan, is no news to them.
     const fromWork =
-      was && (isBusy(was.status) || was.handled) && task.note !== POLICIES.stopped.says && !task.handedOff;
+      was && (isBusy(was.status) || was.handled) && task.interruption !== 'stopped' && !task.handedOff;
     if (!fromWork || !isStuck(task.status) || task.refused.length > 0) return [];
     return [
       {
         text: `${name}: ${STATUS_STYLES[task.status].words.toLowerCase()}. ${oneLine(task.note, 160)}`,
         needsYou: true,
         task: task.id,
-        step: pressingStep(task)[0],
+        step: pressingStep(now, task)[0],
       },
     ];
   });

@@ -1,20 +1,17 @@
 import { truncate } from '../guards/truncate';
 import { failureCauses } from '../model/display/check-summary';
-import { fileAndLine, listed, taskName, taskSubject } from '../model/display/format';
+import { fileAndLine, listed, taskSubject } from '../model/display/format';
 import type { Contract } from '../model/events';
 import { CONTEXT, type Job, PLAN, PROGRESS, type Review } from '../model/job';
-import { keptDefects, PROOF } from '../model/queries';
+import { checksOf, keptDefects } from '../model/queries';
 import type { ReviewState, Wave } from '../model/state';
+import { PROOF, type TaskId, taskName } from '../model/task-id';
 import { ticksAround } from '../plan/markdown/inline';
 
 /** A fence longer than any run of backticks inside, so that the text stays text. */
 export function fenced(text: string, language = ''): string {
   const fence = ticksAround(text, 3);
   return `${fence}${language}\n${text.trim()}\n${fence}`;
-}
-
-export function checksOf(pieces: { checks: string[] }[]): string[] {
-  return [...new Set(pieces.flatMap(({ checks }) => checks))];
 }
 
 /** The prompt for a review that the planner did not write: it needs no model. */
@@ -74,7 +71,7 @@ export function findingsOfWave(wave: Wave, failure: string): string {
     .join('\n\n');
 }
 
-export function fixPrompt(task: string, findings: string, contract: Contract): string {
+export function fixPrompt(task: TaskId, findings: string, contract: Contract): string {
   const name = taskSubject(task);
   return `# ${name}
 

@@ -9,36 +9,37 @@ import {
   oneLine,
   taskSubject,
 } from '../model/display/format';
+import { APPROVAL_WORDS } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
 import { beforeGoingOn, outcomeOf, verdictOf } from '../model/display/summary';
 import type { CheckRun } from '../model/events';
 import {
   costOf,
+  isFinished,
   keptDefects,
   needsYou,
   standInOf,
   tasksOf,
   timeOf,
   wavesAndProof,
-  WHOLE_JOB,
   worksOnFiles,
 } from '../model/queries';
 import { type Decision, isLive } from '../model/run';
 import type { Attempt, ReviewState, State, Task } from '../model/state';
+import { type TaskId, WHOLE_JOB } from '../model/task-id';
 import { asCodeSpan } from '../plan/markdown/inline';
-import { isFinished } from '../scheduler/next-steps';
 
 /** Anybody's words stay words: no link, image, HTML, heading or table cell can begin in them. */
 const text = (words: string, most = 600): string => oneLine(words, most).replace(/[\\|<[\]]|^[#>]/g, '\\$&');
 const code = (words: string): string => asCodeSpan(oneLine(words, 200)).replaceAll('|', '\\|');
 const list = (items: string[], none: string): string =>
   items.length > 0 ? items.map((item) => `- ${item}`).join('\n') : none;
-const who = (task: string | null): string => (task ? `**${taskSubject(task)}:** ` : '');
+const who = (task: TaskId | null): string => (task ? `**${taskSubject(task)}:** ` : '');
 
-function decisionsOf({ decisions }: State): string {
+function decisionsOf({ decisions }: State, heading = 'Decided on your behalf'): string {
   const each = ({ task, question, answer, reason }: Decision): string =>
     `${who(task)}${text(question)}\n  - Answer: ${text(answer)}\n  - Reason: ${text(reason)}`;
-  return `## Decided on your behalf\n\n${list(decisions.map(each), 'Nothing.')}`;
+  return `## ${heading}\n\n${list(decisions.map(each), 'Nothing.')}`;
 }
 
 function waitingOf(state: State): string {
@@ -96,7 +97,7 @@ function piecesTable(state: State): string {
   return ['## Pieces', table].filter(Boolean).join('\n\n');
 }
 
-function checksOf(state: State): string[] {
+function checksSection(state: State): string[] {
   const before = state.project.before ?? [];
   const together = wavesAndProof(state)
     .filter(({ checkRuns }) => checkRuns.length > 0)
@@ -134,9 +135,9 @@ function howToGoOn(state: State): string {
   if (isFinished(state))
     return '`brigade finish`, or **Finish job** on the board, drafts the pull request text and archives the job. Nothing is pushed unless you say so.';
   const approvals = state.gates.map(
-    ({ approval }) => `\`brigade approve ${approval.replace('-approved', '')}\` releases what is held. `,
+    ({ approval }) => `\`brigade approve ${APPROVAL_WORDS[approval]}\` releases what is held. `,
   );
-  return `${approvals.join('')}${beforeGoingOn(state)}\`brigade run\` goes on, and nothing verified is done again.`;
+  return `${approvals.join('')}${beforeGoingOn(state)}\`brigade run${state.run?.overBudget ? ' --budget <dollars>' : ''}\` goes on, and nothing verified is done again.`;
 }
 
 const page = (...parts: string[]): string => `${parts.join('\n\n')}\n`;
@@ -150,7 +151,7 @@ export function reportOf(state: State): string {
     waitingOf(state),
     decisionsOf(state),
     piecesTable(state),
-    ...checksOf(state),
+    ...checksSection(state),
     ...findingsOf(state, 'remarks'),
     verdicts(state),
     '## How to go on',
@@ -190,7 +191,7 @@ export function pullRequestOf(state: State): string {
     ...findingsOf(state, 'doubts'),
     ...(checked.length > 0 ? ['## Checks', list(checked, '')] : []),
     verdicts(state),
-    ...(state.decisions.length > 0 ? [decisionsOf(state).replace('on your behalf', 'along the way')] : []),
+    ...(state.decisions.length > 0 ? [decisionsOf(state, 'Decided along the way')] : []),
     ...(open.length > 0 ? ['## Left open', list(open, '')] : []),
   );
 }

@@ -5,7 +5,7 @@ import { fileRows } from '../../webview/board/file-map';
 import { VERBS } from '../../src/model/intent';
 import { timeScale } from '../../webview/board/time-scale';
 import { piece } from '../support/job';
-import { simulate } from '../support/simulation';
+import { jobOnPaper } from '../support/job-on-paper';
 
 test('every action is in the Command Palette, and only while it applies', () => {
   const { commands, menus } = manifest.contributes;
@@ -19,6 +19,7 @@ test('every action is in the Command Palette, and only while it applies', () => 
     'new-job',
     'add-defect',
     'run',
+    'set',
     'show-file',
     'show-report',
   ]);
@@ -44,7 +45,7 @@ test('the file map finds owners through patterns, and overlaps only within a wav
     piece('02', { owns: ['src/a.ts', 'src-b.ts'] }),
     piece('03', { wave: 2, owns: ['src-b.ts'] }),
   ];
-  const rows = fileRows(simulate(pieces, ([first]) => first).state());
+  const rows = fileRows(jobOnPaper(pieces).state());
   expect(
     rows.map(({ path, marks, overlap }) => [
       path,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { onlyReads } from '../../src/guards/commands/judge';
+import { onlyReads } from '../../src/guards/commands/read-only';
 
 test.each([
   'ls -la',

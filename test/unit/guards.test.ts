@@ -105,8 +105,8 @@ describe('failures', () => {
       model: 'sonnet',
       at: 303_250,
     });
-    expect(recover(cuts('overloaded', 16), { fallbackModels: [] })).toHaveProperty('giveUp');
-    expect(recover(cuts('effort', 2))).toHaveProperty('giveUp');
+    expect(recover(cuts('overloaded', 16), { fallbackModels: [] })).toHaveProperty('kind', 'give-up');
+    expect(recover(cuts('effort', 2))).toHaveProperty('kind', 'give-up');
   });
 });
 
@@ -138,9 +138,9 @@ test.each([
 test("an adviser's answer is read through its Markdown, and anything else defers", () => {
   expect(
     readAdvice('So:\r\n**ANSWER:** Use UTC.\r\n- **Reason**: plan.md\r\nGRANT: `a.ts`, b.ts\r\nDEFER: none'),
-  ).toEqual({ answer: 'Use UTC.', reason: 'plan.md', grant: ['a.ts', 'b.ts'] });
+  ).toEqual({ kind: 'answer', answer: 'Use UTC.', reason: 'plan.md', grant: ['a.ts', 'b.ts'] });
   for (const text of ['Use UTC.', 'ANSWER: Yes\nDEFER: It costs money.'])
-    expect(readAdvice(text)).toHaveProperty('defer');
+    expect(readAdvice(text)).toHaveProperty('kind', 'defer');
 });
 
 test('a handoff is due at either limit, however small or full the window', () => {

@@ -64,7 +64,7 @@ test('writing a job and reading it back is the identity', () => {
   );
 });
 
-test('an edit changes only its own cell', () => {
+test('an edit changes only its own cell, and for a model strikes out the old reason', () => {
   const edits = fc.oneof(
     paths.map((owns) => ({ cell: 3, change: { owns } })),
     fc.constantFrom(...MODELS).map((model) => ({ cell: 4, change: { model } })),
@@ -74,11 +74,17 @@ test('an edit changes only its own cell', () => {
     fc.property(job, edits, (drawn, { cell, change }) => {
       const before = write(drawn);
       const after = { ...before, ...changePiece(before, '01', change) };
-      const others = (files: JobFiles) => files[PLAN]?.split(/(?<!\\)\|/).toSpliced(14 + cell, 1);
+      const isNewModel = change.model && change.model !== drawn.pieces[0].model;
+      const others = (files: JobFiles) =>
+        files[PLAN]?.replace(/Your choice\. ~~(.*?)~~/, '$1')
+          .split(/(?<!\\)\|/)
+          .toSpliced(14 + cell, 1);
       expect(others(after)).toEqual(others(before));
       const { pieces, problems } = readJob(after);
       expect(pieces).toMatchObject(
-        drawn.pieces.map((each, index) => (index ? each : { ...each, ...change })),
+        drawn.pieces.map((each, index) =>
+          index ? each : { ...each, ...change, ...(isNewModel && each.reason && { reason: 'Your choice.' }) },
+        ),
       );
       expect(problems.map((problem) => problem.code)).not.toContain('owns-mismatch');
     }),

@@ -69,9 +69,11 @@ describe.each(names)('%s', (name) => {
       ]) {
         const after = readJob({ ...files, ...changePiece(files, piece.id, change) });
         const wanted = 'grant' in change ? { owns: [...piece.owns, ...change.grant] } : change;
+        const reason =
+          change.model && change.model !== piece.model && piece.reason ? 'Your choice.' : piece.reason;
         expect(after.pieces).toEqual(
           job.pieces.map((each) =>
-            each === piece ? { ...each, ...wanted, doneWhen: expect.any(String) } : each,
+            each === piece ? { ...each, ...wanted, reason, doneWhen: expect.any(String) } : each,
           ),
         );
         expect(after.problems.map((problem) => problem.code)).not.toContain('owns-mismatch');

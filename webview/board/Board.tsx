@@ -63,7 +63,7 @@ export function Board(page: ToPage): ReactNode {
 
 function Overview(page: ToPage): ReactNode {
   const { state } = page;
-  const aside = [...(state.planner ? [state.planner] : []), ...state.advisers];
+  const aside = [...(state.planner ? [state.planner] : []), ...state.advisers, ...state.removed];
   return (
     <>
       <Problems problems={state.problems} />
@@ -81,7 +81,7 @@ function Overview(page: ToPage): ReactNode {
         </div>
       )}
       {state.kind === 'none' && !state.planner?.session && !isLive(state.run) && <NoJob {...page} />}
-      {state.kind === 'unsplit' && <Unsplit state={state} />}
+      {state.kind === 'unsplit' && <Unsplit {...page} />}
       {state.kind === 'planned' && <Waves state={state} />}
     </>
   );

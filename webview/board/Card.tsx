@@ -1,8 +1,17 @@
 import { memo, type ReactNode, useEffect, useRef } from 'react';
 import { count, dollars, duration, listed } from '../../src/model/display/format';
+import { holdWords } from '../../src/model/display/holds';
 import { answerStep } from '../../src/model/display/shared-steps';
 import { heading, STATUS_STYLES } from '../../src/model/display/status-style';
-import { costOf, isAsking, keptDefects, standInOf, timeOf } from '../../src/model/queries';
+import {
+  costOf,
+  hasLeftItsFiles,
+  isAsking,
+  keptDefects,
+  standInOf,
+  switchedModel,
+  timeOf,
+} from '../../src/model/queries';
 import { hasPassed, isBusy, isDone, isStuck, type ReviewState, type Task } from '../../src/model/state';
 import { DiffSize, Icon, Meter, Prose, Steps } from '../controls';
 import { gist } from '../format';
@@ -16,7 +25,7 @@ const STEPS_ON_CARD = 2;
 export const Card = memo(TaskCard);
 
 function TaskCard({ task, children }: { task: Task; children?: ReactNode }): ReactNode {
-  const { id, status, role, context } = task;
+  const { id, status, role } = task;
   const selected = useIsSelected(id);
   const card = useRef<HTMLElement>(null);
   useEffect(
@@ -28,13 +37,10 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
   const unstarted = task.attempts.length === 0 && !isDone(status);
   const steps = [
     ...(isAsking(task) ? [answerStep(task)] : []),
-    ...task.steps.filter(({ verb }) => verb !== 'undo' && verb !== 'edit-commit'),
+    ...task.steps.filter(({ secondary }) => !secondary),
   ];
   // Strays come first: while there are some, the next step is one of theirs.
-  const leads =
-    !task.handled &&
-    (status === 'ready' || isStuck(status) || context?.full) &&
-    task.strays.length + task.refused.length === 0;
+  const leads = (isAsking(task) || steps[0]?.leads) && !hasLeftItsFiles(task);
   return (
     <article
       ref={card}
@@ -58,6 +64,7 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
         <ModelPill task={task} />
       </div>
       {children ?? <StatusLine task={task} />}
+      {task.hold && status !== 'waiting' && <p className="quiet">{holdWords(task.hold)}</p>}
       <ContextLine task={task} />
       {output && <pre className="output">{output}</pre>}
       {hasPassed(status) && task.worktree && task.session?.mode === 'chat' && (
@@ -107,9 +114,8 @@ export function ReviewCards({ review }: { review: ReviewState }): ReactNode {
 }
 
 function ModelPill({ task }: { task: Task }): ReactNode {
-  const last = task.attempts.at(-1);
-  const model = last?.model ?? task.model;
-  const effort = last ? last.effort : task.effort;
+  const last = switchedModel(task) ? undefined : task.attempts.at(-1);
+  const { model, effort } = last ?? (task.attempts.length > 0 ? task.nextAttempt : task);
   return (
     <span className={`pill ${model ?? ''}`} title={last?.ranOn ? `Ran on ${last.ranOn}` : undefined}>
       {model ?? 'no model'}
@@ -133,6 +139,7 @@ export function StatusLine({ task }: { task: Task }): ReactNode {
     cost !== null && dollars(cost),
     task.commit && `in ${task.commit}`,
     brief && note,
+    task.parkedByUser && 'parked',
   ].filter(Boolean);
   return (
     <>

@@ -30,6 +30,7 @@ export function ProjectChecks({ state }: { state: State }): ReactNode {
             <Icon name="beaker" /> Running them in a copy, before any work
           </span>
         )}
+        <Steps steps={state.project.steps} />
       </div>
       {notes.map((note) => (
         <p key={note} className="quiet">
@@ -94,7 +95,7 @@ export function ProofCards({ state }: { state: State }): ReactNode {
         </div>
         <p className={tone}>{words}</p>
         <Failure wave={proof} />
-        <Steps steps={proof.steps} primary />
+        <Steps steps={proof.steps} primary={proof.together !== 'checking'} />
       </article>
       {proof.fix && <Card task={proof.fix} />}
     </>

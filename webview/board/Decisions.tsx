@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
-import { clock, taskName, taskSubject } from '../../src/model/display/format';
+import { clock, taskSubject } from '../../src/model/display/format';
 import { allThatNeedsYou, takesAnswer } from '../../src/model/queries';
 import { isStuck, type State, type Waiting } from '../../src/model/state';
+import { type TaskId, taskName } from '../../src/model/task-id';
 import { Icon, Prose, Section, Steps } from '../controls';
 import { submits } from '../format';
 import { ask, useDraft } from '../host';
@@ -68,7 +69,7 @@ export function WaitingItem({ waiting: { task, text, answerable, steps } }: { wa
   );
 }
 
-export function AnswerBox({ task }: { task: string }): ReactNode {
+export function AnswerBox({ task }: { task: TaskId }): ReactNode {
   const [text, setText] = useDraft(`answer ${task}`);
   const answer = (): void => {
     if (!text.trim()) return;

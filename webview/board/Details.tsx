@@ -3,7 +3,7 @@ import { clock, dollars, duration } from '../../src/model/display/format';
 import { heading } from '../../src/model/display/status-style';
 import type { Verb } from '../../src/model/intent';
 import { isBlockingFailure, takesAnswer, worksOnFiles } from '../../src/model/queries';
-import { isStuck, type State, type Task } from '../../src/model/state';
+import type { State, Task } from '../../src/model/state';
 import { CheckResult, DiffSize, Icon, Link, Prose, Section, Steps } from '../controls';
 import { ContextLine, StatusLine } from './Card';
 import { AnswerBox } from './Decisions';
@@ -11,7 +11,7 @@ import { Strays } from './Strays';
 import { select } from './selection';
 
 export function Details({ task, state }: { task: Task; state: State }): ReactNode {
-  const { id, role, attempts, activity } = task;
+  const { id, attempts, activity } = task;
   const works = worksOnFiles(task);
   const pane = useRef<HTMLElement>(null);
   // The keyboard goes into the pane, and back to where it came from.
@@ -22,11 +22,12 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
       void (opener instanceof HTMLElement && document.activeElement === document.body && opener.focus());
   }, []);
   const close = (): void => select(null);
-  const edit = (verb: Verb, what: string): ReactNode => (
-    <Link intent={{ verb, task: id }} label={`Change ${what}`}>
-      Change
-    </Link>
-  );
+  const edit = (verb: Verb, what: string): ReactNode =>
+    task.allows.includes(verb) && (
+      <Link intent={{ verb, task: id }} label={`Change ${what}`}>
+        Change
+      </Link>
+    );
   return (
     <aside
       ref={pane}
@@ -45,12 +46,7 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
       <StatusLine task={task} />
       <ContextLine task={task} />
       {takesAnswer(task, state) && <AnswerBox task={id} />}
-      <Steps
-        steps={task.steps}
-        primary={
-          !task.handled && !takesAnswer(task, state) && (task.status === 'ready' || isStuck(task.status))
-        }
-      />
+      <Steps steps={task.steps} primary={!takesAnswer(task, state) && task.steps[0]?.leads} />
 
       {task.strays.length + task.refused.length + task.reverted.length > 0 && (
         <Section title="Outside its files">
@@ -66,7 +62,7 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
           ))}
         </Section>
       )}
-      <Section title="Planned model" action={role === 'piece' && edit('edit-model', 'model')}>
+      <Section title="Planned model" action={edit('edit-model', 'model')}>
         <p>
           {task.model ?? 'None chosen'}
           {task.effort && `, ${task.effort} effort`}
@@ -88,7 +84,7 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
         </Section>
       )}
       {works && (
-        <Section title="Done when" action={task.prompt && edit('edit-check', 'check')}>
+        <Section title="Done when" action={edit('edit-check', 'check')}>
           {[
             ...new Set([
               ...task.checks,
@@ -111,12 +107,12 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
       {attempts.length > 0 && (
         <Section title="Attempts">
           <ol className="plain">
-            {attempts.map(({ model, ranOn, outcome, startedAt, endedAt, cost, failure }) => (
+            {attempts.map(({ model, ranOn, outcome, startedAt, ms, cost, failure }) => (
               <li key={startedAt} className="row wrap">
                 <span className="grow">{ranOn ?? model}</span>
                 <span className="quiet">
                   {outcome ?? 'under way'}
-                  {endedAt && ` · ${duration(endedAt - startedAt)}`}
+                  {ms !== null && ` · ${duration(ms)}`}
                   {cost !== null && ` · ${dollars(cost)}`}
                 </span>
                 {failure && <span className="quiet goal">{failure}</span>}

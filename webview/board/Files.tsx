@@ -1,8 +1,9 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { count, taskName } from '../../src/model/display/format';
+import { count } from '../../src/model/display/format';
 import { waveName } from '../../src/model/display/status-style';
 import { isPattern } from '../../src/model/path-patterns';
 import type { State } from '../../src/model/state';
+import { taskName } from '../../src/model/task-id';
 import { DiffSize, Icon, Link } from '../controls';
 import { useDraft } from '../host';
 import { type FileRow, fileRows, type Mark } from './file-map';

@@ -10,7 +10,7 @@ import { allThatNeedsYou, piecesOf, takesAnswer, tasksOf } from '../../src/model
 import { isLive, type Run } from '../../src/model/run';
 import type { State, Task } from '../../src/model/state';
 import { Icon, Meter, Steps } from '../controls';
-import { recall, remember, useNow } from '../host';
+import { ask, recall, remember, useDraft, useNow } from '../host';
 
 /** Past this many pieces, the bar has one segment for each status instead. */
 const MOST_SEGMENTS = 30;
@@ -22,9 +22,15 @@ export function Header({ state, next, jobSteps, children }: ToPage & { children:
   const steps = [
     ...(first ? [named(first)] : []),
     ...jobSteps.filter(
-      ({ verb }) => verb !== first?.verb && (verb !== 'next-wave' || next.some((step) => step.verb === verb)),
+      ({ verb, secondary }) =>
+        !secondary &&
+        verb !== first?.verb &&
+        (verb !== 'next-wave' || next.some((step) => step.verb === verb)),
     ),
   ];
+  const [budget, setBudget] = useDraft('budget');
+  const asksBudget = run?.overBudget && first?.verb === 'run';
+  if (asksBudget) steps[0] = { ...first, budget: Number(budget) > 0 ? Number(budget) : undefined };
   const subscriber = usage.fiveHour ?? usage.week;
   return (
     <header className="header">
@@ -32,6 +38,20 @@ export function Header({ state, next, jobSteps, children }: ToPage & { children:
         <h1 className="goal clamp" title={state.goal}>
           {state.goal || 'A new job'}
         </h1>
+        {asksBudget && (
+          <label className="row budget">
+            New budget in $
+            <input
+              type="number"
+              min={0.01}
+              step="any"
+              placeholder={String(run.options.budget)}
+              value={budget}
+              onChange={({ target }) => setBudget(target.value)}
+              onKeyDown={({ key }) => key === 'Enter' && steps[0] && ask(steps[0])}
+            />
+          </label>
+        )}
         <Steps
           steps={steps}
           primary={first !== undefined || ['finish', 'continue'].includes(steps[0]?.verb ?? '')}

@@ -5,13 +5,9 @@ import { MOST_WORKERS, type Run, type RunOptions, USUAL_RUN } from '../../src/mo
 import { Icon, Notice } from '../controls';
 import { send, useNow } from '../host';
 
-/** These are the form's own fields. */
-const CHOSEN_HERE = ['Limits', 'Permissions', 'Codex'];
-const AS_CODE = ['Project checks', 'Checks', 'Setup'];
-
 /** The one screen before an unattended run. */
 export function RunScreen({
-  proposal: { terms, error },
+  proposal: { terms, error, budget, starting },
   earlier,
 }: {
   proposal: Proposal;
@@ -49,30 +45,36 @@ export function RunScreen({
         {!terms && !error && <p role="status">Looking at this workspace…</p>}
         <dl className="terms">
           {terms
-            ?.filter(({ name }) => !CHOSEN_HERE.includes(name))
-            .map(({ name, lines, warning }) => (
+            ?.filter(({ field }) => !field)
+            .map(({ name, commands = [], lines, warning }) => (
               <div key={name}>
                 <dt className={warning ? 'warn' : 'quiet'}>
                   {warning && <Icon name="warning" />} {name}
                 </dt>
                 <dd>
-                  {lines.map((line, index) => (
-                    <p key={index}>
-                      {AS_CODE.includes(name) && !line.endsWith('.') ? <code>{line}</code> : line}
+                  {commands.map((command) => (
+                    <p key={command}>
+                      <code>{command}</code>
                     </p>
+                  ))}
+                  {lines.map((line, index) => (
+                    <p key={index}>{line}</p>
                   ))}
                 </dd>
               </div>
             ))}
         </dl>
         {terms && (
-          <Limits usual={earlier?.options ?? USUAL_RUN} codex={terms.some(({ name }) => name === 'Codex')} />
+          <Limits
+            usual={{ ...(earlier?.options ?? USUAL_RUN), ...(budget && { budget }) }}
+            codex={terms.some(({ field }) => field === 'codex')}
+          />
         )}
         {error && <Notice tone="bad">{error}</Notice>}
         <div className="buttons">
           {terms && (
-            <button type="submit" className="button primary">
-              <Icon name="run-all" /> Start the run
+            <button type="submit" className="button primary" aria-disabled={starting}>
+              <Icon name="run-all" /> {starting ? 'Starting…' : 'Start the run'}
             </button>
           )}
           <button type="button" className="button" onClick={cancel}>

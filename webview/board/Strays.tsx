@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { belongsTo, count, listed } from '../../src/model/display/format';
-import { grantStep, strayGroups, straySteps } from '../../src/model/display/shared-steps';
+import { grantSteps, strayGroups, straySteps } from '../../src/model/display/shared-steps';
 import type { Task } from '../../src/model/state';
 import { Icon, Link, Steps } from '../controls';
 
@@ -45,15 +45,15 @@ export function Strays({ task, most }: { task: Task; most: number }): ReactNode 
           />
         </div>
       ))}
-      {refused.slice(0, most).map(({ path, owners }) => (
-        <div key={path} className="notice warn-edge" role="group" aria-label="Refused edit">
+      {refused.slice(0, most).map((write) => (
+        <div key={write.path} className="notice warn-edge" role="group" aria-label="Refused edit">
           <p>
-            It wants to change <code>{path}</code>, which {belongsTo(owners)}.
+            It wants to change <code>{write.path}</code>, which {belongsTo(write.owners)}.
           </p>
-          <Steps steps={[grantStep(task, path)]} primary />
+          <Steps steps={grantSteps(task, write)} primary />
         </div>
       ))}
-      {reverted.length > 0 && (
+      {task.allows.includes('restore') && (
         <p className="quiet">
           Reverted <code>{listed(reverted)}</code>.{' '}
           <Link intent={{ verb: 'restore', task: task.id }}>Undo revert</Link>

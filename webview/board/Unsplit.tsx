@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
 import { STATUS_STYLES } from '../../src/model/display/status-style';
-import { isLive } from '../../src/model/run';
-import type { State } from '../../src/model/state';
+import type { ToPage } from '../../src/model/protocol';
 import { Icon, Prose, Steps } from '../controls';
 import { Card, ReviewCards } from './Card';
 import { ProofCards } from './Checks';
 import { WaveCards } from './Waves';
 
-export function Unsplit({ state }: { state: State }): ReactNode {
+export function Unsplit({ state, jobSteps }: ToPage): ReactNode {
   const [whole] = state.waves;
   const { icon, tone } =
     STATUS_STYLES[
@@ -27,7 +26,7 @@ export function Unsplit({ state }: { state: State }): ReactNode {
             Unproven: <Prose text={doubt} />
           </p>
         ))}
-        {!isLive(state.run) && <Steps steps={[{ verb: 'split', label: 'Split anyway' }]} />}
+        <Steps steps={jobSteps.filter(({ verb }) => verb === 'split')} />
       </article>
       {whole && <WaveCards wave={whole} />}
       {state.earlierFixes.map((fix) => (

@@ -109,7 +109,7 @@ export function WaveCards({ wave }: { wave: Wave }): ReactNode {
   return (
     <>
       <Failure wave={wave} />
-      <Steps steps={wave.steps} primary={wave.together !== null} />
+      <Steps steps={wave.steps} primary={wave.together === 'due' || wave.together === 'failed'} />
       {wave.pieces.map((piece, place) => (
         <Card key={`${piece.id} ${place}`} task={piece} />
       ))}

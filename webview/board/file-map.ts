@@ -2,10 +2,11 @@ import type { FileChange } from '../../src/model/events';
 import { isPattern, matcher } from '../../src/model/path-patterns';
 import { tasksOf, worksOnFiles } from '../../src/model/queries';
 import type { State, Task } from '../../src/model/state';
+import { type TaskId, taskRef } from '../../src/model/task-id';
 
 /** One task's concern with one path. */
 export interface Mark {
-  task: string;
+  task: TaskId;
   wave: number;
   kind: 'owns' | 'stray' | 'refused';
   change: FileChange | null;
@@ -58,7 +59,7 @@ export function fileRows(state: State): FileRow[] {
     .sort(([a], [b]) => (inTreeOrder(a) < inTreeOrder(b) ? -1 : 1))
     .map(([path, marks]) => {
       const waves = marks
-        .filter(({ kind, task }) => kind === 'owns' && /^\d/.test(task))
+        .filter(({ kind, task }) => kind === 'owns' && taskRef(task).kind === 'piece')
         .map(({ wave }) => wave);
       return { path, marks, overlap: new Set(waves).size < waves.length };
     });

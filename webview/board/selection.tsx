@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { taskSubject } from '../../src/model/display/format';
+import type { TaskId } from '../../src/model/task-id';
 import { remember, useRemembered } from '../host';
 
-export const select = (selected: string | null): void => remember({ selected });
+export const select = (selected: TaskId | null): void => remember({ selected });
 
-export const useIsSelected = (id: string): boolean => useRemembered(({ selected }) => selected === id);
+export const useIsSelected = (id: TaskId): boolean => useRemembered(({ selected }) => selected === id);
 
 /** Opens a task's details, from wherever the task is named. */
 export function TaskLink({
@@ -12,7 +13,7 @@ export function TaskLink({
   label,
   children,
 }: {
-  id: string;
+  id: TaskId;
   label?: string;
   children?: ReactNode;
 }): ReactNode {

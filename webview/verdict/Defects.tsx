@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { listed, taskName } from '../../src/model/display/format';
+import { listed } from '../../src/model/display/format';
 import { dismissStep } from '../../src/model/display/shared-steps';
 import type { ToPage } from '../../src/model/protocol';
 import type { ShownDefect } from '../../src/model/state';
+import { taskName } from '../../src/model/task-id';
 import { FileLink, Icon, Link, Prose, Section } from '../controls';
 
 interface Props {

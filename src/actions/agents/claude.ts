@@ -1,14 +1,29 @@
+import { delimiter, join } from 'node:path';
 import { classify } from '../../agents/claude/api-failures';
+import {
+  allowCommand,
+  allowFolder,
+  claudeArgs,
+  type ClaudeSettings,
+  claudeSettings,
+  statusLineFor,
+} from '../../agents/claude/launch-arguments';
 import { readStreamLine } from '../../agents/claude/stream';
+import { claudeSettingsIn } from '../../io/claude-settings';
+import { writeText } from '../../io/files';
 import { endTree } from '../../io/process/end-process';
-import { runInTerminal, type Running, runPiped } from '../../io/process/run-program';
-import type { Workspace } from '../../io/workspace';
+import { findClaude } from '../../io/process/find-agents';
+import { shellWord } from '../../io/process/platform';
+import { type Command, runInTerminal, type Running, runPiped } from '../../io/process/run-program';
+import { installRuntime } from '../../io/store/install-runtime';
 import { oneLine } from '../../model/display/format';
 import type { EventBody } from '../../model/events';
+import { JOB_DIR } from '../../model/job';
+import type { PermissionMode } from '../../model/run';
 import { update } from '../../model/update';
 import { POLICIES } from '../../rules/retry-policy';
-import type { Launch } from '../session/open-session';
-import { type Ending, noteSession, sessionOf, spawnSession } from '../session/spawn-session';
+import type { AgentDriver, AgentRequest, Ending, SessionHost } from './agent-driver';
+import { diagnoseClaude } from './claude-setup';
 
 /** A finished worker that has left a server running would never exit by itself. */
 const EXIT_GRACE_MS = 3000;
@@ -16,10 +31,70 @@ const EXIT_GRACE_MS = 3000;
 const UNGUARDED =
   "Brigade's hooks did not report in, so it was stopped before it could work unguarded. Check that Claude Code's managed settings allow hooks.";
 
-export async function runClaude(workspace: Workspace, launch: Launch): Promise<Ending> {
-  const { session, command } = launch;
-  const note = (event: EventBody): void => noteSession(workspace, launch, event);
-  const asked = command.args[command.args.indexOf('--permission-mode') + 1];
+export const claudeDriver: AgentDriver = {
+  locate: findClaude,
+  diagnose: diagnoseClaude,
+  prepare(request) {
+    const command = commandFor(request);
+    return { command, run: (host) => runClaude(request, command, host) };
+  },
+};
+
+const permissionModeOf = ({ unattended, mode }: AgentRequest): PermissionMode | null =>
+  unattended ?? (mode === 'headless' ? 'auto' : null);
+
+function commandFor(request: AgentRequest): Command {
+  const { program, role, resumes, command } = request;
+  const runtime = installRuntime();
+  const args = claudeArgs({
+    ...request,
+    headless: request.mode === 'headless',
+    settingsFile: writeSettings(request),
+    unattended: request.unattended !== null,
+    permissionMode: permissionModeOf(request),
+    chat: resumes ?? request.session,
+    resume: resumes !== null,
+    name: request.title,
+    pluginDir: role === 'planner' ? runtime.skill : null,
+  });
+  // So that the skill can run `brigade lint` on its own plan.
+  const path = role === 'planner' && { PATH: `${runtime.bin}${delimiter}${process.env.PATH ?? ''}` };
+  return { program, args, cwd: command.cwd, env: { ...command.env, ...path } };
+}
+
+function writeSettings({
+  folder,
+  root,
+  command: { cwd },
+  role,
+  mode,
+  unattended,
+  checks,
+  reads,
+}: AgentRequest): string {
+  const headless = mode === 'headless';
+  const allow = [
+    ...(reads ? [allowFolder('Read', reads)] : []),
+    ...(headless || unattended ? checks.map(allowCommand) : []),
+    ...(role === 'planner' ? [allowCommand('brigade lint'), allowFolder('Edit', join(cwd, JOB_DIR))] : []),
+  ];
+  const { command, args } = installRuntime().hook;
+  const theirs = claudeSettingsIn<ClaudeSettings>(root).find(({ settings }) => settings.statusLine)?.settings
+    .statusLine;
+  const listener = [command, ...args, folder, '--status'].map(shellWord).join(' ');
+  const statusLine = headless ? null : statusLineFor(listener, theirs);
+  const file = join(folder, 'settings.json');
+  writeText(
+    file,
+    JSON.stringify(claudeSettings({ command, args: [...args, folder] }, headless, allow, statusLine)),
+  );
+  return file;
+}
+
+/** The hooks report most of a session. This follows the stream of a headless one for what they do not. */
+async function runClaude(request: AgentRequest, command: Command, host: SessionHost): Promise<Ending> {
+  const { session } = request;
+  const asked = permissionModeOf(request);
   const ending: Ending = { reason: '' };
   let running: Running | undefined;
   let grace: NodeJS.Timeout | undefined;
@@ -31,22 +106,22 @@ export async function runClaude(workspace: Workspace, launch: Launch): Promise<E
     switch (event.kind) {
       case 'ready':
         if (event.permissionMode !== asked)
-          note({
+          host.note({
             type: 'noted',
             session,
             text: `It runs in ${event.permissionMode} permission mode, not ${asked}.`,
           });
-        if (sessionOf(workspace, launch)?.guarded) break;
+        if (host.session()?.guarded) break;
         update(ending, { reason: UNGUARDED, cause: 'unguarded' });
         end();
         break;
       case 'retrying': {
         const failure = classify(event.error);
         retried = event.attempt;
-        note({
+        host.note({
           type: 'noted',
           session,
-          text: `${POLICIES[failure.kind].says.split('. ')[0]?.replace(/\.$/, '')}. Claude Code is trying again.`,
+          text: `${POLICIES[failure.kind].says} Claude Code is trying again.`,
         });
         // It would go on for three minutes. One more try allows for a login that was just renewed.
         if (failure.kind !== 'auth' || retried < 2) break;
@@ -63,30 +138,30 @@ export async function runClaude(workspace: Workspace, launch: Launch): Promise<E
         };
         break;
       case 'switched':
-        note({ type: 'noted', session, text: oneLine(event.text) });
+        host.note({ type: 'noted', session, text: oneLine(event.text) });
         break;
       case 'usage':
-        note({ type: 'usage', usage: event.usage });
+        host.note({ type: 'usage', usage: event.usage });
         break;
       case 'result':
-        if (event.cost) note({ type: 'spent', session, cost: event.cost });
+        if (event.cost) host.note({ type: 'spent', session, cost: event.cost });
         if (event.overBudget) update(ending, { reason: POLICIES.budget.says, cause: 'budget' });
         ending.reason ||= event.failure ?? '';
         if (event.failure === null) failed = undefined;
-        if (event.failure !== null || sessionOf(workspace, launch)?.phase === 'idle')
+        if (event.failure !== null || host.session()?.phase === 'idle')
           grace ??= setTimeout(end, EXIT_GRACE_MS);
         break;
       case 'other':
         break;
     }
   };
-  await spawnSession(workspace, launch, () => {
-    running = launch.mode === 'headless' ? runPiped(command, onLine) : runInTerminal(command);
+  await host.spawn(() => {
+    running = request.mode === 'headless' ? runPiped(command, onLine) : runInTerminal(command);
     return running.proc.pid;
   });
   const stderr = await running?.ended;
   clearTimeout(grace);
   // The stream knows more of a failure than the hook that has already reported it.
-  if (failed) note(failed);
+  if (failed) host.note(failed);
   return { ...ending, reason: ending.reason || (stderr ? `Claude Code ended: ${oneLine(stderr, 400)}` : '') };
 }

@@ -1,58 +1,92 @@
 import { codexArgs, readCodexLine } from '../../agents/codex';
-import { type Running, runPiped } from '../../io/process/run-program';
-import { readTicket, sessionFolder } from '../../io/store/session-files';
-import type { Workspace } from '../../io/workspace';
+import { findCodex } from '../../io/process/find-agents';
+import { type Command, type Running, runPiped } from '../../io/process/run-program';
+import { CODEX } from '../../model/agents';
 import { oneLine } from '../../model/display/format';
-import type { EventBody } from '../../model/events';
-import { loadRepoJob } from '../base/job-view';
-import { onTurnEnd } from '../roles/end-of-turn';
-import type { Launch } from '../session/open-session';
-import { type Ending, noteSession, sessionOf, spawnSession } from '../session/spawn-session';
+import { worksOnFiles } from '../../model/queries';
+import { Refusal } from '../../model/refusal';
+import type { Finding } from '../../model/run';
+import { askProgram } from '../base/ask-program';
+import type { AgentDriver, AgentRequest, Ending, SessionHost } from './agent-driver';
 
-/** Does for Codex what the hooks do for Claude Code: reports its steps, and settles its turn. */
-export async function runCodex(
-  workspace: Workspace,
-  launch: Launch,
-  codex: NonNullable<Launch['codex']>,
-): Promise<Ending> {
-  const { session } = launch;
-  const note = (event: EventBody): void => noteSession(workspace, launch, event);
-  const ticket = readTicket(sessionFolder(loadRepoJob(workspace).repo.state, session));
-  let { thread } = codex.session;
-  for (let prompt = codex.prompt; ;) {
+export const codexDriver: AgentDriver = {
+  locate() {
+    const program = findCodex();
+    if (program) return program;
+    throw new Refusal(
+      'Codex is not installed. Install it (npm install -g @openai/codex), or run without it.',
+      'setup',
+    );
+  },
+  diagnose: async () => [await codexFinding()],
+  prepare(request) {
+    const command = { ...request.command, program: request.program, args: [] };
+    return { command, run: (host) => runCodex(request, command, host) };
+  },
+};
+
+/** Does for Codex what the hooks do for Claude Code: reports its steps, and has its turn judged. */
+async function runCodex(request: AgentRequest, command: Command, host: SessionHost): Promise<Ending> {
+  const { session, effort } = request;
+  const writes = worksOnFiles(request);
+  let thread: string | null = null;
+  for (let prompt = `${request.prompt}\n\n${request.briefing}`; ;) {
     const turn = { message: '', failure: 'Codex ended before it had answered.' };
     let running: Running | undefined;
     const onLine = (line: string): void => {
       const event = readCodexLine(line);
       if (event.kind === 'thread') {
         thread = event.id;
-        // The claim stays with this process, which still has the turn to settle once Codex has gone.
-        note({ type: 'hello', session, chat: event.id, transcript: '', proc: null });
-        note({ type: 'tool', session, call: 'turn', summary: 'Working', model: 'codex', command: 'Codex' });
+        // The claim stays with this process, which still has the turn to judge once Codex has gone.
+        host.note({ type: 'hello', session, chat: event.id, transcript: '', proc: null });
+        host.note({
+          type: 'tool',
+          session,
+          call: 'turn',
+          summary: 'Working',
+          model: CODEX.id,
+          command: 'Codex',
+        });
       }
       if (event.kind === 'action')
-        note({ type: 'tool', session, call: '', summary: event.summary, model: 'codex' });
+        host.note({ type: 'tool', session, call: '', summary: event.summary, model: CODEX.id });
       if (event.kind === 'message') turn.message = event.text;
       if (event.kind === 'completed') turn.failure = '';
       if (event.kind === 'failed') turn.failure = event.message;
     };
-    await spawnSession(workspace, launch, () => {
-      running = runPiped(
-        { ...launch.command, args: codexArgs({ ...codex.session, thread }) },
-        onLine,
-        prompt,
-      );
+    await host.spawn(() => {
+      running = runPiped({ ...command, args: codexArgs({ writes, effort, thread }) }, onLine, prompt);
       return running.proc.pid;
     });
     const stderr = await running?.ended;
-    if (sessionOf(workspace, launch)?.endedAt !== null) return { reason: '' };
+    if (host.session()?.endedAt !== null) return { reason: '' };
     if (turn.failure) {
       const message = `Codex: ${oneLine(thread ? turn.failure : stderr || turn.failure, 400)}`;
-      note({ type: 'paused', session, message, failure: { kind: 'unknown' } });
+      host.note({ type: 'paused', session, message, failure: { kind: 'unknown' } });
       return { reason: message };
     }
-    const reply = await onTurnEnd(workspace, ticket, turn.message);
+    const reply = await host.endTurn(turn.message);
     if (reply.kind !== 'send-back') return { reason: '' };
     prompt = reply.text;
   }
+}
+
+async function codexFinding(): Promise<Finding> {
+  const name = 'Codex';
+  const program = findCodex();
+  if (!program)
+    return {
+      name,
+      level: 'optional',
+      text: 'Not installed. Only an unattended run can use it.',
+      fix: 'npm install -g @openai/codex',
+    };
+  const [said, login] = await Promise.all([
+    askProgram(program, ['--version']),
+    askProgram(program, ['login', 'status']),
+  ]);
+  const version = /codex-cli (\S+)/.exec(said.output)?.[1] ?? 'It';
+  return login.failed
+    ? { name, level: 'optional', text: `${version} is not signed in.`, fix: 'codex login' }
+    : { name, level: 'ok', text: `${version} at ${program}` };
 }

@@ -8,12 +8,12 @@ import { appendEvents, readEvents } from '../../io/store/journal';
 import { readRecord } from '../../io/store/record-files';
 import type { Repository, Workspace } from '../../io/workspace';
 import type { Config } from '../../model/config';
-import { paddedId, taskName } from '../../model/display/format';
 import { ANY_JOB, type EventBody, JOURNAL_VERSION } from '../../model/events';
 import { CONFIG, type Job, JOB_DIR, type JobFiles } from '../../model/job';
-import { tasksOf } from '../../model/queries';
+import { taskWithId, wavesAndProof } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
-import type { State, Task } from '../../model/state';
+import type { State, Task, Wave } from '../../model/state';
+import { BASELINE, PLANNER, type TaskId, taskName } from '../../model/task-id';
 import { readConfig } from '../../plan/read-config';
 import { readJob } from '../../plan/read-job';
 import { derive } from '../../state/derive';
@@ -75,13 +75,27 @@ export function journal(view: RepoJobView, ...events: EventBody[]): void {
   appendEvents(view.repo.state, view.history.job, ...events);
 }
 
-/** Accepts `2` for `02`. */
-export function findTask(view: JobView, id: string): Task {
-  const wanted = paddedId(id);
-  const task = tasksOf(view.state).find((task) => task.id === wanted);
+/** The planner and the baseline work before their job has an id, so what is recorded of them holds for any job. */
+export function journalFor(view: RepoJobView, task: TaskId, ...events: EventBody[]): void {
+  appendEvents(
+    view.repo.state,
+    task === PLANNER || task === BASELINE ? ANY_JOB : view.history.job,
+    ...events,
+  );
+}
+
+export function findWave(view: JobView, number: number | undefined): Wave {
+  const wave = wavesAndProof(view.state).find((wave) => wave.number === number);
+  if (wave) return wave;
+  throw new Refusal(`The job has no wave ${number}.`, 'setup');
+}
+
+export function findTask(view: JobView, id: TaskId | undefined): Task {
+  if (!id) throw new Refusal('Name a piece.', 'setup');
+  const task = taskWithId(view.state, id);
   if (task) return task;
   refuseWithoutJob(view);
-  throw new Refusal(`The job has no ${taskName(wanted)}. "brigade status" lists what it has.`, 'setup');
+  throw new Refusal(`The job has no ${taskName(id)}. "brigade status" lists what it has.`, 'setup');
 }
 
 export function refuseWithoutJob(view: JobView): void {
@@ -94,6 +108,6 @@ export function refuseWithoutJob(view: JobView): void {
   );
 }
 
-export function taskHistory(view: JobView, task: string): TaskHistory {
+export function taskHistory(view: JobView, task: TaskId): TaskHistory {
   return view.history.tasks.get(task) ?? emptyTaskHistory();
 }

@@ -13,13 +13,14 @@ import { copyEnvironment } from '../../io/process/worktree-environment';
 import type { Tree } from '../../io/workspace';
 import type { CheckRun, Proc } from '../../model/events';
 import { Refusal } from '../../model/refusal';
+import type { TaskId } from '../../model/task-id';
 import type { RepoJobView } from './job-view';
 import { folderOf } from './task-folder';
 
 /** Who runs a command, and how it can be ended. */
 export interface Runner {
   /** Names the log, and in a copy decides BRIGADE_SLOT. */
-  task: string;
+  task: TaskId;
   timeoutSeconds: number;
   onStart?: (proc: Proc) => void;
   /** Ends the command, which then throws `Stopped`. */
@@ -80,5 +81,6 @@ export async function runCommand(view: RepoJobView, command: string, where: RunL
   const relative = run.output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '');
   const output = withoutSecrets(relative, process.env);
   const failures = run.exit === 0 ? undefined : failureLines(output.replaceAll(tree.top, ''));
-  return { ...run, output: truncate(output, view.config.outputCharacters), failures };
+  const most = view.config.outputCharacters;
+  return { ...run, output: truncate(output, most), truncated: output.length > most || undefined, failures };
 }

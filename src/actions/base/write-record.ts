@@ -7,6 +7,7 @@ import { appendRecordFile, readRecordFile, writeRecordFile } from '../../io/stor
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB } from '../../model/events';
 import { type JobFiles, PROGRESS, type WorkerStatus } from '../../model/job';
+import type { TaskId } from '../../model/task-id';
 import { appendEntry, stampedEntry } from '../../plan/progress-entries';
 import type { RepoJobView } from './job-view';
 
@@ -39,7 +40,7 @@ export function addEntry(view: RepoJobView, entry: string): void {
 /** Adds Brigade's own entry to progress.md. Output stays out of it: the file is shared, and output may hold secrets. */
 export function stampProgress(
   view: RepoJobView,
-  task: string,
+  task: TaskId,
   status: WorkerStatus,
   lines: string[],
 ): string {

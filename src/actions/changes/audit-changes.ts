@@ -10,6 +10,7 @@ import { resolveRevision } from '../../io/git/run-git';
 import { countLines, diffTrees, emptyTree, graft, readFromTree } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Pin, Snapshot, Stray } from '../../model/events';
+import { isRunOfChecks, PLANNER, type TaskId, taskRef } from '../../model/task-id';
 import { type JobView, journal, type RepoJobView, taskHistory } from '../base/job-view';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
 
@@ -25,7 +26,7 @@ export interface Audit {
 const SAVE_SLACK_MS = 1000;
 
 /** Sorts what has changed since the task's snapshot. `claimed` are paths that the person says are theirs. */
-export async function audit(view: RepoJobView, id: string, pin: Pin, claimed: string[] = []): Promise<Audit> {
+export async function audit(view: RepoJobView, id: TaskId, pin: Pin, claimed: string[] = []): Promise<Audit> {
   const task = taskHistory(view, id);
   const tree = workingTreeOf(view, pin);
   const now = await snapshotOf(view, tree, pin.contract.owns);
@@ -36,7 +37,7 @@ export async function audit(view: RepoJobView, id: string, pin: Pin, claimed: st
   const sorted = sortDifferences(differences, strayContextOf(view, task, pin));
 
   // A review has no result for a doubtful change to hold up.
-  const doubtMatters = !id.startsWith('review-');
+  const doubtMatters = taskRef(id).kind !== 'review';
   const strays = sorted.strays.filter(
     ({ path, by }) => !claimed.includes(path) && (by !== null || doubtMatters),
   );
@@ -144,18 +145,20 @@ async function committedSince(tree: Tree, pin: Pin): Promise<Map<string, string>
 }
 
 /** The tasks whose strays can change now: those at work, and those that have some. */
-export function watchedTasks({ history }: JobView): string[] {
+export function watchedTasks({ history }: JobView): TaskId[] {
   return [...history.tasks]
     .filter(
       ([id, task]) =>
-        id !== 'plan' && (task.idleSince === null || (task.strays.length > 0 && !task.accepted)),
+        id !== PLANNER &&
+        !isRunOfChecks(id) &&
+        (task.idleSince === null || (task.strays.length > 0 && !task.accepted)),
     )
     .map(([id]) => id);
 }
 
 /** Brings the journal up to date, where the task has files to look at. */
-export async function auditIfPinned(view: RepoJobView, id: string): Promise<void> {
+export async function auditIfPinned(view: RepoJobView, id: TaskId): Promise<void> {
   const { pin, prepared } = taskHistory(view, id);
-  if (pin && id !== 'plan' && (!pin.worktree || (prepared && exists(pin.worktree))))
+  if (pin && id !== PLANNER && (!pin.worktree || (prepared && exists(pin.worktree))))
     await audit(view, id, pin);
 }

@@ -4,6 +4,7 @@ import { localEntries, walkFiles } from '../../io/copy-files';
 import { fromTop } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Pin } from '../../model/events';
+import type { TaskId } from '../../model/task-id';
 import { type RepoJobView, taskHistory } from '../base/job-view';
 import { projectFilesAt } from '../base/project-files';
 import { workingTreeOf } from '../base/task-folder';
@@ -15,7 +16,7 @@ import { workingTreeOf } from '../base/task-folder';
  */
 export async function unsnapshottedWork(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   pin: Pin,
   now: string,
   elsewhere?: { tree: Tree; since: number },

@@ -6,6 +6,7 @@ import { emptyTree, graft, pathsBetween } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Change } from '../../model/events';
 import { inRecord } from '../../model/job';
+import { isRunOfChecks, PLANNER } from '../../model/task-id';
 import { type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { baseCommitTree } from './pin';
@@ -57,9 +58,9 @@ export async function changedByJob(view: RepoJobView): Promise<string[]> {
 export async function madeByJob(view: RepoJobView): Promise<(path: string, writtenAt: number) => boolean> {
   const tasks = [...view.history.tasks.values()];
   const paths = new Set([...(await changedByJob(view)), ...tasks.flatMap(({ madeIgnored }) => madeIgnored)]);
-  const spans = tasks
-    .filter(({ pin, landed }) => !pin?.worktree && !landed)
-    .flatMap(({ spans }) => spans.filter(({ kind }) => kind !== 'wait'));
+  const spans = [...view.history.tasks]
+    .filter(([id, { pin, landed }]) => !isRunOfChecks(id) && !pin?.worktree && !landed)
+    .flatMap(([, { spans }]) => spans.filter(({ kind }) => kind !== 'wait'));
   return (path, writtenAt) =>
     paths.has(path) || spans.some(({ from, to }) => writtenAt > from && writtenAt <= (to ?? Infinity));
 }
@@ -81,7 +82,7 @@ export async function installedUndeclared(view: RepoJobView): Promise<(installed
 export async function singleSessionChange(view: RepoJobView, now: string): Promise<Change> {
   const before = await treeBeforeJob(view, headTree);
   const { history, repo } = view;
-  const calls = taskHistory(view, 'plan').sessions.flatMap((session) => [...session.calls.values()]);
+  const calls = taskHistory(view, PLANNER).sessions.flatMap((session) => [...session.calls.values()]);
   // Brigade notes its own landings as saves too, and the lock files that setup has changed.
   const edited = new Set([
     ...calls.map(({ path }) => path),
@@ -96,5 +97,5 @@ export async function singleSessionChange(view: RepoJobView, now: string): Promi
 
 /** The files as they were when the job was planned. `otherwise` stands in where this clone cannot tell. */
 async function treeBeforeJob(view: RepoJobView, otherwise: (tree: Tree) => Promise<string>): Promise<string> {
-  return taskHistory(view, 'plan').pin?.base.tree ?? (await baseCommitTree(view)) ?? otherwise(view.repo);
+  return taskHistory(view, PLANNER).pin?.base.tree ?? (await baseCommitTree(view)) ?? otherwise(view.repo);
 }

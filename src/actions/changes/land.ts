@@ -10,6 +10,7 @@ import { listed } from '../../model/display/format';
 import type { Change, Pin } from '../../model/events';
 import { CONTEXT, PROGRESS } from '../../model/job';
 import { isLive } from '../../model/run';
+import type { TaskId } from '../../model/task-id';
 import { readProgress } from '../../plan/progress-entries';
 import { type RepoJobView, taskHistory } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
@@ -55,7 +56,7 @@ export async function applyChange(
 }
 
 /** Merges a worktree's work into the checkout. */
-export async function land(view: RepoJobView, task: string, pin: Pin, audit: Audit): Promise<void> {
+export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Audit): Promise<void> {
   const obstacle = mergeInProgress(view.repo) ?? branchSwitched(view);
   if (obstacle) throw new Conflict(obstacle);
   const unseen = audit.own.filter((path) => path in audit.now.unseen);
@@ -85,7 +86,7 @@ export async function land(view: RepoJobView, task: string, pin: Pin, audit: Aud
 }
 
 /** A worker's entries reach the checkout whatever its outcome: the next attempt and the planner read them. */
-export function copyProgressEntries(view: RepoJobView, task: string, pin: Pin): void {
+export function copyProgressEntries(view: RepoJobView, task: TaskId, pin: Pin): void {
   const entriesAt = (root: string): string[] =>
     readProgress(readRecordFile(root, PROGRESS) ?? '')
       .filter((entry) => entry.task === task && !entry.stamp)

@@ -9,8 +9,8 @@ import { worktreePath } from '../../io/git/worktree-location';
 import type { Contract, Pin, Stray } from '../../model/events';
 import { inRecord, type Piece } from '../../model/job';
 import { Refusal } from '../../model/refusal';
+import type { TaskId } from '../../model/task-id';
 import { journal, type RepoJobView } from '../base/job-view';
-import { refuseBrokenConfig } from '../base/refusals';
 import { snapshotOf } from '../base/task-folder';
 import { withDiskSpelling } from './path-case';
 
@@ -23,7 +23,7 @@ export interface PinRequest {
   without?: string[];
 }
 
-export function pinRequestFor(view: RepoJobView, id: string): PinRequest & { piece: Piece } {
+export function pinRequestFor(view: RepoJobView, id: TaskId): PinRequest & { piece: Piece } {
   const piece = view.job.pieces.find((piece) => piece.id === id);
   if (!piece) throw new Refusal('Only a piece of the plan can do that.', 'setup');
   return {
@@ -33,8 +33,7 @@ export function pinRequestFor(view: RepoJobView, id: string): PinRequest & { pie
   };
 }
 
-export async function makePin(view: RepoJobView, task: string, terms: PinRequest): Promise<Pin> {
-  refuseBrokenConfig(view);
+export async function makePin(view: RepoJobView, task: TaskId, terms: PinRequest): Promise<Pin> {
   const { contract, basis } = terms;
   const [now, head] = await Promise.all([
     snapshotOf(view, view.repo, contract.owns),
@@ -65,7 +64,7 @@ export async function makePin(view: RepoJobView, task: string, terms: PinRequest
 }
 
 /** From here on the task is bound by this contract and measured from this snapshot, whatever `.brigade/` comes to say. */
-export async function pinTask(view: RepoJobView, task: string, terms: PinRequest): Promise<Pin> {
+export async function pinTask(view: RepoJobView, task: TaskId, terms: PinRequest): Promise<Pin> {
   const pin = await makePin(view, task, terms);
   journal(view, { type: 'pinned', task, pin, keepAttempts: terms.keepAttempts });
   return pin;
@@ -80,7 +79,7 @@ export async function baseCommitTree({ job, repo }: RepoJobView): Promise<string
  * For work that Brigade did not see done, as on a teammate's clone. Its diff is its files since the job's
  * base commit, and its only known strays are those that its own progress entry lists.
  */
-export async function pinPastWork(view: RepoJobView, id: string): Promise<void> {
+export async function pinPastWork(view: RepoJobView, id: TaskId): Promise<void> {
   const terms = pinRequestFor(view, id);
   const pin = await makePin(view, id, terms);
   const owned = ownedBy(terms.contract.owns);

@@ -5,25 +5,25 @@ import { isRefusedCheck, proposeChecks } from '../../guards/project/checks';
 import { projectChecksOf } from '../../history/check-history';
 import { headTree } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
-import { procOf } from '../../io/process/process-identity';
 import { appendEvents } from '../../io/store/journal';
 import { withMutex } from '../../io/store/mutex';
 import type { Workspace } from '../../io/workspace';
 import { listed, oneLine } from '../../model/display/format';
 import { ANY_JOB, type Baseline, type CheckRun } from '../../model/events';
-import { tasksOf, worksOnFiles } from '../../model/queries';
-import { messageOf } from '../../model/refusal';
+import { configError, tasksOf, worksOnFiles } from '../../model/queries';
+import { messageOf, Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
+import { BASELINE, PLANNER } from '../../model/task-id';
 import { projectBriefing } from '../../text/check-briefings';
 import { type JobView, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { pathToRepoTop, projectFilesAt, setupCommand } from '../base/project-files';
-import { refuseBrokenConfig } from '../base/refusals';
-import { runCommand, type RunLocation, type Runner, Stopped } from '../base/run-command';
+import { runCommand, type RunLocation, type Runner } from '../base/run-command';
 import { snapshotOf } from '../base/task-folder';
 import { jobChange } from '../changes/job-diff';
 import { withJobLock } from '../lock/job-lock';
 import { saveLocalFiles, withFreshCheckout } from '../worktrees/check-copies';
 import { findLocalFiles } from '../worktrees/untracked-files';
+import { type Claim, underClaim } from './claim';
 import { keepEvidence, runCheck, withoutRecord } from './run-check';
 
 type ProjectChecks = Pick<Baseline, 'declared' | 'refused'> & { commands: string[] };
@@ -52,26 +52,23 @@ export interface BaselineRequest {
 export async function ensureBaseline(workspace: Workspace, request: BaselineRequest): Promise<void> {
   const first = loadRepoJob(workspace);
   if (!request.forRun && isBaselineCurrent(first, request)) return;
-  await withMutex(first.repo.state, 'baseline', async () => {
-    const { view, tree } = await withJobLock(workspace, async (view) => ({
-      view,
-      tree: await treeBeforeJob(view),
-    }));
-    if (!request.forRun && isBaselineCurrent(view, request)) return;
-    refuseBrokenConfig(view);
-    // Until it is planned, a job has no name.
+  const measure = async (claim: Claim): Promise<void> => {
+    const begun = await withJobLock(workspace, async (view) => {
+      if (!request.forRun && isBaselineCurrent(view, request)) return null;
+      const badConfig = configError(view.state);
+      if (badConfig) throw new Refusal(`${badConfig.file}: ${badConfig.message}`, 'setup');
+      const tree = await baselineTree(view);
+      claim.take(view);
+      return { view, tree };
+    });
+    if (!begun) return;
+    const { view, tree } = begun;
+    const baseline = await takeBaseline(view, tree, request, claim.runner(view.config.checkTimeoutSeconds));
+    // Until it is planned, a job has no id.
     const job = view.history.brief?.pending ? ANY_JOB : view.history.job;
-    appendEvents(view.repo.state, job, { type: 'baseline-checking', proc: procOf(process.pid) });
-    try {
-      appendEvents(view.repo.state, job, {
-        type: 'baseline',
-        baseline: await takeBaseline(view, tree, request),
-      });
-    } catch (error) {
-      appendEvents(view.repo.state, job, { type: 'baseline-checking', proc: null });
-      throw error;
-    }
-  });
+    await claim.withLock(() => appendEvents(view.repo.state, job, { type: 'baseline', baseline }));
+  };
+  await withMutex(first.repo.state, 'baseline', () => underClaim(workspace, BASELINE, request.stop, measure));
 }
 
 function isBaselineCurrent(view: RepoJobView, { probe }: BaselineRequest): boolean {
@@ -83,10 +80,11 @@ function isBaselineCurrent(view: RepoJobView, { probe }: BaselineRequest): boole
   return !setupMended && isDeepStrictEqual(projectChecksFor(view).declared, baseline.declared);
 }
 
-async function treeBeforeJob(view: RepoJobView): Promise<string> {
+/** The files as they were before the job's first work. */
+async function baselineTree(view: RepoJobView): Promise<string> {
   const { baseline, brief, tasks } = view.history;
   const [first] = [...tasks]
-    .filter(([id, { sessions }]) => (id === 'plan' ? brief?.pending : sessions.some(worksOnFiles)))
+    .filter(([id, { sessions }]) => (id === PLANNER ? brief?.pending : sessions.some(worksOnFiles)))
     .map(([, task]) => task)
     .sort((a, b) => a.pinnedAt - b.pinnedAt);
   const pinned = view.job.kind === 'unsplit' ? null : first?.pinnedTree;
@@ -95,7 +93,12 @@ async function treeBeforeJob(view: RepoJobView): Promise<string> {
   return tree;
 }
 
-async function takeBaseline(view: RepoJobView, tree: string, request: BaselineRequest): Promise<Baseline> {
+async function takeBaseline(
+  view: RepoJobView,
+  tree: string,
+  request: BaselineRequest,
+  runner: Runner,
+): Promise<Baseline> {
   const { declared, refused, commands } = projectChecksFor(view);
   const setup = setupCommand(view);
   const last = view.history.baseline;
@@ -106,7 +109,6 @@ async function takeBaseline(view: RepoJobView, tree: string, request: BaselineRe
   const baseline = { ...(holds ? last : blank), tree, declared, refused, setup };
   const todo = commands.filter((command) => !known.has(command));
   const needsProbe = !holds && request.probe;
-  const runner = { task: 'baseline', timeoutSeconds: view.config.checkTimeoutSeconds, stop: request.stop };
   const probed = todo.length > 0 || needsProbe ? await tryWorktree(view, tree, todo, runner) : { runs: [] };
   for (const run of probed.runs) known.set(run.command, run);
   return { ...baseline, ...probed, runs: commands.flatMap((command) => known.get(command) ?? []) };
@@ -141,7 +143,7 @@ async function tryWorktree(
       };
     },
   ).catch((error: unknown) => {
-    if (error instanceof Stopped) throw error;
+    if (runner.stop?.aborted) throw error;
     return { noWorktrees: `No worktree can be made here: ${oneLine(messageOf(error), 300)}` };
   });
   for (const command of commands.slice(runs.length)) runs.push(await inCheckout(view, command, runner));

@@ -1,57 +1,36 @@
 // The checks that run on all the landed work: after each wave, and as the proof of the final commit.
 import { closedAt } from '../../history/task-history';
 import { resolveRevision } from '../../io/git/run-git';
-import { procOf } from '../../io/process/process-identity';
 import type { Workspace } from '../../io/workspace';
-import { listed, taskName } from '../../model/display/format';
 import type { CheckRun, Findings, WaveFindings } from '../../model/events';
-import {
-  awaitsCommit,
-  fixOfWave,
-  isBlockingFailure,
-  piecesOf,
-  PROOF,
-  tasksOf,
-  wavesAndProof,
-  WHOLE_JOB,
-} from '../../model/queries';
+import { checksOf, isBlockingFailure, piecesOf, wavesAndProof } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
 import { isDone, type Wave } from '../../model/state';
-import { isBuiltAndReviewed } from '../../scheduler/next-steps';
+import { checksOfWave, fixOfWave, PROOF, type TaskId, WHOLE_JOB } from '../../model/task-id';
 import { checksSoFar, uncheckedWave } from '../../state/derive-checks';
-import { checksOf } from '../../text/prompts';
-import {
-  type JobView,
-  journal,
-  loadRepoJob,
-  refuseWithoutJob,
-  type RepoJobView,
-  taskHistory,
-} from '../base/job-view';
-import { refuseIfAtWork } from '../base/refusals';
+import { ignoreNotAllowed } from '../base/enforce';
+import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { Stopped } from '../base/run-command';
 import { jobChange } from '../changes/job-diff';
-import { withJobLock } from '../lock/job-lock';
+import { whenAllowed } from '../lock/job-lock';
 import { closeSessions } from '../session/stop';
 import { dropWorktree } from '../worktrees/task-worktree';
 import { ensureBaseline } from './baseline';
+import { underClaim } from './claim';
 import { experimentOn } from './experiments';
 import { findCulprits, judgeAgainstUsersFiles, withoutUsersEdits } from './find-culprit';
 import { runSuite, subjectOf, type Suite } from './run-all-checks';
-
-export function waveIn(view: JobView, number: number | undefined): Wave {
-  const wave = wavesAndProof(view.state).find((wave) => wave.number === number);
-  if (wave) return wave;
-  if (number === PROOF)
-    throw new Refusal('The final commit has not been checked. "brigade prove" does that.');
-  throw new Refusal(`The job has no wave ${number}.`, 'setup');
-}
 
 /** Whichever piece of a wave is done last runs the checks so far. A run does that itself, after its commits. */
 export async function afterLanding(workspace: Workspace): Promise<void> {
   const { state } = loadRepoJob(workspace);
   const wave = state.waves.find(({ together }) => together === 'due');
-  if (wave && !isLive(state.run)) await checkWave(workspace, wave.number, { reuse: true, onlyIfDue: true });
+  if (!wave || isLive(state.run)) return;
+  // The piece keeps its result even if these are stopped.
+  await checkWave(workspace, wave.number, { reuse: true, onlyIfDue: true }).catch(
+    (error: unknown) => error instanceof Stopped || ignoreNotAllowed(error),
+  );
 }
 
 export interface WaveRequest {
@@ -63,54 +42,44 @@ export interface WaveRequest {
 
 export async function checkWave(
   workspace: Workspace,
-  number: number | undefined,
+  number: number,
   request: WaveRequest = {},
 ): Promise<void> {
-  const { stop } = request;
-  const first = loadRepoJob(workspace);
-  refuseUnlessCheckable(first, waveToCheck(first, number));
-  await ensureBaseline(workspace, { stop });
-  const claimed = await withJobLock(workspace, async (view) => {
-    const wave = waveToCheck(view, number);
-    if (request.onlyIfDue ? wave.together !== 'due' : wave.together === 'checking') return null;
-    const done = piecesOf(view.state).filter(
-      (piece) => wave.number === PROOF || (piece.wave ?? 0) <= wave.number,
-    );
-    const commands = checksSoFar(view.history, view.job.kind === 'unsplit' ? view.job.reviews : done);
-    if (wave.number === WHOLE_JOB && commands.length === 0)
-      throw new Refusal(
-        "The job's review prompt names no check, and the project has none, so nothing can verify it.",
-      );
-    await putFixAside(view, wave);
-    const suite: Suite = {
-      commands,
-      job: await jobChange(view),
-      commit: (wave.number === PROOF && (await resolveRevision(view.repo.top, 'HEAD'))) || undefined,
-      afresh: !request.reuse,
-      runner: {
-        task: wave.number === PROOF ? 'proof' : `wave-${wave.number}`,
-        timeoutSeconds: view.config.checkTimeoutSeconds,
-        stop,
-      },
-    };
-    journal(view, { type: 'wave-checking', wave: wave.number, proc: procOf(process.pid) });
-    return { view, wave, suite };
-  });
-  if (!claimed) return;
-  const { view, wave, suite } = claimed;
-  try {
-    const { commands, commit } = suite;
-    journal(view, {
-      type: 'wave-checked',
-      wave: wave.number,
-      commands,
-      commit,
-      ...(await runWaveChecks(view, wave, suite)),
+  await ensureBaseline(workspace, { stop: request.stop });
+  await underClaim(workspace, checksOfWave(number), request.stop, async (claim) => {
+    const begun = await whenAllowed(workspace, { verb: 'check-wave', wave: number }, async (view) => {
+      const wave =
+        wavesAndProof(view.state).find((wave) => wave.number === number) ?? uncheckedWave(number, []);
+      if (request.onlyIfDue && wave.together !== 'due') return null;
+      const commands = commandsOfWave(view, number);
+      await putFixAside(view, wave);
+      const suite: Suite = {
+        commands,
+        job: await jobChange(view),
+        commit: (number === PROOF && (await resolveRevision(view.repo.top, 'HEAD'))) || undefined,
+        afresh: !request.reuse,
+        runner: claim.runner(view.config.checkTimeoutSeconds),
+      };
+      claim.take(view);
+      return { view, wave, suite };
     });
-  } catch (error) {
-    journal(view, { type: 'wave-dropped', wave: wave.number });
-    throw error;
-  }
+    if (!begun) return;
+    const { view, wave, suite } = begun;
+    const { commands, commit } = suite;
+    const found = await runWaveChecks(view, wave, suite);
+    await claim.withLock(() =>
+      journal(view, { type: 'wave-checked', wave: number, commands, commit, ...found }),
+    );
+  });
+}
+
+function commandsOfWave({ state, history, job }: RepoJobView, number: number): string[] {
+  const done = piecesOf(state).filter(({ wave }) => number === PROOF || (wave ?? 0) <= number);
+  const commands = checksSoFar(history, job.kind === 'unsplit' ? job.reviews : done);
+  if (number !== WHOLE_JOB || commands.length > 0) return commands;
+  throw new Refusal(
+    "The job's review prompt names no check, and the project has none, so nothing can verify it.",
+  );
 }
 
 async function runWaveChecks(
@@ -138,26 +107,6 @@ async function runWaveChecks(
   return { checks, ...(wave.number === WHOLE_JOB && (await tryWholeJob(view, suite))) };
 }
 
-function waveToCheck(view: RepoJobView, number: number | undefined): Wave {
-  refuseWithoutJob(view);
-  const implied = number === PROOF || (number === WHOLE_JOB && view.job.kind === 'unsplit');
-  const shown = wavesAndProof(view.state).some((wave) => wave.number === number);
-  return implied && !shown ? uncheckedWave(number, []) : waveIn(view, number);
-}
-
-function refuseUnlessCheckable(view: RepoJobView, wave: Wave): void {
-  if (wave.fix?.status === 'running' || wave.fix?.status === 'checking') refuseIfAtWork(wave.fix);
-  if (wave.number !== PROOF) return;
-  if (!isBuiltAndReviewed(view.state))
-    throw new Refusal(
-      'The final commit is proven once the job is built and reviewed. "brigade status" shows what is left.',
-    );
-  const loose = tasksOf(view.state)
-    .filter(awaitsCommit)
-    .map(({ id }) => taskName(id));
-  if (loose.length > 0) throw new Refusal(`Commit ${listed(loose)} first: only a commit can be proven.`);
-}
-
 /** A fix belongs to the results that it was made from. One that is unfinished has no more use. */
 async function putFixAside(view: RepoJobView, { number, fix }: Wave): Promise<void> {
   const id = fixOfWave(number);
@@ -167,7 +116,7 @@ async function putFixAside(view: RepoJobView, { number, fix }: Wave): Promise<vo
 }
 
 /** The wave's pieces; for the final commit, the fixes that came after the last wave's checks. */
-function suspectsOf({ history }: RepoJobView, wave: Wave): string[] {
+function suspectsOf({ history }: RepoJobView, wave: Wave): TaskId[] {
   if (wave.number !== PROOF) return wave.pieces.map(({ id }) => id);
   const passedAt = Math.max(
     0,

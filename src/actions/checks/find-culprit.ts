@@ -4,8 +4,9 @@ import { headTree } from '../../io/git/commit';
 import { diffTrees, graft, withEntries } from '../../io/git/trees';
 import type { CheckRun, WaveFindings } from '../../model/events';
 import { inRecord } from '../../model/job';
+import { checksOf } from '../../model/queries';
+import type { TaskId } from '../../model/task-id';
 import { redBefore } from '../../state/derive-checks';
-import { checksOf } from '../../text/prompts';
 import { type RepoJobView, taskHistory } from '../base/job-view';
 import { runCommand } from '../base/run-command';
 import { applyChange } from '../changes/land';
@@ -66,7 +67,7 @@ export async function findCulprits(
   suite: Suite,
   { tree, landed, ignored, uncommitted }: Subject,
   failing: string[],
-  suspects: string[],
+  suspects: TaskId[],
 ): Promise<Partial<WaveFindings>> {
   const isFine = (run: CheckRun): boolean => {
     const red = redBefore(view, run.command);
@@ -78,7 +79,7 @@ export async function findCulprits(
     return { uncommitted: uncommitted.slice(0, MOST_PATHS) };
   if (ignored.length > 0 && (await runInTwin(view, suite, failing)).some(isFine))
     return { ignored: ignored.slice(0, MOST_PATHS) };
-  const culprits: string[] = [];
+  const culprits: TaskId[] = [];
   for (const id of suspects.slice(0, MOST_SUSPECTS)) {
     const without = await withoutWorkOf(view, id, tree);
     if (without && (await mends(without))) culprits.push(id);
@@ -115,7 +116,7 @@ function runInTwin(view: RepoJobView, { runner, job }: Suite, commands: string[]
 }
 
 /** Null where later work has changed the same lines. */
-async function withoutWorkOf(view: RepoJobView, id: string, tree: string): Promise<string | null> {
+async function withoutWorkOf(view: RepoJobView, id: TaskId, tree: string): Promise<string | null> {
   const { change } = taskHistory(view, id);
   if (!change) return null;
   try {

@@ -2,28 +2,27 @@
 import { join } from 'node:path';
 import { isLockOfOwned, isManifest } from '../../guards/lock-files';
 import { truncate } from '../../guards/truncate';
-import { progressDigest } from '../../history/job-history';
 import { isClosed, type TaskHistory } from '../../history/task-history';
 import { exists, fingerprint } from '../../io/files';
 import { ignoredAmong } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
 import { graft } from '../../io/git/trees';
-import { readRecordFile } from '../../io/store/record-files';
 import { taskSubject } from '../../model/display/format';
 import type { CheckRun, Findings, Judgement, Outcome, Pin } from '../../model/events';
-import { type Entry, PROGRESS, type WorkerStatus } from '../../model/job';
-import { worksOnFiles } from '../../model/queries';
+import type { WorkerStatus } from '../../model/job';
 import { Refusal } from '../../model/refusal';
-import { isBusy, type Task } from '../../model/state';
-import { readProgress } from '../../plan/progress-entries';
+import type { Task } from '../../model/state';
+import { type TaskId, taskName } from '../../model/task-id';
 import type { Work } from '../../rules/judge-work';
+import { enforce } from '../base/enforce';
 import { findTask, journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
-import { folderOf, workingTreeOf } from '../base/task-folder';
+import { workingTreeOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
 import { audit, type Audit } from '../changes/audit-changes';
 import { unsnapshottedWork } from '../changes/ignored-work';
 import { changeIn, copyProgressEntries, isUncommitted } from '../changes/land';
 import { pinPastWork, pinRequestFor } from '../changes/pin';
+import { newEntryOf, recordDigest } from '../session/session-record';
 
 /** `sendBack` is set when the failure goes back to the session instead of being its result. */
 export type VerifyResult = Judgement & Partial<Findings> & { sendBack?: string };
@@ -97,17 +96,14 @@ export async function withRefreshedLocks(
   return gatherEvidence(loadRepoJob(view), task.id, turn);
 }
 
-export async function readyToCheck(view: RepoJobView, id: string, turn: Turn | null): Promise<RepoJobView> {
+export async function readyToCheck(view: RepoJobView, id: TaskId, turn: Turn | null): Promise<RepoJobView> {
+  // A worker's own turn is judged whatever the rulebook would say to a person.
+  if (!turn) enforce(view, { verb: 'check', task: id });
   const task = findTask(view, id);
-  const { pin, prepared } = taskHistory(view, id);
-  const name = taskSubject(id);
-  if (!worksOnFiles(task)) throw new Refusal(`${name} has no check.`, 'setup');
-  if (task.status === 'checking' || (!turn && isBusy(task.status))) {
-    throw new Refusal(`${name} is ${task.status}. Let it finish, or stop it.`);
-  }
-  if (pin?.worktree && !(prepared && exists(pin.worktree))) {
-    throw new Refusal(`${name} has no worktree to check. Resume it to make one.`);
-  }
+  const { pin } = taskHistory(view, id);
+  if (task.status === 'checking') throw new Refusal(`${taskSubject(id)} is being checked already.`);
+  if (pin?.worktree && !exists(pin.worktree))
+    throw new Refusal(`The worktree of ${taskName(id)} is gone. Resume it to make one.`);
   const seenHere = taskHistory(view, id).sessions.length > 0 || (pin && !task.planChanged);
   if (seenHere && !task.lapsed) return view;
   if (seenHere) {
@@ -117,28 +113,18 @@ export async function readyToCheck(view: RepoJobView, id: string, turn: Turn | n
   return loadRepoJob(view);
 }
 
-/** The progress entries where the task works, which in a worktree are not yet the checkout's. */
-export function entriesOf(view: RepoJobView, id: string): Entry[] {
-  const { pin } = taskHistory(view, id);
-  return pin?.worktree
-    ? readProgress(readRecordFile(folderOf(workingTreeOf(view, pin)), PROGRESS) ?? '')
-    : view.job.entries;
-}
-
 export async function gatherEvidence(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   turn: Turn | null,
 ): Promise<Verification> {
   const history = taskHistory(view, id);
   const { pin } = history;
   if (!pin) throw new Refusal(`${taskSubject(id)} was undone meanwhile.`);
   const found = !turn && pin.worktree && history.landed?.all ? null : await audit(view, id, pin);
-  const entries = entriesOf(view, id);
-  const mark = progressDigest(entries, id);
+  const mark = recordDigest(view, id);
   const session = turn && history.sessions.at(-1);
-  const entry =
-    session && session.mark !== mark ? entries.findLast(({ task, stamp }) => task === id && !stamp) : null;
+  const entry = session && newEntryOf(view, session);
   const task = findTask(view, id);
   const work: Work = {
     report: entry?.status ?? null,

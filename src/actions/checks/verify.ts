@@ -1,15 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { passed } from '../../guards/check-failures';
 import { bringsDependencies } from '../../guards/lock-files';
 import { isClosed } from '../../history/task-history';
-import { procOf } from '../../io/process/process-identity';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
-import type { Judgement, Proc } from '../../model/events';
+import type { Judgement } from '../../model/events';
+import type { TaskId } from '../../model/task-id';
 import { goesBack, hasBouncesLeft, judgeChecked, judgeUnchecked } from '../../rules/judge-work';
 import { bounceText } from '../../text/briefings';
 import { doubtText } from '../../text/check-briefings';
-import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { journal, loadRepoJob } from '../base/job-view';
 import { type RunLocation, Stopped } from '../base/run-command';
 import { snapshotOf, workingTreeOf } from '../base/task-folder';
 import { changeIn, land } from '../changes/land';
@@ -18,6 +17,7 @@ import { withJobLock } from '../lock/job-lock';
 import { setUpCheckout } from '../worktrees/install-dependencies';
 import { ensureBaseline } from './baseline';
 import { afterLanding } from './check-wave';
+import { type Claim, underClaim } from './claim';
 import { keepEvidence, withoutRecord } from './run-check';
 import { type Checked, checkWork } from './run-task-checks';
 import {
@@ -31,87 +31,83 @@ import {
   withUnsnapshottedWork,
 } from './verification';
 
-/** Audits the diff, runs the checks, lands, records. The mutex is not held while the checks run. */
+/** Audits a task's diff, runs its checks, lands its work and records the result. `turn` is null if a person asked. */
 export async function verify(
   workspace: Workspace,
-  id: string,
+  id: TaskId,
   turn: Turn | null,
   stop?: AbortSignal,
 ): Promise<VerifyResult> {
-  const claim = randomUUID();
-  const holdsClaim = (view: RepoJobView): boolean => taskHistory(view, id).checking?.claim === claim;
-  const first = await withJobLock(workspace, async (before) => {
+  const result = await underClaim(workspace, id, stop, (claim) =>
+    verifyUnder(claim, workspace, id, turn),
+  ).catch((error: unknown): VerifyResult => {
+    if (!(error instanceof Stopped)) throw error;
+    return { outcome: 'interrupted', reason: error.message };
+  });
+  if (result.outcome === 'passed' && !result.sendBack) await afterLanding(workspace);
+  return result;
+}
+
+/** Where a step under the lock leaves things: with a result, or with slow work that must run outside the lock. */
+type Progress = { kind: 'result'; result: VerifyResult } | { kind: 'pending'; verification: Verification };
+
+const ended = async (result: VerifyResult | Promise<VerifyResult>): Promise<Progress> => ({
+  kind: 'result',
+  result: await result,
+});
+
+async function verifyUnder(
+  claim: Claim,
+  workspace: Workspace,
+  id: TaskId,
+  turn: Turn | null,
+): Promise<VerifyResult> {
+  const begun = await withJobLock(workspace, async (before): Promise<Progress> => {
     const found = await gatherEvidence(await readyToCheck(before, id, turn), id, turn);
     const verification = await withRefreshedLocks(await withUnsnapshottedWork(found, turn), turn);
     const plain = judgeUnchecked(verification.work);
-    if (plain) return recordResult(verification, plain, []);
-    journal(before, { type: 'checking', task: id, proc: procOf(process.pid), claim });
-    return verification;
+    if (plain) return ended(recordResult(verification, plain, []));
+    claim.take(before);
+    return { kind: 'pending', verification };
   });
-  if ('outcome' in first) return first;
+  if (begun.kind === 'result') return begun.result;
 
-  const { view, task, pin, history, audit, work } = first;
-  const stopped: VerifyResult = { outcome: 'interrupted', reason: 'Its check was stopped.' };
-  const lost = new AbortController();
-  stop?.addEventListener('abort', () => lost.abort(), { signal: lost.signal });
-  const where: RunLocation = {
+  const { view, task, pin, history, audit, work } = begun.verification;
+  const where = {
+    ...claim.runner(pin.config.checkTimeoutSeconds),
     tree: audit ? workingTreeOf(view, pin) : view.repo,
-    task: id,
-    timeoutSeconds: pin.config.checkTimeoutSeconds,
-    stop: lost.signal,
-    // Stop ends the command that is running and drops the claim, so no other command may follow it.
-    onStart: (proc: Proc) =>
-      holdsClaim(loadRepoJob(workspace))
-        ? journal(view, { type: 'check-process', task: id, proc })
-        : lost.abort(),
   };
-  try {
-    // A chat that the user opened has had no chance of one, and neither has work that was only reported.
-    if (!view.history.baseline) await ensureBaseline(workspace, { stop: lost.signal });
-    // On a second check, later pieces may have changed the same files, and that is not this one's work.
-    const change =
-      (isClosed(history) || !audit ? history.change : null) ?? (audit && (await changeIn(view, audit)));
-    const isFresh = turn !== null || (history.sessions.length > 0 && !history.result);
-    const checked = await checkWork(
-      loadRepoJob(workspace),
-      { task, pin, audit, change, isFresh, ignored: work.ignored },
-      where,
-    );
+  // No baseline was taken before a chat that the user opened, or before work that was only reported.
+  if (!view.history.baseline) await ensureBaseline(workspace, { stop: where.stop });
+  // On a second check, later pieces may have changed the same files, and that is not this one's work.
+  const change =
+    (isClosed(history) || !audit ? history.change : null) ?? (audit && (await changeIn(view, audit)));
+  const isFresh = turn !== null || (history.sessions.length > 0 && !history.result);
+  const toCheck = { task, pin, audit, change, isFresh, ignored: work.ignored };
+  const checked = await checkWork(loadRepoJob(workspace), toCheck, where);
 
-    const second = await withJobLock(workspace, async (view) => {
-      if (!holdsClaim(view)) return stopped;
-      // A check is code too, and may have changed files.
-      const verification = await gatherEvidence(view, id, turn);
-      const now = verification.audit?.now ?? (await snapshotOf(view, view.repo, pin.contract.owns));
-      if (!checked.setupFailed && (await withoutRecord(view, now.tree)) === checked.code)
-        keepEvidence(view, checked.code, checked.runs, false);
-      return decide(verification, checked, turn);
-    });
-    const settled =
-      'outcome' in second
-        ? second
-        : ((await concludeAfterSetup(second, checked, where, holdsClaim)) ?? stopped);
-    if (settled.outcome === 'passed' && !settled.sendBack) await afterLanding(workspace);
-    return settled;
-  } catch (error) {
-    if (error instanceof Stopped) return stopped;
-    throw error;
-  } finally {
-    lost.abort();
-    if (holdsClaim(loadRepoJob(workspace))) journal(view, { type: 'check-dropped', task: id });
-  }
+  const decided = await claim.withLock(async (view) => {
+    // A check is code too, and may have changed files.
+    const verification = await gatherEvidence(view, id, turn);
+    const now = verification.audit?.now ?? (await snapshotOf(view, view.repo, pin.contract.owns));
+    if (!checked.setupFailed && (await withoutRecord(view, now.tree)) === checked.code)
+      keepEvidence(view, checked.code, checked.runs, false);
+    return decide(verification, checked, turn);
+  });
+  return decided.kind === 'result'
+    ? decided.result
+    : installAndRecord(claim, decided.verification, checked, where);
 }
 
-/** Work with new dependencies has landed, so the checkout needs them. Null if the task was stopped meanwhile. */
-async function concludeAfterSetup(
+/** Work with new dependencies has landed, so the checkout needs them before the task counts as verified. */
+async function installAndRecord(
+  claim: Claim,
   verification: Verification,
   { runs, findings }: Checked,
   where: RunLocation,
-  holdsClaim: (view: RepoJobView) => boolean,
-): Promise<VerifyResult | null> {
+): Promise<VerifyResult> {
   const setup = await setUpCheckout(verification.view, verification.task.id, where);
-  return withJobLock(verification.view, (view) => {
-    if (!holdsClaim(view)) return null;
+  return claim.withLock((view) => {
     if (!setup || passed(setup))
       return recordResult(
         { ...verification, view },
@@ -124,12 +120,8 @@ async function concludeAfterSetup(
   });
 }
 
-/** Sends back, lands or concludes. Hands the verification back where setup has yet to run in the checkout. */
-async function decide(
-  verification: Verification,
-  checked: Checked,
-  turn: Turn | null,
-): Promise<VerifyResult | Verification> {
+/** Sends the work back, or lands it and records the result. `pending` if its dependencies must be installed first. */
+async function decide(verification: Verification, checked: Checked, turn: Turn | null): Promise<Progress> {
   const { view, task, history, pin, audit, work } = verification;
   const { runs, findings, missing } = checked;
   const session = turn?.canGoOn ? history.sessions.at(-1) : undefined;
@@ -137,10 +129,12 @@ async function decide(
   if (missing.length > 0) {
     const reason = `A check needs ${listed(missing)}, which a worktree lacks.`;
     journal(view, { type: 'worktrees-failed', reason });
-    return recordResult(
-      verification,
-      { outcome: 'conflict', reason: `${reason} It is done again in your checkout.` },
-      runs,
+    return ended(
+      recordResult(
+        verification,
+        { outcome: 'conflict', reason: `${reason} It is done again in your checkout.` },
+        runs,
+      ),
     );
   }
   // The cause may as well be the network as the manifest, so a stronger model is not the answer.
@@ -155,26 +149,28 @@ async function decide(
     (checked.setupFailed ? hasBouncesLeft(session) : goesBack(judgement, work, session, isolated))
   ) {
     journal(view, { type: 'bounced', session: session.id, reason: judgement.reason });
-    return { ...judgement, sendBack: bounceText(runs, work.strays, isolated, pin.config) };
+    return ended({ ...judgement, sendBack: bounceText(runs, work.strays, isolated, pin.config) });
   }
-  if (judgement.outcome !== 'passed') return recordResult(verification, judgement, runs);
+  if (judgement.outcome !== 'passed') return ended(recordResult(verification, judgement, runs));
   if (session && findings.doubts.length > 0 && !findings.untried && !history.doubted) {
     const reason = findings.doubts.join(' ');
     journal(view, { type: 'doubted', task: task.id }, { type: 'bounced', session: session.id, reason });
-    return { ...judgement, sendBack: doubtText(findings.doubts) };
+    return ended({ ...judgement, sendBack: doubtText(findings.doubts) });
   }
   try {
     if (isolated && audit) await land(view, task.id, pin, audit);
   } catch (error) {
     if (!(error instanceof Conflict)) throw error;
-    return recordResult(
-      verification,
-      { outcome: 'conflict', reason: `It passed, but cannot land: ${error.message}` },
-      runs,
+    return ended(
+      recordResult(
+        verification,
+        { outcome: 'conflict', reason: `It passed, but cannot land: ${error.message}` },
+        runs,
+      ),
     );
   }
   const justLanded = (isolated || history.landed) && !isClosed(history);
   return justLanded && work.own.some(bringsDependencies)
-    ? verification
-    : recordResult(verification, judgement, runs, findings);
+    ? { kind: 'pending', verification }
+    : ended(recordResult(verification, judgement, runs, findings));
 }

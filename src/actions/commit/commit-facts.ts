@@ -2,7 +2,7 @@
 import { messageRules, recentSubjects } from '../../io/git/commit-hooks';
 import { currentBranch } from '../../io/git/head';
 import type { Workspace } from '../../io/workspace';
-import { taskName } from '../../model/display/format';
+import { PLANNER, type TaskId, taskName, taskRef } from '../../model/task-id';
 import { commitSubjectIn } from '../../plan/progress-entries';
 import { asksForConventional, type CommitFacts, commitMessages } from '../../text/commit-message';
 import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
@@ -17,14 +17,14 @@ export async function messagesFor({ repo }: RepoJobView, facts: CommitFacts): Pr
 }
 
 /** The message that Brigade would give the task's commit, for the person to edit. */
-export async function proposedMessage(workspace: Workspace, id: string): Promise<string> {
+export async function proposedMessage(workspace: Workspace, id: TaskId): Promise<string> {
   const view = loadRepoJob(workspace);
   return (await messagesFor(view, factsOf(view, id)))[0] ?? '';
 }
 
-export function factsOf(view: RepoJobView, id: string): CommitFacts {
+export function factsOf(view: RepoJobView, id: TaskId): CommitFacts {
   const { job, files, history } = view;
-  if (id === 'plan') {
+  if (id === PLANNER) {
     const proposed = commitSubjectIn(files[job.reviews.find(({ prompt }) => prompt)?.prompt ?? ''] ?? '');
     const title = job.goal || (history.brief?.goal ?? '');
     return { proposed, title, kind: 'piece', paths: [], body: 'Brigade job, done in one session.' };
@@ -36,7 +36,7 @@ export function factsOf(view: RepoJobView, id: string): CommitFacts {
     task.role === 'fix'
       ? entries.slice(0, 1).map(({ text }) => text)
       : [...entries.map(({ text }) => text), files[task.prompt ?? ''] ?? ''];
-  const foundBy = /^fix-(wave|proof)/.test(id) ? 'the checks' : 'the review';
+  const foundBy = taskRef(id).kind === 'wave-fix' ? 'the checks' : 'the review';
   return {
     proposed: texts.map(commitSubjectIn).find(Boolean) ?? null,
     title: task.role === 'fix' ? `Fix the defects found by ${foundBy}` : task.title || `Add ${taskName(id)}`,

@@ -10,12 +10,13 @@ import { HookRefusal } from '../../io/git/commit-hooks';
 import { resolveRevision } from '../../io/git/run-git';
 import { diffTrees, graft, pathsBetween, withEntries } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
-import { listed, taskName, taskSubject } from '../../model/display/format';
+import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import { inRecord, JOB_DIR } from '../../model/job';
-import { awaitsCommit, fixOfWave, isCheckingCheckout, PROOF, tasksOf, WHOLE_JOB } from '../../model/queries';
+import { awaitsCommit, commitQueue, isCheckingCheckout, tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isDone, type Task } from '../../model/state';
+import { fixOfWave, PLANNER, PROOF, type TaskId, taskName, WHOLE_JOB } from '../../model/task-id';
 import type { CommitFacts } from '../../text/commit-message';
 import { findTask, journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
@@ -41,9 +42,8 @@ const committing = <T>(workspace: Workspace, work: (view: RepoJobView) => Promis
   });
 
 /** Commits the task's own hunks and nothing else, even where the user has edited the same file. */
-export async function commit(workspace: Workspace, name: string, message?: string): Promise<string> {
-  if (message?.trim() === '') throw new Refusal('The commit message is empty.', 'setup');
-  const { id, refusedByHook } = findTask(loadRepoJob(workspace), name);
+export async function commit(workspace: Workspace, id: TaskId, message?: string): Promise<string> {
+  const { refusedByHook } = findTask(loadRepoJob(workspace), id);
   // The person may have mended the line by hand, so it is verified again as it now stands.
   if (refusedByHook) await verify(workspace, id, null);
   return committing(workspace, async (view) => {
@@ -73,7 +73,7 @@ export async function commit(workspace: Workspace, name: string, message?: strin
 
 async function commitWork(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   change: Change,
   { head, tree, message }: { head: string; tree: string; message?: string },
 ): ReturnType<typeof commitTree> {
@@ -93,7 +93,7 @@ async function commitWork(
 }
 
 /** A run's commit: the task with the job's record, and no file that holds uncommitted changes of the user's. */
-export function commitInRun(workspace: Workspace, id: string): Promise<void> {
+export function commitInRun(workspace: Workspace, id: TaskId): Promise<void> {
   return committing(workspace, async (view) => {
     // A check would see the files as a hook has left them for the moment. The run asks again when it is over.
     if (isCheckingCheckout(view.state)) return;
@@ -126,7 +126,7 @@ export function commitInRun(workspace: Workspace, id: string): Promise<void> {
 async function workOfOneSession(view: RepoJobView): Promise<Change> {
   const built = await singleSessionChange(view, (await snapshotOf(view, view.repo)).tree);
   const { change: fix } = taskHistory(view, fixOfWave(WHOLE_JOB));
-  if (!fix || taskHistory(view, 'plan').hookRefusals === 0) return built;
+  if (!fix || taskHistory(view, PLANNER).hookRefusals === 0) return built;
   const mended = new Set(await pathsBetween(view.repo, fix.before, fix.after));
   return { ...built, after: await graft(view.repo, built.after, fix.after, (path) => mended.has(path)) };
 }
@@ -134,13 +134,9 @@ async function workOfOneSession(view: RepoJobView): Promise<Change> {
 /** All finished work that is not committed yet, the oldest first. */
 export async function commitAll(workspace: Workspace): Promise<void> {
   const view = loadRepoJob(workspace);
-  const { pin, committed } = taskHistory(view, 'plan');
-  if (view.job.kind === 'unsplit' && pin && !committed) await commitInRun(workspace, 'plan');
-  const age = ({ id }: Task): number => taskHistory(view, id).pinnedAt;
-  const finished = tasksOf(view.state).filter(
-    (task) => task.refusedByHook || (awaitsCommit(task) && isDone(task.status)),
-  );
-  for (const { id } of finished.sort((a, b) => age(a) - age(b))) await commit(workspace, id);
+  const { pin, committed } = taskHistory(view, PLANNER);
+  if (view.job.kind === 'unsplit' && pin && !committed) await commitInRun(workspace, PLANNER);
+  for (const { id } of commitQueue(view.state)) await commit(workspace, id);
 }
 
 export function commitRecord(workspace: Workspace, subject: string): Promise<void> {
@@ -199,7 +195,7 @@ function whatFirst(view: RepoJobView, task: Task): string {
 }
 
 /** Another task that has changed one of these files and is not committed. */
-function uncommittedWith(view: RepoJobView, id: string, paths: string[]): Task | undefined {
+function uncommittedWith(view: RepoJobView, id: TaskId, paths: string[]): Task | undefined {
   return tasksOf(view.state).find(
     (other) => other.id !== id && awaitsCommit(other) && other.files.some(({ path }) => paths.includes(path)),
   );

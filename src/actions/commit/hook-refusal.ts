@@ -10,7 +10,8 @@ import { type HookRefusal, passesWithoutWork } from '../../io/git/commit-hooks';
 import { retainTrees } from '../../io/git/retain-trees';
 import { graft, pathsBetween } from '../../io/git/trees';
 import type { Change, CheckRun } from '../../model/events';
-import { awaitsCommit, tasksOf, WHOLE_JOB } from '../../model/queries';
+import { awaitsCommit, tasksOf } from '../../model/queries';
+import { PLANNER, type TaskId, WHOLE_JOB } from '../../model/task-id';
 import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
@@ -24,7 +25,7 @@ const ASK_FOR_SUBJECT =
 /** Opens the task's work again. Returns false where the hook is broken, or complains of something else. */
 export async function sendBackAfterHook(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   change: Change,
   refusal: HookRefusal,
 ): Promise<boolean> {
@@ -41,6 +42,7 @@ export async function sendBackAfterHook(
     timedOut: false,
     ms: 0,
     output,
+    truncated: output.length < whole.length,
     log,
   };
   const { hookRefusals, result } = taskHistory(view, id);
@@ -48,7 +50,7 @@ export async function sendBackAfterHook(
   journal(view, { type: 'hook-refused', task: id, base });
 
   // A job done in one session has no worker to go back to, so its checks get a fix.
-  if (id === 'plan') {
+  if (id === PLANNER) {
     const { checks = [], commands } = view.history.waves.get(WHOLE_JOB) ?? {};
     journal(view, {
       type: 'wave-checked',
@@ -73,7 +75,7 @@ export async function sendBackAfterHook(
 /** Only bad work moves a task up a model, so a hook that may refuse anything sends it back once and no more. */
 async function isAboutTheWork(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   paths: string[],
   { hook, exit, output }: HookRefusal,
 ): Promise<boolean> {
@@ -87,8 +89,8 @@ async function isAboutTheWork(
     );
   const lacksProgram = exit === 127 || /: (command )?not found|\bENOENT\b/.test(output);
   if (accepted || lacksProgram) return false;
-  if (hook === 'commit-msg' || id === 'plan')
-    return hookRefusals === 0 && !(hook === 'commit-msg' && id === 'plan');
+  if (hook === 'commit-msg' || id === PLANNER)
+    return hookRefusals === 0 && !(hook === 'commit-msg' && id === PLANNER);
   if (names(paths)) return true;
   const others = tasksOf(view.state).filter(
     (task) => task.id !== id && (awaitsCommit(task) || task.refusedByHook),
@@ -103,7 +105,7 @@ async function isAboutTheWork(
 /** From here the task works in the checkout. Its snapshot is the checkout without its work, so a mend joins that work. */
 async function reopen(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   change: Change,
   paths: string[],
 ): ReturnType<typeof snapshotOf> {

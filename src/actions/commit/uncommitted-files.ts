@@ -1,6 +1,7 @@
 import { isLockFile } from '../../guards/lock-files';
 import { emptyTree, graft, pathsBetween, sourcesBetween } from '../../io/git/trees';
 import type { Change } from '../../model/events';
+import type { TaskId } from '../../model/task-id';
 import { type RepoJobView, taskHistory } from '../base/job-view';
 
 const between = async ({ repo }: RepoJobView, from: string, to: string): Promise<Set<string>> =>
@@ -12,7 +13,7 @@ const between = async ({ repo }: RepoJobView, from: string, to: string): Promise
  */
 export async function commitBase(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   change: Change,
   head: string,
 ): Promise<string> {
@@ -36,7 +37,7 @@ export async function commitBase(
 /** Those of a task's files that hold uncommitted changes of the user's. */
 export async function usersFilesIn(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   change: Change,
   base: string,
   staged: string[],

@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Reply, Stop } from '../../agents/claude/hook-events';
 import { hasQueuedPrompt } from '../../agents/claude/transcript';
 import { withoutSecrets } from '../../guards/secrets';
-import { progressDigest } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
 import { exists } from '../../io/files';
 import { isAlive } from '../../io/process/process-identity';
@@ -15,8 +14,7 @@ import { readAnswer } from '../../plan/read-review';
 import { type BackgroundWait, backgroundWait } from '../../rules/background-wait';
 import { readAdvice } from '../../text/adviser-prompt';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
-import { entriesOf } from '../checks/verification';
-import { recordMark } from '../roles/planner';
+import { recordDigest } from '../session/session-record';
 
 const POLL_MS = 250;
 const TRANSCRIPT_BYTES = 256 * 1024;
@@ -80,16 +78,12 @@ function hasDelivered(view: RepoJobView, session: SessionHistory, message: strin
   if (exists(rewriteFile(folder)) || exists(handoffMark(folder))) return true;
   const hasVerdict = readAnswer('', message).verdict !== null;
   if (session.role === 'reviewer') return hasVerdict;
-  if (session.role === 'adviser') return hasVerdict || 'answer' in readAdvice(message);
-  const mark = markFor(view, session);
+  if (session.role === 'adviser') return hasVerdict || readAdvice(message).kind === 'answer';
+  const mark = recordDigest(view, session.task);
   if (mark === session.mark || mark === session.judgedMark) return false;
   if (session.role !== 'planner') return true;
   return view.job.kind !== 'none' && !view.job.problems.some(({ severity }) => severity === 'error');
 }
-
-/** Changes when the session writes its part of the record. */
-const markFor = (view: RepoJobView, { role, task }: SessionHistory): string =>
-  role === 'planner' ? recordMark(view) : progressDigest(entriesOf(view, task), task);
 
 /** So that a later turn neither counts this one's entry as its own, nor waits for this one's servers. */
 export function noteJudgedTurn(workspace: Workspace, ticket: Ticket, stop: Stop, reply: Reply): void {
@@ -100,7 +94,7 @@ export function noteJudgedTurn(workspace: Workspace, ticket: Ticket, stop: Stop,
   appendEvents(ticket.state, ticket.job, {
     type: 'turn-judged',
     session: session.id,
-    mark: markFor(view, session),
+    mark: recordDigest(view, session.task),
     leftRunning: stop.background.map(({ id }) => id),
   });
 }

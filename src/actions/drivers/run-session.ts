@@ -1,18 +1,23 @@
+import { readTicket, sessionFolder } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
-import { runClaude } from '../agents/claude';
-import { runCodex } from '../agents/codex';
+import { loadRepoJob } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
 import { withJobLock } from '../lock/job-lock';
+import { onTurnEnd } from '../roles/end-of-turn';
 import type { Launch } from '../session/open-session';
-import { noteSession } from '../session/spawn-session';
+import { noteSession, sessionOf, spawnSession } from '../session/spawn-session';
 import { dropSubagentWorktrees } from '../worktrees/subagent-worktree';
 
 /** Runs a session to its end from this process: in this terminal, or headless. */
 export async function runSession(workspace: Workspace, launch: Launch): Promise<void> {
   const { session } = launch;
-  const { reason, cause } = await (launch.codex
-    ? runCodex(workspace, launch, launch.codex)
-    : runClaude(workspace, launch));
+  const { reason, cause } = await launch.run({
+    spawn: (start) => spawnSession(workspace, launch, start),
+    note: (event) => noteSession(workspace, launch, event),
+    session: () => sessionOf(workspace, launch),
+    endTurn: (message) =>
+      onTurnEnd(workspace, readTicket(sessionFolder(loadRepoJob(workspace).repo.state, session)), message),
+  });
   await withJobLock(workspace, async (view) => {
     await auditIfPinned(view, launch.task);
     const known = view.history.sessions.get(session);

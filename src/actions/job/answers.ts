@@ -1,32 +1,27 @@
 // What a person says to things that wait on them.
 import { truncate } from '../../guards/truncate';
 import { answerBasis, approvalsOf } from '../../history/job-history';
-import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
-import { capitalised, taskName, taskSubject } from '../../model/display/format';
-import { ANY_JOB } from '../../model/events';
+import { capitalised } from '../../model/display/format';
+import { GATE_NAMES } from '../../model/display/holds';
 import type { Intent } from '../../model/intent';
 import { tasksOf, worksOnFiles } from '../../model/queries';
-import { Refusal } from '../../model/refusal';
-import { APPROVALS } from '../../model/route';
+import type { Approval } from '../../model/route';
 import { isLive } from '../../model/run';
-import { isStuck } from '../../model/state';
-import { GATE_NAMES } from '../../state/approvals';
-import { findTask, journal, loadRepoJob, refuseWithoutJob } from '../base/job-view';
-import { withJobLock } from '../lock/job-lock';
+import type { TaskId } from '../../model/task-id';
+import { MOST_ANSWER_CHARACTERS } from '../../rules/session-rules';
+import { enforce } from '../base/enforce';
+import { journal, journalFor, loadRepoJob } from '../base/job-view';
+import { whenAllowed } from '../lock/job-lock';
 import { resume } from '../roles/resume';
-import type { Launch, LaunchOptions } from '../session/open-session';
+import { type Launch, type LaunchOptions, locateAgent } from '../session/open-session';
 import { closeSessions } from '../session/stop';
 import { changeTicket } from '../session/ticket';
 
-const MOST_ANSWER_CHARACTERS = 10_000;
-
 /** Releases held stages, for sessions that are already running too. */
-export function approve(workspace: Workspace, name: string | undefined): Promise<string> {
-  const approval = APPROVALS.find((each) => each === name || each === `${name}-approved`);
-  if (!approval) throw new Refusal('Say what to approve: ship or destructive.', 'setup');
-  return withJobLock(workspace, (view) => {
-    refuseWithoutJob(view);
+export function approve(workspace: Workspace, intent: Intent): Promise<string> {
+  return whenAllowed(workspace, intent, (view) => {
+    const approval = intent.item as Approval;
     journal(view, { type: 'approved', approval });
     for (const { session, ...task } of tasksOf(view.state)) {
       if (session && worksOnFiles(task))
@@ -36,28 +31,20 @@ export function approve(workspace: Workspace, name: string | undefined): Promise
   });
 }
 
-/** A live run resumes the task itself. Otherwise its session is resumed here. */
+/** Returns the task's session, resumed with the answer. Null while a run is live, which resumes the task itself. */
 export async function answerTask(
   workspace: Workspace,
-  id: string,
-  words: string | undefined,
+  id: TaskId,
+  text: string,
   options: LaunchOptions,
-): Promise<Launch[] | string> {
-  const text = words?.trim() ?? '';
-  if (!text || text.length > MOST_ANSWER_CHARACTERS)
-    throw new Refusal(`An answer has 1 to ${MOST_ANSWER_CHARACTERS} characters.`, 'setup');
-  const live = await withJobLock(workspace, async (view) => {
-    const { status } = findTask(view, id);
-    if (!isStuck(status)) throw new Refusal(`${taskSubject(id)} is ${status}, and has no question.`);
+): Promise<Launch | null> {
+  const live = await whenAllowed(workspace, { verb: 'answer', task: id, text }, async (view) => {
+    if (!isLive(view.state.run)) locateAgent(options);
     await closeSessions(view, id, '');
-    appendEvents(view.repo.state, id === 'plan' ? ANY_JOB : view.history.job, {
-      type: 'told',
-      task: id,
-      text,
-    });
+    journalFor(view, id, { type: 'told', task: id, text: text.trim() });
     return isLive(view.state.run);
   });
-  return live ? `The run goes on with ${taskName(id)}.` : [await resume(workspace, id, options)];
+  return live ? null : resume(workspace, { verb: 'resume', task: id }, options);
 }
 
 export function dismiss(workspace: Workspace, item: string | undefined, dismissed: boolean): void {
@@ -65,16 +52,14 @@ export function dismiss(workspace: Workspace, item: string | undefined, dismisse
 }
 
 /** A defect of the person's own joins those of the review's answer. */
-export function addDefect(workspace: Workspace, { task, text, paths, line }: Intent): void {
+export function addDefect(workspace: Workspace, { task, text = '', paths, line }: Intent): void {
   const view = loadRepoJob(workspace);
-  const review = view.state.reviews.find((each) => each.task.id === task);
-  if (!review?.answer || review.fix)
-    throw new Refusal('A defect is added to a review that has answered and has no fix yet.');
-  if (!text?.trim()) throw new Refusal('Say what is wrong.', 'setup');
+  enforce(view, { verb: 'add-defect', task, text });
+  const answer = view.state.reviews.find((review) => review.task.id === task)?.answer;
   const defect = {
     file: paths?.[0] ?? null,
     line: line ?? null,
     text: truncate(text.trim(), MOST_ANSWER_CHARACTERS),
   };
-  journal(view, { type: 'defect-added', basis: answerBasis(view.history, review.answer.text), defect });
+  journal(view, { type: 'defect-added', basis: answerBasis(view.history, answer?.text ?? ''), defect });
 }

@@ -4,20 +4,20 @@ import { currentBranch } from '../../io/git/head';
 import { pathsBetween } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import { proofWords } from '../../model/display/check-summary';
-import { listed, taskName } from '../../model/display/format';
+import { listed } from '../../model/display/format';
 import { verdictOf } from '../../model/display/summary';
 import { JOB_DIR, REPORT } from '../../model/job';
-import { awaitsCommit, finalReview, PROOF, tasksOf } from '../../model/queries';
+import { awaitsCommit, finalReview, isBuiltAndReviewed, isFinished, tasksOf } from '../../model/queries';
 import { messageOf, Refusal } from '../../model/refusal';
-import { isBuiltAndReviewed, isFinished } from '../../scheduler/next-steps';
+import { PLANNER, PROOF, taskName } from '../../model/task-id';
 import { pullRequestOf, reportOf } from '../../text/report';
-import { loadRepoJob, refuseWithoutJob, type RepoJobView, taskHistory } from '../base/job-view';
-import { refuseDuringRun, refuseWhileBusy } from '../base/refusals';
+import { enforce } from '../base/enforce';
+import { loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';
 import { jobChange } from '../changes/job-diff';
 import { checkWave } from '../checks/check-wave';
 import { commitRecord } from '../commit/commit';
-import { withJobLock } from '../lock/job-lock';
+import { whenAllowed } from '../lock/job-lock';
 import { archiveJob } from './archive';
 
 export interface Finishing {
@@ -33,14 +33,12 @@ export interface Finishing {
 /** Once all its work is committed, a job's final commit is proven before it is finished. */
 export async function planFinish(workspace: Workspace): Promise<Finishing> {
   const first = loadRepoJob(workspace);
-  refuseWithoutJob(first);
-  refuseDuringRun(first);
-  refuseWhileBusy(first.state);
+  enforce(first, { verb: 'finish' });
   const view = await withProof(first);
   const [remote, branch] = [await remoteOf(view.repo), currentBranch(view.repo)];
   const loose = tasksOf(view.state).filter(({ hasChange, committed }) => hasChange && committed !== 'yes');
   const builtLoose =
-    view.job.kind === 'unsplit' && !taskHistory(view, 'plan').committed && (await hasLooseFiles(view));
+    view.job.kind === 'unsplit' && !taskHistory(view, PLANNER).committed && (await hasLooseFiles(view));
   const warnings = [
     !isFinished(view.state) && 'The job is not finished.',
     `Final review: ${verdictOf(finalReview(view.state))}.`,
@@ -61,7 +59,7 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
     pullRequest: pullRequestOf(view.state),
     push: onItsOwnBranch ? { remote, branch } : null,
     // Of a job that it did not see being built, Brigade cannot tell the user's files apart.
-    canCommit: (builtLoose && taskHistory(view, 'plan').pin !== null) || loose.some(awaitsCommit),
+    canCommit: (builtLoose && taskHistory(view, PLANNER).pin !== null) || loose.some(awaitsCommit),
     warnings: warnings.flatMap((warning) => warning || []),
   };
 }
@@ -69,9 +67,8 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
 async function withProof(view: RepoJobView): Promise<RepoJobView> {
   const { state, history } = view;
   const isDue = history.baseline && (state.proof?.together ?? 'due') === 'due' && isBuiltAndReviewed(state);
-  const isLoose =
-    tasksOf(state).some(awaitsCommit) || (view.job.kind === 'unsplit' && (await hasLooseFiles(view)));
-  if (!isDue || isLoose) return view;
+  if (!isDue || tasksOf(state).some(awaitsCommit)) return view;
+  if (view.job.kind === 'unsplit' && (await hasLooseFiles(view))) return view;
   await checkWave(view, PROOF, { reuse: true });
   const proven = loadRepoJob(view);
   if (proven.state.proof?.together !== 'failed') return proven;
@@ -91,11 +88,11 @@ export async function finishJob(
   workspace: Workspace,
   finishing: Finishing,
   pushing: boolean,
+  stop?: AbortSignal,
 ): Promise<{ file: string; said: string }> {
   if (pushing && !finishing.push)
     throw new Refusal('There is no remote, or this is the default branch. Push it yourself.', 'setup');
-  const { repo, archive, committed } = await withJobLock(workspace, async (view) => {
-    refuseDuringRun(view);
+  const { repo, archive, committed } = await whenAllowed(workspace, { verb: 'finish' }, async (view) => {
     writeRedacted(view, {
       [REPORT]: reportOf(view.state),
       [`${JOB_DIR}/pull-request.md`]: finishing.pullRequest,
@@ -108,7 +105,7 @@ export async function finishJob(
   try {
     // A run has committed the record, so its move belongs on that branch too.
     if (committed) await commitRecord(workspace, "Archive the job's record");
-    if (pushing && finishing.push) await push(repo, finishing.push.remote, finishing.push.branch);
+    if (pushing && finishing.push) await push(repo, finishing.push.remote, finishing.push.branch, stop);
   } catch (error) {
     throw new Refusal(`${said} But ${messageOf(error)}`);
   }

@@ -5,24 +5,21 @@ import { isInside } from '../../io/process/platform';
 import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody } from '../../model/events';
-import { CONFIG } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import type { RouteRequest } from '../../model/route';
+import { PLANNER } from '../../model/task-id';
 import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
-import { type JobView, loadRepoJob, type RepoJobView } from '../base/job-view';
-import { refuseDuringRun, refuseWhileBusy } from '../base/refusals';
+import { enforce } from '../base/enforce';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { makePin } from '../changes/pin';
 import { withJobLock } from '../lock/job-lock';
 import { openPlanner } from '../roles/planner';
-import { type Launch, type LaunchOptions, programFor } from '../session/open-session';
+import { type Launch, type LaunchOptions, locateAgent } from '../session/open-session';
 import { closeSessions } from '../session/stop';
 import { archiveJob } from './archive';
 
 /** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
 const MOST_GOAL_CHARACTERS = 20_000;
-
-/** A new job would replace this one, and nobody has agreed to that yet. */
-export class JobExists extends Refusal {}
 
 export interface JobRequest {
   /** The goal in the user's words, or the path of a spec file. */
@@ -36,7 +33,7 @@ export interface JobRequest {
 }
 
 export function newJob(workspace: Workspace, request: JobRequest, options: LaunchOptions): Promise<Launch> {
-  programFor(options);
+  locateAgent(options);
   const brief = briefOf(workspace, request);
   return withJobLock(workspace, async (view) =>
     openPlanner(await setGoal(view, brief, request.archive), options),
@@ -55,26 +52,18 @@ export function briefOf(workspace: Workspace, request: JobRequest): Brief {
 
 /** Clears the way for a new job. Call it under the mutex; it returns a fresh view. */
 export async function setGoal(before: RepoJobView, brief: Brief, archive = false): Promise<RepoJobView> {
-  refuseDuringRun(before);
-  refuseWhileBusy(before.state);
-  let view = await closeSessions(before, 'plan', 'A new job has begun.');
-  const standing = jobInTheWay(view);
-  if (standing && !archive) throw new JobExists(standing, 'setup');
-  if (standing) view = await archiveJob(view);
+  enforce(before, { verb: 'new-job', archive });
+  let view = await closeSessions(before, PLANNER, 'A new job has begun.');
+  if (view.job.hasFiles) view = await archiveJob(view);
   // A job that turns out small enough for one session has no other snapshot to be reviewed against.
-  const pin = await makePin(view, 'plan', { contract: { owns: [], checks: [] }, basis: '' });
+  const pin = await makePin(view, PLANNER, { contract: { owns: [], checks: [] }, basis: '' });
   appendEvents(
     view.repo.state,
     ANY_JOB,
-    { type: 'pinned', task: 'plan', pin },
+    { type: 'pinned', task: PLANNER, pin },
     { type: 'goal-set', ...brief },
   );
   return loadRepoJob(view);
-}
-
-export function jobInTheWay({ files, job }: JobView): string | null {
-  if (Object.keys(files).every((file) => file === CONFIG)) return null;
-  return `.brigade/ holds ${job.goal ? `the job "${job.goal}"` : 'a job'}. A new job moves it to .brigade/archive/.`;
 }
 
 function wordGoal({ root }: Workspace, { goal, from = root }: JobRequest): string {

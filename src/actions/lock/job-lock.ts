@@ -4,7 +4,9 @@ import { endTree } from '../../io/process/end-process';
 import { isAlive } from '../../io/process/process-identity';
 import { withMutex } from '../../io/store/mutex';
 import type { Workspace } from '../../io/workspace';
-import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
+import type { Intent } from '../../model/intent';
+import { enforce } from '../base/enforce';
+import { journal, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { auditIfPinned, watchedTasks } from '../changes/audit-changes';
 import { finishReplacing } from '../changes/replace-files';
 import { dropWorktree } from '../worktrees/task-worktree';
@@ -23,6 +25,18 @@ export function withJobLock<T>(
   });
 }
 
+/** `withJobLock` for an intent. The rulebook is asked again under the lock, since the job may have moved on. */
+export function whenAllowed<T>(
+  workspace: Workspace,
+  intent: Intent,
+  work: (view: RepoJobView) => Promise<T> | T,
+): Promise<T> {
+  return withJobLock(workspace, (view) => {
+    enforce(view, intent);
+    return work(view);
+  });
+}
+
 /** Any process may die at any moment. This puts right one thing that a dead one left, and says whether it did. */
 async function recoverOne(view: RepoJobView): Promise<boolean> {
   const { history } = view;
@@ -34,13 +48,13 @@ async function recoverOne(view: RepoJobView): Promise<boolean> {
   for (const [id, task] of history.tasks) {
     if (task.checking && !isAlive(task.checking.proc)) {
       if (task.checkProcess) await endTree(task.checkProcess);
-      journal(view, { type: 'check-dropped', task: id });
+      journalFor(view, id, { type: 'check-dropped', task: id });
       return true;
     }
     const dead = task.sessions.find((session) => session.endedAt === null && !isAlive(session.proc));
     if (dead) {
-      // Codex outlives the process that ran it.
-      if (dead.standIn === 'codex' && dead.launched) await endTree(dead.launched);
+      // An agent with no hooks outlives the process that ran it.
+      if (!dead.agent.hasHooks && dead.launched) await endTree(dead.launched);
       if (task.idleSince === null) await auditIfPinned(view, id);
       journal(view, { type: 'ended', session: dead.id });
       return true;

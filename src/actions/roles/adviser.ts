@@ -8,8 +8,8 @@ import { listed } from '../../model/display/format';
 import { inRecord } from '../../model/job';
 import { isOutside, isPattern, ownersOf } from '../../model/path-patterns';
 import type { Task } from '../../model/state';
+import { adviserOf, PLAN_REVIEW, PLANNER, type TaskId, taskRef } from '../../model/task-id';
 import { readAnswer } from '../../plan/read-review';
-import { adviserOf, PLAN_REVIEW } from '../../scheduler/due-work';
 import {
   type Advice,
   PLAN_REVIEW_FILE,
@@ -20,43 +20,41 @@ import {
 import { findTask, journal, type RepoJobView, taskHistory } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';
 import { withJobLock } from '../lock/job-lock';
-import { type Launch, type LaunchOptions, openSession } from '../session/open-session';
+import { type Launch, type LaunchOptions, openSession, type SessionSpec } from '../session/open-session';
 import type { TurnEnd } from '../session/turn';
 import { changeContract } from '../task/change-task';
 
 /** A short session that only reads: it reviews the plan, or answers a blocked task's question. */
-export function startAdviser(workspace: Workspace, about: string, options: LaunchOptions): Promise<Launch> {
+export function startAdviser(workspace: Workspace, about: TaskId, options: LaunchOptions): Promise<Launch> {
   return withJobLock(workspace, (view) => {
-    const ofPlan = about === 'plan';
+    const ofPlan = about === PLANNER;
     const prompt = ofPlan
       ? PLAN_REVIEW_PROMPT
       : questionPrompt(findTask(view, about), taskHistory(view, about).question);
     const last = taskHistory(view, adviserOf(about)).sessions.at(-1);
-    const order = {
+    const spec: SessionSpec = {
       task: adviserOf(about),
+      role: 'adviser',
+      model: 'opus',
+      effort: ofPlan ? 'medium' : 'low',
       prompt,
       briefing: '',
-      mark: '',
-      pin: null,
       carriesOn: last?.awaitsResult ? last : undefined,
     };
-    return openSession(
-      view,
-      { ...order, role: 'adviser', model: 'opus', effort: ofPlan ? 'medium' : 'low' },
-      options,
-    );
+    return openSession(view, spec, options);
   });
 }
 
 export function adviserStopped({ view, session, message, note }: TurnEnd): Reply {
   if (!session.awaitsResult) return NO_REPLY;
+  const adviser = taskRef(session.task);
   const ofPlan = session.task === PLAN_REVIEW;
   if (ofPlan) writeRedacted(view, { [PLAN_REVIEW_FILE]: `${message.trim()}\n` });
-  else takeAdvice(view, findTask(view, session.task.replace('advice-', '')), readAdvice(message));
+  else if (adviser.kind === 'adviser') takeAdvice(view, findTask(view, adviser.about), readAdvice(message));
   note({
     type: 'answered',
     session: session.id,
-    note: ofPlan ? (readAnswer('', message).verdict ?? '') : '',
+    note: (ofPlan && readAnswer('', message).verdict) || undefined,
   });
   return NO_REPLY;
 }
@@ -66,8 +64,8 @@ function takeAdvice(view: RepoJobView, task: Task, advice: Advice): void {
   const { id, note: question } = task;
   if (task.status !== 'blocked') return;
   const park = (why: string): void =>
-    journal(view, { type: 'parked', task: id, reason: `${question} (${why})` });
-  if ('defer' in advice) return park(advice.defer);
+    journal(view, { type: 'parked', task: id, reason: `(${why})`, afterNote: true });
+  if (advice.kind === 'defer') return park(advice.reason);
   const reserved = humanOnlyTopicIn(advice.answer);
   if (reserved) return park(`The answer would involve ${reserved}, which is never decided for you.`);
   const grant = advice.grant.map((path) => posix.normalize(path)).filter((path) => !ownedBy(task.owns)(path));

@@ -1,6 +1,5 @@
 import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
 import { withoutSecrets } from '../../guards/secrets';
-import { progressDigest } from '../../history/job-history';
 import { appendEvents } from '../../io/store/journal';
 import { isOutOfCalls, sessionFolder } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
@@ -10,10 +9,10 @@ import type { Ticket } from '../../model/ticket';
 import { isTimeToVerify } from '../../rules/judge-work';
 import { taskHistory } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
-import { entriesOf } from '../checks/verification';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';
 import { askRewrite, rewriteEntry, takeRewrite } from '../session/prose-rewrite';
+import { newEntryOf } from '../session/session-record';
 import type { TurnEnd } from '../session/turn';
 import { handOffStopped } from '../task/handoff';
 import { adviserStopped } from './adviser';
@@ -22,7 +21,7 @@ import { reviewerStopped } from './reviewer-turn';
 
 /** What happens when a session stops talking, by its role. The reply goes to its chat. */
 export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: string): Promise<Reply> {
-  const next = await withJobLock(workspace, async (view): Promise<Reply | string> => {
+  const next = await withJobLock(workspace, async (view): Promise<Reply | ToVerify> => {
     const session = view.history.sessions.get(ticket.session);
     if (!session || session !== taskHistory(view, ticket.task).sessions.at(-1)) return NO_REPLY;
     const note = (event: EventBody): void => appendEvents(ticket.state, ticket.job, event);
@@ -38,14 +37,14 @@ export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: stri
     await auditIfPinned(view, ticket.task);
     return reviewerStopped(turn);
   });
-  if (typeof next !== 'string') return next;
+  if (next.kind !== 'verify') return next;
   const {
     outcome,
     reason,
     sendBack,
     doubts = [],
   } = await verify(workspace, ticket.task, {
-    message: next,
+    message: next.message,
     canGoOn: true,
   });
   if (sendBack) return { kind: 'send-back', text: sendBack };
@@ -56,14 +55,15 @@ export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: stri
   return { kind: 'notice', text: `${taskSubject(ticket.task)}: ${status}. ${why}` };
 }
 
-/** Returns its last words where it is time to settle. */
-async function workerStopped(turn: TurnEnd): Promise<Reply | string> {
+/** The worker's turn is to be judged, which is too slow to do under the lock. */
+interface ToVerify {
+  kind: 'verify';
+  message: string;
+}
+
+async function workerStopped(turn: TurnEnd): Promise<Reply | ToVerify> {
   const { view, session, message, note } = turn;
-  const entries = entriesOf(view, session.task);
-  const entry =
-    progressDigest(entries, session.task) === session.mark
-      ? undefined
-      : entries.findLast(({ task, stamp }) => task === session.task && !stamp);
+  const entry = newEntryOf(view, session);
   // One that finished after all has nothing to hand off.
   if (
     session.handoff &&
@@ -76,7 +76,7 @@ async function workerStopped(turn: TurnEnd): Promise<Reply | string> {
     if (rewrite) return rewrite;
     rewriteEntry(view, session.task, (known) => withoutSecrets(known.text, process.env));
   }
-  if (isTimeToVerify(session, entry !== undefined, message)) return message;
+  if (isTimeToVerify(session, entry !== undefined, message)) return { kind: 'verify', message };
   await auditIfPinned(view, session.task);
   note({ type: 'paused', session: session.id, message });
   return NO_REPLY;

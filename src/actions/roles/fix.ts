@@ -1,35 +1,30 @@
 import { posix } from 'node:path';
 import { sentenceFor } from '../../agents/start-sentence';
-import { answerBasis, progressDigest } from '../../history/job-history';
+import { answerBasis } from '../../history/job-history';
 import type { Workspace } from '../../io/workspace';
-import { waveName } from '../../model/display/status-style';
-import { verdictOf } from '../../model/display/summary';
 import type { Contract } from '../../model/events';
+import type { Intent } from '../../model/intent';
 import { inRecord } from '../../model/job';
 import type { Model } from '../../model/models';
-import { fixOfWave, keptDefects, piecesOf, PROOF, wantsFix } from '../../model/queries';
-import { Refusal } from '../../model/refusal';
+import { keptDefects, piecesOf } from '../../model/queries';
 import { isDone } from '../../model/state';
+import { fixOfReview, fixOfWave, type TaskId } from '../../model/task-id';
+import { reviewFixModel, waveFixModel } from '../../rules/fix-model';
 import { checksSoFar } from '../../state/derive-checks';
+import { reviewIn } from '../../state/derive-review';
 import { promptPath } from '../../state/derive-task';
-import { waveFixModel } from '../../state/next-attempt';
 import { failureText, NO_PAST, workerBriefing } from '../../text/briefings';
 import { findingsOf, findingsOfWave, fixPrompt } from '../../text/prompts';
-import { loadRepoJob, type RepoJobView } from '../base/job-view';
-import { refuseIfAtWork } from '../base/refusals';
+import { findWave, type RepoJobView } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';
 import { changedByJob } from '../changes/job-diff';
-import { pinTask } from '../changes/pin';
 import { ensureBaseline } from '../checks/baseline';
-import { waveIn } from '../checks/check-wave';
-import { withJobLock } from '../lock/job-lock';
-import { type Launch, type LaunchOptions, openSession, programFor } from '../session/open-session';
-import { closeSessions } from '../session/stop';
-import { busyWorkers, openWorker } from '../task/start';
-import { reviewIn } from './reviewer';
+import { whenAllowed } from '../lock/job-lock';
+import { type Launch, type LaunchOptions, openSession, type SessionSpec } from '../session/open-session';
+import { openWorker } from '../task/start';
 
 interface Fix {
-  id: string;
+  id: TaskId;
   model: Model;
   contract: Contract;
   basis: string;
@@ -41,22 +36,16 @@ interface Fix {
 /** A fix is a piece that owns the job's files and those that the defects name, and must pass all checks. */
 export async function startFix(
   workspace: Workspace,
-  name: string | undefined,
+  intent: Intent,
   options: LaunchOptions,
 ): Promise<Launch> {
-  if (name === 'proof') return startWaveFix(workspace, PROOF, options);
-  programFor(options);
-  if (options.mode !== 'adopted' && reviewIn(loadRepoJob(workspace), name, 'fix').answer)
-    await ensureBaseline(workspace, {});
-  return withJobLock(workspace, async (view) => {
-    const review = reviewIn(view, name, 'fix');
-    const { answer } = review;
-    const shown = view.state.reviews.find(({ id }) => id === review.id);
-    if (shown?.fix) return openWorker(view, shown.fix, options);
-    if (!answer?.verdict)
-      throw new Refusal(`Review ${review.id} has no verdict yet. Start the review first.`);
-    if (!shown || !wantsFix(shown))
-      throw new Refusal(`Review ${review.id} is ${verdictOf(shown)}, so there is nothing to fix.`);
+  if (!intent.adopted) await ensureBaseline(workspace, { stop: options.stop });
+  return whenAllowed(workspace, intent, async (view) => {
+    const shown = view.state.reviews.find(({ task }) => task.id === intent.task);
+    if (shown?.fix) return openWorker(view, shown.fix, intent, options);
+    if (!shown?.answer) throw new Error('A fix was let through for a review with no answer.');
+    const { answer } = shown;
+    const review = reviewIn(view.job, shown.wave);
 
     const built = view.job.pieces.filter(({ reported }) => reported !== null);
     const changed = await changedByJob(view);
@@ -67,40 +56,28 @@ export async function startFix(
     const owns = [...new Set([...ownsOf(built), ...changed, ...named])].filter((path) => !inRecord(path));
     const done = piecesOf(view.state).filter(({ reported }) => reported !== null);
     const checks = checksSoFar(view.history, done.length > 0 ? done : [review]);
-    const model = answer.fixModel ?? 'sonnet';
-    const findings = findingsOf(shown);
-    return openFix(
-      view,
-      {
-        id: `fix-${review.id}`,
-        model,
-        contract: { owns, checks },
-        basis: answerBasis(view.history, answer.text),
-        findings,
-      },
-      options,
-    );
+    const fix: Fix = {
+      id: fixOfReview(shown.wave),
+      model: reviewFixModel(shown),
+      contract: { owns, checks },
+      basis: answerBasis(view.history, answer.text),
+      findings: findingsOf(shown),
+    };
+    return openFix(view, fix, intent, options);
   });
 }
 
-export function startWaveFix(
-  workspace: Workspace,
-  number: number | undefined,
-  options: LaunchOptions,
-): Promise<Launch> {
-  programFor(options);
-  return withJobLock(workspace, async (view) => {
-    const wave = waveIn(view, number);
-    if (wave.fix) return openWorker(view, wave.fix, options);
-    if (wave.together !== 'failed')
-      throw new Refusal(`${waveName(wave.number)} has no failing checks to fix.`);
+export function startWaveFix(workspace: Workspace, intent: Intent, options: LaunchOptions): Promise<Launch> {
+  return whenAllowed(workspace, intent, async (view) => {
+    const wave = findWave(view, intent.wave);
+    if (wave.fix) return openWorker(view, wave.fix, intent, options);
     const done = piecesOf(view.state).filter(({ status }) => isDone(status));
     const last = view.history.waves.get(wave.number);
     const { ignored } = wave;
     const owns = [...ownsOf(done), ...(await changedByJob(view)), ...ignored, ...ignoreFilesAbove(ignored)];
     const fix: Fix = {
       id: fixOfWave(wave.number),
-      model: waveFixModel(wave.pieces),
+      model: waveFixModel(wave),
       contract: {
         owns: [...new Set(owns)].filter((path) => !inRecord(path)),
         checks: last?.commands ?? wave.checkRuns.map(({ command }) => command),
@@ -109,7 +86,7 @@ export function startWaveFix(
       findings: findingsOfWave(wave, failureText(wave.checkRuns, view.config.outputCharacters)),
       ignored,
     };
-    return openFix(view, fix, options);
+    return openFix(view, fix, intent, options);
   });
 }
 
@@ -126,29 +103,19 @@ function ownsOf(pieces: { owns: string[] }[]): string[] {
   return pieces.toSorted((a, b) => excepts(b) - excepts(a)).flatMap(({ owns }) => owns);
 }
 
-async function openFix(
-  before: RepoJobView,
-  { id, model, contract, basis, findings, ignored = [] }: Fix,
-  options: LaunchOptions,
-): Promise<Launch> {
-  refuseIfAtWork(busyWorkers(before)[0]);
-  const view = await closeSessions(before, id, 'Another fix has taken over.');
+function openFix(view: RepoJobView, fix: Fix, intent: Intent, options: LaunchOptions): Promise<Launch> {
+  const { id, model, contract, basis, findings, ignored = [] } = fix;
   const prompt = promptPath(id);
   writeRedacted(view, { [prompt]: fixPrompt(id, findings, contract) });
-  const isolate = options.isolate && view.state.worktrees && ignored.length === 0;
-  const pin = await pinTask(view, id, { contract, basis, isolate, without: ignored });
-  return openSession(
-    view,
-    {
-      task: id,
-      role: 'fix',
-      model,
-      effort: 'medium',
-      pin,
-      prompt: sentenceFor(id, prompt),
-      briefing: workerBriefing({ id, ...contract }, NO_PAST, view.config, options.unattended !== undefined),
-      mark: progressDigest(view.job.entries, id),
-    },
-    options,
-  );
+  const isolate = intent.isolate && view.state.worktrees && ignored.length === 0;
+  const spec: SessionSpec = {
+    task: id,
+    role: 'fix',
+    model,
+    effort: 'medium',
+    pin: { contract, basis, isolate, without: ignored },
+    prompt: sentenceFor(id, prompt),
+    briefing: workerBriefing({ id, ...contract }, NO_PAST, view.config, options.unattended !== undefined),
+  };
+  return openSession(view, spec, options);
 }

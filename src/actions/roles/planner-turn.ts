@@ -13,6 +13,7 @@ import { JOB_DIR, PLAN } from '../../model/job';
 import { jsonIn } from '../../model/json';
 import { piecesOf } from '../../model/queries';
 import { isStuck, isUnderWay } from '../../model/state';
+import { PLANNER, type TaskId } from '../../model/task-id';
 import { routeJson } from '../../route/json';
 import { asksQuestion } from '../../rules/judge-work';
 import { askForCoverage, coverageOf } from '../../state/route-coverage';
@@ -21,9 +22,9 @@ import { snapshotOf } from '../base/task-folder';
 import { writeRedacted } from '../base/write-record';
 import { changedByJob } from '../changes/job-diff';
 import { pinRequestFor } from '../changes/pin';
+import { recordDigest } from '../session/session-record';
 import type { TurnEnd } from '../session/turn';
 import { setUpCheckout } from '../worktrees/install-dependencies';
-import { recordMark } from './planner';
 
 interface PlanAttempt {
   stage: 'initial' | 'correction' | 'coverage-correction';
@@ -38,14 +39,14 @@ interface PlanAttempt {
 /** A plan with errors goes back once, and so does one that leaves a stage of the route uncovered. */
 export async function plannerStopped({ view, session, message, note }: TurnEnd): Promise<Reply> {
   const { job, history } = view;
-  const wrote = recordMark(view) !== session.mark;
+  const wrote = recordDigest(view, PLANNER) !== session.mark;
   if (job.kind === 'none' || (!wrote && asksQuestion(message))) {
     note({ type: 'paused', session: session.id, message });
     return NO_REPLY;
   }
   if (job.kind === 'unsplit' && session.awaitsResult) {
     // So that the lock file is part of what it built.
-    if ((await changedByJob(view)).some(isManifest)) await setUpCheckout(view, 'plan');
+    if ((await changedByJob(view)).some(isManifest)) await setUpCheckout(view, PLANNER);
     const { tree } = await snapshotOf(view, view.repo);
     await retainTrees(view.repo, tree);
     note({ type: 'built', tree });
@@ -118,7 +119,7 @@ function noteReplacedChecks(view: RepoJobView, planner: SessionHistory, message:
     );
   const { job, config, state, history } = view;
   const reason = lastParagraph(message) || 'The planner gave no reason.';
-  const note = (task: string, question: string, answer: string): void => {
+  const note = (task: TaskId, question: string, answer: string): void => {
     if (!history.decisions.some((known) => known.task === task && known.answer === answer))
       journal(view, { type: 'check-replaced', task, decision: { question, answer, reason } });
   };
@@ -126,7 +127,7 @@ function noteReplacedChecks(view: RepoJobView, planner: SessionHistory, message:
   const isNewList = named && history.baseline && !isDeepStrictEqual(named, history.baseline.declared);
   if (isNewList && piecesOf(state).some(({ status }) => isUnderWay(status)))
     note(
-      'plan',
+      PLANNER,
       `Do the project checks still hold: ${spans(state.project.commands)}?`,
       `The planner replaced them with ${spans(named)}.`,
     );

@@ -4,6 +4,7 @@ import { readText, writeText } from '../../io/files';
 import { freePath } from '../../io/store/record-files';
 import { sessionFolder } from '../../io/store/session-files';
 import { JOB_DIR } from '../../model/job';
+import { reviewedWave, reviewName } from '../../model/task-id';
 import { readAnswer } from '../../plan/read-review';
 import { asksQuestion } from '../../rules/judge-work';
 import { ASK_FOR_VERDICT } from '../../text/briefings';
@@ -38,7 +39,7 @@ export function reviewerStopped(turn: TurnEnd): Reply {
   const review = draft ? `${draft}\n\n${message}` : message;
   const rewrite = askRewrite({ ...turn, message: review }, 'review', review);
   if (rewrite) return rewrite;
-  const verdict = saveAnswer(view, session.task.replace('review-', ''), review);
+  const verdict = saveAnswer(view, reviewName(reviewedWave(session.task)), review);
   note({ type: 'answered', session: session.id });
   return { kind: 'notice', text: `The review is saved${verdict ? `: ${verdict}` : ', with no verdict'}.` };
 }

@@ -1,64 +1,59 @@
+// The one path that opens a session, whatever its role: end the task's last one, pin, write the ticket, journal.
 import { randomUUID } from 'node:crypto';
-import { delimiter, join } from 'node:path';
-import {
-  allowCommand,
-  allowFolder,
-  claudeArgs,
-  claudeSettings,
-  type ClaudeSettings,
-  statusLineFor,
-} from '../../agents/claude/launch-arguments';
-import type { CodexSession } from '../../agents/codex';
-import { approvalsOf } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
 import type { TaskHistory } from '../../history/task-history';
-import { claudeSettingsIn } from '../../io/claude-settings';
-import { exists, writeText } from '../../io/files';
-import { findGit } from '../../io/git/run-git';
-import { findClaude, findCodex } from '../../io/process/find-agents';
-import { shellWord } from '../../io/process/platform';
+import { exists } from '../../io/files';
 import { procOf } from '../../io/process/process-identity';
-import type { Command } from '../../io/process/run-program';
-import { installRuntime } from '../../io/store/install-runtime';
 import { appendEvents } from '../../io/store/journal';
-import { sessionFolder } from '../../io/store/session-files';
-import { taskHeading, taskName } from '../../model/display/format';
-import { ANY_JOB, type Mode, type Pin, type Proc, type Role } from '../../model/events';
-import { JOB_DIR } from '../../model/job';
-import type { Effort, Model } from '../../model/models';
-import { worksOnFiles } from '../../model/queries';
+import { readRecordFile, writeRecordFile } from '../../io/store/record-files';
+import { readTicket, sessionFolder } from '../../io/store/session-files';
+import type { Tree } from '../../io/workspace';
+import { agentFor } from '../../model/agents';
+import { taskHeading } from '../../model/display/format';
+import { ANY_JOB, type Mode, type ModelChoice, type Pin, type Proc, type Role } from '../../model/events';
+import { type Effort, type Model, modelNamed } from '../../model/models';
 import type { PermissionMode } from '../../model/run';
+import { type TaskId, taskName } from '../../model/task-id';
 import type { AgentChoice } from '../../scheduler/choose-agent';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { AgentSession } from '../agents/agent-driver';
+import { driverFor } from '../agents/drivers';
+import { findTask, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { workerEnv } from '../base/run-command';
 import { folderOf, workingTreeOf } from '../base/task-folder';
-import { writeTicket } from './ticket';
+import { audit, auditIfPinned } from '../changes/audit-changes';
+import { type PinRequest, pinTask } from '../changes/pin';
+import { dropWorktree } from '../worktrees/task-worktree';
+import { recordDigest } from './session-record';
+import { closeSessions } from './stop';
+import { ticketFor, writeTicket } from './ticket';
 
-/** How the door that asks wants sessions run. */
+/** Launch options from the caller: the editor, the command line or a run's supervisor. */
 export interface LaunchOptions extends AgentChoice {
   mode: Mode;
   /** The user's own setting of where Claude Code is. */
   claude?: string;
-  /** Work in a worktree, side by side with others. */
-  isolate?: boolean;
   /** The process of an adopted chat. */
   proc?: Proc;
   /** Set by a run's supervisor. */
   unattended?: PermissionMode;
   /** What a resumed conversation is told, in place of "go on". */
   say?: string;
+  /** Ends any check that has to run first. */
+  stop?: AbortSignal;
 }
 
-/** Planner, piece, fix and reviewer differ only in this. */
+/** Planner, piece, fix, reviewer and adviser differ only in this. */
 export interface SessionSpec {
-  task: string;
+  task: TaskId;
   role: Role;
   model: Model;
   effort: Effort | null;
+  /** For a piece: the model and effort that the plan gives it. */
+  planned?: ModelChoice;
   prompt: string;
   briefing: string;
-  mark: string;
-  pin: Pin | null;
+  /** A new contract and snapshot. Without it, the task goes on under those that it has. */
+  pin?: PinRequest;
   /** The interrupted or blocked session that this one carries on. */
   carriesOn?: SessionHistory;
   /** A folder outside the project that it may read. */
@@ -66,151 +61,121 @@ export interface SessionSpec {
 }
 
 /** A session that is in the journal and has yet to be run. */
-export interface Launch {
+export interface Launch extends AgentSession {
   session: string;
   job: string;
-  task: string;
+  task: TaskId;
   resumeCount: number;
   title: string;
   mode: Mode;
-  /** Codex has no hooks, so whoever runs it follows its output. `command` then lacks its arguments. */
-  codex: { session: CodexSession; prompt: string } | null;
-  command: Command;
 }
 
-/** Fails before anything is pinned or written, where there is no Claude Code to run. */
-export function programFor(options: LaunchOptions): string {
-  if (options.standIn === 'codex') return findCodex() ?? 'codex';
-  return options.mode === 'adopted' ? '' : findClaude(options.claude);
+/** Throws where the agent is not installed. Call it before anything is changed. */
+export function locateAgent({ mode, standIn, claude }: LaunchOptions): string {
+  return mode === 'adopted' ? '' : driverFor(agentFor(standIn)).locate(claude);
 }
 
-/** The conversation that a session can go on with, if there is one worth going on with. */
-function chatToResume(last: SessionHistory | undefined, options: LaunchOptions): string | null {
-  if (!last?.chat || options.mode === 'adopted' || options.standIn === 'codex') return null;
-  // A kill can leave a transcript that Claude Code cannot resume, which shows only when that is tried.
-  if (!last.guarded || last.handoff?.file || last.failure?.kind === 'context-overflow') return null;
-  // A session that died before its first word has no transcript, and Codex's is not Claude's to read.
-  return exists(last.chat.transcript) ? last.chat.id : null;
-}
-
-/** Claims the task and writes what the session's hooks need. Call it under the mutex. */
-export function openSession(view: RepoJobView, order: SessionSpec, options: LaunchOptions): Launch {
-  const { task, role, model, pin, carriesOn } = order;
-  const { mode, standIn, proc = procOf(process.pid) } = options;
-  const program = programFor(options);
-  const chat = chatToResume(carriesOn, options);
-  const session = chat && carriesOn ? carriesOn.id : randomUUID();
-  const job = role === 'planner' ? ANY_JOB : view.history.job;
+/** Call it under the job's lock. */
+export async function openSession(
+  before: RepoJobView,
+  spec: SessionSpec,
+  options: LaunchOptions,
+): Promise<Launch> {
+  const program = locateAgent(options);
+  const view = await pinOrCatchUp(
+    await closeSessions(before, spec.task, 'Another session has taken over.'),
+    spec,
+  );
+  const { task, role, model, carriesOn } = spec;
+  const { standIn, proc = procOf(process.pid) } = options;
+  const agent = agentFor(standIn);
+  const mode = agent.hasChat ? options.mode : 'headless';
+  // The planner's pin is the job's starting point, and binds it to nothing.
+  const pin = role === 'planner' ? null : taskHistory(view, task).pin;
   const tree = workingTreeOf(view, pin);
-  const cwd = folderOf(tree);
+  const resumed = canResume(view, carriesOn, tree, options) ? carriesOn : undefined;
+  const session = resumed?.id ?? randomUUID();
+  const job = role === 'planner' ? ANY_JOB : view.history.job;
   const folder = sessionFolder(view.repo.state, session);
   const unattended = options.unattended !== undefined;
-  const effort = options.noEffort ? null : order.effort;
-  writeTicket(folder, {
+  writeTicket(folder, { ...ticketFor(view, spec, pin), session, job, mode, unattended });
+
+  const title = `${taskHeading(task)} · ${standIn ?? model}`;
+  const prepared = driverFor(agent).prepare({
+    program,
     session,
-    job,
-    task,
+    folder,
+    title,
     role,
     mode,
-    model,
-    cwd,
-    unattended,
-    workspace: view.root,
-    checkout: view.repo.top,
-    top: tree.top,
-    state: view.repo.state,
-    git: findGit(),
-    ...(pin?.contract ?? { owns: [], checks: [] }),
-    others: view.job.pieces.filter(({ id }) => id !== task).map(({ id, owns }) => ({ id, owns })),
-    config: pin?.config ?? view.config,
-    approvals: role === 'reviewer' || role === 'adviser' ? [] : approvalsOf(view.history),
-    plansOnly: view.state.gates.some(({ approval }) => approval === 'destructive-approved'),
-    holdsUncommitted: pin?.holdsUncommitted ?? false,
-    briefing: order.briefing,
-    closed: null,
+    root: view.root,
+    command: { cwd: folderOf(tree), env: { ...workerEnv(view, { task, tree }), BRIGADE_SESSION: session } },
+    model: modelNamed(standIn ?? '') ?? model,
+    effort: options.noEffort ? null : spec.effort,
+    unattended: options.unattended ?? null,
+    resumes: resumed?.chat?.id ?? null,
+    prompt: resumed ? (options.say ?? goOnSentence(task, taskHistory(view, task).answers)) : spec.prompt,
+    briefing: spec.briefing,
+    checks: pin?.contract.checks ?? [],
+    reads: spec.reads,
+    mostCost: options.allowance ? options.allowance + (resumed?.cost ?? 0) : null,
   });
-  const settingsFile = writeSettings(view, order, options, folder, cwd);
-  const footing = { session, mode, proc, unattended, standIn };
-  const continues = carriesOn !== undefined;
+
+  const { effort, planned } = spec;
+  const common = { session, mode, proc, unattended, standIn, planned };
+  const isSwitch = model !== resumed?.model || effort !== resumed.effort;
+  // What a planner wrote before it was cut short still counts as this attempt's.
+  const mark = (role === 'planner' ? carriesOn?.mark : undefined) ?? recordDigest(view, task);
   appendEvents(
     view.repo.state,
     job,
-    chat
-      ? { type: 'resumed', ...footing }
-      : { type: 'started', ...footing, task, role, model, effort: order.effort, mark: order.mark, continues },
+    resumed
+      ? { type: 'resumed', ...common, switchesTo: isSwitch ? { model, effort } : undefined }
+      : { type: 'started', ...common, task, role, model, effort, mark, continues: carriesOn !== undefined },
   );
-
-  const title = `${taskHeading(task)} · ${standIn ?? model}`;
-  const env: Command['env'] = { ...workerEnv(view, { task, tree }), BRIGADE_SESSION: session };
-  const launch = {
-    session,
-    job,
-    task,
-    title,
-    mode,
-    resumeCount: chat && carriesOn ? carriesOn.resumeCount + 1 : 0,
-  };
-  if (standIn === 'codex') {
-    const codex = {
-      session: { writes: worksOnFiles(order), effort, thread: null },
-      prompt: `${order.prompt}\n\n${order.briefing}`,
-    };
-    return { ...launch, mode: 'headless', codex, command: { program, args: [], cwd, env } };
-  }
-  const runtime = installRuntime();
-  const headless = mode === 'headless';
-  const args = claudeArgs({
-    effort,
-    headless,
-    settingsFile,
-    unattended,
-    model: standIn ?? model,
-    permissionMode: options.unattended ?? (headless ? 'auto' : null),
-    mostCost: options.allowance ? options.allowance + ((chat && carriesOn?.cost) || 0) : null,
-    chat: chat ?? session,
-    resume: chat !== null,
-    name: title,
-    pluginDir: role === 'planner' ? runtime.skill : null,
-    prompt: chat ? (options.say ?? goOnSentence(task, taskHistory(view, task).answers)) : order.prompt,
-  });
-  // So that the skill can run `brigade lint` on its own plan.
-  if (role === 'planner') env.PATH = `${runtime.bin}${delimiter}${process.env.PATH ?? ''}`;
-  return { ...launch, codex: null, command: { program, args, cwd, env } };
+  return { ...prepared, session, job, task, title, mode, resumeCount: resumed ? resumed.resumeCount + 1 : 0 };
 }
 
-function goOnSentence(task: string, answers: TaskHistory['answers']): string {
+/** Gives the task its new pin, or takes in what has changed while it rested. Returns the job as it then stands. */
+async function pinOrCatchUp(view: RepoJobView, { task, pin: request }: SessionSpec): Promise<RepoJobView> {
+  const { pin, landed, prepared } = taskHistory(view, task);
+  const isWorktreeDone = Boolean(pin?.worktree && (request ?? landed?.all));
+  if (pin && isWorktreeDone) await dropWorktree(view, task, pin);
+  const now = isWorktreeDone ? loadRepoJob(view) : view;
+  if (request) await pinTask(now, task, request);
+  else if (pin?.worktree && prepared && !isWorktreeDone) await refreshPrompt(now, task, pin);
+  else await auditIfPinned(now, task);
+  return loadRepoJob(view);
+}
+
+/** The planner or the person may have rewritten the prompt since the worktree got its copy. */
+async function refreshPrompt(view: RepoJobView, id: TaskId, pin: Pin): Promise<void> {
+  const folder = folderOf(workingTreeOf(view, pin));
+  if (!exists(folder)) return;
+  const prompt = findTask(view, id).prompt ?? '';
+  const text = view.files[prompt];
+  const stale = text !== undefined && readRecordFile(folder, prompt) !== text;
+  if (stale) writeRecordFile(folder, prompt, text);
+  await audit(view, id, pin, stale ? [prompt] : []);
+}
+
+/** Whether the last session's conversation can go on, and is worth going on with. */
+function canResume(
+  view: RepoJobView,
+  last: SessionHistory | undefined,
+  tree: Tree,
+  options: LaunchOptions,
+): boolean {
+  if (!last?.chat || options.mode === 'adopted' || agentFor(options.standIn) !== last.agent) return false;
+  // A kill can leave a transcript that Claude Code cannot resume, which shows only when that is tried.
+  if (!last.guarded || last.handoff?.file || last.failure?.kind === 'context-overflow') return false;
+  // A conversation knows its files by their full paths, so it cannot move to another folder.
+  return exists(last.chat.transcript) && readTicket(sessionFolder(view.repo.state, last.id)).top === tree.top;
+}
+
+function goOnSentence(task: TaskId, answers: TaskHistory['answers']): string {
   const told = answers
     .filter(({ fresh }) => fresh)
     .map(({ text }) => `\n\nThe answer to your question: ${text}`);
   return `Go on with brigade ${taskName(task)} from where you stopped.${told.join('')}`;
-}
-
-function writeSettings(
-  view: RepoJobView,
-  order: SessionSpec,
-  options: LaunchOptions,
-  folder: string,
-  cwd: string,
-): string {
-  const headless = options.mode === 'headless';
-  const allow = [
-    ...(order.reads ? [allowFolder('Read', order.reads)] : []),
-    ...(headless || options.unattended ? (order.pin?.contract.checks ?? []).map(allowCommand) : []),
-    ...(order.role === 'planner'
-      ? [allowCommand('brigade lint'), allowFolder('Edit', join(cwd, JOB_DIR))]
-      : []),
-  ];
-  const { command, args } = installRuntime().hook;
-  const theirs = claudeSettingsIn<ClaudeSettings>(view.root).find(({ settings }) => settings.statusLine)
-    ?.settings.statusLine;
-  const listener = [command, ...args, folder, '--status'].map(shellWord).join(' ');
-  const settings = claudeSettings(
-    { command, args: [...args, folder] },
-    headless,
-    allow,
-    headless ? null : statusLineFor(listener, theirs),
-  );
-  const file = join(folder, 'settings.json');
-  writeText(file, JSON.stringify(settings));
-  return file;
 }

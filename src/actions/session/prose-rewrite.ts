@@ -7,6 +7,7 @@ import { rewriteFile, sessionFolder } from '../../io/store/session-files';
 import type { Config } from '../../model/config';
 import { type Entry, PROGRESS } from '../../model/job';
 import { jsonIn } from '../../model/json';
+import type { TaskId } from '../../model/task-id';
 import { readProgress, replaceEntry, withNotes } from '../../plan/progress-entries';
 import { readAnswer } from '../../plan/read-review';
 import { askForPlainWords } from '../../text/briefings';
@@ -33,8 +34,8 @@ export function askRewrite(
   surface: Surface,
   text: string,
 ): Reply | null {
-  // Without hooks, nothing would keep Codex from running its commands again.
-  if (session.rewrote || session.standIn === 'codex') return null;
+  // Without hooks, nothing would keep the agent from running its commands again.
+  if (session.rewrote || !session.agent.hasHooks) return null;
   const { hits, trips } = judgeProse(
     text,
     (taskHistory(view, session.task).pin?.config ?? view.config).proseHits[surface],
@@ -76,7 +77,7 @@ function findingsIn(review: string): string {
 }
 
 /** Changes the worker's last progress entry, where the worker wrote it. */
-export function rewriteEntry(view: RepoJobView, id: string, change: (entry: Entry) => string): void {
+export function rewriteEntry(view: RepoJobView, id: TaskId, change: (entry: Entry) => string): void {
   const folder = folderOf(workingTreeOf(view, taskHistory(view, id).pin));
   const text = readRecordFile(folder, PROGRESS) ?? '';
   const entry = readProgress(text).findLast(({ task, stamp }) => task === id && !stamp);

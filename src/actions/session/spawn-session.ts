@@ -5,7 +5,6 @@ import { procOf } from '../../io/process/process-identity';
 import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody, type Proc } from '../../model/events';
-import type { Cause } from '../../model/failure';
 import { messageOf, Refusal } from '../../model/refusal';
 import { loadRepoJob, taskHistory } from '../base/job-view';
 import { prepareWorktree } from '../worktrees/task-worktree';
@@ -49,10 +48,4 @@ export async function spawnSession(
     noteSession(workspace, launch, { type: 'ended', session: launch.session, reason: messageOf(error) });
     throw error;
   }
-}
-
-/** How a session's process ended. */
-export interface Ending {
-  reason: string;
-  cause?: Cause;
 }

@@ -3,30 +3,35 @@ import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { taskSubject } from '../../model/display/format';
 import type { Cause } from '../../model/failure';
+import type { Intent } from '../../model/intent';
+import { taskWithId } from '../../model/queries';
+import { isLive } from '../../model/run';
+import { hasPassed } from '../../model/state';
+import type { TaskId } from '../../model/task-id';
 import { POLICIES } from '../../rules/retry-policy';
-import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { journalFor, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
-import { withJobLock } from '../lock/job-lock';
+import { whenAllowed, withJobLock } from '../lock/job-lock';
 import { changeTicket } from './ticket';
 
 /** Ends the task's sessions and its check. Call it under the mutex; it returns a fresh view. */
 export async function closeSessions(
   view: RepoJobView,
-  id: string,
+  id: TaskId,
   reason: string,
   cause: Cause = 'ended',
 ): Promise<RepoJobView> {
   const task = taskHistory(view, id);
   if (task.checking) {
-    journal(view, { type: 'check-dropped', task: id });
+    journalFor(view, id, { type: 'check-dropped', task: id });
     if (task.checkProcess) await endTree(task.checkProcess);
   }
   for (const session of task.sessions) {
     // A chat that the user opened is theirs to close, and may be reopened. Its ticket keeps it from working on.
     changeTicket(view, session.id, { closed: `${taskSubject(id)}: ${reason}` });
     if (session.endedAt !== null) continue;
-    // Until it is launched, and for Codex throughout, its claim names the window or command that runs it.
-    const agent = session.guarded && session.standIn !== 'codex' ? session.proc : session.launched;
+    // Until it is launched, and throughout for an agent with no hooks, its claim names the window or command that runs it.
+    const agent = session.guarded && session.agent.hasHooks ? session.proc : session.launched;
     if (agent && session.mode !== 'adopted') await endTree(agent);
     await auditIfPinned(loadRepoJob(view), id);
     appendEvents(view.repo.state, session.job, {
@@ -39,13 +44,38 @@ export async function closeSessions(
   return loadRepoJob(view);
 }
 
-export function stop(
+export function endSessions(
   workspace: Workspace,
-  id: string,
+  id: TaskId,
   reason = POLICIES.stopped.says,
   cause: Cause = 'stopped',
 ): Promise<void> {
   return withJobLock(workspace, async (view) => {
     await closeSessions(view, id, reason, cause);
   });
+}
+
+/** The person's Stop. A live run would start the task again, so it is parked too. Says so where that is all it did. */
+export function stop(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<string | undefined> {
+  return whenAllowed(workspace, intent, async (view) => {
+    const { task: id } = intent;
+    const { checking, sessions } = taskHistory(view, id);
+    const status = taskWithId(view.state, id)?.status;
+    const isAtWork = checking !== null || sessions.some(({ endedAt }) => endedAt === null);
+    const isOver = status !== undefined && (hasPassed(status) || status === 'accepted');
+    const parks = isLive(view.state.run) && !isOver;
+    const reason = POLICIES.stopped.says;
+    if (parks) journalFor(view, id, { type: 'parked', task: id, reason, byUser: true });
+    await closeSessions(view, id, reason, 'stopped');
+    if (isAtWork) return undefined;
+    return parks
+      ? `${taskSubject(id)} is parked: this run will not start it.`
+      : `${taskSubject(id)} is not running, so there is nothing to stop.`;
+  });
+}
+
+export function unpark(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<void> {
+  return whenAllowed(workspace, intent, (view) =>
+    journalFor(view, intent.task, { type: 'unparked', task: intent.task }),
+  );
 }

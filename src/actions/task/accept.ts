@@ -1,26 +1,19 @@
 import { bringsDependencies } from '../../guards/lock-files';
 import { retainTrees } from '../../io/git/retain-trees';
 import type { Workspace } from '../../io/workspace';
-import { taskSubject } from '../../model/display/format';
-import { worksOnFiles } from '../../model/queries';
-import { Refusal } from '../../model/refusal';
-import { isStuck } from '../../model/state';
-import { findTask, journal, taskHistory } from '../base/job-view';
+import type { TaskId } from '../../model/task-id';
+import { journal, taskHistory } from '../base/job-view';
 import { stampProgress } from '../base/write-record';
 import { audit } from '../changes/audit-changes';
 import { changeIn, copyProgressEntries, land } from '../changes/land';
 import { afterLanding } from '../checks/check-wave';
-import { withJobLock } from '../lock/job-lock';
+import { whenAllowed } from '../lock/job-lock';
 import { closeSessions } from '../session/stop';
 import { setUpCheckout } from '../worktrees/install-dependencies';
 
 /** A person overrules the check. It is recorded as that, and never shown as verified. */
-export async function accept(workspace: Workspace, name: string): Promise<void> {
-  const { view, id, landed } = await withJobLock(workspace, async (before) => {
-    const { id, role, status } = findTask(before, name);
-    if (!isStuck(status) || !worksOnFiles({ role })) {
-      throw new Refusal(`${taskSubject(id)} is ${status}, so there is nothing to overrule.`);
-    }
+export async function accept(workspace: Workspace, id: TaskId): Promise<void> {
+  const { view, landed } = await whenAllowed(workspace, { verb: 'accept', task: id }, async (before) => {
     const view = await closeSessions(before, id, 'You accepted it.');
     const { pin, sessions, prepared } = taskHistory(view, id);
     const found =
@@ -33,7 +26,7 @@ export async function accept(workspace: Workspace, name: string): Promise<void> 
     }
     const stamp = stampProgress(view, id, 'done', ['Outcome: accepted by the user, without a passing check']);
     journal(view, { type: 'accepted', task: id, stamp, change });
-    return { view, id, landed: pin?.worktree ? (found?.own ?? []) : [] };
+    return { view, landed: pin?.worktree ? (found?.own ?? []) : [] };
   });
   if (landed.some(bringsDependencies)) await setUpCheckout(view, id);
   await afterLanding(workspace);

@@ -1,13 +1,16 @@
-import { posix } from 'node:path';
+// A person's change to a task's model, files or check.
 import { isClosed } from '../../history/task-history';
 import { queueMessage, sessionFolder } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
-import { listed, taskSubject } from '../../model/display/format';
+import { listed } from '../../model/display/format';
 import type { Contract } from '../../model/events';
-import { inRecord, type PieceChange } from '../../model/job';
-import { worksOnFiles } from '../../model/queries';
+import type { JobFiles, PieceChange, Problem } from '../../model/job';
 import { Refusal } from '../../model/refusal';
+import type { Task } from '../../model/state';
+import { type TaskId, taskName } from '../../model/task-id';
 import { changePiece } from '../../plan/edit/edit-plan';
+import { readJob } from '../../plan/read-job';
+import { fileMovesFor, whyUnmovable } from '../../rules/file-moves';
 import {
   findTask,
   type JobView,
@@ -19,72 +22,97 @@ import {
 } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
 import { pinRequestFor } from '../changes/pin';
-import { withJobLock } from '../lock/job-lock';
+import { whenAllowed } from '../lock/job-lock';
 import { changeTicket } from '../session/ticket';
 import { checkAgainIfClear } from './strays';
 
-/** Changes the plan and, at once, the contract of a task that is under way. Only a person gets here. */
-export async function changeTask(workspace: Workspace, id: string, change: PieceChange): Promise<void> {
-  for (const path of [...(change.grant ?? []), ...(change.owns ?? [])])
-    refuseUnownable(path, change.grant !== undefined);
+/** Changes the plan and, at once, the contract of a task that is under way. `move` takes files from its wave. */
+export async function changeTask(
+  workspace: Workspace,
+  id: TaskId,
+  change: PieceChange,
+  move = false,
+): Promise<void> {
   // A plan can be edited where there is no repository yet.
-  if (!workspace.repo) return editPlan(loadJob(workspace), id, change);
-  await checkAgainIfClear(
-    workspace,
-    await withJobLock(workspace, (view) => changeContract(view, id, change)),
+  if (!workspace.repo) {
+    const view = loadJob(workspace);
+    return editPlan(view, editsFor(view, id, change, move));
+  }
+  await whenAllowed(workspace, { verb: 'set', task: id, change, move }, (view) =>
+    changeContract(view, id, change, move),
   );
+  await checkAgainIfClear(workspace, id);
 }
 
-/** Call it under the mutex. Returns the task's id. */
-export function changeContract(before: RepoJobView, id: string, change: PieceChange): string {
-  const task = findTask(before, id);
-  if (!worksOnFiles(task)) throw new Refusal(`${taskSubject(task.id)} owns nothing.`, 'setup');
-  if (change.checks && task.status === 'checking')
-    throw new Refusal('Its check is running. Let it finish, or stop it.');
-  if (task.role === 'piece') editPlan(before, task.id, change);
+interface TaskEdit {
+  task: Task;
+  change: PieceChange;
+  /** What its worker is told, if it is at work or has been refused a file. */
+  message?: string;
+}
 
-  const view = loadRepoJob(before);
-  const { pin } = taskHistory(view, task.id);
-  if (!pin || !(change.grant ?? change.owns ?? change.checks)) return task.id;
-  const owns = [...(change.owns ?? pin.contract.owns), ...(change.grant ?? [])];
-  // Whatever else has changed in the plan may be a worker's doing, and stays out of the contract.
-  const basis = task.role === 'piece' && !task.planChanged ? pinRequestFor(view, task.id).basis : pin.basis;
-  const word = change.grant
+function editsFor(view: JobView, id: TaskId, change: PieceChange, move: boolean): TaskEdit[] {
+  const task = findTask(view, id);
+  const moves = move ? fileMovesFor(view.state, task, change).filter((each) => !whyUnmovable(each)) : [];
+  const message = change.grant
     ? `You have been granted ${listed(change.grant, 20)}. You may change it now. Go on.`
     : change.checks && `The user has changed your check to:\n${change.checks.join('\n')}`;
-  amend(
-    view,
-    task.id,
-    { owns, checks: change.checks ?? pin.contract.checks },
-    basis,
-    task.refused.length > 0 || task.status === 'running' ? word : undefined,
+  return [
+    ...moves.map(({ from, paths, keeps }) => ({
+      task: from,
+      change: { owns: keeps },
+      message: `The user has moved ${listed(paths, 20)} to ${taskName(id)}. You no longer own it.`,
+    })),
+    { task, change, message },
+  ];
+}
+
+/** Call it under the job's lock. */
+export function changeContract(before: RepoJobView, id: TaskId, change: PieceChange, move = false): void {
+  const edits = editsFor(before, id, change, move);
+  editPlan(before, edits);
+  const view = loadRepoJob(before);
+  for (const { task, change, message } of edits) {
+    const { pin } = taskHistory(view, task.id);
+    if (!pin || !(change.grant ?? change.owns ?? change.checks)) continue;
+    const owns = [...(change.owns ?? pin.contract.owns), ...(change.grant ?? [])];
+    // Whatever else has changed in the plan may be a worker's doing, and stays out of the contract.
+    const basis = task.role === 'piece' && !task.planChanged ? pinRequestFor(view, task.id).basis : pin.basis;
+    const isListening = task.refused.length > 0 || task.status === 'running';
+    amend(
+      view,
+      task.id,
+      { owns, checks: change.checks ?? pin.contract.checks },
+      basis,
+      isListening ? message : undefined,
+    );
+  }
+}
+
+/** Writes all the edits or none, and never a plan with an error that it did not have before. */
+function editPlan(view: JobView, edits: TaskEdit[]): void {
+  const changed: JobFiles = {};
+  for (const { task, change } of edits.filter(({ task }) => task.role === 'piece'))
+    Object.assign(changed, changePiece({ ...view.files, ...changed }, task.id, change));
+  const keyOf = ({ code, pieces }: Problem): string => `${code} ${pieces.join()}`;
+  const known = new Set(view.job.problems.filter(({ severity }) => severity === 'error').map(keyOf));
+  const added = readJob({ ...view.files, ...changed }).problems.find(
+    (problem) => problem.severity === 'error' && !known.has(keyOf(problem)),
   );
-  return task.id;
-}
-
-function editPlan(view: JobView, id: string, change: PieceChange): void {
-  writeRecord(view, changePiece(view.files, findTask(view, id).id, change));
-}
-
-function refuseUnownable(path: string, granted: boolean): void {
-  if (/^(\/|\w:|\.\.(\/|$))/.test(posix.normalize(path))) {
-    throw new Refusal(`${path} is outside the workspace, so no piece can own it.`, 'setup');
-  }
-  if (granted && inRecord(path) && !path.endsWith('/context.md')) {
-    throw new Refusal(`${path} is part of the job's record, which no piece may change.`, 'setup');
-  }
+  if (added) throw new Refusal(`Nothing was changed, as the plan would have an error: ${added.message}`);
+  writeRecord(view, changed);
 }
 
 /** Takes the plan's files and checks, as they now stand, for the task's contract. */
-export async function usePlan(workspace: Workspace, id: string): Promise<void> {
-  await withJobLock(workspace, (view) => {
+export async function usePlan(workspace: Workspace, id: TaskId): Promise<void> {
+  await whenAllowed(workspace, { verb: 'use-plan', task: id }, (view) => {
     const { contract, basis } = pinRequestFor(view, id);
     amend(view, id, contract, basis);
   });
   await checkAgainIfClear(workspace, id);
 }
 
-function amend(view: RepoJobView, id: string, contract: Contract, basis: string, word?: string): void {
+function amend(view: RepoJobView, id: TaskId, contract: Contract, basis: string, word?: string): void {
   journal(view, { type: 'amended', task: id, contract, basis });
   const task = taskHistory(view, id);
   const session = task.sessions.at(-1);

@@ -4,30 +4,32 @@ import { listed, taskSubject } from '../../model/display/format';
 import type { Pin, Stray } from '../../model/events';
 import { Refusal } from '../../model/refusal';
 import { isBusy } from '../../model/state';
+import type { TaskId } from '../../model/task-id';
+import { ignoreNotAllowed } from '../base/enforce';
 import { findTask, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { workingTreeOf } from '../base/task-folder';
 import { audit, auditIfPinned } from '../changes/audit-changes';
 import { applyChange } from '../changes/land';
 import { replaceFiles } from '../changes/replace-files';
 import { verify } from '../checks/verify';
-import { withJobLock } from '../lock/job-lock';
+import { whenAllowed, withJobLock } from '../lock/job-lock';
 
-function pinOf(view: RepoJobView, id: string): Pin {
+function pinOf(view: RepoJobView, id: TaskId): Pin {
   const { pin } = taskHistory(view, id);
-  if (!pin) throw new Refusal(`${taskSubject(id)} has not been started, so it has no strays.`);
+  if (!pin) throw new Error(`${taskSubject(id)} was let through with no snapshot.`);
   return pin;
 }
 
 /** With no paths, all of them. */
-function chosen(id: string, strays: Stray[], paths: string[] | undefined): Stray[] {
+function chosen(id: TaskId, strays: Stray[], paths: string[] | undefined): Stray[] {
   const found = strays.filter(({ path }) => paths?.includes(path) ?? true);
   if (found.length === 0) throw new Refusal(`${taskSubject(id)} has no such stray.`);
   return found;
 }
 
 /** Puts strays back as they were before the task touched them, the user's uncommitted work included. */
-export async function revert(workspace: Workspace, id: string, paths?: string[]): Promise<void> {
-  await withJobLock(workspace, async (view) => {
+export async function revert(workspace: Workspace, id: TaskId, paths?: string[]): Promise<void> {
+  await whenAllowed(workspace, { verb: 'revert', task: id, paths }, async (view) => {
     const pin = pinOf(view, id);
     const found = await audit(view, id, pin);
     const strays = chosen(id, found.strays, paths);
@@ -48,11 +50,11 @@ export async function revert(workspace: Workspace, id: string, paths?: string[])
 }
 
 /** Undoes the last revert. The files are strays again. */
-export function restore(workspace: Workspace, id: string): Promise<void> {
-  return withJobLock(workspace, async (view) => {
+export function restore(workspace: Workspace, id: TaskId): Promise<void> {
+  return whenAllowed(workspace, { verb: 'restore', task: id }, async (view) => {
     const pin = pinOf(view, id);
     const { reverted } = taskHistory(view, id);
-    if (!reverted) throw new Refusal(`${taskSubject(id)} has no revert to undo.`);
+    if (!reverted) return;
     const back = { before: reverted.change.after, after: reverted.change.before };
     await replaceFiles(view, workingTreeOf(view, pin), pin.contract.owns, async (now) => ({
       after: (await applyChange(view, back, now)).tree,
@@ -63,11 +65,9 @@ export function restore(workspace: Workspace, id: string): Promise<void> {
 }
 
 /** "That was me": the changes stay, and are no longer held against the task. */
-export async function claimAsMine(workspace: Workspace, id: string, paths?: string[]): Promise<void> {
-  await withJobLock(workspace, async (view) => {
+export async function claimAsMine(workspace: Workspace, id: TaskId, paths?: string[]): Promise<void> {
+  await whenAllowed(workspace, { verb: 'mine', task: id, paths }, async (view) => {
     const pin = pinOf(view, id);
-    if (pin.worktree)
-      throw new Refusal('Only what a piece owns lands from its worktree. Grant the file, or revert it.');
     const strays = chosen(id, taskHistory(view, id).strays, paths);
     await audit(
       view,
@@ -80,7 +80,7 @@ export async function claimAsMine(workspace: Workspace, id: string, paths?: stri
 }
 
 /** Where strays alone held a task back, the last one's going is the moment to check it again. */
-export async function checkAgainIfClear(workspace: Workspace, id: string): Promise<void> {
+export async function checkAgainIfClear(workspace: Workspace, id: TaskId): Promise<void> {
   const due = await withJobLock(workspace, async (before) => {
     if (taskHistory(before, id).idleSince === null || taskHistory(before, id).strays.length > 0)
       await auditIfPinned(before, id);
@@ -89,5 +89,5 @@ export async function checkAgainIfClear(workspace: Workspace, id: string): Promi
     const atRest = !isBusy(findTask(view, id).status) && !sessions.at(-1)?.awaitsResult && !accepted;
     return result?.onlyStrays && strays.length === 0 && atRest;
   });
-  if (due) await verify(workspace, id, null);
+  if (due) await verify(workspace, id, null).catch(ignoreNotAllowed);
 }

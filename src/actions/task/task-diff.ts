@@ -1,9 +1,9 @@
 import { isClosed } from '../../history/task-history';
 import { diffTrees, readFromTree, type TreeEntry } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
-import { taskName } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import { Refusal } from '../../model/refusal';
+import { type TaskId, taskName, taskRef } from '../../model/task-id';
 import { taskHistory } from '../base/job-view';
 import { audit } from '../changes/audit-changes';
 import { jobChange } from '../changes/job-diff';
@@ -15,10 +15,10 @@ export interface Diff extends Change {
 }
 
 /** A task's own diff, or for a review the whole job's. */
-export function diffOf(workspace: Workspace, id: string): Promise<Diff> {
+export function diffOf(workspace: Workspace, id: TaskId): Promise<Diff> {
   return withJobLock(workspace, async (view) => {
     const task = taskHistory(view, id);
-    let change = id.startsWith('review-') ? await jobChange(view) : isClosed(task) ? task.change : null;
+    let change = taskRef(id).kind === 'review' ? await jobChange(view) : isClosed(task) ? task.change : null;
     if (!change && task.pin) change = await changeIn(view, await audit(view, id, task.pin));
     if (!change) throw new Refusal(`Brigade has not seen ${taskName(id)} change anything.`);
     return { ...change, entries: await diffTrees(view.repo, change.before, change.after) };

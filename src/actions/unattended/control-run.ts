@@ -8,25 +8,22 @@ import { appendEvents } from '../../io/store/journal';
 import { journalWakeup } from '../../io/store/watch';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody } from '../../model/events';
-import { Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
 import { type JobView, journal, loadJob, loadRepoJob } from '../base/job-view';
-import { refuseDuringRun } from '../base/refusals';
 import { CLEAN_ENV } from '../base/run-command';
 import { setGoal } from '../job/new-job';
-import { withJobLock } from '../lock/job-lock';
+import { whenAllowed } from '../lock/job-lock';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
 
 /** Claims the workspace for a run. A `detached` supervisor is started here; otherwise this process must `supervise`. */
 export function startRun(workspace: Workspace, request: RunRequest, detached: boolean): Promise<string> {
-  return withJobLock(workspace, async (before) => {
-    refuseDuringRun(before);
+  return whenAllowed(workspace, { verb: 'run' }, async (before) => {
     await refuseUnfit(before, request);
     const brief = newBrief(before, request);
     const view = brief ? await setGoal(before, brief, true) : before;
     const branch = await branchFor(view, view.job.goal || (view.history.brief?.goal ?? ''));
     if (branch.isNew) await branchOff(view.repo, branch.name);
-    // With a new goal they are part of its route.
+    // For a new goal, the approvals are stored with its route.
     if (!brief)
       journal(
         view,
@@ -34,7 +31,7 @@ export function startRun(workspace: Workspace, request: RunRequest, detached: bo
       );
     const proc = detached
       ? runDetached(
-          { ...brigadeCommand(['supervise'], view.root), env: CLEAN_ENV },
+          { ...brigadeCommand(['supervise', '--verbose'], view.root), env: CLEAN_ENV },
           join(view.repo.state, 'logs', 'supervisor.log'),
         )
       : procOf(process.pid);
@@ -49,15 +46,9 @@ export function startRun(workspace: Workspace, request: RunRequest, detached: bo
   });
 }
 
-export function steerRun(workspace: Workspace, to: 'running' | 'paused' | 'stopping'): string {
-  const view = loadRepoJob(workspace);
-  if (!isLive(view.state.run)) throw new Refusal('No unattended run is going on.');
-  appendEvents(view.repo.state, ANY_JOB, { type: 'run-asked', to });
-  return {
-    running: 'The run goes on.',
-    paused: 'The run is paused. Running pieces finish, and nothing new starts.',
-    stopping: 'The run is stopping.',
-  }[to];
+/** Asks the live run to pause, go on or stop. Its supervisor reads that from the journal. */
+export function steerRun(workspace: Workspace, to: 'running' | 'paused' | 'stopping'): void {
+  appendEvents(loadRepoJob(workspace).repo.state, ANY_JOB, { type: 'run-asked', to });
 }
 
 /** Calls `onView` now and at each change, until no run is live or `signal` is aborted. Returns the last view. */

@@ -6,28 +6,30 @@ import { pathsBetween } from '../../io/git/trees';
 import { findClaude, findCodex } from '../../io/process/find-agents';
 import { canKeepAwake } from '../../io/process/keep-awake';
 import type { Workspace } from '../../io/workspace';
-import { capitalised, clock, count, dollars, listed, oneLine, taskName } from '../../model/display/format';
+import { capitalised, clock, count, dollars, listed, oneLine } from '../../model/display/format';
+import { GATE_NAMES } from '../../model/display/holds';
 import { inRecord } from '../../model/job';
-import { awaitsCommit, piecesOf, tasksOf } from '../../model/queries';
+import { awaitsCommit, checksOf, piecesOf, tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { PreflightRow } from '../../model/run';
 import { isDone } from '../../model/state';
-import { POLICIES } from '../../rules/retry-policy';
-import { GATE_NAMES } from '../../state/approvals';
-import { checksOf } from '../../text/prompts';
+import { PLANNER, taskName } from '../../model/task-id';
+import { explain } from '../../rules/retry-policy';
+import { jobInTheWay } from '../../rules/session-rules';
+import { loginOf } from '../agents/claude-setup';
+import { enforce } from '../base/enforce';
 import { loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { projectFilesAt, setupCommand } from '../base/project-files';
 import { snapshotOf } from '../base/task-folder';
 import { changedByJob } from '../changes/job-diff';
 import { projectChecksFor } from '../checks/baseline';
-import { jobInTheWay } from '../job/new-job';
-import { loginOf } from '../setup/doctor';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
 
 /** The one screen before a run. */
 export async function preflight(workspace: Workspace, request: RunRequest): Promise<PreflightRow[]> {
   const view = loadRepoJob(workspace);
   const { workers, budget, until, permissionMode, codex, claude } = request.options;
+  enforce(view, { verb: 'run' });
   const brief = newBrief(view, request);
   await refuseUnfit(view, request);
   const goal = brief?.goal ?? (view.job.goal || (view.history.brief?.goal ?? ''));
@@ -36,7 +38,7 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
     loginOf(findClaude(claude)),
     uncommitted(view, brief !== null),
   ]);
-  if (!login.signedIn) throw new Refusal(POLICIES.auth.says, 'setup');
+  if (!login.signedIn) throw new Refusal(explain({ kind: 'auth', message: '' }), 'setup');
   const checks = brief
     ? []
     : checksOf([...view.job.pieces, ...(view.job.kind === 'unsplit' ? view.job.reviews : [])]);
@@ -49,20 +51,21 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
   const held = Object.entries((brief ?? view.history.brief)?.route?.held ?? {}).filter(([, awaited]) =>
     awaited.some((each) => !approvals.includes(each)),
   );
-  const archived = brief && jobInTheWay(view);
+  const archived = brief && jobInTheWay(view.state);
   const earlier = brief
     ? []
     : piecesOf(view.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
-  const { pin, committed } = taskHistory(view, 'plan');
+  const { pin, committed } = taskHistory(view, PLANNER);
   const unseen = !brief && view.job.kind === 'unsplit' && !pin && !committed ? await changedByJob(view) : [];
   const project = projectChecksFor(view, brief !== null);
+  const setup = setupCommand(view);
   const worktrees = brief ? view.config.worktrees : view.state.worktrees;
   const terms: (PreflightRow | false)[] = [
     { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
     {
       name: 'Project checks',
+      commands: project.commands,
       lines: [
-        ...project.commands,
         project.commands.length > 0
           ? 'They run before any work, after each wave, and on the final commit in a fresh checkout.'
           : 'None. "projectChecks" in .brigade/config.json can name some.',
@@ -72,20 +75,20 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
     },
     {
       name: 'Checks',
-      lines: [
-        ...checks,
-        ...(toPlan ? [`${checks.length > 0 ? 'And those' : 'Those'} that the planner writes.`] : []),
-      ],
+      commands: checks,
+      lines: toPlan ? [`${checks.length > 0 ? 'And those' : 'Those'} that the planner writes.`] : [],
     },
     {
       name: 'Setup',
+      commands: setup ? [setup] : [],
       lines: [
-        setupCommand(view) || "No command is run to prepare a worker's copy of your files.",
+        ...(setup ? [] : ["No command is run to prepare a worker's copy of your files."]),
         ...(view.config.setup === undefined ? unusedLocks(projectFilesAt(view.root)) : []),
       ],
     },
     {
       name: 'Permissions',
+      field: 'permissions',
       lines: [
         permissionMode === 'bypassPermissions'
           ? 'bypassPermissions: workers may run anything that the guards do not recognise.'
@@ -148,12 +151,14 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
     },
     {
       name: 'Limits',
+      field: 'limits',
       lines: [
         `${count(worktrees ? workers : 1, 'worker')}, ${budget === null ? 'no budget' : `up to ${dollars(budget)}`}, ${until === null ? 'no end time' : `until ${clock(until, Date.now())}`}.`,
       ],
     },
     findCodex() !== null && {
       name: 'Codex',
+      field: 'codex',
       lines: [
         codex
           ? "On: it reviews, and works while Claude's window is spent. Your code goes to OpenAI."

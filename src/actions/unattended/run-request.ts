@@ -1,15 +1,15 @@
 import { canCommit, freeBranch, isDefaultBranch } from '../../io/git/branch';
 import { mergeInProgress } from '../../io/git/commit';
 import { currentBranch } from '../../io/git/head';
-import { findClaude, findCodex } from '../../io/process/find-agents';
 import { findTmux } from '../../io/process/tmux';
+import { CLAUDE, CODEX } from '../../model/agents';
 import { slugOf } from '../../model/display/format';
+import { isFinished } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { Approval } from '../../model/route';
 import type { RunOptions } from '../../model/run';
-import { isFinished } from '../../scheduler/next-steps';
+import { driverFor } from '../agents/drivers';
 import { type JobView, refuseWithoutJob, type RepoJobView } from '../base/job-view';
-import { refuseBrokenConfig } from '../base/refusals';
 import { briefOf, type JobRequest } from '../job/new-job';
 
 export interface RunRequest {
@@ -36,13 +36,10 @@ export async function branchFor(view: RepoJobView, goal: string): Promise<{ name
 
 /** Refuses what would stop the run at once, so that nobody finds that out in the morning. */
 export async function refuseUnfit(view: RepoJobView, { options }: RunRequest): Promise<void> {
-  findClaude(options.claude);
-  refuseBrokenConfig(view);
+  driverFor(CLAUDE).locate(options.claude);
+  if (options.codex) driverFor(CODEX).locate();
   const obstacle =
     mergeInProgress(view.repo) ??
-    (options.codex && !findCodex()
-      ? 'Codex is not installed. Install it (npm install -g @openai/codex), or run without it.'
-      : null) ??
     (options.host === 'tmux' && !findTmux()
       ? 'tmux is not installed. Install it, or run without --host tmux.'
       : null) ??

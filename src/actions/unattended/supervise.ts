@@ -12,20 +12,20 @@ import type { Workspace } from '../../io/workspace';
 import { oneLine } from '../../model/display/format';
 import { ANY_JOB, type EventBody } from '../../model/events';
 import { JOB_DIR, REPORT } from '../../model/job';
-import { isAnyBusy, tasksOf } from '../../model/queries';
+import { isAnyBusy, isFinished, tasksOf } from '../../model/queries';
 import { messageOf, Refusal } from '../../model/refusal';
 import { isLive, type Run } from '../../model/run';
 import { isDone, type State } from '../../model/state';
+import type { TaskId } from '../../model/task-id';
 import { POLICIES } from '../../rules/retry-policy';
-import { isFinished } from '../../scheduler/next-steps';
-import { schedule, type ScheduledStep } from '../../scheduler/schedule';
+import { type RunEnd, schedule, type ScheduledStep } from '../../scheduler/schedule';
 import { decisionsPage, reportOf } from '../../text/report';
 import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';
 import { branchSwitched } from '../changes/land';
 import { commitRecord } from '../commit/commit';
 import { withJobLock } from '../lock/job-lock';
-import { stop } from '../session/stop';
+import { endSessions } from '../session/stop';
 import { executeStep } from './execute-step';
 import { CANNOT_KEEP_AWAKE } from './preflight';
 
@@ -34,7 +34,7 @@ const LONGEST_NAP_MS = 60_000;
 /** A process that is not this one's child can die without a word. */
 const LIVENESS_MS = 1000;
 
-/** The supervisor: takes the moves that the course calls for, and sleeps in between. It spends no tokens itself. */
+/** The supervisor: takes the steps that the schedule calls for, and sleeps in between. It spends no tokens itself. */
 export async function supervise(workspace: Workspace): Promise<JobView> {
   // The mutex, because whoever started this process holds it until the run is in the journal.
   const first = await withJobLock(workspace, (view) => view);
@@ -45,11 +45,11 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
   const letSleep = keepAwake(() => note({ type: 'run-noted', text: CANNOT_KEEP_AWAKE }));
   const underWay = new Map<ScheduledStep, Promise<void>>();
   const ending = new AbortController();
-  let fault: string | null = null;
-  let reason: string | null = null;
+  let fault: RunEnd | null = null;
+  let end: RunEnd | null = null;
   try {
     if (first.state.run?.options.host === 'tmux') await hostInTmux(first, note);
-    for (let mend = false; reason === null;) {
+    for (let mend = false; end === null;) {
       const view = mend ? await withJobLock(workspace, (mended) => mended) : loadRepoJob(workspace);
       const { run } = view.state;
       if (!run) throw new Refusal('Its journal is gone.');
@@ -65,17 +65,19 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
         continue;
       }
       mend = false;
-      const { moves, wait, stop: limit } = schedule({ ...view, run }, tasks, Date.now());
-      reason = fault ?? limit ?? branchSwitched(view) ?? mergeInProgress(repo);
-      if (reason !== null) break;
-      for (const move of moves) {
-        if ([...underWay.keys()].some((other) => other.task === move.task && other.do === move.do)) continue;
-        const done = executeStep(workspace, move, run, ending.signal).catch(
-          (error: unknown) => void (fault ??= messageOf(error)),
+      const { steps, wait, end: limit } = schedule({ ...view, run }, tasks, Date.now());
+      const obstacle = branchSwitched(view) ?? mergeInProgress(repo);
+      end = fault ?? limit ?? (obstacle ? { reason: obstacle } : null);
+      if (end) break;
+      for (const step of steps) {
+        if ([...underWay.keys()].some((other) => other.task === step.task && other.kind === step.kind))
+          continue;
+        const done = executeStep(workspace, step, run, ending.signal).catch(
+          (error: unknown) => void (fault ??= { reason: messageOf(error) }),
         );
         underWay.set(
-          move,
-          done.finally(() => (underWay.delete(move), wakeup.wake())),
+          step,
+          done.finally(() => (underWay.delete(step), wakeup.wake())),
         );
       }
       const othersAtWork = isAtWork(view.state, view.history, run);
@@ -92,20 +94,20 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
       );
     }
   } catch (error) {
-    reason = messageOf(error);
+    end = { reason: messageOf(error) };
   }
   ending.abort();
   try {
-    return await endRun(workspace, reason ?? '', underWay);
+    return await endRun(workspace, end ?? { reason: '' }, underWay);
   } finally {
     wakeup.close();
     await letSleep();
   }
 }
 
-/** Also a chat that the person has taken over, and a check that they started. */
+/** True while any session or check runs, including the user's own. */
 function isAtWork(state: State, history: History, run: Run): boolean {
-  const heardInRun = (id: string): boolean =>
+  const heardInRun = (id: TaskId): boolean =>
     (history.tasks.get(id)?.sessions.at(-1)?.heardAt ?? 0) > run.startedAt;
   return (
     isAnyBusy(state) ||
@@ -124,23 +126,23 @@ async function hostInTmux({ repo, root }: RepoJobView, note: (event: EventBody) 
 /** Ends the run's workers, saves the report, and commits the record. */
 async function endRun(
   workspace: Workspace,
-  reason: string,
+  why: RunEnd,
   underWay: Map<ScheduledStep, Promise<void>>,
 ): Promise<JobView> {
   const endWorkers = async (): Promise<void> => {
     const open = [...loadRepoJob(workspace).history.sessions.values()].filter(
       ({ unattended, endedAt }) => unattended && endedAt === null,
     );
-    for (const { task } of open) await stop(workspace, task, POLICIES.ended.says, 'ended');
+    for (const { task } of open) await endSessions(workspace, task, POLICIES.ended.says, 'ended');
   };
-  // A move that was just beginning may open its session after the first round.
+  // A step that was just beginning may open its session after the first round.
   do {
     await endWorkers();
     await Promise.race([Promise.all(underWay.values()), delay(250)]);
   } while (underWay.size > 0);
   await endWorkers();
   const view = await withJobLock(workspace, (mended) => mended);
-  const end: EventBody = { type: 'run-ended', reason, at: Date.now() };
+  const end: EventBody = { type: 'run-ended', ...why, at: Date.now() };
   try {
     // The claim is held until the commit is made, so the report is of the job as it will then stand.
     const ended = loadJob(workspace, [end]).state;

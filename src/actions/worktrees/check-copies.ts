@@ -39,13 +39,13 @@ export async function withScratchCopy<T>(
 ): Promise<T> {
   const from = source.tree.top;
   const local = await findLocalFiles(view, from, tree, { all: true });
-  return withCopy(view.repo, await commitOfTree(view.repo, tree), async (copy, noteStart) => {
+  return withCopy(view.repo, await commitOfTree(view.repo, tree), source.stop, async (copy, noteStart) => {
     await givePlainFiles(local, copy.top);
     await giveModules(local, copy.top, false);
     await shareVenvs(local, copy.top);
     return use({
       async holding(other) {
-        await switchCopy(copy, other);
+        await switchCopy(copy, other, source.stop);
         await widenSparse(view.repo.top, copy.top);
         return { ...runIn(copy, source, noteStart), borrowsFrom: from };
       },
@@ -85,18 +85,23 @@ export async function withFreshCheckout<T>(
     const stat = statOf(join(repo.top, path));
     return stat !== null && local.isWithheld(path, stat);
   });
-  return withCopy(repo, target.commit ?? (await commitOfTree(repo, target.tree)), async (tree, noteStart) => {
-    const where = runIn(tree, runner, noteStart);
-    await copyFiles(localBefore(repo), tree.top, withheld);
-    const setup = await installInWorktree(
-      view,
-      where,
-      local,
-      target.triesSetup ?? !view.history.baseline?.setupFails,
-    );
-    const changed = await pathsBetween(repo, target.tree, (await snapshotOf(view, tree)).tree);
-    return use({ where, setup, local, withheld, staleLocks: changed.filter(isLockFile) });
-  });
+  return withCopy(
+    repo,
+    target.commit ?? (await commitOfTree(repo, target.tree)),
+    runner.stop,
+    async (tree, noteStart) => {
+      const where = runIn(tree, runner, noteStart);
+      await copyFiles(localBefore(repo), tree.top, withheld);
+      const setup = await installInWorktree(
+        view,
+        where,
+        local,
+        target.triesSetup ?? !view.history.baseline?.setupFails,
+      );
+      const changed = await pathsBetween(repo, target.tree, (await snapshotOf(view, tree)).tree);
+      return use({ where, setup, local, withheld, staleLocks: changed.filter(isLockFile) });
+    },
+  );
 }
 
 const localBefore = (repo: Repository): string => join(repo.state, 'local-before');

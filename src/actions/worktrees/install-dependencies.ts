@@ -7,6 +7,7 @@ import { divertGitConfig } from '../../io/git/shared-paths';
 import { pathsBetween } from '../../io/git/trees';
 import { withMutex } from '../../io/store/mutex';
 import type { CheckRun } from '../../model/events';
+import type { TaskId } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
 import { runCommand, type RunLocation, type Runner } from '../base/run-command';
@@ -51,7 +52,7 @@ function keepPackageName({ repo }: RepoJobView, { tree }: RunLocation): void {
 /** Brings the checkout's dependencies and lock files up to date with what has landed there or was undone. */
 export function setUpCheckout(
   view: RepoJobView,
-  task: string,
+  task: TaskId,
   runner: Partial<Runner> = {},
 ): Promise<CheckRun | null> {
   return runSetup(view, {

@@ -6,6 +6,7 @@ import { addWorktree, commitOfTree, removeWorktree } from '../../io/git/worktree
 import type { Tree } from '../../io/workspace';
 import type { CheckRun, Pin } from '../../model/events';
 import { Refusal } from '../../model/refusal';
+import type { TaskId } from '../../model/task-id';
 import { failureText } from '../../text/briefings';
 import { journal, type RepoJobView, taskHistory } from '../base/job-view';
 import type { RunLocation } from '../base/run-command';
@@ -30,7 +31,7 @@ export async function makeWorktree(
 }
 
 /** Slow, so it runs outside the journal's mutex, under the session's claim. */
-export async function prepareWorktree(view: RepoJobView, task: string, pin: Pin): Promise<void> {
+export async function prepareWorktree(view: RepoJobView, task: TaskId, pin: Pin): Promise<void> {
   const { repo } = view;
   const tree = workingTreeOf(view, pin);
   const where = { tree, task, timeoutSeconds: view.config.checkTimeoutSeconds };
@@ -50,7 +51,7 @@ export async function prepareWorktree(view: RepoJobView, task: string, pin: Pin)
 const MOST_IGNORED_SAVED = 500;
 
 /** Saves all that is in it first. Returns the saved tree. */
-export async function dropWorktree(view: RepoJobView, task: string, pin: Pin): Promise<string | null> {
+export async function dropWorktree(view: RepoJobView, task: TaskId, pin: Pin): Promise<string | null> {
   const { worktree, contract } = pin;
   if (!worktree) return null;
   const { landed, prepared } = taskHistory(view, task);

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { HOOKS_CONSENT, hooksInstalled, installHooks } from '../../actions/setup/hooks-plugin';
 import { OFFICIAL_EXTENSION, panelLink } from '../../agents/claude/plugin';
 import { sentenceFor } from '../../agents/start-sentence';
-import { taskName } from '../../model/display/format';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
+import { taskName } from '../../model/task-id';
 import { agrees } from '../commands/dialogs';
 import { setContext } from '../context-keys';
 import { setting } from '../settings';
@@ -29,7 +29,7 @@ export async function openInPanel(task: Task): Promise<string> {
     'vscode.open',
     vscode.Uri.from({ scheme: vscode.env.uriScheme, ...link }),
   );
-  const model = task.status === 'failed' ? task.nextModel : task.model;
+  const { model } = task.nextAttempt;
   const unguarded = hooksInstalled()
     ? ''
     : ' Without the hooks it is not guarded: press Verify when it reports.';

@@ -11,6 +11,7 @@ export const STEP_COMMANDS: Record<string, { title: string; verbs: Verb[] }> = {
   startWave: { title: 'Start wave', verbs: ['start-wave'] },
   verify: { title: 'Verify', verbs: ['check', 'check-wave'] },
   stop: { title: 'Stop', verbs: ['stop'] },
+  unpark: { title: 'Give a piece back to the run', verbs: ['unpark'] },
   handOff: { title: 'Hand off', verbs: ['hand-off'] },
   takeOver: { title: 'Take over', verbs: ['take-over'] },
   answer: { title: 'Answer a question', verbs: ['answer'] },

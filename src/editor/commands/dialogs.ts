@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { setupCommand } from '../../actions/base/project-files';
-import { taskName } from '../../model/display/format';
+import type { Agreed } from '../../model/intent';
 import type { PieceChange } from '../../model/job';
 import { EFFORTS, MODELS } from '../../model/models';
 import type { Task } from '../../model/state';
+import { taskName } from '../../model/task-id';
 import { asLabel } from '../plain-text';
 import type { Project } from '../project';
 
@@ -15,6 +16,18 @@ export function agreesToWorktrees(project: Project, question: string, yes: strin
   const setup = setupCommand(project.view);
   const detail = `A piece then works in a copy of your files (a git worktree), and its work is merged into yours once it is verified.${setup ? ` Each copy is prepared with: ${setup}` : ''}`;
   return agrees(question, detail, yes);
+}
+
+/** `reason` is the rulebook's, for refusing the intent without this. */
+export function agreesToOffer(project: Project, offer: keyof Agreed, reason: string): Promise<boolean> {
+  switch (offer) {
+    case 'isolate':
+      return agreesToWorktrees(project, reason, 'Start side by side');
+    case 'archive':
+      return agrees('Archive the current job?', reason, 'Archive and plan');
+    case 'move':
+      return agrees('Move it from the other piece?', reason, 'Move it');
+  }
 }
 
 export function askGoal(project: Project): Promise<string | undefined> {

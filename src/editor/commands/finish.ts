@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { commitAll } from '../../actions/commit/commit';
-import { finishJob, planFinish } from '../../actions/job/finish';
+import { type Finishing, finishJob, planFinish } from '../../actions/job/finish';
 import { Project } from '../project';
 
 const COMMIT_FIRST = 'Commit and finish';
@@ -23,14 +23,26 @@ export async function finishInEditor(project: Project): Promise<string | undefin
   );
   if (!choice) return undefined;
   if (choice === COMMIT_FIRST) await commitAll(project.view);
-  const { file, said } = await finishJob(
-    project.view,
-    choice === COMMIT_FIRST ? await planFinish(project.view) : finishing,
-    choice === pushing,
-  );
+  const final = choice === COMMIT_FIRST ? await planFinish(project.view) : finishing;
+  const { file, said } = await (choice === pushing
+    ? finishAndPush(project, final)
+    : finishJob(project.view, final, false));
   await vscode.window.showTextDocument(project.uriOf(file), {
     preview: false,
     viewColumn: vscode.ViewColumn.Beside,
   });
   return said;
+}
+
+/** A remote may never answer, so the push can be cancelled. */
+function finishAndPush(project: Project, finishing: Finishing): Thenable<{ file: string; said: string }> {
+  const title = `Pushing ${finishing.push?.branch}`;
+  return vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
+    (_, token) => {
+      const stop = new AbortController();
+      token.onCancellationRequested(() => stop.abort());
+      return finishJob(project.view, finishing, true, stop.signal);
+    },
+  );
 }

@@ -1,167 +1,152 @@
 import * as vscode from 'vscode';
-import { findTask } from '../../actions/base/job-view';
-import { waveIn } from '../../actions/checks/check-wave';
-import { proposedMessage } from '../../actions/commit/commit-facts';
-import { JobExists, type JobRequest, newJob } from '../../actions/job/new-job';
-import { perform, type Performed } from '../../actions/perform';
+import { enforce } from '../../actions/base/enforce';
+import { findTask, findWave, type JobView } from '../../actions/base/job-view';
+import { type JobRequest, newJob } from '../../actions/job/new-job';
+import { DONE, perform, type Performed, sessions } from '../../actions/perform';
 import type { LaunchOptions } from '../../actions/session/open-session';
-import { changeTask } from '../../actions/task/change-task';
-import { busyWorkers, CheckoutBusy } from '../../actions/task/start';
-import { listed, oneLine, taskName } from '../../model/display/format';
 import { waveName } from '../../model/display/status-style';
-import type { Intent } from '../../model/intent';
-import type { PieceChange } from '../../model/job';
-import { Refusal } from '../../model/refusal';
+import type { Agreed, Intent } from '../../model/intent';
+import { isFinished } from '../../model/queries';
+import { NotAllowed, Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
-import { isFinished } from '../../scheduler/next-steps';
+import { reviewedWave, reviewName, taskName } from '../../model/task-id';
+import { rule } from '../../rules/rulebook';
+import { worksInWorktree } from '../../rules/workplace';
 import { openChat, showChat } from '../chats/chat-terminals';
 import { openInPanel } from '../chats/claude-panel';
 import { log, showError } from '../log';
 import { type Pages, UNTRUSTED } from '../pages/pages';
 import { proposeRun } from '../pages/run-screen';
-import { asText } from '../plain-text';
 import type { Project } from '../project';
 import { setting } from '../settings';
-import { agrees, agreesToWorktrees, askGoal, askList, askModel } from './dialogs';
+import { completeIntent } from './complete-intent';
+import { agreesToOffer, askGoal } from './dialogs';
 import { finishInEditor } from './finish';
 import { showChanges, showFile, showOutput, showStray } from './show-documents';
 
+/** The intents that are being carried out, so that a double click or a held key does a thing once. */
+const underWay = new Set<string>();
+
 /** Every button, command and quick fix ends here. */
 export async function handleIntent(pages: Pages, project: Project, intent: Intent): Promise<void> {
-  log.info(`${intent.verb} ${intent.task ?? intent.wave ?? ''}`);
+  const { verb, task, wave, item, paths } = intent;
+  const key = JSON.stringify([project.folder.uri.path, verb, task, wave, item, paths]);
+  if (underWay.has(key)) return;
+  underWay.add(key);
+  log.info(`${verb} ${task ?? wave ?? ''}`);
   try {
-    const onlyLooks = ['show-file', 'show-verdict', 'show-report'].includes(intent.verb);
+    const onlyLooks = ['show-file', 'show-verdict', 'show-report'].includes(verb);
     if (!onlyLooks && !vscode.workspace.isTrusted) throw new Refusal(UNTRUSTED);
     project.refresh();
+    // Before any question is put to the person. What they could agree to is asked when the action refuses.
+    const ruling = rule(project.view.state, intent);
+    if (ruling.kind === 'refused' && !ruling.offer) enforce(project.view, intent);
     const done = await carryOut(pages, project, intent);
     project.refresh();
-    if (typeof done === 'string') pages.say(project, done);
-    if (Array.isArray(done))
-      await Promise.all(done.map((launch) => openChat(project, launch).catch(showError)));
+    if (done.kind === 'sessions')
+      for (const launch of done.launches) void openChat(project, launch).catch(showError);
+    else if (done.message) pages.say(project, done.message, task);
   } catch (error) {
     showError(error);
   }
+  underWay.delete(key);
   project.refreshSoon();
 }
 
+export const chatOptions = (): LaunchOptions => ({ mode: 'chat', claude: setting('claudePath') });
+
 async function carryOut(pages: Pages, project: Project, intent: Intent): Promise<Performed> {
   const { view } = project;
-  const { verb, paths = [] } = intent;
-  const options: LaunchOptions = {
-    mode: 'chat',
-    claude: setting('claudePath'),
-  };
-  const task = (): Task => findTask(view, intent.task ?? '');
-  const change = (change: PieceChange | undefined): Promise<void> | undefined =>
-    change && changeTask(view, task().id, change);
-
-  // The panel works in the checkout, so a piece that needs a worktree gets a terminal all the same.
-  const starts = (verb === 'start' || verb === 'retry') && setting('openIn') === 'panel';
-  if (starts && task().prompt && !task().worktree && busyWorkers(view).length === 0)
-    return void vscode.window.showInformationMessage(await openInPanel(task()));
-
+  const { verb } = intent;
   switch (verb) {
     case 'show-file':
-      return showFile(project, paths[0] ?? '', intent.line);
     case 'show-verdict':
-      return void pages.show('verdict', project, { review: intent.task?.replace('review-', '') ?? 'final' });
     case 'show-report':
-      return void pages.show('board', project, { goTo: { at: Date.now(), tab: 'report' } });
+    case 'show-chat':
+    case 'show-changes':
+    case 'show-diff':
+    case 'show-output':
+      await show(pages, project, intent);
+      return DONE;
     case 'run': {
       const needsGoal = (view.job.kind === 'none' && !view.history.brief?.pending) || isFinished(view.state);
       const goal = intent.text ?? (needsGoal ? await askGoal(project) : '');
-      return goal === undefined ? undefined : proposeRun(pages, project, goal);
+      if (goal !== undefined) void proposeRun(pages, project, goal, intent.budget);
+      return DONE;
     }
     case 'finish':
-      return finishInEditor(project);
-    case 'answer':
-    case 'add-defect': {
-      const prompt =
-        verb === 'answer' ? oneLine(task().note, 400) : `What is wrong at ${paths[0]}:${intent.line}?`;
-      const text =
-        intent.text ?? (await vscode.window.showInputBox({ prompt: asText(prompt), ignoreFocusOut: true }));
-      return text === undefined ? undefined : perform(view, { ...intent, verb, text }, options);
+      return { kind: 'done', message: await finishInEditor(project) };
+    case 'new-job': {
+      const goal = intent.text ?? (await askGoal(project));
+      return goal === undefined ? DONE : plan(pages, project, { goal });
     }
-    case 'hand-off':
-      project.handingOff.add(task().id);
-      break;
+    case 'split':
+      return plan(pages, project, { goal: view.job.spec, split: true });
+    default: {
+      if (opensInPanel(view, intent)) {
+        void vscode.window.showInformationMessage(await openInPanel(findTask(view, intent.task)));
+        return DONE;
+      }
+      const complete = await completeIntent(project, { ...intent, verb });
+      if (!complete) return DONE;
+      return withConsent(project, (agreed) => perform(view, { ...complete, ...agreed }, chatOptions()));
+    }
+  }
+}
+
+/** The panel works in the checkout, so a piece that needs a worktree gets a terminal all the same. */
+function opensInPanel(view: JobView, intent: Intent): boolean {
+  if ((intent.verb !== 'start' && intent.verb !== 'retry') || setting('openIn') !== 'panel') return false;
+  const { state } = view;
+  return (
+    rule(state, intent).kind === 'allowed' && !worksInWorktree(state, findTask(view, intent.task), intent)
+  );
+}
+
+async function show(pages: Pages, project: Project, intent: Intent): Promise<unknown> {
+  const { view } = project;
+  const [path = ''] = intent.paths ?? [];
+  const task = (): Task => findTask(view, intent.task);
+  switch (intent.verb) {
+    case 'show-verdict':
+      return pages.show('verdict', project, {
+        review: reviewName(intent.task ? reviewedWave(intent.task) : null),
+      });
+    case 'show-report':
+      return pages.show('board', project, { goTo: { at: Date.now(), tab: 'report' } });
     case 'show-chat':
       return showChat(task());
     case 'show-changes':
       return showChanges(project, task());
     case 'show-diff':
-      return showStray(project, task(), paths[0] ?? '');
+      return showStray(project, task(), path);
     case 'show-output':
       if (intent.task) return showOutput(project, taskName(intent.task), task().checkRuns);
-      return showOutput(project, waveName(intent.wave ?? 0), waveIn(view, intent.wave).checkRuns);
-    case 'edit-model':
-      return change(await askModel(task()));
-    case 'edit-owns': {
-      const owns = await askList(`Files of ${taskName(task().id)}`, 'path or pattern', task().owns);
-      return change(owns && { owns });
-    }
-    case 'edit-check': {
-      const checks = await askList(`Check of ${taskName(task().id)}`, 'command', task().checks);
-      return change(checks && { checks });
-    }
-    case 'edit-commit': {
-      const [value, ...body] = (await proposedMessage(view, task().id)).split('\n');
-      const title = `Commit message of ${taskName(task().id)}`;
-      const subject = await vscode.window.showInputBox({ title, value, ignoreFocusOut: true });
-      if (!subject?.trim()) return;
-      return perform(view, { verb: 'commit', task: task().id, text: [subject, ...body].join('\n') }, options);
-    }
-    case 'new-job': {
-      const goal = intent.text ?? (await askGoal(project));
-      return goal === undefined ? undefined : plan(pages, project, { goal }, options);
-    }
-    case 'split':
-      return plan(pages, project, { goal: view.job.spec, split: true }, options);
-    case 'start':
-      return perform(view, { ...intent, verb }, options).catch(async (error: unknown) => {
-        if (!(error instanceof CheckoutBusy)) throw error;
-        const agreed = await agreesToWorktrees(project, error.message, 'Start side by side');
-        return agreed ? perform(view, { ...intent, verb }, { ...options, isolate: true }) : undefined;
-      });
-    case 'start-wave': {
-      const ready = waveIn(view, intent.wave).pieces.filter(({ status }) => status === 'ready');
-      const question = `Start pieces ${listed(
-        ready.map(({ id }) => id),
-        8,
-      )} side by side?`;
-      if (view.state.worktrees && !(await agreesToWorktrees(project, question, 'Start wave'))) return;
-      break;
-    }
-    case 'undo': {
-      const detail =
-        'Its changes are taken out of your files, and it is ready to start again. Brigade keeps a copy.';
-      if (!(await agrees(`Undo ${taskName(task().id)}?`, detail, 'Undo piece'))) return;
-      break;
-    }
-    case 'accept': {
-      const detail =
-        'The job goes on as if it were done. It is recorded as accepted, and never shown as verified.';
-      if (!(await agrees(`Accept ${taskName(task().id)} without a passing check?`, detail, 'Accept anyway')))
-        return;
-      break;
-    }
+      return showOutput(project, waveName(intent.wave ?? 0), findWave(view, intent.wave).checkRuns);
     default:
-      break;
+      return showFile(project, path, intent.line);
   }
-  return perform(view, { ...intent, verb }, options);
 }
 
-async function plan(
-  pages: Pages,
+/** Where the rulebook would allow something if the person agreed, asks them and tries again. */
+async function withConsent(
   project: Project,
-  request: JobRequest,
-  options: LaunchOptions,
+  attempt: (agreed: Agreed) => Promise<Performed>,
 ): Promise<Performed> {
-  const launch = await newJob(project.view, request, options).catch(async (error: unknown) => {
-    if (!(error instanceof JobExists)) throw error;
-    const agreed = await agrees('Archive the current job?', error.message, 'Archive and plan');
-    return agreed ? newJob(project.view, { ...request, archive: true }, options) : undefined;
+  try {
+    return await attempt({});
+  } catch (error) {
+    if (!(error instanceof NotAllowed) || !error.offer) throw error;
+    return (await agreesToOffer(project, error.offer, error.message))
+      ? attempt({ [error.offer]: true })
+      : DONE;
+  }
+}
+
+function plan(pages: Pages, project: Project, request: JobRequest): Promise<Performed> {
+  return withConsent(project, async ({ archive }) => {
+    const launch = await newJob(project.view, { ...request, archive }, chatOptions());
+    pages.show('board', project, { preview: null, goTo: { at: Date.now(), tab: 'waves' } });
+    return sessions(launch);
   });
-  if (launch) pages.show('board', project, { preview: null, goTo: { at: Date.now(), tab: 'waves' } });
-  return launch && [launch];
 }

@@ -5,11 +5,12 @@ import { diffOf, readStored } from '../../actions/task/task-diff';
 import { exists, readText } from '../../io/files';
 import { realTarget } from '../../io/paths';
 import { isInside } from '../../io/process/platform';
-import { taskName, taskSubject } from '../../model/display/format';
+import { taskSubject } from '../../model/display/format';
 import type { CheckRun } from '../../model/events';
 import { isBlockingFailure } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
+import { taskName } from '../../model/task-id';
 import type { Project } from '../project';
 import type { Projects } from '../projects';
 

@@ -1,11 +1,9 @@
-import * as vscode from 'vscode';
-import { diagnose } from '../../actions/setup/doctor';
 import type { FromPage } from '../../model/protocol';
 import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
 import { handleIntent } from '../commands/handle-intent';
-import { setting } from '../settings';
 import { type Page, Pages } from './pages';
 import { startProposedRun } from './run-screen';
+import { showFindings } from './set-up-findings';
 
 /** What a page asks for. */
 export async function handleMessage(pages: Pages, page: Page, message: FromPage): Promise<void> {
@@ -24,10 +22,7 @@ export async function handleMessage(pages: Pages, page: Page, message: FromPage)
       return pages.push(page, { proposal: null });
     case 'start-run':
       return startProposedRun(pages, page, message.form);
-    case 'ready': {
-      const needsDoctor =
-        page.kind === 'board' && project.view.job.kind === 'none' && vscode.workspace.isTrusted;
-      if (needsDoctor) pages.push(page, { findings: await diagnose(project.view, setting('claudePath')) });
-    }
+    case 'ready':
+      return showFindings(pages, page);
   }
 }

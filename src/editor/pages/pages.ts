@@ -7,8 +7,12 @@ import {
   type PageMemory,
   type ToPage,
 } from '../../model/protocol';
+import { isFinished, taskWithId } from '../../model/queries';
+import { isLive } from '../../model/run';
+import type { State } from '../../model/state';
+import type { TaskId } from '../../model/task-id';
 import { jobSteps } from '../../rules/palette-steps';
-import { isFinished, nextSteps } from '../../scheduler/next-steps';
+import { nextSteps } from '../../scheduler/next-steps';
 import { log } from '../log';
 import { asText } from '../plain-text';
 import { Project } from '../project';
@@ -33,13 +37,21 @@ export interface Page {
   panel: vscode.WebviewPanel;
   project: Project;
   extras: PageExtras;
+  /** `extras.said` is shown only while this still holds of the job. */
+  saidHolds: (state: State) => boolean;
   /** What it was last sent, so that it is not sent the same again. */
   sent: string;
 }
 
+/** How the thing that a message speaks of stands: the run, and its task or else the job's next step. */
+function topicOf(state: State, id: TaskId | undefined): string {
+  const task = taskWithId(state, id);
+  return JSON.stringify([state.run?.status, task ? [task.status, task.parkedByUser] : nextSteps(state)[0]]);
+}
+
 /** The board and the verdict panel: at most one of each for a project. */
 export class Pages implements vscode.Disposable {
-  private readonly open = new Set<Page>();
+  readonly open = new Set<Page>();
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
@@ -83,10 +95,12 @@ export class Pages implements vscode.Disposable {
   }
 
   /** The outcome of an action goes where the person is looking. */
-  say(project: Project, said: string): void {
+  say(project: Project, said: string, task: TaskId | undefined): void {
     log.info(said);
     const own = [...this.open].filter((page) => page.project === project);
     const page = own.find(({ panel }) => panel.visible) ?? own.find(({ kind }) => kind === 'board');
+    const then = topicOf(project.view.state, task);
+    if (page) page.saidHolds = (state) => topicOf(state, task) === then;
     if (page) this.push(page, { said });
     if (!page?.panel.visible) void vscode.window.showInformationMessage(asText(said));
   }
@@ -97,7 +111,14 @@ export class Pages implements vscode.Disposable {
     project: Project,
     extras: Partial<PageExtras>,
   ): Page {
-    const page: Page = { kind, panel, project, extras: { ...NO_EXTRAS, ...extras }, sent: '' };
+    const page: Page = {
+      kind,
+      panel,
+      project,
+      extras: { ...NO_EXTRAS, ...extras },
+      saidHolds: () => true,
+      sent: '',
+    };
     const { webview } = panel;
     const dist = vscode.Uri.joinPath(this.extension, 'dist');
     this.open.add(page);
@@ -122,6 +143,10 @@ export class Pages implements vscode.Disposable {
     page.extras = { ...page.extras, ...extras };
     if (!this.open.has(page)) return;
     if (!this.projects.all.includes(project)) return void panel.dispose();
+    if (page.extras.said && !page.saidHolds(project.view.state)) page.extras.said = null;
+    // Whoever started it, a live run is shown in place of the form for one.
+    if (page.extras.proposal && isLive(project.view.state.run))
+      page.extras = { ...page.extras, proposal: null, goTo: { at: Date.now(), tab: 'waves' } };
     // A hidden page is destroyed, and says that it is ready when it comes back.
     if (!panel.visible) return;
     const { view } = project;

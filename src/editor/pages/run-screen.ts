@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { refuseDuringRun } from '../../actions/base/refusals';
 import { startRun } from '../../actions/unattended/control-run';
 import { preflight } from '../../actions/unattended/preflight';
 import type { RunRequest } from '../../actions/unattended/run-request';
@@ -20,25 +19,36 @@ function requestFor(goal: string, options: Partial<RunOptions> = {}): RunRequest
 }
 
 /** Opens the board on the screen that comes before a run. */
-export async function proposeRun(pages: Pages, project: Project, goal: string): Promise<void> {
-  refuseDuringRun(project.view);
-  const page = pages.show('board', project, { proposal: { goal, terms: null, error: null } });
-  const found = await preflight(project.view, requestFor(goal)).then(
+export function proposeRun(pages: Pages, project: Project, goal: string, budget?: number): Promise<void> {
+  return fillProposal(
+    pages,
+    pages.show('board', project, { proposal: { goal, budget, terms: null, error: null } }),
+  );
+}
+
+/** Finds out what the run would do, or why it cannot start. */
+export async function fillProposal(pages: Pages, page: Page): Promise<void> {
+  const { proposal } = page.extras;
+  if (!proposal) return;
+  const found = await preflight(page.project.view, requestFor(proposal.goal)).then(
     (terms) => ({ terms, error: null }),
     (error: unknown) => ({ terms: null, error: messageOf(error) }),
   );
-  if (page.extras.proposal) pages.push(page, { proposal: { goal, ...found } });
+  if (page.extras.proposal === proposal) pages.push(page, { proposal: { ...proposal, ...found } });
 }
 
 export async function startProposedRun(pages: Pages, page: Page, form: RunForm): Promise<void> {
   const { proposal } = page.extras;
-  if (!proposal?.terms || !vscode.workspace.isTrusted) return;
+  if (!proposal?.terms || proposal.starting || !vscode.workspace.isTrusted) return;
+  pages.push(page, { proposal: { ...proposal, starting: true, error: null } });
   try {
     const until = form.until.trim() ? readDeadline(form.until, Date.now()) : null;
     log.info(await startRun(page.project.view, requestFor(proposal.goal, { ...form, until }), true));
+    // The page leaves the form as soon as the run is live. This is for one that is over by then.
     page.project.refresh();
-    pages.push(page, { proposal: null, goTo: { at: Date.now(), tab: 'waves' } });
+    pages.push(page, { proposal: null });
   } catch (error) {
+    page.project.refresh();
     pages.push(page, { proposal: { ...proposal, error: messageOf(error) } });
   }
 }

@@ -27,7 +27,7 @@ export function showLenses(projects: Projects): vscode.Disposable {
         arguments: [{ project, goTo: { task: task.id, tab: 'waves' } }],
       };
       const steps = task.steps
-        .filter(({ verb }) => verb !== 'undo')
+        .filter(({ secondary }) => !secondary)
         .slice(0, 2)
         .map((step) => commandFor(project, step.label, step));
       return [status, ...steps].map(

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { allThatNeedsYou, tasksOf } from '../../model/queries';
+import { allThatNeedsYou } from '../../model/queries';
 import { type Notification, notificationsBetween } from '../../text/notifications';
 import { isInFront } from '../chats/chat-terminals';
 import { handleIntent } from '../commands/handle-intent';
@@ -13,7 +13,7 @@ import { changeSetting, setting } from '../settings';
 const MERGE_MS = 600;
 const [BOARD, SILENCE] = ['Open board', 'Silence'];
 
-/** Tells of what is new since the last look, and goes on with what this window began. */
+/** Tells the person what is new since the job was last loaded. */
 export function showNotifications(projects: Projects, pages: Pages): vscode.Disposable {
   const pending = new Map<Project, Notification[]>();
   const notify = async (project: Project): Promise<void> => {
@@ -46,10 +46,6 @@ export function showNotifications(projects: Projects, pages: Pages): vscode.Disp
   return projects.onDidChange((project) => {
     const { before, view } = project;
     if (!before || before === view.state) return;
-    for (const { id, handedOff } of tasksOf(view.state)) {
-      if (handedOff && project.handingOff.delete(id))
-        setTimeout(() => void handleIntent(pages, project, { verb: 'resume', task: id }));
-    }
     const news = notificationsBetween(before, view.state).filter(({ step }) => {
       const review =
         step?.verb === 'show-verdict' ? before.reviews.find(({ task }) => task.id === step.task) : undefined;

@@ -3,11 +3,12 @@ import * as vscode from 'vscode';
 import { taskHistory } from '../../actions/base/job-view';
 import { readStored } from '../../actions/task/task-diff';
 import { readText } from '../../io/files';
-import { belongsTo, capitalised, taskName } from '../../model/display/format';
-import { grantStep, straySteps } from '../../model/display/shared-steps';
+import { belongsTo, capitalised } from '../../model/display/format';
+import { grantSteps, straySteps } from '../../model/display/shared-steps';
 import type { Step } from '../../model/intent';
 import { tasksOf } from '../../model/queries';
 import type { Task } from '../../model/state';
+import { taskName } from '../../model/task-id';
 import { commandFor } from '../commands/register-commands';
 import type { Project } from '../project';
 import type { Projects } from '../projects';
@@ -136,14 +137,15 @@ function warningsOf(project: Project): Warning[] {
         : `${path} was ${kind} while ${name} ran, and it ${belongsTo(owners)}. Was that you?`;
       return { project, task, path, message, steps, uri: project.uriOf(path, task.worktree), refused: false };
     });
-    const refused = task.refused.map(({ path, owners }): Warning => {
+    const refused = task.refused.map((write): Warning => {
+      const { path, owners } = write;
       const message = `${capitalised(name)} wants to change ${path}, which ${belongsTo(owners)}. Brigade refused the edit.`;
       return {
         project,
         task,
         path,
         message,
-        steps: () => [grantStep(task, path)],
+        steps: () => grantSteps(task, write),
         uri: project.uriOf(path),
         refused: true,
       };

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { ownedBy } from '../../guards/file-writes';
-import { listed, taskName } from '../../model/display/format';
+import { listed } from '../../model/display/format';
 import { runWords } from '../../model/display/summary';
 import { allThatNeedsYou, doneAmong, piecesOf, tasksOf } from '../../model/queries';
 import { isLive } from '../../model/run';
 import { isBusy } from '../../model/state';
+import { taskName } from '../../model/task-id';
 import type { Project } from '../project';
 import type { Projects } from '../projects';
 
@@ -27,16 +28,17 @@ export function showStatus(projects: Projects): vscode.Disposable {
     const needing = allThatNeedsYou(state).amount;
     const run = state.run && isLive(state.run) ? state.run : null;
     const icon = tasksOf(state).some(({ status }) => isBusy(status)) ? '$(sync~spin)' : '$(layers)';
-    const parts = [
-      pieces.length > 0 ? `${doneAmong(pieces)}/${pieces.length}` : 'Brigade',
-      run && (run.status === 'paused' ? 'paused' : 'unattended'),
-      needing > 0 && `$(bell) ${needing}`,
-      owning.length > 0 && `owner: ${listed(owning)}`,
-    ];
-    item.text = `${icon} ${parts.filter(Boolean).join(' · ')}`;
-    item.accessibilityInformation = {
-      label: `Brigade: ${item.text.replace(/\$\(bell\) (\d+)/, '$1 need you').replace(/\$\(.*?\) /, '')}`,
-    };
+    const text = (needs: string): string =>
+      [
+        pieces.length > 0 ? `${doneAmong(pieces)}/${pieces.length}` : 'Brigade',
+        run && (run.status === 'paused' ? 'paused' : 'unattended'),
+        needing > 0 && needs,
+        owning.length > 0 && `owner: ${listed(owning)}`,
+      ]
+        .filter(Boolean)
+        .join(' · ');
+    item.text = `${icon} ${text(`$(bell) ${needing}`)}`;
+    item.accessibilityInformation = { label: `Brigade: ${text(`${needing} need you`)}` };
     item.tooltip = `Brigade: ${state.goal}${run ? `\n${runWords(run, Date.now())}` : ''}${owning.length > 0 ? `\nThis file belongs to ${listed(owning.map(taskName))}.` : ''}`;
     item.show();
   };

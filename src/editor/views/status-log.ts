@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
-import { taskName } from '../../model/display/format';
 import { runWords } from '../../model/display/summary';
 import { tasksOf } from '../../model/queries';
 import { isUnderWay } from '../../model/state';
+import { taskName } from '../../model/task-id';
 import { log } from '../log';
 import { Projects } from '../projects';
 /** Writes each change of a task's or the run's status to the log. */

@@ -4,6 +4,7 @@ import { verdictOf } from '../../model/display/summary';
 import type { Tab } from '../../model/protocol';
 import { allThatNeedsYou, doneAmong, isUnfinished, wantsFix } from '../../model/queries';
 import { isBusy, isDone, type Task } from '../../model/state';
+import type { TaskId } from '../../model/task-id';
 import { register } from '../commands/register-commands';
 import { Pages } from '../pages/pages';
 import { Project } from '../project';
@@ -17,7 +18,7 @@ interface Row {
   description: string;
   tooltip?: string;
   look?: { icon: string; tone: Tone };
-  goTo?: { task?: string; tab?: Tab };
+  goTo?: { task?: TaskId; tab?: Tab };
   children?: Row[];
   folded?: boolean;
 }
@@ -123,6 +124,7 @@ function rowsOf(project: Project): Row[] {
     ...(state.waiting.length > 0 ? [waiting] : []),
     ...(state.planner ? [taskRow(state.planner)] : []),
     ...waves,
+    ...state.removed.map(taskRow),
     ...state.earlierFixes.map(taskRow),
     ...reviews((wave) => !state.waves.some(({ number }) => number === wave)),
     ...(state.proof?.fix ? [taskRow(state.proof.fix)] : []),

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { ownedBy } from '../../guards/file-writes';
-import { taskName } from '../../model/display/format';
 import { tasksOf } from '../../model/queries';
 import { isDone } from '../../model/state';
+import { taskName } from '../../model/task-id';
 import { asText } from '../plain-text';
 import type { Projects } from '../projects';
 

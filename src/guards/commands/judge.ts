@@ -7,9 +7,6 @@ import { asksForHelp, optionsOf } from './options';
 import { callsIn } from './parse-calls';
 import { ships } from './ship';
 
-export type { CommandRules } from './call';
-export { onlyReads } from './read-only';
-
 export interface RefusedCommand {
   kind: 'ship' | 'destructive' | 'kill' | 'git' | 'brigade';
   /** The offending simple command, on one bounded line. */

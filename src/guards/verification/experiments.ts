@@ -13,8 +13,6 @@ import {
 } from './scripts';
 import { RUNNER_KEYS, toolSections } from './tool-settings';
 
-export type { ChangedFile, CheckSetup };
-
 /** `before` removes a file that the piece added. */
 export type Edit = { path: string; to: 'before' } | { path: string; to: 'text'; text: string };
 

@@ -37,8 +37,16 @@ export async function remoteOf(repo: Repository): Promise<string | null> {
   return remotes.includes('origin') ? 'origin' : (remotes[0] ?? null);
 }
 
-export async function push(repo: Repository, remote: string, branch: string): Promise<void> {
-  await git(repo.top, ['push', '--set-upstream', '--', remote, `refs/heads/${branch}`], { hooks: true });
+export async function push(
+  repo: Repository,
+  remote: string,
+  branch: string,
+  stop?: AbortSignal,
+): Promise<void> {
+  await git(repo.top, ['push', '--set-upstream', '--', remote, `refs/heads/${branch}`], {
+    hooks: true,
+    stop,
+  });
 }
 
 export async function canCommit(repo: Repository): Promise<boolean> {

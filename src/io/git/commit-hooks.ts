@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { jsonIn } from '../../model/json';
-import { messageOf, Refusal } from '../../model/refusal';
+import { Refusal } from '../../model/refusal';
 import { namesIn, readText, writeText } from '../files';
 import type { Repository } from '../workspace';
-import { git } from './run-git';
+import { git, GitError } from './run-git';
 import { withIndex } from './trees';
 
 /** A hook has refused a commit. Any other failure, such as a signer's, is a plain Refusal. */
@@ -36,9 +36,8 @@ export async function commitIndex(repo: Repository, index: string, message: stri
     const own = events.filter(({ sid }) => sid === events[0]?.sid);
     const hook = own.findLast(({ event }) => event === 'child_start')?.hook_name;
     const exit = own.findLast(({ event }) => event.startsWith('child_'))?.code;
-    if (!hook || !exit) throw error;
-    const output = stripVTControlCharacters(messageOf(error)).replace('git commit failed: ', '');
-    throw new HookRefusal(hook, exit, output);
+    if (!hook || !exit || !(error instanceof GitError)) throw error;
+    throw new HookRefusal(hook, exit, stripVTControlCharacters(error.said));
   }
 }
 

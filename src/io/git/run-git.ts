@@ -1,8 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { oneLine } from '../../model/display/format';
 import { Refusal } from '../../model/refusal';
+import { endTree } from '../process/end-process';
 import { onPath } from '../process/on-path';
+import { procOf } from '../process/process-identity';
+import { reportGitCall } from './git-log';
 
 export interface GitOptions {
   input?: string | Uint8Array;
@@ -13,6 +17,36 @@ export interface GitOptions {
   allow?: number[];
   /** Only a commit that the user asked for runs their hooks. */
   hooks?: boolean;
+  /** Ends git, which then throws a `GitError` that is `cancelled`. */
+  stop?: AbortSignal;
+}
+
+/** One call of git, as it ended. */
+export interface GitCall {
+  cwd: string;
+  args: string[];
+  /** Null where git could not start, or was ended. */
+  exit: number | null;
+  ms: number;
+}
+
+export class GitError extends Refusal {
+  constructor(
+    readonly call: GitCall,
+    readonly stderr: string,
+    readonly cancelled: boolean,
+    /** Why it failed: as a rule its stderr, and where hooks ran their stdout too. */
+    readonly said: string,
+  ) {
+    const name = call.args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+    super(cancelled ? `git ${name} was stopped.` : `git ${name} failed: ${said}`);
+  }
+}
+
+/** A line for a log: `git diff-tree -r … (exit 0, 12 ms)`. A push may name a URL, whose password is left out. */
+function describeGitCall({ args, exit, ms }: GitCall): string {
+  const command = oneLine(args.join(' ').replace(/:\/\/[^/@\s]+@/g, '://…@'), 300);
+  return `git ${command} (${exit === null ? 'ended' : `exit ${exit}`}, ${ms} ms)`;
 }
 
 /** Set when Brigade is itself started from a git hook, these would point git at another repository. */
@@ -36,6 +70,7 @@ export async function runGit(
   args: string[],
   options: GitOptions = {},
 ): Promise<{ exit: number; bytes: Buffer }> {
+  const began = Date.now();
   const child = execa(findGit(), options.hooks ? args : [...QUIETLY, ...args], {
     cwd,
     env: { ...CLEARED, GIT_INDEX_FILE: options.index, GIT_OPTIONAL_LOCKS: '0', ...options.env },
@@ -52,17 +87,25 @@ export async function runGit(
     child.once('exit', () =>
       setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 500).unref(),
     );
+  // With all that it has started, such as a filter or ssh.
+  const proc = options.stop && procOf(child.pid ?? 0);
+  const end = (): void => void (proc && endTree(proc));
+  options.stop?.addEventListener('abort', end);
+  if (options.stop?.aborted) end();
   const result = await child;
-  const exit = result.exitCode ?? -1;
-  if (exit !== 0 && !options.allow?.includes(exit)) {
-    const said = Buffer.concat([result.stderr, ...(options.hooks ? [result.stdout] : [])])
-      .toString()
-      .trim();
-    throw new Refusal(
-      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== '-')} failed: ${said || (options.hooks && exit > 0 ? 'a hook refused it and did not say why.' : result.shortMessage)}`,
-    );
-  }
-  return { exit, bytes: Buffer.from(result.stdout) };
+  options.stop?.removeEventListener('abort', end);
+
+  const call: GitCall = { cwd, args, exit: result.exitCode ?? null, ms: Date.now() - began };
+  const { exit } = call;
+  const isAnswer = exit !== null && (exit === 0 || options.allow?.includes(exit) === true);
+  reportGitCall(() => describeGitCall(call), !isAnswer);
+  if (isAnswer) return { exit, bytes: Buffer.from(result.stdout) };
+  const stderr = Buffer.from(result.stderr).toString().trim();
+  // A hook may give its reason on either stream.
+  const said = options.hooks ? Buffer.concat([result.stderr, result.stdout]).toString().trim() : stderr;
+  const silent =
+    options.hooks && exit ? 'a hook refused it and did not say why.' : (result.shortMessage ?? '');
+  throw new GitError(call, stderr, options.stop?.aborted ?? false, said || silent);
 }
 
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {

@@ -17,6 +17,7 @@ const notesFolder = (repo: Repository): string => join(repo.state, 'copies');
 export async function withCopy<T>(
   repo: Repository,
   commit: string,
+  stop: AbortSignal | undefined,
   use: (copy: Tree, onStart: (running: Proc) => void) => Promise<T>,
 ): Promise<T> {
   const name = `check-${randomBytes(3).toString('hex')}`;
@@ -25,7 +26,7 @@ export async function withCopy<T>(
     writeText(note, JSON.stringify({ top, proc: procOf(process.pid), running }));
   writeNote();
   try {
-    await addWorktree(repo, top, commit);
+    await addWorktree(repo, top, commit, stop);
     return await use({ top, prefix: repo.prefix }, writeNote);
   } finally {
     await removeWorktree(repo, top);
@@ -46,6 +47,6 @@ export async function removeAbandonedCopies(repo: Repository): Promise<void> {
 }
 
 /** Turns a copy's files into those of another tree. What git does not track there stays. */
-export async function switchCopy(copy: Tree, tree: string): Promise<void> {
-  await git(copy.top, ['read-tree', '--reset', '-u', tree]);
+export async function switchCopy(copy: Tree, tree: string, stop?: AbortSignal): Promise<void> {
+  await git(copy.top, ['read-tree', '--reset', '-u', tree], { stop });
 }

@@ -14,7 +14,13 @@ export async function commitOfTree(repo: Repository, tree: string): Promise<stri
   return looseCommit(repo, tree, await resolveRevision(repo.top, 'HEAD'));
 }
 
-export async function addWorktree(repo: Repository, path: string, commit: string): Promise<void> {
+/** `stop` ends the slow part, the checkout of the files. */
+export async function addWorktree(
+  repo: Repository,
+  path: string,
+  commit: string,
+  stop?: AbortSignal,
+): Promise<void> {
   if (existsSync(path)) await removeWorktree(repo, path);
   linkNeighbours(repo.top, path);
   // Git's bookkeeping of worktrees does not bear two changes at once.
@@ -22,7 +28,7 @@ export async function addWorktree(repo: Repository, path: string, commit: string
     git(repo.top, ['worktree', 'add', '-q', '-f', '-f', '--no-checkout', '--detach', path, commit]),
   );
   shareFilterKeys(repo.gitDir, gitDirOf(path));
-  await git(path, ['reset', '-q', '--hard', '--no-recurse-submodules']);
+  await git(path, ['reset', '-q', '--hard', '--no-recurse-submodules'], { stop });
   await widenSparse(repo.top, path);
   await fillSubmodules(repo.top, path);
 }

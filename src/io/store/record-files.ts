@@ -76,6 +76,9 @@ export function readRecord(root: string): { files: JobFiles; problems: Problem[]
       const stat = statOf(near);
       const text = stat?.isSymbolicLink() ? readRecordFile(root, file) : readBounded(near, file, stat);
       if (text !== null) files[file] = text;
+      // Taken for absent, it would let work start on the default settings.
+      else if (stat && file === CONFIG)
+        throw new Refusal(`${file} is not a file. Replace it with one, or delete it.`);
     } catch (error) {
       const code = (statOf(join(root, file))?.size ?? 0) > MAX_FILE_BYTES ? 'too-large' : 'unreadable';
       problems.push({ severity: 'error', code, file, line: 1, message: messageOf(error), pieces: [] });

@@ -28,11 +28,14 @@ export function readTicket(folder: string): Ticket {
 const MESSAGE_PREFIX = 'post-';
 
 /** Leaves word for the model. The session's next hook hands it over. It appears whole, or a hook could take it empty. */
-export function queueMessage(folder: string, text: string): void {
-  const name = `${MESSAGE_PREFIX}${Date.now()}-${process.pid}`;
+export function queueMessage(folder: string, text: string, topic = 'note'): void {
+  const name = `${MESSAGE_PREFIX}${Date.now()}-${process.pid}.${topic}`;
   writeFileSync(join(folder, `.${name}`), `${text}\n`);
   renameSync(join(folder, `.${name}`), join(folder, name));
 }
+
+export const hasMessageAbout = (folder: string, topic: string): boolean =>
+  readdirSync(folder).some((name) => name.startsWith(MESSAGE_PREFIX) && name.endsWith(`.${topic}`));
 
 /** Several hooks may look at once; renaming lets exactly one of them have each. */
 export function takeMessages(folder: string): string | null {

@@ -1,8 +1,9 @@
 // What the report, the board and the command line say of the checks that belong to no single piece.
 import type { CheckRun } from '../events';
-import { isBlockingFailure, PROOF, tasksOf, wavesAndProof, WHOLE_JOB } from '../queries';
+import { isBlockingFailure, tasksOf, wavesAndProof } from '../queries';
 import type { State, Wave } from '../state';
-import { count, listed, oneLine, taskName, taskSubject } from './format';
+import { PROOF, taskName, WHOLE_JOB } from '../task-id';
+import { count, listed, oneLine, taskSubject } from './format';
 import { waveName } from './status-style';
 
 const commandsOf = (runs: CheckRun[]): string => listed([...new Set(runs.map(({ command }) => command))]);

@@ -1,3 +1,5 @@
+import { type TaskId, taskName } from '../task-id';
+
 /** "1 file", "3 files". */
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
@@ -18,28 +20,16 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** "piece 02", "fix final", "review w1": the words in a session's first sentence too. */
-export function taskName(task: string): string {
-  if (task === 'plan') return 'the planner';
-  if (task === 'advice-plan') return 'the review of the plan';
-  if (task.startsWith('advice-')) return `the adviser of ${taskName(task.slice('advice-'.length))}`;
-  return /^\d/.test(task) ? `piece ${task}` : task.replace('-', ' ');
-}
-
 /** At the start of a sentence: "Piece 02", "The planner". */
-export const taskSubject = (task: string): string => capitalised(taskName(task));
+export const taskSubject = (task: TaskId): string => capitalised(taskName(task));
 
 /** Over a chat or a row: "Piece 02", "Planner". */
-export const taskHeading = (task: string): string => capitalised(taskName(task).replace(/^the /, ''));
-
-/** `2` and `002` are both `02`, and `4A` is `04a`. */
-export const paddedId = (id: string): string =>
-  id.toLowerCase().replace(/^\d+/, (number) => String(Number(number)).padStart(2, '0'));
+export const taskHeading = (task: TaskId): string => capitalised(taskName(task).replace(/^the /, ''));
 
 export const fileAndLine = (file: string, line?: number | null): string => (line ? `${file}:${line}` : file);
 
 /** Finishes a sentence about a file: "billing/admin.py belongs to piece 04". */
-export function belongsTo(owners: string[]): string {
+export function belongsTo(owners: TaskId[]): string {
   if (owners.length === 0) return 'belongs to no piece';
   return `belongs to ${owners.length === 1 ? 'piece' : 'pieces'} ${listed(owners)}`;
 }

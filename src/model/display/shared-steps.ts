@@ -1,25 +1,37 @@
 import type { Step } from '../intent';
-import { inRecord } from '../job';
-import type { Task } from '../state';
+import type { Approval } from '../route';
+import type { Outside, Task } from '../state';
+import { GATE_NAMES } from './holds';
 
 /** What can be done about some of a task's strays. The card and the quick fixes offer the same. */
 export function straySteps(task: Task, paths: string[]): Step[] {
   const on = { task: task.id, paths };
   const all = paths.length > 1 ? ' all' : '';
-  const grantable =
-    task.role !== 'reviewer' && !paths.some((path) => inRecord(path) || path.startsWith('../'));
+  const barred = new Set(task.strays.flatMap(({ path, grantable }) => (grantable ? [] : path)));
+  const grantable = !paths.some((path) => barred.has(path));
   const steps: (Step | false)[] = [
     paths.length === 1 && { ...on, verb: 'show-diff', label: 'Diff' },
     { ...on, verb: 'revert', label: `Revert${all}` },
     grantable && { ...on, verb: 'grant', label: `Grant${all} to ${task.id}` },
-    !task.worktree && { ...on, verb: 'mine', label: paths.length > 1 ? 'All that was me' : 'That was me' },
+    task.allows.includes('mine') && {
+      ...on,
+      verb: 'mine',
+      label: paths.length > 1 ? 'All that was me' : 'That was me',
+    },
   ];
   return steps.filter((step) => step !== false);
 }
 
-export function grantStep(task: Task, path: string): Step {
-  return { verb: 'grant', task: task.id, paths: [path], label: 'Grant and continue' };
+/** The step for a write that was refused, where the rulebook would allow the grant. */
+export function grantSteps(task: Task, { path, grantable }: Outside): Step[] {
+  return grantable ? [{ verb: 'grant', task: task.id, paths: [path], label: 'Grant and continue' }] : [];
 }
+
+export function approveStep(approval: Approval): Step {
+  return { verb: 'approve', item: approval, label: `Approve ${GATE_NAMES[approval]}` };
+}
+
+export const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
 
 /** Strays by the command that made them. */
 export function strayGroups(task: Task): { by: string | null; strays: Task['strays'] }[] {

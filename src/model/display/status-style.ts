@@ -1,7 +1,6 @@
 import type { Step } from '../intent';
-import { PROOF, WHOLE_JOB } from '../queries';
 import type { Status, Task } from '../state';
-import { taskName } from './format';
+import { PROOF, taskName, WHOLE_JOB } from '../task-id';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
 

@@ -63,4 +63,4 @@ export function runWords(run: Run, now: number): string {
 }
 
 export const beforeGoingOn = (state: State): string =>
-  allThatNeedsYou(state).amount > 0 ? 'Settle what waits on you first. ' : '';
+  !state.awaitsRun && allThatNeedsYou(state).amount > 0 ? 'Settle what waits on you first. ' : '';

@@ -107,7 +107,18 @@ function withModel(plan: string, id: string, model: Model): string {
   if (row.model === model) return plan;
   const cell = cellOf(row, 'model');
   const texts = [cell.text.replace(MODEL_WORD, model), model, `${model} (${row.effort})`];
-  return withCell(plan, row, cell, texts, { model });
+  return withoutOldReason(withCell(plan, row, cell, texts, { model }), id);
+}
+
+const USERS_CHOICE = 'Your choice.';
+
+/** The planner's reason was for another model. It is struck out, not deleted, since the cell may hold notes too. */
+function withoutOldReason(plan: string, id: string): string {
+  const row = rowOf(plan, id);
+  const cell = row.cells.reason;
+  if (!cell || !row.reason || row.reason === USERS_CHOICE) return plan;
+  const struck = `${USERS_CHOICE} ~~${cell.text.replaceAll('~', '')}~~`;
+  return withCell(plan, row, cell, [struck], { reason: USERS_CHOICE });
 }
 
 /** With no Effort column, the effort goes beside the model: `opus (high)`. */

@@ -1,0 +1,69 @@
+// The one interface behind which Claude Code and Codex stand.
+import type { Reply } from '../../agents/claude/hook-events';
+import type { SessionHistory } from '../../history/session-history';
+import type { Command } from '../../io/process/run-program';
+import type { Workspace } from '../../io/workspace';
+import type { EventBody, Mode, Role } from '../../model/events';
+import type { Cause } from '../../model/failure';
+import type { Effort, Model } from '../../model/models';
+import type { Finding, PermissionMode } from '../../model/run';
+
+/** A session as an agent has to be told of it. */
+export interface AgentRequest {
+  program: string;
+  session: string;
+  /** Where the session keeps its ticket and settings. */
+  folder: string;
+  /** The user's workspace. `command.cwd` is where the session works. */
+  root: string;
+  command: Pick<Command, 'cwd' | 'env'>;
+  title: string;
+  role: Role;
+  mode: Mode;
+  model: Model;
+  effort: Effort | null;
+  /** Null where a person is there to answer. */
+  unattended: PermissionMode | null;
+  /** The conversation to go on with, or null for a new one. */
+  resumes: string | null;
+  prompt: string;
+  /** What it is told beside its prompt. */
+  briefing: string;
+  checks: string[];
+  /** A folder outside the project that it may read. */
+  reads?: string;
+  /** Dollars that the conversation may cost in all. */
+  mostCost: number | null;
+}
+
+/** What a driver may ask of Brigade while its session runs. */
+export interface SessionHost {
+  /** Makes the session's worktree if it needs one, calls `start`, and journals the process id that it returns. */
+  spawn(start: () => number): Promise<void>;
+  note(event: EventBody): void;
+  /** The session as the journal has it now. Undefined once somebody else has resumed it. */
+  session(): SessionHistory | undefined;
+  /** Judges a turn. Only an agent without hooks calls this. */
+  endTurn(message: string): Promise<Reply>;
+}
+
+/** How a session's process ended. */
+export interface Ending {
+  reason: string;
+  cause?: Cause;
+}
+
+export interface AgentSession {
+  /** For a terminal, where the agent has a chat. */
+  command: Command;
+  /** Runs it from this process, to its end. */
+  run(host: SessionHost): Promise<Ending>;
+}
+
+export interface AgentDriver {
+  /** The path of its program. `chosen` is the user's own setting. Throws a `Refusal` where there is none. */
+  locate(chosen?: string): string;
+  /** Writes any files that the session needs. Starts nothing. */
+  prepare(request: AgentRequest): AgentSession;
+  diagnose(workspace: Workspace, chosen?: string): Promise<Finding[]>;
+}

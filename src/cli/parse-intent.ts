@@ -1,0 +1,30 @@
+// Turns what a person typed after a command into the typed parts of an intent.
+import { loadJob } from '../actions/base/job-view';
+import { findWorkspace } from '../io/workspace';
+import { APPROVAL_WORDS } from '../model/display/holds';
+import { Refusal } from '../model/refusal';
+import { APPROVALS } from '../model/route';
+import { parseTaskId, reviewOfWave, type TaskId } from '../model/task-id';
+import { nextSteps } from '../scheduler/next-steps';
+
+/** `2` is piece `02`. */
+export function taskTyped(word: string | undefined): TaskId | undefined {
+  const id = word === undefined ? undefined : parseTaskId(word);
+  if (id !== null) return id;
+  throw new Refusal(`The job has no ${word}. "brigade status" lists what it has.`, 'setup');
+}
+
+/** `final`, `w2`, `2` and `review-w2` all name a review. With no word, the one that is due, else the final one. */
+export function reviewTyped(word: string | undefined, verb: 'review' | 'fix'): TaskId {
+  if (word === undefined) {
+    const due = nextSteps(loadJob(findWorkspace(process.cwd())).state).find((step) => step.verb === verb);
+    return due?.task ?? reviewOfWave(null);
+  }
+  const [, final, wave] = /^(?:review-)?(?:(final)|w?(\d+))$/i.exec(word) ?? [];
+  if (final ?? wave) return reviewOfWave(final ? null : Number(wave));
+  throw new Refusal(`There is no review "${word}". Name final, or a wave such as w1.`, 'setup');
+}
+
+/** `ship` and `ship-approved` are one approval. The rulebook refuses any other word. */
+export const approvalTyped = (word: string | undefined): string | undefined =>
+  APPROVALS.find((approval) => APPROVAL_WORDS[approval] === word) ?? word;

@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import { taskHistory } from '../../actions/base/job-view';
+import { openRetry } from '../../actions/drivers/retry';
+import { tasksOf, taskWithId } from '../../model/queries';
+import { chatOptions } from '../commands/handle-intent';
+import { showError } from '../log';
+import { Projects } from '../projects';
+import { openChat } from './chat-terminals';
+
+/** Opens the next chat of a task whose last one was interrupted, where the retry policy says so: after a handoff. */
+export function retryChats(projects: Projects): vscode.Disposable {
+  return projects.onDidChange((project) => {
+    const { before, view } = project;
+    if (!before || before === view.state || !vscode.workspace.isTrusted) return;
+    for (const { id, interruption } of tasksOf(view.state)) {
+      // A headless session is retried by the command that runs it.
+      const wasChat = interruption && taskHistory(view, id).sessions.at(-1)?.mode === 'chat';
+      if (!wasChat || taskWithId(before, id)?.interruption === interruption) continue;
+      openRetry(view, id, Date.now(), chatOptions())
+        .then((launch) => launch && openChat(project, launch))
+        .catch(showError);
+    }
+  });
+}

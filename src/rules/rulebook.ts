@@ -1,0 +1,186 @@
+// Whether an intent is allowed, and why not. Buttons, the palette, the command line, the scheduler and the actions
+// all ask here. What only git or the machine can tell, such as a merge conflict, is found out by the action.
+import type { Intent, Step, Verb } from '../model/intent';
+import type { PieceChange } from '../model/job';
+import { configError, isWorkerAtWork, tasksOf } from '../model/queries';
+import { APPROVALS } from '../model/route';
+import { isLive } from '../model/run';
+import { isBusy, type State, type Task } from '../model/state';
+import { isRunOfChecks, PLANNER, taskName } from '../model/task-id';
+import {
+  type IndexedState,
+  needsGoodConfig,
+  needsJob,
+  needsNoRun,
+  notNow,
+  type Objection,
+  type Ruling,
+  stillAtWork,
+  withTask,
+  withWave,
+  wrongRequest,
+} from './ruling';
+import {
+  mayAnswer,
+  mayFixReview,
+  mayFixWave,
+  mayHandOff,
+  mayPlanNewJob,
+  mayReview,
+  mayStart,
+  mayStartWave,
+  mayTakeOver,
+} from './session-rules';
+import {
+  mayAccept,
+  mayAddDefect,
+  mayChange,
+  mayCheck,
+  mayCheckWave,
+  mayClaimStrays,
+  mayCommit,
+  mayRestore,
+  mayRevert,
+  mayUndo,
+  mayUsePlan,
+} from './work-rules';
+
+/** The verbs that start a session or a check. None of them runs on settings that cannot be read. */
+const STARTS_SOMETHING = new Set<Verb>([
+  ...(['new-job', 'split', 'next-wave', 'run', 'start', 'start-wave', 'retry', 'resume', 'redo'] as const),
+  ...(['review', 'fix', 'fix-wave', 'check', 'check-wave', 'hand-off', 'take-over', 'answer'] as const),
+]);
+
+export function rule(state: State, intent: Intent): Ruling {
+  const indexed = indexOf(state);
+  const objection =
+    (STARTS_SOMETHING.has(intent.verb) ? needsGoodConfig(indexed) : null) ?? objectionTo(indexed, intent);
+  return objection ?? { kind: 'allowed' };
+}
+
+/** The steps that may be taken now, at once or after one question to the person. */
+export function offered(state: State, steps: Step[]): Step[] {
+  return steps.flatMap((step) => {
+    const ruling = rule(state, step);
+    if (ruling.kind === 'allowed') return step;
+    return ruling.offer ? { ...step, asksFirst: ruling.offer } : [];
+  });
+}
+
+function objectionTo(state: IndexedState, intent: Intent): Objection {
+  const onTask = (rule: (task: Task) => Objection): Objection => withTask(state, intent.task, rule);
+  const onChange = (change: PieceChange): Objection =>
+    onTask((task) => mayChange(state, task, change, intent.move));
+  switch (intent.verb) {
+    case 'new-job':
+    case 'split':
+      return mayPlanNewJob(state, intent);
+    case 'next-wave':
+    case 'finish':
+      return needsJob(state) ?? needsNoRun(state) ?? stillAtWork(state.busy);
+    case 'start':
+    case 'retry':
+    case 'resume':
+    case 'redo':
+      // A run calls the planner when it has no card.
+      if (intent.task === PLANNER && isLive(state.run)) return stillAtWork(state.busy);
+      return onTask((task) => mayStart(state, task, intent));
+    case 'start-wave':
+      return withWave(state, intent.wave, (wave) => mayStartWave(state, wave));
+    case 'review':
+      return mayReview(state, intent.task);
+    case 'fix':
+      return mayFixReview(state, intent);
+    case 'fix-wave':
+      return withWave(state, intent.wave, (wave) => mayFixWave(state, wave, intent));
+    case 'take-over':
+      return onTask((task) => mayTakeOver(state, task));
+    case 'hand-off':
+      return onTask((task) => mayHandOff(state, task));
+    case 'answer':
+      return onTask((task) => mayAnswer(state, task, intent));
+    case 'stop':
+      return intent.task && isRunOfChecks(intent.task) ? null : onTask(() => null);
+    case 'unpark':
+      if (!isLive(state.run)) return NO_RUN;
+      return intent.task && isRunOfChecks(intent.task) ? null : onTask(mayUnpark);
+    case 'check':
+      return onTask(mayCheck);
+    case 'check-wave':
+      return mayCheckWave(state, intent.wave);
+    case 'set':
+      return onChange(intent.change ?? {});
+    case 'grant':
+      return onChange({ grant: intent.paths });
+    // These three ask the person what to change, and then become `set`.
+    case 'edit-model':
+      return onChange({ model: 'opus' });
+    case 'edit-owns':
+      return onChange({ owns: [] });
+    case 'edit-check':
+      return onChange({ checks: [] });
+    case 'use-plan':
+      return onTask((task) => mayUsePlan(state, task));
+    case 'accept':
+      return onTask(mayAccept);
+    case 'revert':
+      return onTask(mayRevert);
+    case 'restore':
+      return onTask(mayRestore);
+    case 'mine':
+      return onTask((task) => mayClaimStrays(task, intent.paths));
+    case 'commit':
+    case 'edit-commit':
+      // The work of a job that was done in one session is the planner's, which has no card by then.
+      if (intent.task === PLANNER && state.kind === 'unsplit') return null;
+      return onTask((task) => mayCommit(task, intent.text));
+    case 'undo':
+      return onTask(mayUndo);
+    case 'approve':
+      if (!APPROVALS.some((approval) => approval === intent.item))
+        return wrongRequest('Say what to approve: ship or destructive.');
+      return needsJob(state);
+    case 'add-defect':
+      return mayAddDefect(state, intent);
+    case 'run':
+      return needsNoRun(state);
+    case 'pause':
+    case 'continue':
+    case 'stop-run':
+      return isLive(state.run) ? null : NO_RUN;
+    case 'dismiss':
+    case 'keep':
+    case 'show-chat':
+    case 'show-output':
+    case 'show-changes':
+    case 'show-diff':
+    case 'show-verdict':
+    case 'show-file':
+    case 'show-report':
+      return null;
+  }
+}
+
+const NO_RUN = notNow('No unattended run is going on.');
+
+function mayUnpark({ id, parkedByUser }: Task): Objection {
+  return parkedByUser ? null : notNow(`You have not parked ${taskName(id)}.`);
+}
+
+const indexes = new WeakMap<State, IndexedState>();
+
+function indexOf(state: State): IndexedState {
+  const known = indexes.get(state);
+  if (known) return known;
+  const tasks = tasksOf(state);
+  const indexed: IndexedState = {
+    ...state,
+    // Reversed, so that the first of two rows with one id counts.
+    tasks: new Map(tasks.toReversed().map((task) => [task.id, task])),
+    workers: tasks.filter(isWorkerAtWork),
+    busy: tasks.find(({ status }) => isBusy(status)),
+    configError: configError(state),
+  };
+  indexes.set(state, indexed);
+  return indexed;
+}

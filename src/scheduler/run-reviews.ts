@@ -1,0 +1,67 @@
+// The reviews that an unattended run waits for: that of a plan which no person has seen, a wave's, and the final one.
+import { isBuilt, isUnfinished, piecesOf } from '../model/queries';
+import { isUnderWay, type ReviewState } from '../model/state';
+import { fixOfReview, PLAN_REVIEW, PLANNER, reviewOfWave } from '../model/task-id';
+import { isRisky } from '../state/route-coverage';
+import { type DueWork, isTurnOfReview } from './due-work';
+import { historyOfTask, intentStep, plannerStep, type RunStep, type SchedulerInput } from './run-step';
+
+/** With `holds-job`, no piece starts. Its `steps` are empty while the review or its fix is under way. */
+export type ReviewPhase = { kind: 'holds-job'; steps: RunStep[] } | { kind: 'clear' };
+
+export function reviewPhase(input: SchedulerInput, due: DueWork[]): ReviewPhase {
+  const { reviews } = input.state;
+  const phaseOf = (review: ReviewState): ReviewPhase =>
+    ofReview(input, review, due.find((work) => 'review' in work && work.review === review)?.kind);
+  const phases = [
+    ofPlan(input),
+    ...reviews.filter(({ wave }) => wave !== null).map(phaseOf),
+    ofUnplannedReview(input),
+    ...reviews.filter(({ wave }) => wave === null).map(phaseOf),
+  ];
+  return phases.find(({ kind }) => kind === 'holds-job') ?? CLEAR;
+}
+
+const CLEAR: ReviewPhase = { kind: 'clear' };
+const holdsJob = (...steps: RunStep[]): ReviewPhase => ({ kind: 'holds-job', steps });
+
+/** A plan that a run has made is read once by a fresh session, and corrected once. */
+function ofPlan(input: SchedulerInput): ReviewPhase {
+  const { state, history } = input;
+  const { parked, sessions } = historyOfTask(input, PLAN_REVIEW);
+  const hasBegun = piecesOf(state).some(({ status }) => isUnderWay(status));
+  if (state.kind !== 'planned' || !history.brief?.unattended || hasBegun || parked) return CLEAR;
+  const review = sessions.at(-1);
+  if (!review || review.awaitsResult) return holdsJob({ kind: 'advise', task: PLAN_REVIEW, about: PLANNER });
+  const isRevised = (historyOfTask(input, PLANNER).sessions.at(-1)?.startedAt ?? 0) > review.startedAt;
+  return review.verdict === 'DEFECTS' && !isRevised ? holdsJob(plannerStep({ kind: 'plan-defects' })) : CLEAR;
+}
+
+function ofReview(
+  input: SchedulerInput,
+  { wave, task }: ReviewState,
+  due: DueWork['kind'] | undefined,
+): ReviewPhase {
+  if (due === 'await-review') return holdsJob();
+  const reviewedAt = historyOfTask(input, task.id).sessions.at(-1)?.startedAt;
+  const isFinal = wave === null && isTurnOfReview(input.state, wave);
+  // Each run asks once more for a missing final verdict, and for a new one if a piece was built after it.
+  const lacksVerdict = due === 'review-again' && (reviewedAt ?? 0) <= input.run.startedAt;
+  const isOutdated = piecesOf(input.state).some(({ pinnedAt }) => pinnedAt > (reviewedAt ?? Infinity));
+  if (due === 'review' || (isFinal && (lacksVerdict || isOutdated)))
+    return holdsJob(intentStep(input, 'review', task.id));
+  return due === 'fix' ? holdsJob(intentStep(input, 'fix', fixOfReview(wave), { task: task.id })) : CLEAR;
+}
+
+/** A risky wave is reviewed although the plan has no row for that. The final review covers the last wave. */
+function ofUnplannedReview(input: SchedulerInput): ReviewPhase {
+  const { state, config } = input;
+  const next = state.waves.findIndex(isUnfinished);
+  const wave = next === 0 ? undefined : state.waves.at(next < 0 ? -1 : next - 1);
+  if (!wave || isBuilt(state) || !isTurnOfReview(state, wave.number)) return CLEAR;
+  const isWanted =
+    (config.review === 'every-wave' || isRisky(wave)) &&
+    wave.pieces.some(({ files }) => files.length > 0) &&
+    !state.reviews.some((review) => review.wave === wave.number);
+  return isWanted ? holdsJob(intentStep(input, 'review', reviewOfWave(wave.number))) : CLEAR;
+}

@@ -1,0 +1,150 @@
+// The due work as an unattended run takes it. A run also commits each piece, has its plan and its risky waves
+// reviewed, and takes one phase at a time. schedule.ts then applies its limits.
+import { isDeepStrictEqual } from 'node:util';
+import { UNCHECKED } from '../history/check-history';
+import {
+  declaredChecks,
+  isAnyBusy,
+  isCheckingCheckout,
+  isUnfinished,
+  piecesOf,
+  wavesAndProof,
+} from '../model/queries';
+import { isBusy, isStuck, isUnderWay, type Task, type Wave } from '../model/state';
+import { BASELINE, checksOfWave, fixOfWave, isFix, PLANNER, PROOF, WHOLE_JOB } from '../model/task-id';
+import { dueWork, type DueWork } from './due-work';
+import { reviewPhase } from './run-reviews';
+import {
+  historyOfTask,
+  intentStep,
+  isParked,
+  plannerStep,
+  type RunStep,
+  type SchedulerInput,
+} from './run-step';
+import { mayReplan, stepsForStuckTask } from './stuck-tasks';
+
+/** How many fixes one run gives to the checks of one wave, or of the final commit. */
+const MOST_CHECK_FIXES = 2;
+/** The first plan, its revision, and one more go at what is still wrong with it. */
+const MOST_PLANNERS_IN_A_ROW = 3;
+
+export function runSteps(input: SchedulerInput): RunStep[] {
+  const { state, history } = input;
+  if (state.planner && isBusy(state.planner.status)) return [];
+  const steps: RunStep[] = needsBaseline(input)
+    ? [{ kind: 'baseline', task: BASELINE }]
+    : state.planner || history.brief?.pending
+      ? [plannerStep({ kind: 'next-wave' })]
+      : stepsForDueWork(input, dueWork(state));
+  return steps.filter(({ task }) => !isParked(input, task));
+}
+
+function stepsForDueWork(input: SchedulerInput, due: DueWork[]): RunStep[] {
+  const unparked = (steps: RunStep[]): RunStep[] => steps.filter(({ task }) => !isParked(input, task));
+  const mending = unparked(due.flatMap((work) => mendingSteps(input, work)));
+  // Work is checked together only once it is verified and committed, since a commit hook may still change it.
+  const verifying = due.flatMap((work) =>
+    work.kind === 'verify' ? intentStep(input, 'check', work.task.id) : [],
+  );
+  for (const phase of [
+    [...commitSteps(input, due), ...verifying],
+    due.flatMap((work) => waveSteps(input, work)),
+  ]) {
+    if (unparked(phase).length > 0) return [...mending, ...phase];
+  }
+
+  const isQuiet = mending.length === 0 && !isAnyBusy(input.state);
+  const review = reviewPhase(input, due);
+  if (review.kind === 'holds-job') return isQuiet ? review.steps : mending;
+  const starts = unparked(
+    due.flatMap((work) => (work.kind === 'start' ? intentStep(input, 'start', work.task.id) : [])),
+  );
+  return isQuiet && starts.length === 0 ? plannerSteps(input, due) : [...mending, ...starts];
+}
+
+/** Each run pins the project checks as it starts. Its planner may name others until work begins, or when a fix is stuck. */
+function needsBaseline({ history: { baseline, tasks }, run, job, config, state }: SchedulerInput): boolean {
+  if (!baseline || baseline.at < run.startedAt) return true;
+  if (isDeepStrictEqual(declaredChecks(config, job), baseline.declared)) return false;
+  const wasAsked = [...tasks].some(([id, { replanAskedAt }]) => isFix(id) && replanAskedAt > baseline.at);
+  return wasAsked || !piecesOf(state).some(({ status }) => isUnderWay(status));
+}
+
+/** The checks failed before this run, and no fix is on its way. The person may have mended the cause by hand. */
+function mayBeMended(input: SchedulerInput, { number, together, fix }: Wave): boolean {
+  const isIdle = ({ id, status, session, refusedByHook }: Task): boolean =>
+    isStuck(status) &&
+    status !== 'interrupted' &&
+    !session &&
+    !refusedByHook &&
+    !historyOfTask(input, id).answers.at(-1)?.fresh;
+  const lastTried = Math.max(
+    input.history.waves.get(number)?.checkedAt ?? 0,
+    fix ? historyOfTask(input, fix.id).resultAt : 0,
+  );
+  return together === 'failed' && lastTried < input.run.startedAt && (!fix || isIdle(fix));
+}
+
+function mendingSteps(input: SchedulerInput, work: DueWork): RunStep[] {
+  if (work.kind !== 'attend') return [];
+  const { task } = work;
+  const isRechecked = wavesAndProof(input.state).some(
+    (wave) => wave.fix === task && mayBeMended(input, wave),
+  );
+  return isStuck(task.status) && !task.hold && task.role !== 'adviser' && !isRechecked
+    ? stepsForStuckTask(input, task)
+    : [];
+}
+
+const checkWaveStep = (input: SchedulerInput, wave: number): RunStep =>
+  intentStep(input, 'check-wave', checksOfWave(wave), { wave });
+
+function waveSteps(input: SchedulerInput, work: DueWork): RunStep[] {
+  if (work.kind !== 'check-wave' && work.kind !== 'fix-wave' && work.kind !== 'recheck-wave') return [];
+  const { state, history, run } = input;
+  const wave = work.wave.number;
+  if (work.kind === 'check-wave' || mayBeMended(input, work.wave)) {
+    const isUncommitted = state.kind === 'unsplit' && !historyOfTask(input, PLANNER).committed;
+    return wave === PROOF && isUncommitted ? [] : [checkWaveStep(input, wave)];
+  }
+  const failures = (history.waves.get(wave) ?? UNCHECKED).failedAt.filter((at) => at > run.startedAt);
+  const mayFix = work.kind === 'fix-wave' && failures.length <= MOST_CHECK_FIXES;
+  return mayFix ? [intentStep(input, 'fix-wave', fixOfWave(wave), { wave })] : [];
+}
+
+/** One commit at a time. A job that was done in one session is checked first, and committed as the planner's work. */
+function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
+  const { state, run, history } = input;
+  const whole = state.waves.find(({ number }) => number === WHOLE_JOB);
+  if (state.kind === 'unsplit' && !whole) return [checkWaveStep(input, WHOLE_JOB)];
+  if ((state.kind === 'unsplit' && whole && isUnfinished(whole)) || isCheckingCheckout(state)) return [];
+  const queue = [
+    ...(whole ? [PLANNER] : []),
+    ...due.flatMap((work) => (work.kind === 'commit' ? work.task.id : [])),
+  ];
+  const next = queue.find((id) => {
+    const { committed, commitFailed } = historyOfTask(input, id);
+    // A commit that failed may have been waiting for another one, so it is tried again after each.
+    return !committed && (commitFailed?.at ?? 0) < Math.max(run.startedAt, history.lastCommitAt);
+  });
+  return next ? [intentStep(input, 'commit', next)] : [];
+}
+
+/** The planner needs the checkout to itself, so it is called only when nothing else is left to do. */
+function plannerSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
+  const { state, history, run } = input;
+  const failed = piecesOf(state).filter(
+    (task) => task.status === 'failed' && !task.nextModel && !task.parkedByUser && mayReplan(input, task),
+  );
+  if (failed.length > 0) return [plannerStep({ kind: 'failed-pieces', tasks: failed.map(({ id }) => id) })];
+  if (!due.some(({ kind }) => kind === 'plan')) return [];
+  const sessions = [...history.sessions.values()].filter(
+    ({ role, startedAt, continues }) => role !== 'adviser' && !continues && startedAt > run.startedAt,
+  );
+  const inARow = sessions.length - 1 - sessions.findLastIndex(({ role }) => role !== 'planner');
+  if (inARow < MOST_PLANNERS_IN_A_ROW) return [plannerStep({ kind: 'next-wave' })];
+  const error = state.problems.find(({ severity }) => severity === 'error');
+  const reason = `The planner left nothing that can start.${error ? ` ${error.file}:${error.line}: ${error.message}` : ''}`;
+  return [{ kind: 'park', task: PLANNER, parking: { reason } }];
+}

@@ -1,0 +1,94 @@
+// The waves of the plan and their pieces, as they stand.
+import { isDeepStrictEqual } from 'node:util';
+import { contractDigest, type History } from '../history/job-history';
+import { closedAt, emptyTaskHistory, isClosed } from '../history/task-history';
+import { holdWords } from '../model/display/holds';
+import type { Job, Piece } from '../model/job';
+import { awaitsCommit, isUnfinished } from '../model/queries';
+import { hasPassed, type Hold, isBusy, isDone, type Task, type Wave } from '../model/state';
+import { WHOLE_JOB } from '../model/task-id';
+import { holds } from './approvals';
+import { checksSoFar, uncheckedWave, withChecks } from './derive-checks';
+import { BLANK, type DeriveContext, deriveTask, READY, waiting } from './derive-task';
+
+export function deriveWaves(job: Job, history: History, context: DeriveContext): Wave[] {
+  if (job.kind === 'unsplit' && history.waves.has(WHOLE_JOB)) {
+    const now = { changedAt: 1, commands: checksSoFar(history, job.reviews) };
+    return [withChecks(uncheckedWave(WHOLE_JOB, []), now, history, context)];
+  }
+  const planned = new Map<number, Piece[]>();
+  for (const piece of job.pieces) planned.set(piece.wave, [...(planned.get(piece.wave) ?? []), piece]);
+  const hasBegun = ({ id, reported }: Piece): boolean =>
+    Boolean(history.tasks.get(id)?.pin ?? (reported && !context.lastEntry(id)?.undone));
+  const latest = Math.max(0, ...job.pieces.filter(hasBegun).map(({ wave }) => wave));
+  const changedAt = Math.max(0, ...job.pieces.map(({ id }) => closedAt(history.tasks.get(id))));
+
+  const waves: Wave[] = [];
+  let unfinished: Wave | undefined;
+  for (const [number, rows] of [...planned].sort(([a], [b]) => a - b)) {
+    const pieces = rows.map((piece) => derivePiece(piece, unfinished, job, history, context));
+    let wave = uncheckedWave(number, pieces);
+    if (!unfinished && pieces.every(({ status }) => isDone(status))) {
+      const commands =
+        number < latest ? null : checksSoFar(history, [...waves.flatMap((each) => each.pieces), ...pieces]);
+      wave = withChecks(wave, { changedAt, commands }, history, context);
+    }
+    waves.push(wave);
+    if (!unfinished && isUnfinished(wave)) unfinished = wave;
+  }
+  return waves;
+}
+
+function derivePiece(
+  piece: Piece,
+  before: Wave | undefined,
+  job: Job,
+  history: History,
+  context: DeriveContext,
+): Task {
+  const own = history.tasks.get(piece.id) ?? emptyTaskHistory();
+  const errors = job.problems.filter(
+    ({ severity, pieces }) => severity === 'error' && pieces.includes(piece.id),
+  );
+  const gate = context.gates.find((gate) => holds(gate, piece, job));
+  // These two hold a piece back whatever has been recorded of it. A mistake in the plan only keeps it from beginning.
+  const outOfTurn: Hold | null = before
+    ? { kind: 'wave', wave: before.number }
+    : gate
+      ? { kind: 'approval', approval: gate.approval }
+      : null;
+  const error = errors.find(({ code }) => code !== 'no-check');
+  const beforeStart: Hold | null = error
+    ? { kind: 'problem', message: error.message }
+    : piece.prompt
+      ? outOfTurn
+      : { kind: 'no-prompt', after: before?.number ?? null };
+  const task = deriveTask(piece, 'piece', own, context, () => {
+    if (beforeStart) return waiting(holdWords(beforeStart));
+    return errors[0] ? { status: 'check-broken', note: errors[0].message } : READY;
+  });
+  task.hold = task.status === 'waiting' ? beforeStart : isDone(task.status) ? null : outOfTurn;
+  task.planChanged = own.pin !== null && !isClosed(own) && own.pin.basis !== contractDigest(piece);
+  // A prompt that cannot be read just now says nothing about its check.
+  const checks = piece.checks.length > 0 ? piece.checks : task.checks;
+  const passed = task.checkRuns.map(({ command }) => command);
+  if (hasPassed(task.status) && !isDeepStrictEqual(new Set(checks), new Set(passed))) {
+    const note = 'Its check has changed since it passed.';
+    return { ...task, checks, note, status: 'reported', lapsed: true, doubts: [], remarks: [] };
+  }
+  return task;
+}
+
+/** Deleting a row does not end its session, so the piece keeps a card for as long as something is left to do with it. */
+export function deriveRemovedPieces(job: Job, history: History, context: DeriveContext): Task[] {
+  const planned = new Set(job.pieces.map(({ id }) => id));
+  return [...history.tasks].flatMap(([id, own]) => {
+    const last = own.sessions.at(-1);
+    if (planned.has(id) || last?.role !== 'piece') return [];
+    const { model, effort } = last;
+    const assignment = { ...BLANK, id, title: '(no longer in the plan)', model, effort, prompt: null };
+    const task = deriveTask(assignment, 'piece', own, context, () => READY);
+    const isAtWork = isBusy(task.status) || (task.session !== null && !isDone(task.status));
+    return isAtWork || (isDone(task.status) && awaitsCommit(task)) ? task : [];
+  });
+}

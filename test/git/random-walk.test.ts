@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import { ROOT } from '../../tools/paths.mjs';
+import { piece, project } from '../support/job';
+
+const MOVES = 40;
+const SEEDS = Number(process.env.BRIGADE_WALKS ?? 10);
+
+function planFor(seed) {
+  const part = (id, wave, model) => piece(id, { wave, model, owns: [`src/${id}.txt`, `src/${id}-more.txt`] });
+  return [
+    [part('01', 1, 'haiku'), part('02', 1, 'opus')],
+    [part('01', 1, 'sonnet'), part('02', 2, 'haiku')],
+    [part('01', 1, 'opus'), part('02', 1, 'sonnet'), part('03', 2, 'sonnet')],
+  ][seed % 3];
+}
+
+const seen = new Set();
+
+test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
+  'every offered step is accepted, every refused one changes nothing, and no unfinished job lacks a step: seed %i',
+  async (seed) => {
+    const box = await project({ pieces: planFor(seed), config: { worktrees: seed % 4 !== 0 } });
+    const outfile = join(box.root, 'walk.cjs');
+    await build({
+      entryPoints: [join(ROOT, 'test/support/random-walk.ts')],
+      outfile,
+      bundle: true,
+      platform: 'node',
+      logLevel: 'error',
+      // Where the bundled actions look for the hook program.
+      define: { __dirname: JSON.stringify(join(ROOT, 'dist')) },
+    });
+    const { exitCode, stdout, stderr } = await box.run(process.execPath, [
+      outfile,
+      String(seed),
+      String(MOVES),
+    ]);
+    expect(stderr).toBe('');
+    expect(exitCode).toBe(0);
+    for (const each of JSON.parse(stdout)) seen.add(each);
+  },
+);
+
+test('the walks have met most states, and have both taken and been refused the main steps', () => {
+  const verbs = [
+    'start',
+    'retry',
+    'resume',
+    'check',
+    'accept',
+    'commit',
+    'undo',
+    'review',
+    'fix',
+    'revert',
+    'grant',
+  ];
+  const statuses = [
+    'waiting',
+    'running',
+    'failed',
+    'blocked',
+    'interrupted',
+    'verified',
+    'accepted',
+    'finished',
+  ];
+  const wanted = [...statuses, ...verbs, ...verbs.map((verb) => `refused ${verb}`)];
+  expect(wanted.filter((each) => !seen.has(each))).toEqual([]);
+});
