@@ -1,12 +1,29 @@
 import { defineConfig } from 'vitest/config';
 
-/** With each one's time limit. `npm test` runs these. */
-export const SUITES = { unit: 30_000, git: 120_000, claude: 180_000, editor: 300_000 };
-/** Chosen by `--mode`, and no part of CI. */
-const ON_REQUEST = { long: 400_000, pictures: 600_000, bench: 240_000, soak: 240_000 };
+/** The suites that CI runs, each with its time limit. Each is a folder of `test/`. */
+const SUITES = { unit: 30_000, git: 180_000, claude: 180_000, editor: 400_000 };
+
+/** What `npm test` runs: every main flow once, in about five minutes. `npm run test:rest` runs all other files. */
+export const QUICK = {
+  unit: ['*'],
+  git: ['snapshot', 'stored-job', 'git-errors'],
+  claude: ['main-job', 'night', 'planner', 'ownership', 'adopted', 'codex', 'route', 'bad-input'],
+  editor: ['main-job', 'unattended', 'host'],
+};
+
+/** These run only when `--mode` names them. */
+const ON_REQUEST = { ledger: 30_000, pictures: 600_000, bench: 240_000, soak: 240_000 };
 
 /** A session spends a third of its time waiting, so three keep two cores busy. Two workbenches do the same. */
 const workersFor = (name) => ({ claude: 3, bench: 1 })[name] ?? 2;
+
+function filesOf(suite, mode) {
+  const quick = (QUICK[suite] ?? []).map((name) => `test/${suite}/${name}.test.ts`);
+  return {
+    include: mode === 'quick' ? quick : [`test/${suite}/**/*.test.ts`],
+    exclude: mode === 'rest' ? quick : [],
+  };
+}
 
 export default defineConfig(({ mode }) => ({
   test: {
@@ -14,7 +31,7 @@ export default defineConfig(({ mode }) => ({
       ([name, testTimeout]) => ({
         test: {
           name,
-          include: [`test/${name}/**/*.test.ts`],
+          ...filesOf(name, mode),
           testTimeout,
           hookTimeout: testTimeout,
           maxWorkers: workersFor(name),

@@ -1,4 +1,5 @@
-// `npm test`: installs what is missing, packages the extension and runs every suite. Arguments go to vitest.
+// Installs what is missing, packages the extension and runs tests. Arguments go to vitest. With none, it runs the
+// quick suite. A filter alone chooses among all files of the suites that CI runs.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
@@ -16,18 +17,26 @@ const {
   ensureTmux,
 } = await import('../tools/programs.mjs');
 const { downloadDesktop } = await import('../tools/desktop.mjs');
-const { SUITES } = await import('../vitest.config.mjs');
+const { QUICK } = await import('../vitest.config.mjs');
 
-/** What a full run left out. A test that did not run proves nothing, so it must not look like a pass. */
+const given = process.argv.slice(2);
+const args = given.length > 0 ? given : ['--mode', 'quick'];
+const mode = args[0] === '--mode' ? args[1] : null;
+const isWholeMode = mode !== null && args.length === 2;
+
+/** What a run left out. A test that did not run proves nothing, so it must not look like a pass. */
 function gapsIn(files) {
   const ran = ({ status }) => status === 'passed' || status === 'failed';
   const skipped = files.flatMap((file) => file.assertionResults.filter((test) => !ran(test)));
-  const suiteOf = (file) => relative(ROOT, file.name).split(sep)[1];
-  const suitesRun = new Set(files.filter((file) => file.assertionResults.some(ran)).map(suiteOf));
-  const empty = Object.keys(SUITES).filter((name) => !suitesRun.has(name));
+  const filesRun = files.map((file) => relative(ROOT, file.name).split(sep).join('/'));
+  const missing = Object.entries(mode === 'quick' ? QUICK : {})
+    .flatMap(([suite, names]) =>
+      names.map((name) => `test/${suite}/${name === '*' ? '' : `${name}.test.ts`}`),
+    )
+    .filter((path) => !filesRun.some((file) => file.startsWith(path)));
   return [
     ...skipped.map((test) => `Skipped: ${test.fullName}`),
-    ...empty.map((name) => `The ${name} suite ran no test.`),
+    ...missing.map((path) => `The quick suite names ${path}, and no such test ran.`),
   ];
 }
 
@@ -35,9 +44,11 @@ try {
   await ensureCodeServer();
   ensureBrowser();
   ensureTmux();
-  ensurePythonTools();
-  ensureGo();
-  ensureGitCrypt();
+  if (mode !== 'quick') {
+    ensurePythonTools();
+    ensureGo();
+    ensureGitCrypt();
+  }
   // Now, so that the download does not count against a test's time limit.
   await downloadDesktop();
 } catch (error) {
@@ -46,7 +57,6 @@ try {
 }
 npm('run', 'package');
 
-const args = process.argv.slice(2);
 const report = join(OUTPUT, `results-${process.pid}.json`);
 const vitest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run'];
 const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
@@ -65,7 +75,7 @@ const failed = files.reduce(
   0,
 );
 
-const problems = args.length === 0 ? gapsIn(files) : [];
+const problems = isWholeMode ? gapsIn(files) : [];
 if (status !== 0 && failed === 0) problems.push('vitest failed outside any test: see its output above.');
 for (const problem of problems) console.log(problem);
 console.log(`${passed} passed, ${failed + problems.length} failed`);
