@@ -1,3 +1,4 @@
+// Works out whether a failing check is the task's fault, failed before it, or lacks a program.
 import { posix } from 'node:path';
 import type { CheckRun } from '../model/events';
 import { ownedBy } from './file-writes';
@@ -5,7 +6,7 @@ import { isManifest } from './lock-files';
 
 export const passed = (run: CheckRun): boolean => run.exit === 0;
 
-/** The earlier run failed too, and this one names no failure that it did not. */
+/** Whether the earlier run failed too, and `run` reports no new failure. */
 export function failsAsBefore(run: CheckRun, before: CheckRun): boolean {
   const known = new Set(before.failures);
   const named = run.failures ?? [];
@@ -21,18 +22,21 @@ const NOT_FOUND = [
   /no such file or directory: (\S+)$/m,
 ];
 
-/** The program that a check lacks, unless it was the task's to create or to install. */
+/**
+ * The name of the program that a check could not find. Null if the check failed for another reason, or if the
+ * task should have created or installed the program.
+ */
 export function missingProgram(run: CheckRun, owns: string[]): string | null {
   if (run.exit !== 127) return null;
   const program = NOT_FOUND.map((pattern) => pattern.exec(run.output)?.[1]).find(Boolean);
   if (!program || ownedBy(owns)(posix.normalize(program))) return null;
   const calledDirectly = run.command.split(/[\s;&|()]+/).includes(program);
-  // A script of the task's own, or a tool that its manifest should bring in, is its own mistake.
+  // The task is at fault if its own script calls the program, or if it owns a manifest that could add it.
   const ownScript = pathsIn(run.command).some(ownedBy(owns));
   return calledDirectly || !(ownScript || owns.some(isManifest)) ? program : null;
 }
 
-/** Words that look like relative paths. The caller decides which of them are files. */
+/** The words in `text` that look like file paths. The caller checks which of them exist. */
 export function pathsIn(text: string): string[] {
   const words = text.replaceAll('\\', '/').split(/[\s:'"`,;<>|=]+/);
   const paths = words.map((word) => word.replace(/^[([]+(?![^/]*[)\]]\/)|^\.\/|\(\d+$|[).\]]+$/g, ''));
@@ -40,8 +44,9 @@ export function pathsIn(text: string): string[] {
 }
 
 /**
- * Whether a failing file has nothing to do with the task. A test that was written ahead for the task also
- * fails the same way before and after bad work, but its prompt or check names it, or it uses the task's files.
+ * Whether a failing file has nothing to do with the task: `told` (the task's prompt and checks) does not name
+ * it, and it mentions none of the task's `own` files. This tells an unrelated failure from a test that was
+ * written in advance for the task, which also fails the same way before and after bad work.
  */
 export function isUnrelated(file: { path: string; text: string }, told: string, own: string[]): boolean {
   const stem = (path: string): string => {
@@ -57,7 +62,7 @@ export function isUnrelated(file: { path: string; text: string }, told: string, 
   return !told.includes(posix.basename(file.path)) && !own.map(stem).some(mentions);
 }
 
-/** The same files fail with the same words, apart from timings. */
+/** Whether each line of `now` about a failure or one of `files` is also in `before`, ignoring numbers. */
 export function sameFailure(now: string, before: string, files: string[]): boolean {
   const about = (output: string): string[] =>
     output

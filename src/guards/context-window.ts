@@ -1,7 +1,7 @@
 import type { Config } from '../model/config';
 import type { Context } from '../model/events';
 
-/** Whether it is time for a fresh session. */
+/** Whether a session's context is so full that its work should be handed to a fresh session. */
 export function isContextFull(
   { tokens, window }: Context,
   limits: Pick<Config, 'handoffPercent' | 'handoffTokens'>,

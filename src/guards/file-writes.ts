@@ -1,3 +1,4 @@
+// Decides whether a session may write to a file.
 import { belongsTo, taskSubject } from '../model/display/format';
 import { CONTEXT, inRecord, PROGRESS } from '../model/job';
 import { isWeaker, modelNamed } from '../model/models';
@@ -7,10 +8,13 @@ import type { Ticket } from '../model/ticket';
 import { isLockOfOwned } from './lock-files';
 import { isCache } from './tool-output';
 
-/** The two files of the record that every worker adds lines to. */
+/** Whether a path is progress.md or context.md, the two files in `.brigade/` that every worker may add to. */
 export const isSharedNotes = (path: string): boolean => path === PROGRESS || path === CONTEXT;
 
-/** No pattern, however wide, gives a worker the plan, the prompts or the settings that bind it. */
+/**
+ * Returns a test for whether `owns` covers a path. In `.brigade/` only context.md can be owned, so even `**`
+ * does not let a worker edit the plan, the prompts or the settings.
+ */
 export function ownedBy(owns: string[]): (path: string) => boolean {
   const matches = matcher(owns);
   return (path) => matches(path) && (!inRecord(path) || path === CONTEXT);
@@ -21,13 +25,16 @@ export type Target =
   { place: 'project'; path: string } | { place: 'git' } | { place: 'checkout' } | { place: 'elsewhere' };
 
 export interface WriteRefusal {
-  /** For the worker. */
+  /** The explanation that the worker is given. */
   reason: string;
-  /** Set where a grant would let the write through. */
+  /** The file's path, set only if a grant would allow the write. */
   path?: string;
 }
 
-/** `isIgnored` asks git, so it comes last: a write to an owned file costs no process. */
+/**
+ * Returns why the session may not write to `target`, or null if it may. `runningOn` is the chat's model.
+ * `isIgnored` runs git, so it is called last.
+ */
 export function judgeWrite(
   ticket: Ticket,
   target: Target,
@@ -77,7 +84,10 @@ export function judgeWrite(
 const SHARED_VENV =
   "The Python environment is the user's, and an editable install would point it at your copy of the project for good. You need none: Python already imports the project from your copy.";
 
-/** The user keeps editing their checkout, so a change there could never be pinned on a worktree's worker. */
+/**
+ * Refuses a command from a worktree that names the user's checkout, or that runs `pip install -e`. The user
+ * edits the checkout too, so a change there could not be traced to the worker afterwards.
+ */
 export function judgeReach(ticket: Ticket, command: string): WriteRefusal | null {
   if (ticket.top === ticket.checkout) return null;
   if (/\bpip[\d.]* install\b[^;&|\n]*\s(-e|--editable)\b/.test(command)) return { reason: SHARED_VENV };

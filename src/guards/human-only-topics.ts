@@ -1,4 +1,4 @@
-/** What is never decided on a person's behalf, whatever an adviser thinks. */
+/** Topics that only the user may decide, never an adviser, each with the pattern that detects it. */
 const RESERVED: [string, RegExp][] = [
   [
     'pushing or publishing',
@@ -26,7 +26,7 @@ const RESERVED: [string, RegExp][] = [
   ],
 ];
 
-/** The reserved subject that a question or an answer touches, if any. The adviser is asked to defer these too. */
+/** The user-only topic that a question or answer touches, or null. The adviser is told to defer these too. */
 export function humanOnlyTopicIn(text: string): string | null {
   const words = text.toLowerCase().replace(/[`*_]/g, '').replace(/\s+/g, ' ');
   return RESERVED.find(([, pattern]) => pattern.test(words))?.[0] ?? null;

@@ -8,10 +8,13 @@ export interface Lock {
   setup: string;
 }
 
-/** Without `--no-update`, Poetry 1 upgrades every package. Poetry 2 keeps them, and has no such option. */
+/** Updates poetry.lock without upgrading. Poetry 1 needs `--no-update` for that; Poetry 2 rejects it. */
 const POETRY = 'poetry check --lock || poetry lock --no-update || poetry lock';
 
-/** Go writes a module's sum only where the module is named. `all` would add sums that `go mod tidy` takes out. */
+/**
+ * Lists a Go module's direct dependencies. `go mod download` writes checksums only for modules that it is
+ * given, and giving it `all` would add checksums that `go mod tidy` removes.
+ */
 const GO_DIRECT = "go list -m -f '{{if not (or .Main .Indirect)}}{{.Path}}{{end}}' all";
 
 const LOCKS: Lock[] = [
@@ -45,10 +48,16 @@ export function isManifest(path: string): boolean {
 
 export const bringsDependencies = (path: string): boolean => isLockFile(path) || isManifest(path);
 
-/** Each of its lines stands alone, so two sides' lines can simply be joined. No command brings them back safely. */
+/**
+ * Whether a path is a go.sum. Its lines are independent, so a conflict is solved by keeping both sides'
+ * lines. No command can safely regenerate it.
+ */
 export const isListOfSums = (path: string): boolean => posix.basename(path) === 'go.sum';
 
-/** A monorepo keeps one lock file above many manifests, so an owned manifest at any depth below counts. */
+/**
+ * Whether `path` is the lock file of a manifest that the task owns. A monorepo keeps one lock file above many
+ * manifests, so an owned manifest at any depth below it counts.
+ */
 export function isLockOfOwned(path: string, owns: string[], changed: string[] = []): boolean {
   const manifest = LOCKS.find(({ lock }) => lock === posix.basename(path))?.manifest;
   if (!manifest) return false;
@@ -63,10 +72,10 @@ export function isLockOfOwned(path: string, owns: string[], changed: string[] = 
   );
 }
 
-/** The program that keeps a lock file. */
+/** The package manager that maintains a lock file, such as `pnpm`. */
 export const toolOf = ({ setup }: Lock): string => /\w+/.exec(setup)?.[0] ?? '';
 
-/** For each kind of manifest whose lock file is among `names`, that of the `preferred` tool, or else the first. */
+/** The lock files among `names`, one per kind of manifest: the `preferred` tool's, or else the first. */
 export function locksAmong(names: string[], preferred?: string): Lock[] {
   const present = LOCKS.filter(({ lock }) => names.includes(lock));
   const found = [...new Set([...present.filter((lock) => toolOf(lock) === preferred), ...present])];

@@ -16,7 +16,7 @@ export function withoutSecrets(text: string, env: Record<string, string | undefi
 
 const bare = (words: string): string => words.replace(/[\\\s]/g, '');
 
-/** Matches the letters also where they have been escaped for Markdown or JSON, or put on one line. */
+/** A pattern that matches `letters` even with backslashes or whitespace between them, as after escaping. */
 function loosely(letters: string): RegExp {
   const literal = (letter: string): string => letter.replace(/[$()*+.?[\]^{|}]/, '\\$&');
   return new RegExp([...letters].map(literal).join('[\\\\\\s]{0,4}'), 'g');
@@ -24,7 +24,7 @@ function loosely(letters: string): RegExp {
 
 function without(text: string, secret: string, standIn: string): string {
   let clean = text.replaceAll(secret, () => standIn);
-  // A stretch at a time, since a whole certificate is too long for one pattern.
+  // Match at most 200 characters at a time, since a whole certificate is too long for one pattern.
   for (const letters of bare(secret).match(new RegExp(`.{${SHORTEST},200}`, 'g')) ?? []) {
     const start = loosely(letters.slice(0, SHORTEST));
     const withoutStump = (line: string): string => {
@@ -33,7 +33,7 @@ function without(text: string, secret: string, standIn: string): string {
         ? `${line.slice(0, at)}${standIn}…`
         : line;
     };
-    // Text that was cut short may end in its beginning.
+    // Text that was truncated with "…" may end in the first part of the secret.
     clean = clean
       .replace(loosely(letters), () => standIn)
       .split(/(?<=…)/)

@@ -1,3 +1,4 @@
+// Sorts the files that changed during a task into its own, other people's, and strays.
 import type { Stray } from '../model/events';
 import { isSharedNotes, ownedBy } from './file-writes';
 import { isLockOfOwned } from './lock-files';
@@ -8,22 +9,23 @@ export interface Difference {
   path: string;
   kind: Stray['kind'];
   blob: string;
-  /** When it may have changed, the likeliest first. A deleted or moved file has only its folders' times. */
+  /** When the file may have changed, likeliest first. A deleted or moved file has only its folders' times. */
   times: number[];
-  /** It holds exactly what the person or Brigade last wrote there. */
+  /** True if the file holds exactly what the user or Brigade last wrote to it. */
   saved: boolean;
-  /** It holds what a commit made since the snapshot holds. */
+  /** True if the file's content is that of a commit made since the snapshot. */
   fromHead: boolean;
-  /** Only the ignore rules changed: git sees it or has stopped seeing it, and its bytes are as they were. */
+  /** True if the bytes are unchanged, and the file differs only because the ignore rules changed. */
   untouched: boolean;
   onlyAddsLines: boolean;
 }
 
-/** A stretch of time in which a tool could write: anywhere, or for an edit tool to `path` alone. */
+/** The time span of a tool call that could write: anywhere, or only to `path` for an edit tool. */
 export interface Call {
+  /** A description of the command or edit, for `Stray.by`. */
   by: string;
   from: number;
-  /** Null while it runs. */
+  /** Null while the call is still running. */
   to: number | null;
   path: string | null;
 }
@@ -31,23 +33,24 @@ export interface Call {
 export interface StrayContext {
   owns: string[];
   calls: Call[];
-  /** Nobody else works in a worktree. */
+  /** True if the task has its own worktree, where nobody else makes changes. */
   isolated: boolean;
   /** The other sessions that have worked in the same checkout. */
   others: { owns: string[]; calls: Call[] }[];
-  /** After this, nothing of the task's was running. Null while something may be. */
+  /** When the task's last activity ended. Null while something of the task's may still be running. */
   idleSince: number | null;
+  /** The strays that were found before. */
   earlier: Stray[];
 }
 
 export interface Sorted {
   own: string[];
-  /** Somebody else's. They join the snapshot, so that a later stray is measured from them. */
+  /** Files that somebody else changed. They join the snapshot, so a later stray is compared with them. */
   excused: string[];
   strays: Stray[];
 }
 
-/** File times come from a coarser clock than the journal's. */
+/** Tolerance for comparing file times with journal times, since files get theirs from a coarser clock. */
 export const CLOCK_SLACK_MS = 15;
 
 export function sortDifferences(differences: Difference[], scene: StrayContext): Sorted {
@@ -60,7 +63,7 @@ export function sortDifferences(differences: Difference[], scene: StrayContext):
   const blame = (difference: Difference): Stray | 'excused' => {
     const { path, kind, blob } = difference;
     const before = earlier.get(path);
-    // A save on top of a stray keeps the stray in the file; one that was merely noticed first does not.
+    // A save by the user excuses the file, unless it came on top of an earlier stray and so contains it.
     if (difference.saved && (!before || before.blob === blob)) return 'excused';
     const ours = callBehind(difference, scene.calls);
     if (before) return { ...before, kind, by: before.by ?? (before.blob === blob ? null : ours) };
@@ -88,6 +91,7 @@ export function sortDifferences(differences: Difference[], scene: StrayContext):
   return sorted;
 }
 
+/** The tool call that was running when the file changed, or null. */
 function callBehind({ path, times }: Difference, calls: Call[]): string | null {
   for (const time of times) {
     const call = calls.findLast(

@@ -1,6 +1,7 @@
+// Detects a worker that repeats the same tool calls and gets the same results.
 import type { Config } from '../model/config';
 
-/** One tool call, by digests of what was asked and what came back. */
+/** One tool call, as hashes of its input and its output. */
 export interface ToolCallDigest {
   call: string;
   result: string;
@@ -13,10 +14,10 @@ export const TOOL_CALLS_KEPT = 150;
 const LONGEST_CYCLE = 6;
 const MOST_REFUSALS = 3;
 
-/** They change from call to call without changing what it does. */
+/** Input fields that vary from call to call without changing what the call does. */
 const INCIDENTAL = new Set(['description', 'timeout']);
 
-/** Loading a cryptographic digest would take longer than all else in a hook call, and a collision here costs nothing. */
+/** A cheap 64-bit hash. Loading `node:crypto` would dominate a hook call, and collisions are harmless. */
 function hashOf(text: string): string {
   let [low, high] = [1, 1];
   for (let at = 0; at < text.length; at++) {
@@ -26,6 +27,7 @@ function hashOf(text: string): string {
   return [low, high].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
 }
 
+/** Hashes a tool call, ignoring the order of keys and the whitespace around strings. */
 export function callOf(tool: string, input: unknown): string {
   const sorted = (_: string, value: unknown): unknown => {
     if (typeof value === 'string') return value.trim();
@@ -39,7 +41,10 @@ export function callOf(tool: string, input: unknown): string {
   return hashOf(`${tool} ${JSON.stringify(input, sorted)}`);
 }
 
-/** A test run that fails the same way takes a different time each run. Counts and percentages do show progress. */
+/**
+ * Hashes a tool's output without clock times and durations, which differ even if a test fails the same way.
+ * Other numbers stay, since counts and percentages show progress.
+ */
 export function resultOf(output: string): string {
   const clocks =
     /\b\d\d?:\d\d:\d\d(\.\d+)?|T\d\d:\d\d:\d\d[\d.]*|\b\d{1,9}(\.\d{1,9})? ?(ms|s|secs?|seconds)\b|(duration|elapsed)\w{0,8}\W{1,4}[\d.]+/gi;
@@ -51,7 +56,7 @@ export interface Loop {
   text: string;
 }
 
-/** Whether `call` would go on with a cycle of calls whose results do not change. */
+/** The warning or refusal for a `call` that continues a cycle of calls with unchanged results. Else null. */
 export function judgeLoop(
   toolCalls: ToolCallDigest[],
   call: string,

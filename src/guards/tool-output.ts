@@ -1,6 +1,7 @@
+// Recognises files that tools generate, such as caches and build output.
 import { posix } from 'node:path';
 
-/** Folders and files that only tools write, wherever they lie. A project often has no .gitignore yet. */
+/** Names of folders and files that only tools write, at any depth. A new project may not ignore them yet. */
 export const CACHE_NAMES = [
   'node_modules',
   '__pycache__',
@@ -40,7 +41,7 @@ const CACHE_ENDINGS = /\.(pyc|tsbuildinfo|egg-info|sw[op])$/;
 /** Claude Code writes this one itself when the user answers a permission question with "always". */
 const LOCAL_SETTINGS = '.claude/settings.local.json';
 
-/** Folders with everyday names are a tool's output only beside that tool's project file. */
+/** Folder names that are build output only next to a matching project file: `target` beside Cargo.toml. */
 const OUTPUT_BESIDE: Record<string, RegExp> = {
   target: /^(Cargo\.toml|pom\.xml|build\.sbt)$/,
   build: /^build\.gradle(\.kts)?$/,
@@ -49,7 +50,7 @@ const OUTPUT_BESIDE: Record<string, RegExp> = {
   _build: /^(mix\.exs|dune-project)$/,
 };
 
-/** Files that a tool leaves at the top of a folder that is all its own. */
+/** Files that mark the whole folder that they are in as a tool's output. */
 const OUTPUT_MARKS = new Set(['CACHEDIR.TAG', 'pyvenv.cfg', 'CMakeCache.txt']);
 const COVERAGE_MARKS = new Set(['lcov.info', 'coverage-final.json', 'clover.xml']);
 
@@ -60,7 +61,7 @@ export function isCache(path: string): boolean {
   );
 }
 
-/** Builds the test for untracked files that a tool made. `list` names a folder's entries. */
+/** Returns a test for whether an untracked file was made by a tool. `list` gives a folder's entries. */
 export function toolOutput(list: (folder: string) => string[]): (path: string) => boolean {
   const known = new Map<string, boolean>([['.', false]]);
   const isOutput = (folder: string): boolean => {
@@ -79,7 +80,7 @@ export function toolOutput(list: (folder: string) => string[]): (path: string) =
   return (path) => isCache(path) || within(posix.dirname(path));
 }
 
-/** A `node_modules` among test data is written by hand, to test how modules are found. */
+/** Whether a path is in a `node_modules` inside test data. Those are written by hand, not installed. */
 export const isFixtureModule = (path: string): boolean =>
   /(^|\/)_*(fixtures?|test-?data|mocks)_*\/(.*\/)?node_modules(\/|$)/i.test(path);
 

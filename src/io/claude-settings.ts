@@ -5,7 +5,7 @@ import { readText } from './files';
 import { realTarget } from './paths';
 import { platform } from './process/platform';
 
-/** Claude Code's settings files that apply in `root`, the one that wins first. Its credentials are elsewhere. */
+/** The Claude Code settings that apply in `root`, highest precedence first. No credentials file is read. */
 export function claudeSettingsIn<T>(root: string): { file: string; managed: boolean; settings: T }[] {
   const user = join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'), 'settings.json');
   return [

@@ -1,5 +1,5 @@
-// Local files are those that no git tree holds: ignored files, very large ones, and installed dependencies.
-// Paths here start at the top of the repository.
+// Lists and copies the files that no git tree holds: ignored files, very large ones and installed
+// dependencies. Paths here are relative to the repository's root.
 import { constants, existsSync, type Stats } from 'node:fs';
 import { copyFile, link, mkdir, readlink, symlink, utimes } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
@@ -9,10 +9,10 @@ import { withIndex } from './git/trees';
 import { realTarget, statOf } from './paths';
 import { isInside } from './process/platform';
 
-/** What the file system says of a file, for callers that may not import `node:fs`. */
+/** Node's `Stats` type, for callers that may not import `node:fs`. */
 export type FileStats = Stats;
 
-/** What lies in `top` and is not in the tree. A folder with nothing of the tree in it is one entry. */
+/** The paths in `top` that the git tree lacks. A folder with no file of the tree in it is a single entry. */
 export function localEntries(top: string, tree: string): Promise<string[]> {
   return withIndex(async (index) => {
     await git(top, ['read-tree', tree], { index });
@@ -27,7 +27,7 @@ export async function includedFiles(top: string, prefix: string): Promise<string
   return gitList(top, ['ls-files', '-o', '-i', '-z', '--exclude-per-directory=.worktreeinclude']);
 }
 
-/** The files and links at or below `path`. A folder is looked into only if `enters` says so. */
+/** The files and symlinks at or below `path`. A folder is searched only if `enters` returns true for it. */
 export function* walkFiles(
   top: string,
   path: string,
@@ -40,8 +40,8 @@ export function* walkFiles(
 }
 
 /**
- * Puts files of `from` into `to`, where that has nothing by their name. With `share`, they are hard links, which
- * take no room. A link to something in `from` leads to the same place in `to`.
+ * Copies `paths` from `from` to `to`, and never overwrites. With `share` it makes hard links, which take no
+ * space. A symlink that points into `from` is redirected to the same place in `to`.
  */
 export async function copyFiles(from: string, to: string, paths: string[], share = false): Promise<void> {
   const usable = new Map<string, boolean>();
@@ -59,7 +59,7 @@ export async function copyFiles(from: string, to: string, paths: string[], share
       else if (share) await link(source, copy).catch(() => copyWithTimes(source, copy, stat));
       else await copyWithTimes(source, copy, stat);
     } catch (error) {
-      // A file that has just gone, or that another user owns, is one that the copy lacks.
+      // Skip a file that has just been deleted, or that another user owns.
       if (!['ENOENT', 'EACCES', 'ENOTDIR', 'EEXIST'].includes((error as { code?: string }).code ?? ''))
         throw error;
     }
@@ -74,7 +74,10 @@ async function copyWithTimes(source: string, copy: string, stat: Stats): Promise
 const relocated = (target: string, from: string, to: string): string =>
   target.startsWith(from) && isInside(from, target) ? join(to, relative(from, target)) : target;
 
-/** A real folder of links to all that is in `path`, so that a `path/` in .gitignore still matches it. */
+/**
+ * Mirrors the folder `path` in `to`: subfolders are symlinked and files copied, except those in `without`.
+ * The folder itself is a real one, since `path/` in .gitignore would not match a symlink.
+ */
 export async function linkFolder(from: string, to: string, path: string, without: string[]): Promise<void> {
   if (statOf(join(to, path))) return;
   await mkdir(join(to, path), { recursive: true });

@@ -22,6 +22,7 @@ export function fingerprint(file: string): Fingerprint {
   return { digest: digest(content), size: stat.size, mtime: stat.mtimeMs };
 }
 
+/** Whether a file still has the fingerprinted content. It is read only if its size or time differs. */
 export function stillHolds(file: string, print: Fingerprint): boolean {
   const stat = statOf(file);
   return (
@@ -29,7 +30,7 @@ export function stillHolds(file: string, print: Fingerprint): boolean {
   );
 }
 
-/** When the file and then each of its folders up to `top` last changed. Unlike mtime, no program can set this. */
+/** The ctime of a file and of each of its folders up to `top`. Unlike mtime, no program can set a ctime. */
 export function changeTimes(top: string, file: string): { own: number | null; folders: number[] } {
   const folders = [...foldersUp(dirname(file))].filter((folder) => isInside(top, folder));
   return {
@@ -38,7 +39,7 @@ export function changeTimes(top: string, file: string): { own: number | null; fo
   };
 }
 
-/** Null for anything but a file of reasonable size. */
+/** A file's text. Null if it is missing, is not a regular file (a symlink is not), or is over 64 MB. */
 export function readText(file: string): string | null {
   const stat = statOf(file);
   return stat?.isFile() && stat.size <= MOST_BYTES_READ ? readFileSync(file, 'utf8') : null;
@@ -53,7 +54,7 @@ export function namesIn(folder: string): string[] {
   return statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
 }
 
-/** For a folder that may be unreadable, such as a database's that belongs to a container's user. */
+/** Like `namesIn`, but empty for an unreadable folder, such as one that a container's user owns. */
 export function namesOrNone(folder: string): string[] {
   try {
     return namesIn(folder);
@@ -71,7 +72,7 @@ export function remove(path: string): void {
   rmSync(path, { recursive: true, force: true, maxRetries: 10 });
 }
 
-/** `path`, with each name that its folder holds only in other letter case spelt as it is there. */
+/** Corrects the letter case of `path` to match the disk: `readme.md` may become `README.md`. */
 export function spellingOnDisk(root: string, path: string): string {
   const spelt: string[] = [];
   for (const name of path.split('/')) {

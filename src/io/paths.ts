@@ -16,7 +16,7 @@ export function realTarget(path: string, hops = 0): string {
   return dangling ? realTarget(resolve(dirname(real), readlinkSync(real)), hops + 1) : real;
 }
 
-/** Null where nothing is there, also where a file stands in the place of one of its folders. */
+/** `lstat` that returns null instead of throwing, such as when the path or one of its folders is missing. */
 export function statOf(path: string): Stats | null {
   try {
     return lstatSync(path, { throwIfNoEntry: false }) ?? null;

@@ -6,6 +6,7 @@ import { foldersUp, slashed } from './paths';
 
 /** A working tree of a repository: the user's checkout, or a piece's worktree. */
 export interface Tree {
+  /** The absolute path of the working tree's root. */
   top: string;
   /** The workspace's place below `top`, such as `apps/web`. Often empty. */
   prefix: string;
@@ -13,9 +14,12 @@ export interface Tree {
 
 export interface Repository extends Tree {
   gitDir: string;
-  /** Names this workspace among those that share the repository. It survives moving the repository. */
+  /** An id for this workspace among those that share the repository. It survives moving the repository. */
   key: string;
-  /** This machine's state for the workspace: under the git folder, it is never cloned or cleaned away. */
+  /**
+   * The folder with the workspace's local state. It is inside the git folder, so it is never cloned or
+   * cleaned.
+   */
   state: string;
 }
 
@@ -33,7 +37,7 @@ export function findWorkspace(from: string): Workspace {
   return openWorkspace(from);
 }
 
-/** Runs nothing: git itself would run programs that an untrusted repository's settings name. */
+/** Finds a folder's repository by reading files, since git may run programs that an untrusted one names. */
 export function openWorkspace(folder: string): Workspace {
   const root = realpathSync.native(folder);
   const top = [...foldersUp(root)].find((folder) => existsSync(join(folder, '.git')));

@@ -1,3 +1,4 @@
+// Extracts the file and line from the text of a defect in a review.
 import type { Defect } from '../model/job';
 import { tidyPath } from './read-owned-paths';
 
@@ -17,10 +18,10 @@ const LINE_FIRST = /\blines? (\d{1,7})(?:[-–]\d{1,7})? (?:of|in) (?:`([^`\n]{1
 const FILE_ONLY = /^[*[]{0,3}(?:`([^`\n]{1,300})`|([^\s:`*]{1,300}\w))/;
 const EXTENSION =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|cs|c|h|cpp|php|swift|exs?|sh|ps1|sql|mdx?|json|ya?ml|toml|html|s?css|vue|svelte|tf|txt|xml|lock)$/i;
-/** Only the start of a defect is searched: a place named much later is not where it is. */
+/** How many characters of a defect are searched. A file that is named later is not the defect's location. */
 const REACH = 1500;
 
-/** Finds the first place that a defect names, and takes it off the text where it merely leads it. */
+/** Finds the first file and line that a defect names. A location that only prefixes the text is cut off. */
 export function locate(text: string): Defect {
   const head = text.slice(0, REACH);
   for (const found of head.matchAll(LOCATED)) {
@@ -42,13 +43,13 @@ export function locate(text: string): Defect {
   return { file: tidyPath(path), line: null, text: withoutLead(text, 0, lead[0].length) };
 }
 
-/** Not a time, a host with its port or a call. */
+/** Whether the text is a file's path, and not a time, a host name or a function call. */
 function isFile(path: string): boolean {
   if (/^\/\/|:\/\/|\.(?:com|org|net|io|local)$/.test(path) || / -|\(\)/.test(path)) return false;
   return /\.[a-z]\w{0,11}$|[/\\][\w.-]*[a-z][\w.-]*$|^(?:[A-Z]\w*file|LICENSE|README)$/i.test(path);
 }
 
-/** "`a.py:3` — leaks" loses its place; "a.py line 3 leaks" needs it as the subject. */
+/** Cuts a leading location from "`a.py:3` — leaks". In "a.py line 3 leaks" it is the subject, and stays. */
 function withoutLead(text: string, start: number, length: number): string {
   const before = text.slice(0, start);
   if (!/^[*[]*$/.test(before)) return text;

@@ -1,3 +1,4 @@
+// Finds mistakes in a plan and its prompts, such as two pieces of one wave that own the same file.
 import { type Piece, PLAN, type Problem } from '../model/job';
 import { expandBraces, isOutside } from '../model/path-patterns';
 import { quoted } from './markdown/inline';
@@ -9,10 +10,11 @@ const RISKY =
   /\b(?:auth|authentication|authori[sz]ation|oauth|login|passwords?|permissions|access control|security|encryption|crypto(?:graphy)?|payments?|billing|money|refunds?|payouts?|migrations?|backfill|concurrency|locking|race conditions?)\b/i;
 const CLEARLY_RISKY =
   /\b(?:auth|authentication|authori[sz]ation|password (?:hashing|storage)|access control|encryption|cryptography|payment (?:processing|capture)|refunds?|payouts?|(?:data|schema|database|db) migrations?|backfill|concurrency|race conditions?)\b/i;
-/** Work that is about a risky subject without deciding anything in it. */
+/** Words in a title which show that the work is low-risk even if its subject is risky, as in "auth docs". */
 const HARMLESS =
   /\b(?:docs?|documentation|readme|guide|copy|labels?|strings|translations?|styles?|styling|icons?|pages?|screens?|forms?|ui|templates?|tests?|fixtures|rename|stubs?)\b/i;
 
+/** Wording which says that the checks run in another folder, such as "run it from `web`". */
 const ELSEWHERE = /(?:^|\(|\brun (?:it |them )?)(?:from|in|inside) `\w[\w./-]{0,200}`/im;
 
 export function lintPlan(pieces: Piece[]): Problem[] {

@@ -2,7 +2,7 @@
 import { JOB_DIR } from '../model/job';
 import { expandBraces, matcher, segmentsOf } from '../model/path-patterns';
 
-/** Stands for "any name". No exception names it, so only one that covers everything there can catch it. */
+/** A character that stands for "any name" in a made-up path. Only a wildcard can match it. */
 const ANY = '\uE000';
 /** Longer patterns are refused, which bounds every comparison. */
 export const MAX_PATH_LENGTH = 500;
@@ -22,11 +22,12 @@ export interface Overlap<T> {
   path: string;
 }
 
+/** One glob that a piece owns. */
 interface Holding<T = Owner> {
   piece: T;
   order: number;
   glob: string;
-  /** The text before its first star and after its last. */
+  /** The glob's text before its first star. `tail` is the text after its last. */
   head: string;
   tail: string;
   owns: (path: string) => boolean;
@@ -50,7 +51,7 @@ export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>
         };
       });
   });
-  // Sorted so, a holding can meet only those that directly follow it and begin as it does.
+  // Once sorted by head, a glob can overlap only the ones right after it whose heads start with its own.
   holdings.sort((a, b) => (a.head < b.head ? -1 : a.head > b.head ? 1 : 0));
   const overlaps = new Map<number, Overlap<T>>();
   const involved = new Set<T>();
@@ -89,7 +90,7 @@ function sharedPath(a: Holding, b: Holding, budget: { steps: number }): string |
   return paths.find((path) => path !== undefined && owned(path));
 }
 
-/** A sequence that both patterns match, with `filler` where both have a wildcard. */
+/** Builds a sequence that both patterns match, or null. `filler` is used where both have a wildcard. */
 function meet(
   a: string[],
   b: string[],
@@ -115,7 +116,7 @@ function meet(
   return from(0, 0);
 }
 
-/** Paths outside the record that only one of the two lists owns. */
+/** The globs that only one of the two lists of owned paths covers. Those in `.brigade/` are ignored. */
 export function differences(a: string[], b: string[]): { onlyA: string[]; onlyB: string[] } {
   if (a.length === b.length && a.every((path, at) => path === b[at])) return { onlyA: [], onlyB: [] };
   const [inA, inB] = [new Set(a), new Set(b)];

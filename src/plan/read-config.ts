@@ -2,7 +2,7 @@ import { type Config, configSchema } from '../model/config';
 import { CONFIG, type Problem } from '../model/job';
 import { messageOf } from '../model/refusal';
 
-/** With a problem, the defaults come back, and nothing is started until it is corrected. */
+/** Parses the settings file. If it is invalid, returns the defaults and an error that blocks all starts. */
 export function readConfig(text: string | undefined): { config: Config; problems: Problem[] } {
   const refused = (line: number, message: string): ReturnType<typeof readConfig> => ({
     config: configSchema.parse({}),

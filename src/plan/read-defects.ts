@@ -1,10 +1,11 @@
+// Extracts the list of defects from a reviewer's free-form Markdown answer.
 import type { Defect } from '../model/job';
 import { locate } from './defect-location';
 import { plain } from './markdown/inline';
 import { indentOf, type Line, LIST_MARKER } from './markdown/lines';
 import { cellsOf, isDivider } from './markdown/table';
 
-/** What the title above says of an item: that it is a defect, that it is not, or nothing. */
+/** What the heading above an item says that it is: a defect, something else, or unknown. */
 type Topic = 'defects' | 'other' | 'unknown';
 
 interface Item {
@@ -102,7 +103,7 @@ function isTitle(line: Line, text: string): boolean {
   );
 }
 
-/** Of a paragraph that ends in a colon, only the last sentence introduces the list. */
+/** What a heading or introduction announces. Only its last sentence counts, as that introduces the list. */
 function topicOf(title: string): Topic {
   const text = plain(title).split('. ').at(-1) ?? '';
   const [other, defects] = [OTHER.exec(text), DEFECTS.exec(text)];

@@ -1,4 +1,4 @@
-// The user's own words, which a plan or an unsplit job's review prompt quotes.
+// Finds the goal, in the user's own words, in a plan or in the review prompt of an unsplit job.
 import { plain } from './markdown/inline';
 import { contentOf, type Line, textOf } from './markdown/lines';
 import { tablesIn } from './markdown/table';
@@ -7,7 +7,7 @@ const GOAL =
   /^(?:(?:the|user(?:['’]s)?|original|verbatim|full) ){0,3}(?:goal|spec|specification|request|task)(?: ?\/ ?spec)?(?: was| is)?(?:,? verbatim|,? word for word| from the user)?(?: ?\([^()]*\))?(?: ?:| [-–—] |$)/i;
 const VERBATIM = /verbatim|word for word/i;
 
-/** Separates the goal from the rest of the plan: its tables and headings are not the plan's. */
+/** Separates the goal from the rest of the plan, so that tables and headings in the goal are not parsed. */
 export function splitSpec(lines: Line[]): { spec: string; rest: Line[] } {
   const title = lines.find((line) => line.kind === 'text');
   const labels = lines.filter(isGoalLabel);
@@ -72,7 +72,7 @@ function afterLabel(line: Line): string {
   return /^(?:[^:(]|\([^()]*\)){0,80}:\**(.*)$/s.exec(line.text)?.[1]?.trim() ?? '';
 }
 
-/** The content of a quote or fence that is all of `lines`, or with `more`, that begins them. */
+/** The content of the quote or fence that makes up `lines`, or null. With `more`, text may follow it. */
 function unwrapped(lines: Line[], more = false): string | null {
   const from = lines.findIndex((line) => line.kind !== 'blank');
   const first = lines[from];

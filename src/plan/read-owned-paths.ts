@@ -1,8 +1,10 @@
+// Parses a free-form list of owned files, such as "src/api/** except a.ts", into path patterns.
 import { expandBraces, matcher } from '../model/path-patterns';
 import { isNothing } from './cell-values';
 import { type Token, tokensOf } from './markdown/tokens';
 
 export interface Owns {
+  /** The owned path patterns. One that starts with `!` is an exception. */
   owns: string[];
   /** Parts of the list that may mean files, but do not say which. */
   unclear: string[];
@@ -12,11 +14,11 @@ const EXCEPT =
   /^(?:except|excepting|excluding|excl|exclude[sd]?|but|not|minus|without|save|apart|other|besides):?$/i;
 const JOINER = /^(?:and|or|plus|also|&|\+|→|->|=>)$/i;
 const FORBIDDING = /^(?:do|don['’]t|never|leave|nothing|no|read|read-only|readonly|see|must|cannot):?$/i;
-/** Words that stand beside a path and change nothing. */
+/** Words beside a path that do not change its meaning, as in "all files under src/". */
 const FILLER =
   /^(?:everything|anything|all|any|every|each|files?|under|in|inside|within|below|of|for|from|than|the|a|an|its|their|this|these|only|just|new|stubs?|whole|entire|folder|director(?:y|ies)|dir|create[sd]?|edit(?:s|ed)?|add(?:s|ed)?|modif(?:y|ies|ied)|update[sd]?|delete[sd]?|remove[sd]?|rename[sd]?|moved?|existing|root|tests?|you|may|own|etc|is|to|with)$/i;
 const MAX_NOTE_DEPTH = 2;
-/** The usual list, which needs no tokens: tidy paths in backticks, and nothing else. */
+/** A fast path for the usual list, which is only simple paths in backticks and needs no tokenising. */
 const PLAIN_LIST =
   /^(?:`(?=[\w-]*[./])(?!n\/a`)\w[\w.-]*(?:\/\w[\w.-]*)*(?:\/(?:\*\*)?)?`(?:, |\n|$)){1,100}(?<=`)$/i;
 
@@ -28,7 +30,7 @@ export function readOwns(text: string, depth = 0, before: string[] = []): Owns {
   if (isNothing(text.replaceAll(/[*_]/g, '')) && !/^[*.]+$/.test(text)) return result;
   // "src/: a.ts, b.ts" may mean the folder or only those two.
   if (/\/`?: `?[\w-]{1,99}\.\w/.test(text)) result.unclear.push(text);
-  // `next` follows the word "except"; `maybe` follows an exception, where the list may have resumed.
+  // `next`: the next path is an exception. `maybe`: the last one was, and the owned paths may have resumed.
   let except: 'no' | 'next' | 'maybe' = 'no';
   let relative = false;
   for (const { tokens, after } of itemsOf(tokensOf(text))) {
@@ -75,11 +77,11 @@ const NEARBY = 20;
 
 interface Item {
   tokens: Token[];
-  /** The separator before it. */
+  /** The separator that comes before the item. */
   after: string;
 }
 
-/** Groups the tokens by separator, and drops remarks and sentences that forbid. */
+/** Groups the tokens into list items. Drops remarks, and sentences such as "do not edit x". */
 function itemsOf(tokens: Token[]): Item[] {
   const items: Item[] = [];
   let item: Item = { tokens: [], after: '' };
@@ -122,7 +124,7 @@ function isPathLike(text: string): boolean {
   return /[/\\*]|\.[a-z{]|\.\d+[a-z]/i.test(text) && !/^(?:n\/a|e\.g|i\.e|and\/or|\*\*\w+\*\*)$/i.test(text);
 }
 
-/** Whether a name is complete, so that the word after it cannot be more of it. */
+/** Whether a name ends like a complete path, so that the next word cannot be part of it. */
 function isWhole(text: string): boolean {
   return /(?:[/\\*}]|\.\w{1,12})$/.test(text);
 }
@@ -196,7 +198,7 @@ function isWithin(path: string, owns: string[]): boolean {
   return covers(sample);
 }
 
-/** In "config/*.py except local.py" the exception lies in `config/`. */
+/** Makes an exception's path complete: in "config/*.py except local.py" it is `config/local.py`. */
 function resolved(path: string, owns: string[]): string {
   const owner = owns.slice(-NEARBY).findLast((own) => !own.startsWith('!'));
   if (!owner || path.startsWith('**/') || isWithin(path, owns)) return path;
@@ -208,7 +210,7 @@ function resolved(path: string, owns: string[]): string {
   return `${folder}${anyDepth ? '**/' : ''}${path}`;
 }
 
-/** Whether a line carries on a list of paths, where it might also begin a sentence. */
+/** Whether a line continues a list of paths, rather than starting a sentence. */
 export function continuesList(text: string): boolean {
   const first = tokensOf(text.slice(0, 300)).find(
     (token) => token.kind !== 'word' || !(FILLER.test(token.text) || JOINER.test(token.text)),

@@ -90,7 +90,10 @@ function readWaves(lines: Line[], plan: Plan): void {
   }
 }
 
-/** Headings name the wave of the table below them, or begin the outline of later waves. */
+/**
+ * Reads a line outside the tables, which may name the next table's wave or belong to the outline of later
+ * waves. Returns the new context for the rows below.
+ */
 function readBetweenRows(line: Line, above: Above, plan: Plan): Above {
   const listed = LIST_MARKER.test(line.text);
   const { text, mark } = splitMark(plain(line.text.replace(LIST_MARKER, '')));

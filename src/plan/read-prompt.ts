@@ -12,7 +12,7 @@ export interface Prompt {
   done: Section[];
   doneWhen: string;
   checks: Check[];
-  /** Commands of which the prompt does not say whether they must pass. */
+  /** Commands that the prompt mentions without saying whether they must pass. */
   unclear: Check[];
 }
 
@@ -45,10 +45,10 @@ export function commandsOf(checks: Check[]): string[] {
   return [...new Set(checks.map((check) => check.command))];
 }
 
-/** The commands that a review's prompt orders, apart from those that only show the work. */
+/** The commands that a review's prompt says to run, except those that only display, such as `git diff`. */
 export function reviewChecks(source: string): string[] {
   const { lines } = scan(source);
-  // The goal is quoted, and what it tells someone to run is not an order to the reviewer.
+  // Hide the quoted goal: commands in it are not instructions to the reviewer.
   const goal = new Set(
     goalIn(lines)
       .split('\n')
@@ -73,7 +73,7 @@ function ownedIn(sections: Section[]): Prompt['owned'] {
   return null;
 }
 
-/** The lines that list paths, up to the first sentence after them, as one text with wrapped lines rejoined. */
+/** The lines that list paths, up to the first sentence after them, and their text with wraps rejoined. */
 function listIn(section: Line[]): { lines: Line[]; text: string } {
   const lines: Line[] = [];
   const parts: string[] = [];

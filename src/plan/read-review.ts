@@ -4,6 +4,7 @@ import { plain } from './markdown/inline';
 import { contentOf, indentOf, type Line, scan, textOf } from './markdown/lines';
 import { defectsIn } from './read-defects';
 
+/** Parses a reviewer's answer: its verdict, its defects, and the prompt and model for the fix. */
 export function readAnswer(file: string, text: string): Answer {
   const { lines } = scan(text);
   const filled = lines.filter((line) => line.kind !== 'blank');
@@ -17,7 +18,7 @@ export function readAnswer(file: string, text: string): Answer {
   return { file, text, verdict, defects: defectsIn(lines), fixPrompt, fixModel: fixModelIn(lines) };
 }
 
-/** A line that is only a verdict, outside quotes and code. The word may stand under the title "Verdict". */
+/** The verdict on a line that holds nothing else, or null. "Verdict" may be a heading on the line `above`. */
 function verdictOn(line: Line, above: Line | undefined): Verdict | null {
   if (line.kind !== 'text' || line.text.length > 80 || indentOf(line) > 3) return null;
   const words = (text: string): string =>

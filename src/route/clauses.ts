@@ -4,9 +4,9 @@ import { type Word, wordSet, wordsOf } from './words';
 
 export interface Clause {
   words: Word[];
-  /** What joins it to the clause before: "and", "or", "," and so on. Empty at the start of a sentence. */
+  /** The word that joins it to the clause before, such as "and" or ",". Empty at the start of a sentence. */
   joint: string;
-  /** Where its verb would stand if it is a request: after "please", "then", "we need to". */
+  /** The index in `words` where a request's verb would be: after "please", "then" or "we need to". */
   verbAt: number;
   /** All the clauses of its sentence, itself included. */
   sentence: Clause[];
@@ -15,7 +15,7 @@ export interface Clause {
 export interface Reading {
   task: string;
   clauses: Clause[];
-  /** As in "fix(parser): …". */
+  /** The task's conventional-commit prefix, as in "fix(parser): …". */
   prefix?: { type: string; scope: string; typed: string };
 }
 
@@ -67,7 +67,7 @@ function clausesOf(all: Word[]): Clause[] {
   return clauses;
 }
 
-/** False where "and" or a comma only continues a list: "the users and orders tables". */
+/** Whether a clause starts at `at`. False where "and" only continues a list: "users and orders tables". */
 function startsClause(all: Word[], at: number): boolean {
   const text = all[at]?.text;
   const next = all[at + 1]?.text;
@@ -89,7 +89,7 @@ function verbPlace(words: Word[]): number {
   }
 }
 
-/** Whether it tells someone to do something, as opposed to reporting a fact or continuing a list. */
+/** Whether a clause tells someone to do something, as opposed to reporting a fact or continuing a list. */
 export function isRequest({ words, verbAt }: Clause): boolean {
   const [verb, next] = [words[verbAt], words[verbAt + 1]];
   if (verb?.kind !== 'word' || isAuxiliary(next?.text)) return false;

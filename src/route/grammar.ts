@@ -1,4 +1,4 @@
-// The small words that give a sentence its shape.
+// Lists of English function words and verbs, with which a task is split into clauses.
 import { wordSet } from './words';
 
 export const isDeterminer = wordSet(

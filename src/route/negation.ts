@@ -5,8 +5,8 @@ import { phrases } from './phrases';
 import { wordSet } from './words';
 
 /**
- * `untouched`: "don't touch auth", which is no part of the task.
- * `forbidden`: "never log passwords", where the deed is ruled out but its subject still matters.
+ * How a task rules a word out. `untouched`: "don't touch auth", so auth is no part of the task. `forbidden`:
+ * "never log passwords", where the action is ruled out but its subject still matters.
  */
 export type Negation = 'untouched' | 'forbidden' | undefined;
 
@@ -35,11 +35,11 @@ const forbiddenAfter =
   phrases(`^ dont|never|avoid|no|nothing|skip, ^ do not, without, instead of, rather than,
   hold off, refrain from, must|should not, shouldnt|mustnt, not to, with no, nothing should|must`);
 
-/** "Don't deploy until it is green" asks for a deploy, later. */
+/** Words that make a negation a mere condition: "Don't deploy until it is green" asks for a later deploy. */
 const isCondition = wordSet('until unless before till without');
 const endsScope = wordSet('when while because so since if by');
 
-/** For each clause, what is said of each of its words. */
+/** For each word of each clause, whether and how it is negated. */
 export function negationsIn(clauses: Clause[]): Negation[][] {
   let carried: Negation;
   return clauses.map((clause, place) => {
@@ -69,7 +69,7 @@ export function negationsIn(clauses: Clause[]): Negation[][] {
   });
 }
 
-/** "Don't commit, push or deploy", "without touching the API, the schema or the UI". */
+/** Whether a clause continues a list, and so inherits its negation: "Don't commit, push or deploy". */
 function continuesList(clause: Clause, next: Clause | undefined): boolean {
   const { joint, words } = clause;
   if (joint === 'or' || joint === 'nor') return true;

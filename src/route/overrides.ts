@@ -1,3 +1,4 @@
+// Parses the overrides with which the user forces a signal on (`+bug`) or off (`-bug` or `~bug`).
 import { oneLine } from '../model/display/format';
 import { Refusal } from '../model/refusal';
 import { APPROVALS } from '../model/route';
@@ -5,6 +6,7 @@ import { PATH_SIGNALS, type RouteSignal, SIGNALS } from './signals';
 
 export interface Override {
   signal: RouteSignal;
+  /** True to force the signal on, false to force it off. */
   forced: boolean;
   typed: string;
 }
@@ -28,7 +30,7 @@ function objection(name: string): string {
   return `there is no such signal.${hint} The signals are ${SIGNALS.join(', ')}.`;
 }
 
-/** Half of a name counts as close: "auth" is nearer to auth-surface than to bug. */
+/** The signal closest to a mistyped name. Parts of names are compared too, so "auth" gives auth-surface. */
 function nearest(name: string): RouteSignal {
   const distanceTo = (signal: RouteSignal): number =>
     Math.min(...[signal, ...signal.split('-')].map((part) => edits(name, part) / part.length));

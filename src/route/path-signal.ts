@@ -1,4 +1,4 @@
-// Decides whether a task is writing, machine administration or code. In doubt it is code, which has the
+// Decides whether a task is documentation, system administration or code. In doubt it is code, which gets the
 // most reviews.
 import { type Clause, isRequest } from './clauses';
 import { isPreposition, isSubordinator } from './grammar';
@@ -46,7 +46,7 @@ const codeThing =
   phrases(`variable|function|method|class|identifier|constant|regex|query|column|endpoint|flag|
   key|crash|exception|#source, error|log message`);
 
-/** Where a clause names the document that it works on. A document that it only cites does not count. */
+/** The words that make a clause a documentation task, if any. Merely citing a document does not count. */
 export function writingIn(clause: Clause): Span | undefined {
   const [verb] = writingVerb(clause);
   if (verb && isRequest(clause)) return verb;
@@ -75,7 +75,7 @@ function isSideRemark(text: string): boolean {
   return text === 'when' || text === 'because' || text === 'so' || text === 'as' || text === 'like';
 }
 
-/** Requests that belong to whatever else is asked: "… and commit it", "… and add an example". */
+/** Requests that only follow up on the main one: "… and commit it", "… and add an example". */
 const followUp = phrases(`^ commit|push|check|verify|review|run|tag|keep|leave|mention|note|clarify|explain|
   describe|polish|translate|proofread|bump|rebase|squash, ^ add|fix|update|remove|drop|delete|correct|
   improve|rewrite|tidy|replace|show|cover|simplify|split|move .. example|link|section|paragraph|screenshot|
@@ -119,7 +119,7 @@ export const administration = meaning(
    dialog|text|search box, class|component|model instance, dev|development server`,
 );
 
-/** Words that put the work in the repository, whatever machine it is for. */
+/** Words which show that the work is on the repository's code, even if the task mentions a machine. */
 export const repository =
   phrases(`repo|repository|codebase|template|dockerfile|ansible|terraform|helm|playbook|parser|generator|
     function|method|class|endpoint|component|sdk|library|cli|handler|middleware|validation|#source,

@@ -8,7 +8,7 @@ import type { Clause } from './clauses';
 import { isAuxiliary, isPreposition, isSubordinator } from './grammar';
 import { type Word, wordSet } from './words';
 
-/** The places of a phrase's first and last word in its clause. */
+/** The indexes of a phrase's first and last word in its clause. */
 export interface Span {
   first: number;
   last: number;
@@ -19,7 +19,7 @@ export type Finder = (clause: Clause) => Span[];
 interface Phrase {
   atVerb: boolean;
   rest: string[];
-  /** Filled in slot by slot, as most phrases are never tried. */
+  /** The words that each slot accepts. They are parsed on first use, as most phrases are never tried. */
   choices: Set<string>[];
 }
 
@@ -27,6 +27,7 @@ const NONE: Phrase[] = [];
 const endsNoun = wordSet(`and or older newer now today tonight first too again entirely completely permanently
   we i you nobody no not please asap anymore left up out away down back here there`);
 
+/** Returns a function that finds the phrases of `list` in a clause, in the notation described above. */
 export function phrases(list: string): Finder {
   let index: Map<string, Phrase[]> | undefined;
   return (clause) => {
@@ -48,7 +49,7 @@ export function phrases(list: string): Finder {
 
 function indexOf(list: string): Map<string, Phrase[]> {
   const index = new Map<string, Phrase[]>();
-  // A long choice may go on in the next line, after its bar.
+  // A long list of alternatives may continue on the next line, after a `|`.
   for (const text of list.replace(/\|\s+/g, '|').split(',')) {
     const rest = text.trim().split(/\s+/);
     const atVerb = rest[0] === '^';
@@ -64,7 +65,7 @@ function indexOf(list: string): Map<string, Phrase[]> {
   return index;
 }
 
-/** The place of the phrase's last word, or -1 if its remaining slots do not fit the words from `at` on. */
+/** The index of the phrase's last word, or -1 if its remaining slots do not match the words from `at` on. */
 function endOf(phrase: Phrase, slot: number, words: Word[], at: number): number {
   const pattern = phrase.rest[slot];
   const word = words[at];
@@ -103,7 +104,7 @@ export function covered(clause: Clause, spans: Span[]): boolean[] {
   return flags;
 }
 
-/** Whether any of the phrases is in the clause's sentence. A sentence is searched once. */
+/** Returns a test for whether a clause's sentence has any of the phrases. Results are cached by sentence. */
 export function inSentence(list: string): (clause: Clause) => boolean {
   const find = phrases(list);
   const known = new WeakMap<Clause[], boolean>();

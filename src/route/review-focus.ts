@@ -18,7 +18,7 @@ const isUiExtension = wordSet('jsx tsx vue svelte astro css scss sass less styl 
 
 interface Name {
   extension: string;
-  /** Its parts in every form, and each pair of neighbours as one word: "signIn" has "signin". */
+  /** The path's words in every form, and each adjacent pair joined: "signIn" also gives "signin". */
   words: string[];
 }
 

@@ -66,7 +66,7 @@ export const auth = meaning(
    function|method|type signature, dollar|minus|plus|percent|currency sign`,
 );
 
-/** The one security matter that a document can have: it holds a real secret. */
+/** Phrases about a leaked secret, which is the only security concern that a documentation task can raise. */
 export const exposure =
   phrases(`=leaked|=exposed|real|live|hardcoded|=committed .. key|token|password|secret|credential,
   redact|scrub|revoke .. key|token|password|secret|credential`);

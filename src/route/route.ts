@@ -41,6 +41,7 @@ export function routeOf(request: RouteRequest): Route {
   };
 }
 
+/** Collects the path signal and all other signals, each with the words, file or override that raised it. */
 function raise(
   request: RouteRequest,
   overrides: Override[],
@@ -70,6 +71,7 @@ function raise(
   return { path, raisedBy };
 }
 
+/** Picks the stages that the signals call for, and orders them into waves or holds them for an approval. */
 function layOut(path: PathSignal, signals: string[], overrides: Override[], approvals: Approval[]): Layout {
   const { waves, held, triggeredBy, dependencies }: Omit<Layout, 'route'> = {
     waves: [],
@@ -86,7 +88,7 @@ function layOut(path: PathSignal, signals: string[], overrides: Override[], appr
     triggeredBy[name] = signal;
     dependencies[name] = needs;
 
-    // What follows a held stage waits with it, so that no review drops out of sight.
+    // A stage after a held one is listed as held too, so that no review disappears from the route.
     const awaited = needs.flatMap((stage) => held[stage] ?? []);
     if (hold && signals.includes(hold.signal) && !approvals.includes(hold.until)) awaited.push(hold.until);
     if (awaited.length > 0) {

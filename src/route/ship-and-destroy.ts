@@ -1,5 +1,5 @@
-// The deeds that wait for a person: shipping and destroying. Each counts only where the task asks for it
-// to be done, so "fix the deploy script" and "add a button to delete all rows" hold nothing.
+// Detects requests that need the user's approval: shipping and destroying. Only a request to do it now
+// counts, so "fix the deploy script" and "add a button to delete all rows" need no approval.
 import { type Clause, isRequest } from './clauses';
 import { isAuxiliary, isDeterminer, isVerb } from './grammar';
 import { type Finder, phrases, type Span } from './phrases';
@@ -86,7 +86,7 @@ const destroying = meaning(
    clean .. data|dataset, html|script|meta =tags`,
 );
 
-/** After one of these, a verb says what something does or did, not what to do now. */
+/** After one of these words, a verb describes what something does or did, and is no request. */
 const describing = phrases(`how|why|whether|when|whenever|if|button|endpoint|option|flag|command|subcommand|
   feature|ability|way|dialog|modal|prompt|confirmation|confirm|warn|warning|prevent|block|forbid|disallow|
   refuse|reject|detect|allow|=let|=lets|support|function|method|helper|api|route|action|workflow|pipeline|
@@ -95,6 +95,7 @@ const describing = phrases(`how|why|whether|when|whenever|if|button|endpoint|opt
 const howTo = phrases('how to, =let|=lets|allow .. user|admin|customer|people|author|editor');
 const isBlocker = wordSet('last latest previous failed recent on of during');
 
+/** Wraps a finder so that it keeps only the matches that request the action, not those that mention it. */
 function asked(find: Finder): (clause: Clause, before: Clause | undefined) => Span[] {
   return (clause, before) => {
     const spans = find(clause);
@@ -126,8 +127,9 @@ const destroyNamed = asked(destroying);
 const destroyPronoun = phrases('^ drop|delete|remove|truncate|empty it|them|that|those $');
 const stored = phrases(`${STORED}|table|column|=rows`);
 
+/** Finds requests to destroy data in a clause. `before` is the previous clause. */
 export function destroy(clause: Clause, before: Clause | undefined): Span[] {
-  // "Back up the table and then drop it."
+  // The object may be in the previous clause: "Back up the table and then drop it."
   const byPronoun = before ? destroyPronoun(clause) : [];
   return before && byPronoun.length > 0 && stored(before).length > 0
     ? byPronoun

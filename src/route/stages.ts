@@ -3,18 +3,20 @@ import type { PathSignal, RouteSignal } from './signals';
 
 export interface Stage {
   name: string;
+  /** Any one of these signals adds the stage to a route. */
   pulledBy: (PathSignal | RouteSignal)[];
-  /** The paths that it runs on, if not all. A forced signal pulls it on any. */
+  /** If set, the stage applies only to these kinds of task, unless an override forces its signal. */
   paths?: PathSignal[];
-  /** Those of these that are in the route come first. */
+  /** The stages that must come first, if they are in the route. */
   after: string[];
-  /** While the signal is up, it waits for the approval. */
+  /** If the route has `signal`, the stage waits for the approval `until`. */
   hold?: { signal: RouteSignal; until: Approval };
+  /** What a piece or a review that covers the stage must do. */
   asks: string;
 }
 
 const PREPARING = ['investigate', 'plan', 'test-author'];
-/** Every route has exactly one of these. It is where anything gets destroyed. */
+/** The stages that make the change, and so may destroy something. Every route has exactly one of them. */
 const CHANGING = ['implement', 'docs-edit', 'system-execute'];
 const DESTRUCTIVE = { signal: 'destructive-op', until: 'destructive-approved' } as const;
 
@@ -120,7 +122,7 @@ const BEFORE_SHIP: Stage[] = [
   },
 ];
 
-/** Each stage stands after all that it may follow, so one pass lays out a route and no cycle is possible. */
+/** All stages, each listed after those it depends on, so one pass orders a route and no cycle can occur. */
 export const STAGE_RULES: readonly Stage[] = [
   ...BEFORE_SHIP,
   {

@@ -22,7 +22,7 @@ interface Part {
   clause: Clause;
   before: Clause | undefined;
   negations: Negation[];
-  /** The words that make it a writing job. */
+  /** The words that make the clause a documentation task, if it is one. */
   writing: string | undefined;
 }
 
@@ -39,14 +39,14 @@ const FINDERS: Finders = {
   'significant-build': build,
 };
 
-/** Writing about a crash, a login or a button changes none of them. */
+/** The signals that a documentation task can raise. Writing about a crash or a button changes neither. */
 const FINDERS_IN_WRITING: Finders = {
   'auth-surface': exposure,
   'destructive-op': destroy,
   'ship-requested': ship,
 };
 
-/** "Never log passwords" and "instead of reading it into memory" are about what they forbid. */
+/** Signals that count even in a prohibition: "never log passwords" is still about security. */
 const isConcern = wordSet('auth-surface perf-surface');
 const isCodeCommit = wordSet('feat fix refactor perf');
 const isDocsScope = wordSet('doc docs documentation readme changelog guide');
@@ -91,6 +91,7 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
   return { path, pathCause, causes };
 }
 
+/** Whether a match still raises its signal once negations are taken into account. */
 function stands(signal: RouteSignal, { negations }: Part, { first, last }: Span): boolean {
   const negation = negations[first] ?? negations[last];
   return negation === undefined || (negation === 'forbidden' && isConcern(signal));
@@ -117,7 +118,7 @@ function pathOf({ task, prefix }: Reading, parts: Part[]): [PathSignal, string] 
   return source ? ['code', source] : ['system', machine];
 }
 
-/** Whether the clause asks for something that is neither writing nor handing the writing over. */
+/** Whether a clause asks for work other than writing documentation, or committing and publishing it. */
 function isOtherWork({ clause, before, negations, writing }: Part): boolean {
   if (writing || negations[clause.verbAt + 1] || negations[clause.verbAt]) return false;
   if (!isRequest(clause)) {

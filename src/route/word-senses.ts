@@ -1,19 +1,19 @@
-// How a signal's words are told from the same words in another sense.
+// Tells a signal's words from the same words in another sense, such as an auth token from a lexer's token.
 import type { Clause } from './clauses';
 import { covered, type Finder, inSentence, phrases, type Span } from './phrases';
 
 export interface Sense {
-  /** Phrases that mean it, in the notation of phrases.ts. */
+  /** The phrases to find, in the notation of phrases.ts. */
   words: string;
-  /** They count only if the sentence has one of these. */
+  /** A match counts only if its sentence also has one of these phrases. */
   beside?: string;
-  /** They do not count if the sentence has one of these. */
+  /** A match does not count if its sentence has one of these phrases. */
   notBeside?: string;
-  /** They do not count if their own clause has one of these. */
+  /** A match does not count if its own clause has one of these phrases. */
   notWith?: string;
 }
 
-/** Finds any of the senses, but no phrase that starts or ends inside one of the `idioms`. */
+/** Returns a finder for any of the senses. It skips matches that start or end inside one of the `idioms`. */
 export function meaning(senses: Sense[], idioms: string): Finder {
   const findIdioms = phrases(idioms);
   const rules = senses.map(({ words, beside, notBeside, notWith }) => ({

@@ -1,19 +1,19 @@
 // Cuts a task into words, each with the dictionary forms that it could be an inflection of.
 
 export interface Word {
-  /** In lower case, without apostrophes. Punctuation is a word too. */
+  /** The word in lower case, without apostrophes. A punctuation mark is a word too. */
   text: string;
-  /** All that a phrase may call it: `dropped`, `drop`, `=dropped`, or a kind such as `#number`. */
+  /** Every form that a phrase can match: `dropped`, `drop`, `=dropped`, or a kind such as `#number`. */
   forms: string[];
-  /** Where it was typed. Each part of an identifier spans the whole identifier. */
+  /** The word's offsets in the task. Each part of an identifier spans the whole identifier. */
   from: number;
   to: number;
   kind: 'word' | 'identifier' | 'file' | 'mark';
-  /** Inside a short quotation, such as a button's label. */
+  /** True inside a short quotation, such as a button's label. */
   quoted: boolean;
 }
 
-/** A set that is built on first use, so that commands that never route do not pay for it. */
+/** Returns a test for whether a word is in `list`. The set is built on first use, to keep start-up fast. */
 export function wordSet(list: string): (word: string | undefined) => boolean {
   let set: Set<string> | undefined;
   return (word) => word !== undefined && (set ??= new Set(list.trim().split(/\s+/))).has(word);
@@ -31,7 +31,7 @@ const IRREGULAR = `broke:break broken:break built:build rebuilt:rebuild wrote:wr
   took:take sent:send made:make got:get went:go indices:index lost:lose shown:show`;
 let irregular: Map<string, string> | undefined;
 
-/** "dropped" gives "drop", and "caching" gives "cache". The wrong guesses are in no word list. */
+/** A word and its possible base forms: "caching" gives "cach" and "cache". Wrong guesses match nothing. */
 export function formsOf(text: string): string[] {
   irregular ??= new Map(IRREGULAR.split(/\s+/).map((pair) => pair.split(':') as [string, string]));
   const known = irregular.get(text);
@@ -51,7 +51,7 @@ export function formsOf(text: string): string[] {
   return forms;
 }
 
-/** "parseJWTClaims", "parse_jwt_claims" and "parse/jwt.claims" all give parse, jwt and claims. */
+/** Splits a name into words: "parseJWTClaims" and "parse_jwt_claims" both give parse, jwt and claims. */
 export function partsOf(name: string): string[] {
   const parts = name.match(/[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z\u00c0-\u1fff]+|\d+/g) ?? [];
   return parts.map((part) => part.toLowerCase());
@@ -85,7 +85,7 @@ export function wordsOf(task: string): Word[] {
       const isFault = text.length > 4 && /.(?:error|exception)$/.test(text);
       return isFault ? add(text, from, to, 'word', '#exception') : add(text, from, to, 'word');
     }
-    // The first part answers to the whole name too: "PostgreSQL", "NullPointerException".
+    // The first part also matches the whole name, so that "PostgreSQL" is found as "postgresql".
     const whole = /.(?:Error|Exception)$/.test(name) ? [text, '#exception'] : [text];
     partsOf(name).forEach((part, at) => add(part, from, to, 'identifier', ...(at === 0 ? whole : [])));
   };
@@ -98,7 +98,7 @@ export function wordsOf(task: string): Word[] {
     if (chunk === '-' || (chunk.length === 1 && '\n,;:!?()&+—–'.includes(chunk))) {
       add(chunk, index, index + 1, 'mark');
     } else if (isAddress) {
-      // A link's words are not the task's, and the colon of "https:" ends nothing.
+      // Skip a URL, and remove the "https" and ":" before it so that the colon does not end the clause.
       if (words.at(-1)?.text === ':') words.splice(-2);
     } else if (isFile(chunk)) {
       add(chunk.toLowerCase(), index, index + end, 'file', ...fileForms(chunk));

@@ -66,7 +66,7 @@ const misdeed =
 const wish = phrases(`should|must|want|need|please|would|could|lets|wish, out of date|scope, no longer,
   not a|needed|required`);
 
-/** "Refunds come out a cent short", but not a title: "Tests for the parser", "Adding a flag to the CLI". */
+/** Whether a clause is a statement ("Refunds come out a cent short"), not a title ("Tests for the CLI"). */
 function isStatement({ words }: Clause): boolean {
   const [first, second] = words;
   if (!first || words.length < 5 || second?.text === 'for' || second?.text === 'to') return false;
@@ -75,7 +75,7 @@ function isStatement({ words }: Clause): boolean {
   return formsOf(first.text).length > 1 && !first.text.endsWith('ed');
 }
 
-/** A task that opens by telling what the program does, and not what it should do, reports a fault. */
+/** The words that report a fault, if the task opens with what the program does, not what it should do. */
 export function symptom(clauses: Clause[]): Span | undefined {
   const [opening] = clauses;
   if (!opening || wish(opening).length > 0) return undefined;

@@ -1,19 +1,20 @@
+// Sorts Claude Code's API errors into failure kinds, such as a plan limit or a failed login.
 import type { Failure, FailureKind } from '../../model/failure';
 
-/** What Claude Code says of a failed API call. None of it is a model's prose. */
+/** A failed API call as Claude Code reports it. No field holds text that a model wrote. */
 export interface ApiError {
-  /** Its category, such as `rate_limit` or `server_error`. */
+  /** The error's category, such as `rate_limit` or `server_error`. */
   error?: string;
   status?: number | null;
-  /** Its finer code, such as `usage_limit_reached`. */
+  /** A more specific code, such as `usage_limit_reached`. */
   code?: string;
-  /** In seconds. */
+  /** When the usage limit resets, in seconds since the epoch. */
   resetsAt?: number;
   message: string;
 }
 
 export function classify({ error, status, code, resetsAt, message }: ApiError): Failure {
-  // A hook is told the category alone, and the status only within Claude Code's own message.
+  // A hook's payload has no status field, so the HTTP status is read from the message: "API Error: 529 …".
   const http = status ?? Number(/^(?:API Error: |Repeated )+(\d{3})\b/.exec(message)?.[1]);
   const kind = ((): FailureKind => {
     if (error === 'authentication_failed' || error === 'oauth_org_not_allowed') return 'auth';

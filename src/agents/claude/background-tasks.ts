@@ -1,16 +1,16 @@
 import { oneLine } from '../../model/display/format';
 
-/** Something that goes on after a turn has ended, and may start another: a command, a monitor, a subagent, a timer. */
+/** A command, monitor, subagent or timer that goes on after a turn has ended, and may start another turn. */
 export interface BackgroundTask {
   id: string;
   description: string;
-  /** A subagent, or a workflow of them. */
+  /** True for a subagent, a teammate or a workflow of subagents. */
   isAgent: boolean;
-  /** When a timer is due. Null for all else. */
+  /** When a timer is due. Null for any other kind of task. */
   firesAt: number | null;
 }
 
-/** The part of a Stop hook's payload that lists them. */
+/** The part of a Stop hook's payload that lists background tasks and scheduled prompts. */
 export interface BackgroundPayload {
   background_tasks?: { id?: string; type?: string; description?: string }[];
   session_crons?: { id?: string; prompt?: string; loop?: boolean; next_fire_at?: number }[];
@@ -23,7 +23,7 @@ export function backgroundTasksIn(payload: BackgroundPayload): BackgroundTask[] 
     isAgent: /agent|workflow|teammate/.test(type),
     firesAt: null,
   }));
-  // A headless Claude Code stays for a wake-up that the model has asked for, and for no other scheduled prompt.
+  // Only wake-ups that the model asked for (`loop`) count: a headless Claude Code waits for no other timer.
   const wakeUps = (payload.session_crons ?? []).filter(({ loop }) => loop);
   const timers = wakeUps.map(({ id = '', prompt, next_fire_at }) => ({
     id,

@@ -1,25 +1,27 @@
+// Parses the JSON that Claude Code sends to a hook, and writes the JSON that the hook answers with.
 import { oneLine } from '../../model/display/format';
 import type { ApiError } from './api-failures';
 import { type BackgroundPayload, type BackgroundTask, backgroundTasksIn } from './background-tasks';
 
 export interface ToolUse {
+  /** Claude Code's id of the tool call. */
   call: string;
   /** "Edit", "Read", "Bash", … */
   tool: string;
-  /** The absolute path that it reads or writes. */
+  /** The absolute path of the file that the tool reads or writes, if it names one. */
   file: string | null;
   writes: boolean;
-  /** What it runs, for a tool that could write anywhere. */
+  /** For a tool that could write anywhere: the shell command, or the name of the MCP tool. Else null. */
   command: string | null;
   model: string;
   input: unknown;
-  /** The subagent that made the call. Null for the conversation itself. */
+  /** The id of the subagent that made the call. Null for the main conversation. */
   subagent: string | null;
-  /** It starts a subagent, and asks for a worktree for it. */
+  /** True if the call starts a subagent in a worktree of its own. */
   wantsWorktree: boolean;
 }
 
-/** What a hook call means to Brigade. */
+/** A parsed hook call. `chat` is Claude Code's session id, and `name` is its name for the hook event. */
 export type HookEvent = { chat: string; cwd: string; transcript: string; name: string } & (
   | { kind: 'start' }
   | { kind: 'prompt'; text: string }
@@ -38,7 +40,11 @@ export type HookEvent = { chat: string; cwd: string; transcript: string; name: s
 
 export type Stop = Extract<HookEvent, { kind: 'stop' }>;
 
-/** What Brigade answers. `tell` reaches the model, `notice` the person. */
+/**
+ * A hook's answer. `refuse` denies a tool call; `permit` and `forbid` answer a permission request. `tell`
+ * gives the model a message and `notice` shows the user one. `send-back` makes a model that wants to stop go
+ * on, and `halt` ends its turn.
+ */
 export type Reply =
   | { kind: 'none' }
   | { kind: 'worktree'; path: string }
@@ -126,11 +132,12 @@ function toolUse({ tool_name: tool = '', tool_input: input = {}, ...payload }: P
   };
 }
 
-/** One line for the card: "Edit src/db.ts", "Run npm test". */
+/** Describes a tool call in one line for the piece's card: "Edit src/db.ts", "Run npm test". */
 export function summaryOf(use: ToolUse, path: string | null): string {
   return oneLine(use.command ? `Run ${use.command}` : `${use.tool} ${path ?? use.file ?? ''}`);
 }
 
+/** Returns the text that the hook must print to give Claude Code this reply. */
 export function writeReply(event: HookEvent, reply: Reply): string {
   const specific = (fields: object): string =>
     JSON.stringify({ hookSpecificOutput: { hookEventName: event.name, ...fields } });

@@ -1,3 +1,4 @@
+// Builds the command-line arguments and the settings file with which Brigade starts Claude Code.
 import type { Effort, Model } from '../../model/models';
 import type { PermissionMode } from '../../model/run';
 
@@ -16,16 +17,19 @@ export interface ClaudeSession {
   headless: boolean;
   /** Null leaves it to the user's own settings. */
   permissionMode: PermissionMode | null;
-  /** Nobody is there to answer a question. */
+  /** True if no user is there to answer questions. */
   unattended: boolean;
-  /** Counted from the conversation's start, over all its resumes. */
+  /** The spending limit in US dollars, counted from the conversation's start over all its resumes. */
   mostCost: number | null;
   settingsFile: string;
   pluginDir: string | null;
   prompt: string;
 }
 
-/** A resumed session forgets its settings, effort and permission mode, so start and resume share this. */
+/**
+ * The arguments that start or resume a session. A resume needs all of them again, since Claude Code does not
+ * remember a session's settings, effort or permission mode.
+ */
 export function claudeArgs(session: ClaudeSession): string[] {
   return [
     ...['--model', session.model],
@@ -34,7 +38,7 @@ export function claudeArgs(session: ClaudeSession): string[] {
     ...[session.resume ? '--resume' : '--session-id', session.chat],
     ...['--name', session.name],
     ...(session.pluginDir ? ['--plugin-dir', session.pluginDir] : []),
-    // The first would move the session to a folder that Brigade does not watch.
+    // EnterWorktree would move the session to a folder that Brigade does not watch.
     `--disallowedTools=EnterWorktree${session.unattended ? ',AskUserQuestion,EnterPlanMode' : ''}`,
     ...(session.permissionMode ? ['--permission-mode', session.permissionMode] : []),
     ...(session.headless && session.mostCost ? ['--max-budget-usd', session.mostCost.toFixed(4)] : []),
@@ -44,7 +48,10 @@ export function claudeArgs(session: ClaudeSession): string[] {
   ];
 }
 
-/** Inherited from a surrounding Claude Code or editor, these make a worker die or override its flags. */
+/**
+ * Environment variables that are removed before a worker starts. Inherited from a surrounding Claude Code or
+ * editor, they would make the worker exit or would override its flags.
+ */
 export const NOT_INHERITED = [
   'CLAUDECODE',
   'CLAUDE_CODE_ENTRYPOINT',
@@ -70,9 +77,16 @@ const REPORTING_EVENTS = [
   'SessionEnd',
 ];
 
-/** Brigade limits each check itself. Claude Code takes a hook's timeout for success, so it must never come. */
+/**
+ * A hook timeout that is never reached. Claude Code treats a hook that times out as a success, and Brigade
+ * has its own time limit for each check.
+ */
 const A_DAY_IN_SECONDS = 86_400;
 
+/**
+ * The `hooks` setting that runs `hook` on each event. With `failClosed`, a hook that fails blocks the tool
+ * call. `canWake` adds a background Stop hook that can start a new turn in an idle chat.
+ */
 export function claudeHooks(hook: Program, options: { failClosed: boolean; canWake: boolean }): object {
   const run = { type: 'command', ...hook };
   const settle = { ...run, timeout: A_DAY_IN_SECONDS, statusMessage: 'Brigade is checking' };
@@ -84,7 +98,10 @@ export function claudeHooks(hook: Program, options: { failClosed: boolean; canWa
   };
 }
 
-/** A WorktreeCreate hook replaces Claude Code's own way of making them, so only Brigade's own sessions get one. */
+/**
+ * The hooks that manage subagents' worktrees. A WorktreeCreate hook replaces Claude Code's own way of making
+ * worktrees, so only sessions that Brigade starts get these.
+ */
 function subagentWorktreeHooks(hook: Program): object {
   const hooks = [{ type: 'command', ...hook, timeout: A_DAY_IN_SECONDS }];
   return { WorktreeCreate: [{ hooks }], SubagentStop: [{ hooks }] };
@@ -105,10 +122,12 @@ export function claudeSettings(
   };
 }
 
+/** The permission rule that allows exactly this shell command, such as `Bash(npm test)`. */
 export function allowCommand(command: string): string {
   return `Bash(${command.replace(/[\\()*]/g, '\\$&')})`;
 }
 
+/** The permission rule that allows a tool everywhere below a folder, such as `Read(//home/me/logs/**)`. */
 export function allowFolder(tool: 'Read' | 'Edit', folder: string): string {
   const path = folder
     .replaceAll('\\', '/')
@@ -123,12 +142,15 @@ export interface ClaudeSettings {
   statusLine?: { command?: string; padding?: unknown; refreshInterval?: unknown };
 }
 
-/** Brigade's status line replaces the user's, so it hands its input on to theirs. */
+/**
+ * The `statusLine` setting that pipes Claude Code's status to `listener`. It replaces the user's own status
+ * line (`theirs`), so it also runs that command with the same input.
+ */
 export function statusLineFor(listener: string, theirs: ClaudeSettings['statusLine']): object {
   const command = theirs?.command
     ? `brigade_input=$(cat); printf %s "$brigade_input" | ${listener} >/dev/null; printf %s "$brigade_input" | (\n${theirs.command}\n)`
     : listener;
-  // One value of the wrong type would make Claude Code drop these settings whole, hooks and all.
+  // Copy numbers only: one value of the wrong type makes Claude Code ignore the whole file, hooks included.
   const numbers = Object.entries(theirs ?? {}).filter(
     ([key, value]) => ['padding', 'refreshInterval'].includes(key) && typeof value === 'number',
   );

@@ -2,13 +2,14 @@ import { jsonIn } from '../../model/json';
 
 export interface Login {
   signedIn: boolean;
+  /** A sentence for the user that says which plan or account pays for the tokens. */
   pays: string;
-  /** Every token is billed, with no plan's limit to stop it. */
+  /** True if every token is billed, with no plan limit to cap the cost. */
   byUse: boolean;
 }
 
 export const LOGIN_ARGS = ['auth', 'status'];
-/** The oldest that Brigade has been run with. */
+/** The oldest version of Claude Code that Brigade has been run with. */
 export const OLDEST_CLAUDE = '2.1.358';
 
 interface Status {
@@ -18,7 +19,7 @@ interface Status {
   apiKeySource?: string;
 }
 
-/** What `claude auth status` says. A key beats a plan, which has cost people a night's worth of tokens. */
+/** Parses `claude auth status`. With both an API key and a plan, Claude Code bills the key. */
 export function readLogin(output: string): Login {
   const status = jsonIn<Status>(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1));
   if (!status) return { signedIn: true, pays: 'Unknown: Claude Code did not say.', byUse: true };

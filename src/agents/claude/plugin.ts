@@ -1,13 +1,14 @@
+// The Claude Code plugin that adds Brigade's hooks to chats that the user opens.
 import { claudeHooks, type Program } from './launch-arguments';
 
 const MARKETPLACE = 'brigade-local';
 const PLUGIN = `brigade-hooks@${MARKETPLACE}`;
 
-/** A marketplace with one plugin, whose hooks reach every chat of this user. */
+/** The JSON files, by path, of a marketplace with one plugin, whose hooks run in all the user's chats. */
 export function hooksPlugin(hook: Program): Record<string, object> {
   const description = 'Lets Brigade guard and check a chat in which you send "Do brigade piece NN".';
   const about = { name: 'brigade-hooks', description };
-  // Failing closed would lock the user's other chats whenever the hook cannot start.
+  // With `failClosed`, a hook that cannot start would block every tool call in the user's unrelated chats.
   const hooks = claudeHooks(hook, { failClosed: false, canWake: true });
   const onPrompt = [{ hooks: [{ type: 'command', ...hook, args: [...hook.args, '--prompt'] }] }];
   return {
@@ -31,7 +32,10 @@ export const REMOVE_STEPS = [
   ['plugin', 'marketplace', 'remove', MARKETPLACE],
 ];
 
-/** Fills the official extension's chat box. It sends nothing, and cannot choose a model. */
+/**
+ * The parts of a URI that opens the official Claude Code extension with `prompt` in its chat box. The link
+ * cannot send the prompt or choose a model.
+ */
 export function panelLink(prompt: string): { authority: string; path: string; query: string } {
   return { authority: OFFICIAL_EXTENSION, path: '/open', query: `prompt=${encodeURIComponent(prompt)}` };
 }

@@ -1,8 +1,9 @@
+// Parses a headless session's `stream-json` output, and the input that a chat gives its status line.
 import type { Usage, UsageWindow } from '../../model/failure';
 import { jsonIn } from '../../model/json';
 import type { ApiError } from './api-failures';
 
-/** The moments of a headless session that no hook reports. */
+/** An event in a headless session's output that no hook reports. */
 export type StreamEvent =
   | { kind: 'ready'; permissionMode: string }
   | { kind: 'retrying'; attempt: number; error: ApiError }
@@ -66,7 +67,7 @@ export function readStreamLine(text: string): StreamEvent {
   if (type !== 'result') return { kind: 'other' };
   return {
     kind: 'result',
-    // An API failure has the subtype "success".
+    // Go by `is_error`, not by the subtype: an API failure has the subtype "success".
     failure: line.is_error ? line.result || line.errors?.join(' ') || (subtype ?? 'It failed.') : null,
     overBudget: subtype === 'error_max_budget_usd',
     cost: line.total_cost_usd ?? null,
@@ -86,7 +87,7 @@ interface StatusLine {
   rate_limits?: Record<string, { used_percentage: number; resets_at: number }>;
 }
 
-/** A chat has no stream. It tells its cost and the plan's usage only to its status line. */
+/** Reads cost and plan usage from a status line's input. An interactive chat reports them nowhere else. */
 export function readStatusLine(text: string): { cost: number; usage: Usage } {
   const { cost, rate_limits: limits = {} } = jsonIn<StatusLine>(text) ?? {};
   const windows = Object.entries(limits).map(

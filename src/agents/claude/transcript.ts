@@ -1,3 +1,4 @@
+// Reads facts from `tail`, the last part of a Claude Code transcript (one JSON object a line).
 import type { Context } from '../../model/events';
 import { jsonIn } from '../../model/json';
 import type { ApiError } from './api-failures';
@@ -28,7 +29,7 @@ function lastAnswer(tail: string): Line | undefined {
   return undefined;
 }
 
-/** How much the conversation held at the model's last answer. */
+/** How many tokens the context held at the model's last answer, and how many it can hold. */
 export function contextIn(tail: string, window = USUAL_WINDOW): Context | undefined {
   const usage = lastAnswer(tail)?.message?.usage ?? {};
   const tokens =
@@ -39,8 +40,8 @@ export function contextIn(tail: string, window = USUAL_WINDOW): Context | undefi
 }
 
 /**
- * Whether something waits to start the next turn, such as the news that a background task has ended. No hook
- * tells of that. What was queued before `since` died with an earlier process.
+ * Whether a queued message will start another turn, such as the notice that a background task has ended. No
+ * hook reports this. Messages queued before `since` belonged to an earlier process and are ignored.
  */
 export function hasQueuedPrompt(tail: string, since: number): boolean {
   let queued = 0;
@@ -52,7 +53,10 @@ export function hasQueuedPrompt(tail: string, since: number): boolean {
   return queued > 0;
 }
 
-/** The transcript knows more of a failure than its hook does, once it has been written. */
+/**
+ * Adds the status, code and reset time from the transcript to the error that a hook reported (`told`).
+ * Returns `told` unchanged if the transcript does not hold that error yet.
+ */
 export function apiErrorIn(tail: string, told: ApiError): ApiError {
   const line = lastAnswer(tail);
   if (!line?.isApiErrorMessage || line.error !== told.error) return told;

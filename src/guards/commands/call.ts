@@ -1,44 +1,49 @@
+// The types and small helpers that all the shell command guards share.
 import type { Approval } from '../../model/route';
 
 export interface CommandRules {
   approvals: Approval[];
   /** True where the worker has a git worktree of its own, false where it shares the user's checkout. */
   isolated: boolean;
-  /** Gets a path as typed, behind the folder of any `cd` or `git -C` in the same command. */
+  /** Whether the worker owns a path, given as typed but prefixed with the folder of any `cd` or `git -C`. */
   owns(path: string): boolean;
   /** The body of a package.json script. */
   script(name: string): string | undefined;
-  /** Absolute paths of the shell's folder and the worker's project. Without them the shell is taken to be at the top. */
+  /** Absolute paths of the shell's folder and the project. If absent, the shell is in the project's root. */
   folders?: { cwd: string; project: string };
 }
 
 /** One program that a command would start, with quotes and wrappers taken off. */
 export interface Call {
-  /** In lower case, without its folder or `.exe`. */
+  /** The program's name in lower case, without its folder or `.exe`. */
   program: string;
   args: string[];
   /** The simple command as typed. */
   text: string;
-  /** What a heredoc or an `echo` feeds it. */
+  /** The standard input that a heredoc or a piped `echo` gives the program. */
   input: string;
-  /** Where `cd` has led. Empty where the command began. */
+  /** The folder that earlier `cd`s have led to. Empty for the folder in which the command began. */
   folder: string;
-  /** Its arguments come from a search of the machine's processes. */
+  /** True if the arguments come from a process search, as in `kill $(pgrep node)`. */
   searched: boolean;
-  /** It runs in a container, whose files and processes are its own. */
+  /** True if the program runs in a container, where it has its own files and processes. */
   contained: boolean;
-  /** The package script that it is part of. */
+  /** The name of the package.json script that runs this call, if any. */
   script: string | null;
 }
 
-/** A word list is one string, searched on demand, so that loading the tables builds nothing. */
+/**
+ * Whether `word` is in a space-separated list: `among('rm', 'rm mv')`. Lists are plain strings so that no
+ * sets have to be built at start-up.
+ */
 export const among = (word: string | undefined, list: string): boolean =>
   word !== undefined && word !== '' && !word.includes(' ') && ` ${list} `.includes(` ${word} `);
 
-/** A program may be called `constructor`. */
+/** Looks up `name` in a table, ignoring inherited keys: a program may be called `constructor`. */
 export const entry = <T>(table: Record<string, T>, name: string): T | undefined =>
   Object.hasOwn(table, name) ? table[name] : undefined;
 
+/** The bare name of the program that a word starts: `/usr/bin/Git.exe` gives `git`, `vercel@2` `vercel`. */
 export function programOf(word: string): string {
   // A package such as `@railway/cli` is known by its scope.
   const scope = /^@([\w-]+)\/cli(@|$)/.exec(word)?.[1];

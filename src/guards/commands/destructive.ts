@@ -1,3 +1,4 @@
+// Recognises commands that permanently delete data, history or infrastructure.
 import { among, type Call, type CommandRules, entry } from './call';
 import { gitCall } from './git';
 import { cloudWords, isDryRun, isEmulated, optionsOf, saysAny } from './options';
@@ -71,7 +72,8 @@ const isDestructiveName = (name: string): boolean =>
   /^((db|database)[-:_](drop|reset|wipe)|(drop|reset|wipe)[-:_](db|database)|(\w+[-:])?destroy)$/.test(name);
 
 function dropsData(sql: string): boolean {
-  // Strings and comments may say anything. A heredoc inside `$(…)` leaves its statements at a line's start.
+  // Blank out SQL strings and comments, which may contain any words. The patterns below match at the start of
+  // any line, since that is where a heredoc inside `$(…)` leaves its statements.
   const code = sql.replace(/'[^']*'|--.*/g, "''").replace(/[ \t]+/g, ' ');
   return code
     .split(';')
@@ -82,6 +84,7 @@ function dropsData(sql: string): boolean {
     );
 }
 
+/** The paths that a call deletes recursively, as `rm -r` or an unfiltered `find -delete` does. */
 function removedFolders({ program, args }: Call): string[] {
   if (program === 'find') {
     const first = args.findIndex((arg) => /^[-(!]/.test(arg));
@@ -97,8 +100,9 @@ function removedFolders({ program, args }: Call): string[] {
   return recursive ? options.operands.filter((path) => path !== '') : [];
 }
 
+/** Whether a path is the project or a parent of it, its `.git` or `.brigade`, or a system or home folder. */
 function isPrecious(given: string, rules: CommandRules): boolean {
-  // Everything in a folder is as good as the folder.
+  // Deleting `folder/*` counts as deleting the folder.
   const path = tidy(given.replace(/(^|\/)(\*\*?|\.\*|\.\[!\.\]\*)$/, '$1'));
   const history = /^(.*\/)?\.(git|brigade)$/.exec(path);
   return (

@@ -1,8 +1,10 @@
+// Recognises git commands that would harm the work of the user or of other workers.
 import { among, type Call, type CommandRules } from './call';
 import { leadingOptions, type Options, optionsOf } from './options';
 import { afterCd, from, placeOf, tidy } from './resolve-paths';
 
 const GLOBAL_OPTIONS = '-C -c --git-dir --work-tree --namespace';
+/** For each git subcommand, the options that take a value. */
 const VALUED: Record<string, string> = {
   commit: '-m --message -F -C -c',
   clean: '-e --exclude',
@@ -40,7 +42,7 @@ const MOVES =
 const SWEEPS =
   "You share this checkout, and this would take in the user's own uncommitted work. Name your files instead.";
 
-/** Why the command would destroy others' work, or null. */
+/** The reason to refuse a git command that would harm others' work. Null if the command is safe. */
 export function gitHarm(call: Call, rules: CommandRules): string | null {
   if (among(call.program, 'gh glab')) {
     return !rules.isolated && among(call.args[0], 'pr mr') && call.args[1] === 'checkout' ? MOVES : null;
@@ -128,7 +130,7 @@ function movesCheckout(git: GitCall, rules: CommandRules): boolean {
 
 function isFile(word: string, { folder }: GitCall, rules: CommandRules): boolean {
   if (/^\.|\.[a-z]\w*$|[/*]$/i.test(word)) return true;
-  // A worker that owns everything would own a branch's name too.
+  // An owned name is a file, unless the worker's patterns are so wide that they match any branch name too.
   return rules.owns(from(folder, word)) && !rules.owns(from(folder, 'any-branch'));
 }
 

@@ -1,3 +1,4 @@
+// The entry point of the command guard, which decides whether a worker may run a shell command.
 import { oneLine } from '../../model/display/format';
 import { among, type Call, type CommandRules } from './call';
 import { destroys } from './destructive';
@@ -9,7 +10,7 @@ import { ships } from './ship';
 
 export interface RefusedCommand {
   kind: 'ship' | 'destructive' | 'kill' | 'git' | 'brigade';
-  /** The offending simple command, on one bounded line. */
+  /** The simple command that was refused, on one line of at most 500 characters. */
   command: string;
   /** For the worker: why, and what to do instead. */
   reason: string;
@@ -25,7 +26,10 @@ const REASONS = {
 };
 const WORKERS_VERBS = 'status lint owner route report doctor help version';
 
-/** The first thing in a shell command that a worker may not do, or null. It guards against carelessness only. */
+/**
+ * Returns the first part of a shell command that a worker may not run, or null. This guards against
+ * carelessness, not against an attacker.
+ */
 export function judgeCommand(command: string, rules: CommandRules): RefusedCommand | null {
   for (const call of callsIn(command, rules)) {
     const refusal = asksForHelp(call.args) ? null : judgeCall(call, rules);
@@ -51,7 +55,7 @@ function judgeCall(call: Call, rules: CommandRules): Omit<RefusedCommand, 'comma
     const reason = gitHarm(call, rules);
     if (reason) return { kind: 'git', reason };
   }
-  // Asked one after the other, so that a force-push needs both approvals.
+  // The two approvals are checked separately, so a force-push needs both.
   if (!rules.approvals.includes('ship-approved') && ships(call)) return refuse('ship');
   if (!rules.approvals.includes('destructive-approved') && destroys(call, rules))
     return refuse('destructive');

@@ -1,14 +1,16 @@
+// Recognises commands that kill processes by name, port or search, and so may hit the user's.
 import { among, type Call, entry } from './call';
 import { optionsOf, saysAny } from './options';
 
 const ALWAYS = 'killall5 kill-port killport';
+/** For each program, the arguments (as `saysAny` phrases) that kill everything that it manages. */
 const EVERYTHING: Record<string, string> = {
   pm2: 'kill, stop|delete all',
   tmux: 'kill-server, kill-session -a',
   wmic: 'process where * delete|call',
 };
 
-/** Whether it lists processes that the worker may not have started. Asking about a known one does not. */
+/** Whether a call lists processes that the worker may not have started: `pgrep node`, but not `ps -p 12`. */
 export function searchesProcesses({ program, args }: Call): boolean {
   if (program === 'pgrep') return !namesParent(args);
   if (program === 'ps') return !optionsOf(args, '-o -O -u -U -C').has('-p --pid --ppid -g');

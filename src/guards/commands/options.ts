@@ -1,3 +1,4 @@
+// Parses a program's arguments into options and operands, and matches them against patterns.
 import { among } from './call';
 
 export interface Options {
@@ -9,10 +10,10 @@ export interface Options {
   dashes: number;
 }
 
-/** `valued` lists the options that take a value. */
+/** Parses arguments. `valued` is a space-separated list of the options that take a value. */
 export const optionsOf = (args: string[], valued = ''): Options => read(args, valued, false);
 
-/** Options end at the first operand: what follows is a subcommand's or another program's. */
+/** Like `optionsOf`, but stops at the first operand. All that follows is returned as operands. */
 export const leadingOptions = (args: string[], valued = ''): Options => read(args, valued, true);
 
 function read(args: string[], valued: string, leading: boolean): Options {
@@ -50,18 +51,20 @@ function read(args: string[], valued: string, leading: boolean): Options {
 
 export const isOption = (arg: string): boolean => arg.length > 1 && arg.startsWith('-');
 
-/** `-h` names a host in many tools, so it asks for help only where nothing follows. */
+/** Whether the arguments ask for help. `-h` counts only at the end, since many tools use it for a host. */
 export const asksForHelp = (args: string[]): boolean =>
   args.includes('--help') || args.includes('-help') || among(args.at(-1), '-h /?');
 
 export const isDryRun = (args: string[]): boolean =>
   args.some((arg) => /^--?(dry-?run|dry|no-?op|what-?if)(=(?!none|false).*)?$/i.test(arg));
 
+/** Common options that take no value. */
 const SWITCHES = '-q --quiet --silent --verbose --debug -y --yes --offline --locked --json --recursive';
 
 /**
- * Whether the arguments fit one of the comma-separated phrases. In a phrase `a|b` is a choice, `*` is a
- * wildcard at either end of a word, `--x` and `?x` must be there, anywhere, and `!x` must not.
+ * Whether the arguments match one of the comma-separated phrases, such as `db push !--local`. Plain words
+ * must come in order; `a|b` is a choice, and `*` is a wildcard at either end of a word. `--x` and `?x` must
+ * appear somewhere, and `!x` must not appear.
  */
 export function saysAny(args: string[], phrases: string | undefined): boolean {
   return phrases !== undefined && phrases.split(', ').some((phrase) => says(args, phrase.split(' ')));
@@ -73,7 +76,7 @@ function says(args: string[], phrase: string[]): boolean {
   for (const arg of args) {
     const choices = verbs[matched];
     if (!choices) break;
-    // Nobody knows every tool's options, so a word after one may be its value and is allowed not to fit.
+    // A word after an unknown option may be that option's value, so it is skipped if it does not match.
     if (isOption(arg)) mayBeValue = !arg.includes('=') && !among(arg, SWITCHES);
     else if (fits(arg, choices) && !(mayBeValue && choices[0] === '*'))
       [matched, mayBeValue] = [matched + 1, false];
@@ -99,7 +102,10 @@ function fits(word: string, choices: string[]): boolean {
   });
 }
 
-/** gcloud and az put the verb after any number of group names. Empty where one of them only reads. */
+/**
+ * The words of a gcloud or az command without its options, since the verb can be any of them. Empty if the
+ * command only reads, as `list` and `describe` do.
+ */
 export function cloudWords(args: string[]): string[] {
   const words = args.filter((arg, at) => !isOption(arg) && !takesValue(args[at - 1]));
   return words.some((word) => among(word, 'list describe show read ls tail help validate what-if'))
@@ -109,7 +115,7 @@ export function cloudWords(args: string[]): string[] {
 
 const takesValue = (arg = ''): boolean => isOption(arg) && !arg.includes('=') && !among(arg, SWITCHES);
 
-/** An emulator on this machine is nobody's cloud. */
+/** Whether `--endpoint-url` points at this machine, so the command reaches an emulator and no real cloud. */
 export const isEmulated = (args: string[]): boolean =>
   /^https?:\/\/(localhost|127\.0\.0\.1)(:|\/|$)/.test(
     optionsOf(args, '--endpoint-url').value('--endpoint-url') ?? '',

@@ -1,14 +1,15 @@
+// Works out which package.json script or program an npm, pnpm, yarn or bun command runs.
 import { among, type Call } from './call';
 import { leadingOptions, optionsOf } from './options';
 import type { Wrapped } from './wrappers';
 
 export interface ScriptRun {
   names: string[];
-  /** Added to the end of the script. */
+  /** The arguments that are appended to the script. */
   args: string[];
-  /** The script is another package's, whose body is not to be had. */
+  /** True if the script belongs to another package, so its body cannot be looked up. */
   elsewhere: boolean;
-  /** Yarn, pnpm and bun start an installed program where no script has the name. */
+  /** True if an installed program runs where no script has the name, as with yarn, pnpm and bun. */
   orProgram: boolean;
 }
 
@@ -18,7 +19,7 @@ const VALUED = `${OTHER_PACKAGE} --registry --loglevel --package`;
 const BUILT_IN =
   'add audit ci config create deprecate dist-tag info init install i link list ls npm outdated pack publish remove tag unpublish update upgrade view why workspaces';
 
-/** What a package manager would start, or null where it does the work itself. */
+/** The script or program that a package manager would run. Null for other calls, such as `npm install`. */
 export function packageRun({ program, args }: Call): ScriptRun | Wrapped | null {
   if (among(program, 'run-s run-p npm-run-all')) {
     return { names: optionsOf(args).operands, args: [], elsewhere: false, orProgram: false };

@@ -1,3 +1,4 @@
+// Turns a shell command into the list of programs that it would start, looking inside wrappers and scripts.
 import { type Assignment, type Command, type For, forEachChild, type SyntaxNode } from 'unbash';
 import { among, type Call, type CommandRules, programOf } from './call';
 import { searchesProcesses } from './kill';
@@ -17,11 +18,11 @@ interface Shell {
   folder: string;
   depth: number;
   contained: boolean;
-  /** What the shell itself is fed, which its commands inherit. */
+  /** The shell's own standard input, which its commands inherit. */
   input: string;
   /** The package scripts that led here, outermost first. */
   scripts: string[];
-  /** A search for processes is piped in, or `xargs` has made arguments of one. */
+  /** How the result of a process search reaches the commands: `piped` as input, or `given` as arguments. */
   search: 'piped' | 'given' | null;
 }
 
@@ -45,11 +46,11 @@ class Reader {
   private readonly variables = new Map<string, string>();
   /** Variables that hold the result of a search for processes. */
   private readonly searchResults = new Set<string>();
-  /** Counts searches and uses of their results: a node during which it rose depends on one. */
+  /** Counts process searches and uses of their results. A node during which it rises depends on a search. */
   private searches = 0;
   private loops = 0;
 
-  /** `allowance` is how many characters may be read, since `eval` and scripts can multiply a text. */
+  /** `allowance` limits the total characters parsed, since `eval` and scripts can multiply a text. */
   constructor(
     private readonly rules: CommandRules,
     private allowance: number,
@@ -124,7 +125,7 @@ class Reader {
     for (const word of wordlist) this.visit(word, shell);
     const searched = this.searches > before;
     const values = wordlist.flatMap((word) => wordsOf(word, this.variables));
-    // Only the outermost, or nested loops would multiply.
+    // Only the outermost loop is unrolled, since nested loops would multiply the work.
     const isShort = this.loops++ === 0 && values.length > 0 && values.length <= LONGEST_LOOP;
     for (const value of isShort ? values : [null]) {
       this.set(name.value, value, searched);
@@ -144,7 +145,7 @@ class Reader {
     else this.searchResults.delete(name);
   }
 
-  /** Returns what the command prints, where its text says so. */
+  /** Records the calls of a simple command. Returns its output if the text shows it, as for `echo`. */
   private command(node: Command, shell: Shell, piped: string): string {
     const before = this.searches;
     forEachChild(node, (child) => this.visit(child, shell));
@@ -191,7 +192,7 @@ class Reader {
     } else if ('names' in inner) {
       for (const script of inner.names) this.runScript(script, inner, call, shell);
     } else {
-      // What find deletes with -exec depends on its own arguments.
+      // Record `find` itself too: its own arguments decide what its `-exec` deletes.
       if (program === 'find') this.calls.push(call);
       const within: Shell = {
         ...shell,
@@ -206,7 +207,7 @@ class Reader {
     }
   }
 
-  /** A package.json that cannot be read must not hide the rest of the command. */
+  /** The body of a package script. Errors are ignored, so that the rest of the command is still judged. */
   private script(name: string): string | undefined {
     try {
       const body: unknown = this.rules.script(name);
@@ -218,7 +219,7 @@ class Reader {
 
   private runScript(name: string, run: ScriptRun, call: Call, shell: Shell): void {
     if (shell.scripts.includes(name)) return;
-    // A relative `cd` leads to another package, as a rule; an absolute one back to the project.
+    // A relative `cd` usually leads to another package, and an absolute one back to the project.
     const elsewhere = run.elsewhere || !/^([/$]|$)/.test(shell.folder);
     const body = elsewhere ? undefined : this.script(name);
     if (body === undefined) {

@@ -1,15 +1,16 @@
+// Recognises shell commands that cannot change any file.
 import { type Command, forEachChild, type Redirect, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import { among } from './call';
 import { leadingOptions, optionsOf } from './options';
 import { parseShell } from './syntax';
 
-/** No argument makes these write. */
+/** Programs that write no file, whatever their arguments. */
 const READERS =
   ': [ basename cat cd cmp column comm cut df diff dirname du echo egrep false fgrep fold grep head hexdump id jq ls lsof md5sum nl nproc od paste pgrep printenv printf ps pwd read readlink realpath rev seq sha1sum sha256sum shasum sleep stat strings tac tail test tr true type uname wc which whoami';
 const GIT_READERS =
   'blame cat-file check-ignore count-objects describe diff diff-tree for-each-ref grep log ls-files ls-tree merge-base name-rev rev-list rev-parse shortlog show show-ref status version';
 const VERSIONED = 'cargo git go java node npm python python3 ruby rustc';
-/** Longer commands are rare, and doubt costs only a look at the tree. */
+/** A longer command is assumed to write. That is rare, and costs only an extra scan for changed files. */
 const LONGEST = 20_000;
 
 /** True only where the command surely changes no file. */
@@ -122,7 +123,7 @@ function gitReads(args: string[]): boolean {
   }
 }
 
-/** A sed script can write files too, so only printing and plain substitution count. */
+/** Whether a sed call only reads. A sed script can write files, so only printing and `s///` are accepted. */
 function sedReads(args: string[]): boolean {
   const { operands } = optionsOf(args);
   if (args.some((arg) => arg.startsWith('-') && !/^-[nEr]+$/.test(arg))) return false;

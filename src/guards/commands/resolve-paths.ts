@@ -1,23 +1,24 @@
+// Works out from text alone where a path in a shell command leads: into the project, or outside it.
 import type { CommandRules } from './call';
 
-/** Stands for the folder that `mktemp` made. No real path holds a NUL. */
+/** A placeholder for the folder that `mktemp` makes. The NUL keeps it distinct from every real path. */
 export const SCRATCH = '/\0scratch';
 const UNNAMED_PROJECT = '/\0/\0/\0/\0project';
 const LONGEST_FOLDER = 260;
 
 const isRooted = (path: string): boolean => /^([/~$`]|[a-z]:[\\/])/i.test(path);
 
-/** `path` as seen from where the command began. */
+/** Resolves `path` against `folder`. The result is absolute, or relative to where the command began. */
 export const from = (folder: string, path: string): string =>
   folder === '' || isRooted(path) ? path : tidy(`${folder}/${path}`);
 
-/** Bounded, or a command made of `cd`s would take quadratic time. */
+/** The folder after `cd path`. A very long one becomes `$UNKNOWN`, which keeps many `cd`s linear in time. */
 export function afterCd(folder: string, path: string): string {
   const next = tidy(folder === '' || isRooted(path) ? path : `${folder}/${path}`);
   return next.length > LONGEST_FOLDER ? '$UNKNOWN' : next;
 }
 
-/** One spelling for each path: `~` for home, forward slashes, no `.`, and `..` only in front. */
+/** Normalises a path: `~` for home, forward slashes, no `.`, and `..` only at the start. */
 export function tidy(path: string): string {
   const plain = path
     .replace(/^\$(HOME\b|\{HOME(:?\?[^}]*)?\}|USERPROFILE\b)/, '~')
@@ -32,7 +33,10 @@ export function tidy(path: string): string {
   return (plain.startsWith('/') ? '/' : '') + parts.join('/');
 }
 
-/** `whole` is the project or a folder that holds it; `unknown` hangs on a variable or on where the project is. */
+/**
+ * Where a path is. `whole` is the project or a parent of it, and `scratch` is a temporary folder. `unknown`
+ * means that it depends on a variable, or on the project's location where that was not given.
+ */
 export type Place = 'whole' | 'inside' | 'scratch' | 'outside' | 'unknown';
 
 export function placeOf(given: string, { folders }: CommandRules): Place {

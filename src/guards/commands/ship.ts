@@ -1,10 +1,11 @@
+// Recognises commands that push, publish or deploy.
 import { among, type Call, entry } from './call';
 import { gitCall } from './git';
 import { cloudWords, isDryRun, isEmulated, isOption, optionsOf, saysAny } from './options';
 import { DESTROYS, SHIPS, toolOf } from './tools';
 
 const SHIPPING_WORDS = 'deploy redeploy publish release ship push upload';
-/** Beside a shipping word these name a rehearsal or a by-product: `release-notes`, `publish:check`. */
+/** Words that make a name harmless despite a shipping word in it: `release-notes`, `publish:check`. */
 const REHEARSING_WORDS =
   'build check checks clean config diff dry dryrun lint local list note notes changelog plan prepare preflight spec status test tests validate verify';
 const TASK_RUNNERS = 'make just task rake invoke inv mage fab nx turbo gulp grunt fastlane mise';
@@ -65,7 +66,7 @@ export function ships(call: Call): boolean {
   }
 }
 
-/** `gh api` turns to POST once it is given a field. A GraphQL query is a POST that only reads. */
+/** The HTTP method of a `gh api` call. A field implies POST. A GraphQL query counts as GET: it only reads. */
 export function apiMethod(args: string[]): string {
   const options = optionsOf(args, '-X --method -f -F -H -q --jq');
   if (options.operands.includes('graphql'))
@@ -100,7 +101,7 @@ function isShippingName(name: string): boolean {
   if (last.includes('db') || last.includes('migrate') || last.some((word) => among(word, REHEARSING_WORDS))) {
     return false;
   }
-  // These two are as often nouns: `push-notifications`, `upload-server`.
+  // `push` and `upload` are often nouns (`push-notifications`), so they count only last or before an image.
   return last.some(
     (word, at) =>
       among(word, SHIPPING_WORDS) &&
@@ -117,7 +118,7 @@ function runsShippingTarget(tool: string, args: string[]): boolean {
   return targets.slice(0, tool === 'fastlane' ? 2 : 1).some(isShippingName);
 }
 
-/** A file's body cannot be read here, so its name decides, or that of the package script that runs it. */
+/** Whether a script file or package script has a name like `deploy.sh`. A file's body is not read. */
 function isShippingScript({ program, script }: Call, tool: string): boolean {
   if (Object.hasOwn(SHIPS, tool) || Object.hasOwn(DESTROYS, tool) || among(tool, LOCAL)) return false;
   const isFile = /\.(sh|bash|ps1|py|rb|[cm]?[jt]s)$/.test(program) || among(program, SHIPPING_WORDS);

@@ -1,3 +1,4 @@
+// Parses shell text with `unbash`, and evaluates its words.
 import { parse, type ParsedScript, type Word, type WordPart } from 'unbash';
 import { expandBraces } from '../../model/path-patterns';
 import { SCRATCH } from './resolve-paths';
@@ -14,8 +15,9 @@ export interface Parsed {
 }
 
 /**
- * The parser reads a text again for each level of nesting and each heredoc on a line. Beyond what anyone
- * writes, they become plain separators, which keeps the time linear and the commands in sight.
+ * Parses shell text in linear time. The parser rereads the text for each level of nesting and each heredoc on
+ * a line, so in a long text any extreme number of those is replaced with `;`. The commands inside are still
+ * found.
  */
 export function parseShell(text: string): Parsed {
   if (text.length <= HARMLESS_LENGTH) return { script: parse(text), source: text };
@@ -31,7 +33,7 @@ export function parseShell(text: string): Parsed {
   return { script: parse(source), source };
 }
 
-/** What follows the token at which the parser gave up. */
+/** The text after the token at which the parser gave up. Empty if it read everything. */
 export function unreadPart({ script, source }: Parsed): string {
   const error = script.errors?.at(-1);
   if (!error?.message.startsWith('unexpected token') || error.pos < (script.commands.at(-1)?.end ?? 0))
@@ -45,9 +47,9 @@ export function variableIn(part: WordPart): string | null {
   return part.type === 'ParameterExpansion' ? part.parameter : null;
 }
 
-/** A word without its quotes, and with the variables that the same command set. Others stay as typed. */
+/** A word's value without quotes. Variables that the same command set are expanded; others stay as typed. */
 export function valueOf(word: Word, variables: Map<string, string>): string {
-  // The shell would eat the backslashes, but the worker meant a path.
+  // Keep a Windows path such as `C:\src` as typed, although the shell would remove its backslashes.
   if (/^[a-z]:\\/i.test(word.text)) return word.text;
   const read = (part: WordPart): string => {
     if (part.type === 'DoubleQuoted') return part.parts.map(read).join('');
@@ -61,7 +63,7 @@ export function valueOf(word: Word, variables: Map<string, string>): string {
   return word.parts ? word.parts.map(read).join('') : word.value;
 }
 
-/** An unquoted variable gives as many words as it holds, and `{a,b}` one for each choice. */
+/** Expands one word into arguments: an unquoted variable is split at spaces, and `{a,b}` gives two words. */
 export function wordsOf(word: Word, variables: Map<string, string>): string[] {
   const value = valueOf(word, variables);
   if (word.parts?.some((part) => part.type === 'BraceExpansion') && value.split(',').length <= MOST_CHOICES) {

@@ -1,6 +1,7 @@
+// Tables of command-line tools, and of their subcommands that ship or destroy.
 import { entry } from './call';
 
-/** Other names for a tool: its package as `npx` takes it, a wrapper script, or a clone with the same verbs. */
+/** Other names for a tool: its package as `npx` takes it, a wrapper script, or a compatible clone. */
 const SAME_AS: Record<string, string> = {
   'aws-cdk': 'cdk',
   bun: 'npm',
@@ -29,7 +30,7 @@ const SAME_AS: Record<string, string> = {
 
 export const toolOf = (program: string): string => entry(SAME_AS, program) ?? program;
 
-/** The verbs that send work out, as phrases for `saysAny`. An empty phrase fits every use. */
+/** For each tool, the subcommands that push, publish or deploy, as phrases for `saysAny`. */
 export const SHIPS: Record<string, string> = {
   // Code hosts
   gh: 'pr create|new|merge|close|reopen|edit|ready|comment|review, issue create|new|close|edit|comment, release create|new|upload|edit, repo create|fork|edit|rename|sync, gist create|edit, workflow run, run rerun, secret|variable set',
@@ -110,7 +111,7 @@ export const SHIPS: Record<string, string> = {
     'deploy|publish|rollback, pages|versions deploy|publish|upload, secret put, d1 migrations apply --remote',
 };
 
-/** The verbs that delete data or infrastructure for good. */
+/** For each tool, the subcommands that permanently delete data or infrastructure. */
 export const DESTROYS: Record<string, string> = {
   // Databases
   alembic: 'downgrade base',

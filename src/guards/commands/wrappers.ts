@@ -1,3 +1,4 @@
+// Finds the command that a wrapper such as `sudo`, `npx`, `bash -c` or `docker exec` runs.
 import { among, type Call, entry } from './call';
 import { leadingOptions, optionsOf } from './options';
 
@@ -6,7 +7,7 @@ export interface Wrapped {
   runs: string[] | string;
   folder?: string;
   contained?: boolean;
-  /** The wrapper turns its input into arguments. */
+  /** True if the wrapper turns its standard input into arguments, as `xargs` does. */
   fed?: boolean;
 }
 
@@ -38,14 +39,14 @@ const PREFIXES: Record<string, string> = {
   'xvfb-run': '-n -s -f -e',
 };
 
-/** The same, where one operand comes first. */
+/** Like PREFIXES, for wrappers that take one operand before the command: `timeout 5 cmd`. */
 const AFTER_OPERAND: Record<string, string> = {
   flock: '-w -E',
   gtimeout: '-s --signal -k --kill-after',
   timeout: '-s --signal -k --kill-after',
 };
 
-/** The same, after a verb. */
+/** Wrappers that take a subcommand before the command (`uv run cmd`), with that subcommand. */
 const AFTER_VERB: Record<string, string> = {
   bundle: 'exec',
   conda: 'run',
@@ -68,6 +69,7 @@ const CONTAINER_OPTIONS =
 const SHELLS = 'sh bash zsh dash ksh ash fish';
 const INTERPRETERS = 'node tsx ts-node ruby php perl source .';
 
+/** The command that a wrapper runs. Null if the call wraps no command that can be seen. */
 export function unwrap({ program, args, input }: Call): Wrapped | null {
   if (program === 'command' && leadingOptions(args).has('-v -V')) return null;
   if (among(program, 'npx env') && among(args[0], '-c --call -S')) return { runs: args.slice(1).join(' ') };
@@ -123,7 +125,7 @@ function unwrapOther(program: string, args: string[], input: string): Wrapped | 
     case 'parallel':
     case 'xargs': {
       const options = leadingOptions(args, '-I -J -n -P -L -d -s -a -E -j --max-args --max-procs');
-      // An unknown argument, so that `xargs git checkout -- a.ts` is not taken to name all its files.
+      // `$@` stands for the arguments that xargs adds, so `xargs git checkout -- a.ts` covers more than a.ts.
       return { runs: options.has('-I -J -i') ? options.operands : [...options.operands, '$@'], fed: true };
     }
     case 'find': {

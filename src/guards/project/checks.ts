@@ -7,10 +7,10 @@ import { isScriptCheck, packageChecks } from './package-checks';
 import { isMonorepo } from './package-json';
 import { PYTHON_MANIFEST, pythonChecks } from './python-checks';
 
-/** `top` leads from the workspace to the top of its repository. */
+/** The project's check commands. `top` is the relative path from the workspace to its repository's root. */
 export function proposeChecks(files: ProjectFiles, top = '.'): string[] {
   const folders = projectFolders(files);
-  /** A subfolder has checks of its own where no folder above it `covers` it, or it has its own lock file. */
+  /** The checks of one ecosystem. A subfolder is skipped if a parent `covers` it and it has no lock file. */
   const ofKind = (
     manifest: RegExp,
     propose: (folder: string) => string[],
@@ -30,7 +30,7 @@ export function proposeChecks(files: ProjectFiles, top = '.'): string[] {
     ),
     ...ofKind(PYTHON_MANIFEST, (folder) => pythonChecks(files, folder, top)),
     ...ofKind(/^Cargo\.toml$/, (folder) => [inFolder(folder, 'cargo test --workspace')]),
-    // `./...` stops at the edge of a module.
+    // Every Go module gets its own checks, since `./...` does not enter nested modules.
     ...ofKind(
       /^go\.mod$/,
       (folder) => ['go vet ./...', 'go test ./...'].map((check) => inFolder(folder, check)),
@@ -45,9 +45,9 @@ export function proposeChecks(files: ProjectFiles, top = '.'): string[] {
   return [...found, ...made];
 }
 
-/** Whether the command guard would refuse this check to a worker, as it would one that publishes or deletes. */
+/** Whether the command guard would refuse to let a worker run this check, as when it publishes or deletes. */
 export function isRefusedCheck(files: ProjectFiles, check: string): boolean {
-  // The guard reads the scripts of one package.json, so it is shown the check from within that folder.
+  // The guard reads only one package.json, so a leading `cd folder &&` is split off to select it.
   const [, folder = '.', command = check] = /^cd '?([^'&]+?)'? && (.*)$/s.exec(check) ?? [];
   return isRefusedIn(files, folder, command);
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { quoted } from '../commands/syntax';
 import { CACHE_NAMES } from '../tool-output';
 
-/** A project's files, by paths relative to its folder. */
+/** Read access to a project's files, by paths relative to the project's folder. */
 export interface ProjectFiles {
   list: (folder: string) => string[];
   read: (path: string) => string | null;
@@ -10,7 +10,7 @@ export interface ProjectFiles {
   lacks?: (program: string) => boolean;
 }
 
-/** Manifests in these belong to sample or borrowed code, not to the project. */
+/** Folders that hold samples, third-party code or build output. Manifests in them are not the project's. */
 const NOT_THE_PROJECT =
   /^(\..*|_*(fixtures?|tests?|mocks)_*|test-?data|examples?|samples?|templates?|vendor|third[-_]party|deps|dist|build|out|target|venv|tmp|fuzz)$/i;
 const DEEPEST = 2;
@@ -33,7 +33,7 @@ export function projectFolders(files: ProjectFiles, folder = '.', depth = 0): st
 export const isBelow = (folder: string, parent: string): boolean =>
   folder !== parent && (parent === '.' || folder.startsWith(`${parent}/`));
 
-/** A folder of the workspace, and each above it up to `top`, which is `.`, `..`, `../..` or the like. */
+/** `folder` and each of its parents up to `top`, which is a relative path such as `.`, `..` or `../..`. */
 export const foldersUp = (folder: string, top: string): string[] =>
   folder === top ? [top] : [folder, ...foldersUp(posix.join(folder, '..'), top)];
 

@@ -4,7 +4,7 @@ import { isRefusedIn, onlyChecks } from './only-checks';
 
 export const MAKEFILE = /^(GNUm|M|m)akefile$/;
 
-/** The targets that making `target` makes, and the lines that they run. */
+/** The targets that `make target` builds, itself included, and the recipe lines that they run. */
 function reach(makefile: string, target: string): { targets: Set<string>; lines: string[] } {
   const rules = [
     ...makefile.matchAll(/^([^\s#:=][^\n#:=]*)::?(?![:=])([^\n#;]*);?(.*(?:\n(?:[\t#].*|$))*)/gm),
@@ -21,7 +21,7 @@ function reach(makefile: string, target: string): { targets: Set<string>; lines:
   return { targets, lines: lines.filter((line) => /^[^#]/.test(line)) };
 }
 
-/** A Makefile often just calls the checks that are `known` already, which need not run twice. */
+/** Proposes `make check` and `make test`, unless they only run checks that are already `known`. */
 export function makeChecks(files: ProjectFiles, folder: string, known: string[]): string[] {
   const name = files.list(folder).find((each) => MAKEFILE.test(each)) ?? '';
   const makefile = (files.read(posix.join(folder, name)) ?? '').replaceAll('\r', '').replaceAll('\\\n', ' ');

@@ -6,7 +6,7 @@ import type { ProjectFiles } from './folders';
 import { scriptIn } from './package-json';
 
 const FLAGS = /^--(write|fix|apply|apply-unsafe|watch|watchAll|ui|updateSnapshot|update-snapshots)(=true)?$/;
-/** To others, `-w` means a workspace or a number of workers. */
+/** Programs whose `-w` means write or watch. For others it means a workspace or a number of workers. */
 const WRITES_OR_WATCHES_WITH_W = 'tsc vue-tsc rollup webpack babel mocha ava vitest prettier gofmt goimports';
 const VERBS = /^(nodemon|tsc-watch|vitest (watch|dev)|cypress open|(cargo|tsx) watch|go fmt) /;
 
@@ -23,6 +23,7 @@ const rulesIn = (files: ProjectFiles, folder: string): CommandRules => ({
   script: (name) => scriptIn(files, folder, name),
 });
 
+/** Whether a command neither rewrites files (`--fix`) nor runs for ever (`--watch`). */
 export const onlyChecks = (files: ProjectFiles, folder: string, command: string): boolean =>
   !callsIn(command, rulesIn(files, folder)).some(writesOrWatches);
 

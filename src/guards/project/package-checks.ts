@@ -1,9 +1,10 @@
+// Proposes checks from the scripts in package.json, including those of a monorepo's packages.
 import { inFolder, isBelow, projectFolders, type ProjectFiles } from './folders';
 import { isRefusedIn, onlyChecks } from './only-checks';
 import { isMonorepo, scriptIn } from './package-json';
 import { lockFor, packageManagerFor } from './setup';
 
-/** One script of each group is taken. The build comes first, since types and tests often need its output. */
+/** Script names, of which one per row is used. The build is first, since types and tests often need it. */
 const SCRIPTS = [
   ['build'],
   ['typecheck', 'type-check', 'types', 'check-types', 'check:types', 'test:types', 'lint:types', 'tsc'],
@@ -12,7 +13,7 @@ const SCRIPTS = [
   ['check'],
   ['test', 'test:run', 'test:unit', 'test:ci'],
 ];
-/** Yarn's and bun's own ways differ between their versions. */
+/** The command that runs a script in every package. For yarn and bun it differs between versions. */
 const IN_EVERY_MEMBER: Record<string, string> = {
   npm: 'npm run --workspaces --if-present',
   pnpm: 'pnpm -r --if-present run',
@@ -32,12 +33,12 @@ export function packageChecks(files: ProjectFiles, folder: string, top: string):
   const command = (at: string, name: string): string => {
     const script = scriptIn(files, at, name) ?? '';
     const run = name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`;
-    // These watch unless they are told otherwise.
+    // These test runners watch for changes unless they are told to run once.
     if (/(react-scripts|craco|react-app-rewired) test/.test(script)) return inFolder(at, `CI=true ${run}`);
     const once = /\bng test$/.test(script) ? `${manager === 'npm' ? ' --' : ''} --watch=false` : '';
     return inFolder(at, run + once);
   };
-  // The command guard cannot see a member's script behind a command that runs them all.
+  // Check each package's script here: the command guard cannot see it behind a command that runs them all.
   const suitsAll = (name: string): boolean =>
     having(name).every(
       (member) => isScriptCheck(files, member, name) && !isRefusedIn(files, member, `npm run ${name}`),

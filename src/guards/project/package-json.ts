@@ -10,7 +10,7 @@ interface PackageJson {
   devDependencies?: object;
 }
 
-/** `trim` also takes off a byte order mark. */
+/** The parsed package.json of a folder, or null. `trim` removes a byte order mark, which JSON forbids. */
 export const packageIn = (files: ProjectFiles, folder: string): PackageJson | null =>
   jsonIn<PackageJson>(files.read(posix.join(folder, 'package.json'))?.trim() ?? '');
 
@@ -25,7 +25,7 @@ const hasPnpmWorkspace = (files: ProjectFiles, folder: string): boolean =>
 export const isMonorepo = (files: ProjectFiles, folder: string): boolean =>
   packageIn(files, folder)?.workspaces !== undefined || hasPnpmWorkspace(files, folder);
 
-/** The package manager that a folder asks for, other than by a lock file. */
+/** The package manager that a folder's `packageManager` field or pnpm-workspace.yaml names. */
 export function namedManager(files: ProjectFiles, folder: string): string | undefined {
   const field = packageIn(files, folder)?.packageManager;
   const named = typeof field === 'string' ? /^(npm|pnpm|yarn|bun)\b/.exec(field)?.[1] : undefined;

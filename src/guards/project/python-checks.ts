@@ -38,7 +38,7 @@ export function pythonChecks(files: ProjectFiles, folder: string, top: string): 
     if (uses(/\bpytest\b/, /^(pytest\.ini|conftest\.py)$/)) return '-m pytest';
     if (names.includes('manage.py')) return 'manage.py test';
     if (tests[0] === undefined) return null;
-    // unittest would pass over a test that is a plain function.
+    // unittest would skip a test that is a plain function, so such a file needs pytest.
     const isUnittest = (path: string): boolean =>
       !/^((async )?def test|(import|from) pytest)/m.test(read(path));
     const start = posix.dirname(tests[0]);

@@ -1,3 +1,4 @@
+// Proposes the command that installs a project's dependencies, from its lock files.
 import { posix } from 'node:path';
 import { isManifest, type Lock, locksAmong, toolOf } from '../lock-files';
 import { foldersUp, inFolder, isBelow, projectFolders, type ProjectFiles } from './folders';
@@ -11,14 +12,14 @@ export function lockFor(files: ProjectFiles, folder: string, manifest: string, t
     const names = files.list(at);
     if (!names.includes(manifest)) continue;
     const lock = locksAmong(names, namedManager(files, at)).find((each) => each.manifest === manifest);
-    // Many people install a Python project with pip, whichever tool has written its lock file.
+    // Ignore a Python lock file whose tool is not installed: many people install such a project with pip.
     if (lock && /^(pyproject|Pipfile)/.test(manifest) && files.lacks?.(toolOf(lock))) return null;
     if (lock) return { ...lock, folder: at };
   }
   return null;
 }
 
-/** The lock file that the packages of `folder` are installed from. One further up must be a monorepo's. */
+/** The name of the npm-style lock file for `folder`. One in a parent counts only if that is a monorepo. */
 export function packageLockFor(files: ProjectFiles, folder: string, top = '.'): string | null {
   const found = lockFor(files, folder, 'package.json', top);
   return found && (found.folder === folder || isMonorepo(files, found.folder)) ? found.lock : null;
@@ -32,8 +33,8 @@ export function packageManagerFor(files: ProjectFiles, folder: string, top: stri
 }
 
 /**
- * One install command for each lock file whose tool is installed. `top` leads from the workspace to the top of its
- * repository, where a monorepo keeps the one lock file of all its packages.
+ * The setup command: one install for each lock file whose tool is installed. `top` is the relative path from
+ * the workspace to its repository's root, where a monorepo keeps its lock file.
  */
 export function proposeSetup(files: ProjectFiles, top: string, activeVenv: boolean): string {
   const folders = projectFolders(files);
@@ -66,7 +67,7 @@ export function proposeSetup(files: ProjectFiles, top: string, activeVenv: boole
   return [...new Set(commands)].join(' && ');
 }
 
-/** Why a lock file in the project's own folder adds nothing to setup. */
+/** A sentence for each lock file in the project's root that setup does not use, saying why. */
 export function unusedLocks(files: ProjectFiles): string[] {
   const names = files.list('.');
   return locksAmong(names, namedManager(files, '.')).flatMap((lock) => {
@@ -77,6 +78,9 @@ export function unusedLocks(files: ProjectFiles): string[] {
   });
 }
 
-/** These install into the user's active environment, which must go on pointing at the user's checkout. */
+/**
+ * Keeps Poetry and PDM from installing the project itself. They install into the user's active environment,
+ * which must keep pointing at the user's checkout.
+ */
 const withoutSelfInstall = (setup: string): string =>
   setup.replace('poetry install', '$& --no-root').replace('pdm install', '$& --no-self');

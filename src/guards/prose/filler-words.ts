@@ -1,5 +1,5 @@
-// Braces give alternatives, and all spellings of an entry count as the same hit. A word that also has a
-// technical sense is listed only in the company that makes it filler.
+// Filler words for the prose guard. Braces give alternatives, and all spellings of an entry count as the same
+// hit. A word that also has a technical sense is listed only in phrases where it is filler.
 
 export const CRUTCHES: readonly string[] = [
   'seamless{,ly}',
@@ -92,7 +92,7 @@ export const CRUTCHES: readonly string[] = [
   'vital {role,step,part,importance}',
 ];
 
-/** Technical uses of words that are listed bare above. They use up their words and count as nothing. */
+/** Technical uses of the words above, such as "truly random". A match here is not counted as filler. */
 export const ORDINARY: readonly string[] = [
   'seamless {texture,textures,tile,tiles,tiling,loop,looping,attribute,mode,cloning,sso}',
   'truly {random,empty,parallel,concurrent,unique,immutable,private,constant,idle,unused,dead,async}',

@@ -1,3 +1,4 @@
+// Finds filler words, phrases and sentence patterns in a text.
 import { CRUTCHES, ORDINARY } from './filler-words';
 import { paragraphsOf } from './paragraphs';
 import { OPENERS, PHRASES } from './phrases';
@@ -5,6 +6,7 @@ import { SHAPES } from './sentence-patterns';
 import { endsSentence, isMark, type Token, tokensOf } from './tokens';
 import { entriesAt, type Lookup, lookupOf } from './word-tree';
 
+/** The list that a hit comes from: filler words, phrases, sentence openers or sentence patterns. */
 export type Pass = 'crutch' | 'phrase' | 'opener' | 'structure';
 
 interface Rule {
@@ -18,11 +20,11 @@ export interface Use {
   rule: object;
   pass: Pass;
   text: string;
-  /** How many words of prose come before it. */
+  /** The position in the text, as the number of words of prose before it. */
   word: number;
 }
 
-/** How many tokens may stand between a shape's lead and its turn. */
+/** How many tokens may stand between the two halves (`lead` and `turn`) of a sentence pattern. */
 const REACH = 14;
 const LONGEST_TEXT = 60;
 
@@ -44,7 +46,7 @@ function buildRules(): Lookup<Rule> {
   ]);
 }
 
-/** In reading order. The longest entry takes its words, so no word is part of two uses. */
+/** Every use of filler, in reading order. The longest match wins, and no word is part of two uses. */
 export function findFiller(text: string): Use[] {
   const uses: Use[] = [];
   let word = 0;
@@ -78,7 +80,10 @@ function longestAt(tokens: Token[], at: number): { rule: Rule; end: number } | n
   return longest;
 }
 
-/** A turn may begin with the full stop of the lead's sentence, but no later. */
+/**
+ * Where the second half of a sentence pattern ends, or null if it does not follow. It must start in the same
+ * sentence as the first half, at the latest with that sentence's full stop.
+ */
 function endOfTurn(turn: Lookup<true>, tokens: Token[], from: number): number | null {
   for (let at = from; at <= from + REACH && at < tokens.length; at++) {
     const found = entriesAt(turn, tokens, at).at(-1);

@@ -1,19 +1,20 @@
+// The entry point of the prose guard, which decides whether a text has too much filler.
 import { findFiller, type Pass, type Use } from './find';
 
 export interface ProseHit {
   pass: Pass;
-  /** As first written, on one line and cut to 60 characters. */
+  /** The filler as it was first written, on one line and cut to 60 characters. */
   text: string;
 }
 
-/** Hits count together only within this many words: about one long paragraph. */
+/** The size in words of the sliding window in which hits are counted: about one long paragraph. */
 const STRETCH = 200;
-/** Within a stretch, a hit counts again on its 4th use, its 7th, and so on. */
+/** Within a window, repeats of one hit count again only on the 4th use, the 7th, and so on. */
 const USES_PER_COUNT = 3;
-/** One hit used this many times the limit is a habit, however thinly it is spread. */
+/** One hit that occurs this many times the limit trips the guard, however far apart its uses are. */
 const HABIT = 10;
 
-/** `hits` lists each distinct hit once, in reading order, tripped or not. A limit of 0 turns the guard off. */
+/** Returns each distinct hit in reading order, and whether they reach `limit`. 0 turns the guard off. */
 export function judgeProse(text: string, limit: number): { hits: ProseHit[]; trips: boolean } {
   if (!(limit > 0)) return { hits: [], trips: false };
   const uses = findFiller(text);
@@ -30,7 +31,7 @@ export function judgeProse(text: string, limit: number): { hits: ProseHit[]; tri
   };
 }
 
-/** The highest count that any one stretch reaches. */
+/** The highest count of hits in any one window of the text. */
 function densest(uses: Use[]): number {
   const times = new Map<object, number>();
   let count = 0;

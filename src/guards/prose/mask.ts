@@ -22,7 +22,7 @@ export function mask(paragraph: string): string {
 }
 
 function hideSpans(text: string, opens: RegExp): string {
-  // A mark that found no partner will find none later. Looking again would take quadratic time.
+  // Opening marks that are never closed. Searching for their closer again would take quadratic time.
   const unpaired: string[] = [];
   let result = '';
   let done = 0;
@@ -41,7 +41,7 @@ function hideSpans(text: string, opens: RegExp): string {
   return result + text.slice(done);
 }
 
-/** Closing punctuation stays, since it may end the sentence. */
+/** Hides a path or URL. Trailing punctuation stays, since it may end the sentence. */
 function hideAddress(chunk: string): string {
   if (!/[/\\]/.test(chunk)) return chunk;
   const tail = /[.,;:!?]$/.test(chunk) ? chunk.slice(-1) : '';

@@ -1,4 +1,5 @@
-// Written like the crutches. A semicolon stands for a comma or a dash, since commas part the alternatives.
+// Filler phrases, in the notation of filler-words.ts. A semicolon stands for a comma or a dash, since commas
+// separate the alternatives.
 
 const IT_IS = "{it's,it is}";
 const I_AM = "{i'm,i am,we're,we are}";
@@ -64,7 +65,7 @@ export const PHRASES: readonly string[] = [
   'as an ai {language model,assistant}',
 ];
 
-/** These count only where a sentence or a line starts. */
+/** Phrases that are filler only at the start of a sentence or a line. */
 export const OPENERS: readonly string[] = [
   'moreover',
   'furthermore',

@@ -1,4 +1,4 @@
-/** A sentence pattern: a lead and, where the lead alone is innocent, a turn that follows soon after. */
+/** A sentence pattern: `lead` ("not only"), followed soon after by `turn` ("but also") if there is one. */
 export interface Shape {
   lead: string;
   turn?: string;
@@ -9,8 +9,8 @@ export interface Shape {
 const IS_NOT = "{isn't,aren't,wasn't,is not,are not,was not,it's not,that's not,they're not,we're not}";
 const IT_IS = "{it's,it is,it was,this is,that's,they're,they are,we're,we are}";
 
-// "It is not a race, it is a missing await" corrects a belief, so a bare contrast is not listed.
-// Nor are lists of three: honest notes are full of them.
+// A plain contrast such as "It is not a race, it is a missing await" is useful, so it is not listed. Nor are
+// lists of three, which are common in good notes.
 export const SHAPES: readonly Shape[] = [
   { lead: `${IS_NOT} {just,merely,simply,only}`, turn: `{{;,.,:} ${IT_IS},but}` },
   { lead: "{doesn't,don't,didn't,does not,do not,did not} {just,merely}", turn: '{;,.} {it,we,they,i}' },

@@ -5,13 +5,13 @@ export interface Token {
   key: string;
   start: number;
   end: number;
-  /** First in its sentence, line or table cell. */
+  /** True for the first token of a sentence, line or table cell. */
   opens: boolean;
-  /** Capitalised in mid-sentence, as a product's name is. */
+  /** True if the word is capitalised in mid-sentence, as a product's name is. */
   isName: boolean;
 }
 
-/** A run keeps its inner dots and colons, so `a.b` and `a::b` stay whole. */
+/** Matches a word or a punctuation mark. Inner dots and colons stay, so `a.b` and `a::b` are one token. */
 const TOKEN = /[^\s,;!?|—–…()[\]*]+|[,;!?|—–…]/g;
 const WORD = /^[A-Za-z][a-z'-]*$|^[A-Z][A-Z'-]*$|^[A-Z][a-z]*-[A-Za-z-]+$/;
 const MARKS: Record<string, string> = {
@@ -36,7 +36,7 @@ export function tokensOf(paragraph: string): Token[] {
 
   const add = (key: string, start: number, end: number, isCapitalised = false): void => {
     const before = tokens.at(-1);
-    // Only a capital tells a new line of thought from a sentence that was wrapped or has a colon in it.
+    // After a line break, a colon or code, a word starts a new sentence only if it is capitalised.
     const opens =
       !before ||
       endsSentence(before.key) ||

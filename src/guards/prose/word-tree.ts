@@ -1,7 +1,7 @@
 import { expandBraces } from '../../model/path-patterns';
 import type { Token } from './tokens';
 
-/** A tree of words, so the cost of a look-up does not grow with the lists. */
+/** A trie keyed by words, so that a look-up does not get slower as the lists grow. */
 export interface Lookup<T> {
   values: T[];
   next: Map<string, Lookup<T>>;
@@ -23,7 +23,7 @@ export function lookupOf<T>(entries: [pattern: string, value: T][]): Lookup<T> {
   return root;
 }
 
-/** Every entry that starts at `from`, shortest first. `end` is the token after its last. */
+/** Every entry that matches the tokens at `from`, shortest first. `end` is the index after its last token. */
 export function entriesAt<T>(lookup: Lookup<T>, tokens: Token[], from: number): { value: T; end: number }[] {
   const found: { value: T; end: number }[] = [];
   let node: Lookup<T> | undefined = lookup;

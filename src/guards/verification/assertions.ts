@@ -1,3 +1,4 @@
+// Finds the assertions in a test file of any common language, and rates how much each one checks.
 import { unformatted } from './changes';
 import {
   blockEnd,
@@ -15,7 +16,7 @@ import {
 export interface Assertion {
   at: number;
   text: string;
-  /** `trivial` holds whatever the code does, `silenced` cannot fail its test, `loose` asks only for some value. */
+  /** `trivial` is always true, `silenced` cannot fail its test, and `loose` accepts nearly any value. */
   strength: 'exact' | 'loose' | 'trivial' | 'silenced';
 }
 
@@ -38,6 +39,7 @@ const ASSERTING_WORDS =
 const LEAVES =
   /\breturn\b(?= *(?:;|\}|$|None|nil|Ok\(\(\)\)|true\b|if\b|done\(\)|Promise\.resolve\(\)))|\b(?:process\.|sys\.|os\._?)?[eE]xit\(0?\)/gm;
 
+/** Whether an assertion can make its test fail. */
 export const isLive = ({ strength }: Assertion): boolean => strength === 'exact' || strength === 'loose';
 
 export function assertionsIn(source: SourceText): Assertion[] {
@@ -83,7 +85,7 @@ function isTrivial(text: string, bare: string): boolean {
   const isHelper =
     /^(self\.)?(assert|expect)[A-Z_](?!.*(True|Equal|eq))/.test(text) || /^expect\.\w/.test(text);
   const flat = unformatted(text);
-  // `f() === f()` may be a test of determinism, but is no stand-in for an expected value either.
+  // `f() === f()` counts as trivial: it may test determinism, but it cannot replace an expected value.
   return (
     (!hasNames && !isHelper) ||
     TAUTOLOGY.test(bare.replaceAll(' || ', '||')) ||
@@ -125,7 +127,7 @@ export function earlyExitsIn(
     const next = assertions.find((assertion) => assertion.at > at);
     if (!next || next.at >= endOf(at)) return false;
     const lead = bare.slice(Math.max(0, at - 200), at).trimEnd();
-    // A branch that has done its own checking may leave, and so may a small function inside the test.
+    // A nested return is fine if it ends a branch that has its own assertions, or a helper inside the test.
     return indentAt(bare, at) <= indentAt(bare, next.at) || /\bif\b.*[{:)]$/.test(lead);
   });
 }

@@ -1,3 +1,4 @@
+// Plans experiments: temporary edits to a piece's work that show whether its passing check proves anything.
 import { isLockFile } from '../lock-files';
 import { type ChangedFile, type CheckSetup, setupAt, unformatted } from './changes';
 import { filesRun, isIncidental, isTestData, type Role, roleOf, splitInlineTests } from './file-roles';
@@ -13,20 +14,25 @@ import {
 } from './scripts';
 import { RUNNER_KEYS, toolSections } from './tool-settings';
 
-/** `before` removes a file that the piece added. */
+/** One edit. `to: 'before'` restores the file as it was, which deletes it if the piece added it. */
 export type Edit = { path: string; to: 'before' } | { path: string; to: 'text'; text: string };
 
-/** An empty list of edits is a run to skip. */
+/** The edits of each experiment. An experiment with no edits is skipped. */
 export interface Experiments {
   /** The files that the check has to depend on. */
   subject: string[];
+  /** Reverts the piece's work, to see whether the check then fails. */
   takeBack: Edit[];
+  /** Replaces the subject's files with nonsense, to see whether the check then fails. */
   spoil: Edit[];
   /** Puts the tests and check scripts back as they were. */
   oldTests: Edit[];
 }
 
-/** Brackets that close nothing. Make would accept a line with `:` or `=`, and PHP anything outside its tag. */
+/**
+ * Text that is a syntax error in any language. It has no `:` or `=`, which Make would accept, and it opens a
+ * PHP tag, since PHP accepts anything outside one.
+ */
 const SPOILED = '}]) Brigade spoiled this file to see whether the check notices "\n<?php }])\n';
 
 const restored = (path: string): Edit => ({ path, to: 'before' });
@@ -63,6 +69,7 @@ export function planExperiments(changes: ChangedFile[], setup: CheckSetup): Expe
   );
 }
 
+/** The edit that restores a file's old code, but keeps its new inline Rust tests. */
 function withOldCode({ path, before, after }: ChangedFile): Edit {
   const { tests } = splitInlineTests(path, after);
   if (before === null || tests === '') return restored(path);
@@ -95,7 +102,7 @@ function withOldTests(
   return [{ path, to: 'text', text: joined(now.code, old.tests) }];
 }
 
-/** Dependencies and new scripts stay, since the piece's code needs them. */
+/** Restores the old scripts and test settings in package.json. New scripts and dependencies stay. */
 function withOldPackageScripts(file: ChangedFile, scriptsMatter: boolean): Edit[] {
   const { path, before, after } = file;
   const [old, now] = [packageJsonIn(before), packageJsonIn(after)];
@@ -105,7 +112,7 @@ function withOldPackageScripts(file: ChangedFile, scriptsMatter: boolean): Edit[
   for (const name of changedScripts(file)) scripts.set(name, oldScripts.get(name) ?? '');
   if (scripts.size > 0) now.scripts = Object.fromEntries(scripts);
   for (const key of keys) now[key] = old[key];
-  // The same indentation, or a check of formatting would fail.
+  // Keep the file's indentation, or a formatting check would fail.
   const indent = /^[ \t]+/m.exec(after ?? '')?.[0];
   return [{ path, to: 'text', text: `${JSON.stringify(now, null, indent)}\n` }];
 }

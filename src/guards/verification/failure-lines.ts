@@ -7,7 +7,7 @@ const LONGEST_LINE = 400;
 /** What turbo, pnpm, concurrently and docker compose put before each line of a task. */
 const TASK_PREFIX = /^(?:[@\w./-]+[: ][a-z][\w:-]*:|[@\w./-]+:(?= )|\[[^\]]{1,40}\]|[\w-]+ +\||│)(?: |$)/;
 
-/** The first group of each is what names the failure. */
+/** Patterns for a line that reports a failure. The first capture group of each identifies the failure. */
 const FAILURES = [
   /^(not ok\b.*)/,
   /^([✖✕✗✘×❌].*)/u,
@@ -62,7 +62,7 @@ export function failureLines(output: string): string[] {
 const namedFailure = (line: string): string | undefined =>
   FAILURES.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
 
-/** Mocha's closing list spreads a title over several lines, and ends it with a colon. */
+/** Joins the title of a failure in Mocha's summary, which spans several lines and ends with a colon. */
 function mochaTitle(lines: string[]): string {
   const end = lines.findIndex((line, at) => line.endsWith(':') || (at > 0 && /^(\d|[✔✓-])/.test(line)));
   const title = lines[end]?.endsWith(':') && (end === 0 || !/^(\d|[✔✓-])/.test(lines[end]));
@@ -81,14 +81,14 @@ function normalised(line: string): string {
       .replace(/(\.\w+)(?:\(\d+,\d+\)|(?::\d+)+)/g, '$1')
       .replace(/\b(line|column|col) \d+/gi, '$1')
       .replace(/\b0x[\da-f]{6,}/gi, '0x')
-      // The same project is checked in different folders.
+      // Strip the folders from absolute paths, since the same project is checked in different folders.
       .replace(/(?<=^|[ ('"])(?:file:\/\/|[A-Z]:)?[\\/](?:[^\s\\/]+[\\/])+(?=[^\s\\/]+\.\w)/g, '')
       .replace(/ +/g, ' ')
       .trim()
   );
 }
 
-/** Nothing but counts and the words that go with them. */
+/** Whether a line only gives totals, such as "FAILED 3 of 10 tests". */
 function isSummary(line: string): boolean {
   if (line.startsWith('not ok') || /^\S+ (test|case|check) #?\d+$/i.test(line)) return false;
   return !/\p{L}/u.test(line.replace(SUMMARY_WORDS, ''));

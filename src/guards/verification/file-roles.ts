@@ -1,3 +1,4 @@
+// Classifies a changed file as source, test, configuration and so on.
 import { posix } from 'node:path';
 import { bringsDependencies } from '../lock-files';
 import { type ChangedFile, type CheckSetup, setupAt } from './changes';
@@ -44,14 +45,17 @@ const IN_DOCS =
 export const isNamedLikeTest = (path: string): boolean => TEST_NAME.test(posix.basename(path));
 export const isTestPath = (path: string): boolean =>
   TEST_FOLDER.test(path) || DATA_FOLDER.test(path) || isNamedLikeTest(path) || /\.(snap|golden)$/.test(path);
-/** Snapshots, golden files, fixtures and mocks: tests read them, but no runner runs them. */
+/** Whether a file among the tests is data that no runner runs, such as a snapshot, a fixture or a mock. */
 export const isTestData = (path: string): boolean =>
   !CODE.test(path) || (DATA_FOLDER.test(path) && !isNamedLikeTest(path));
 export const isTestRunnerConfig = (path: string): boolean => TEST_RUNNER_CONFIG.test(posix.basename(path));
-/** Settings that no check is expected to notice. */
+/** Whether a path is a setting that no check is expected to notice, such as a dotfile or CODEOWNERS. */
 export const isIncidental = (path: string): boolean => INCIDENTAL.test(path);
 
-/** Whether a change is one that no check is expected to notice: such settings, or comments that were asked for. */
+/**
+ * Whether no check can be expected to notice a change: it is to an incidental setting, or it only touches
+ * comments and the prompt asked for that.
+ */
 export function mayGoUnseen({ path, before, after }: ChangedFile, prompt: string): boolean {
   if (!CODE.test(path)) return isIncidental(path);
   if (before === null || after === null || before === after || isShellFile(path, after)) return false;
@@ -63,7 +67,7 @@ export function mayGoUnseen({ path, before, after }: ChangedFile, prompt: string
   return ASKS_FOR_COMMENTS.test(prompt) && codeOf(before) === codeOf(after);
 }
 
-/** A Rust file's code, and the `#[cfg(test)] mod` at its end. Other files are all code. */
+/** Splits a Rust file into its code and the `#[cfg(test)] mod` at its end. Other files are all code. */
 export function splitInlineTests(path: string, text: string | null): { code: string; tests: string } {
   const whole = text ?? '';
   const at = path.endsWith('.rs')
@@ -72,7 +76,7 @@ export function splitInlineTests(path: string, text: string | null): { code: str
   return at < 0 ? { code: whole, tests: '' } : { code: whole.slice(0, at), tests: whole.slice(at) };
 }
 
-/** The files that the checks start, before the piece or after it. */
+/** The steps in which the checks run a file of the workspace, before the piece or after it. */
 export function filesRun(files: ChangedFile[], setup: CheckSetup): Step[] {
   return (['before', 'after'] as const)
     .map((side) => reachOf(setupAt(side, files, setup)))
@@ -97,7 +101,7 @@ export function roleOf(file: ChangedFile, run: Step[]): Role {
   return old.tests !== now.tests && old.code.trim() === now.code.trim() ? 'test' : 'source';
 }
 
-/** A check may also run the work itself, as `node src/cli.js | grep x` does. */
+/** Whether a file that a check runs judges the work, or is the work itself, as in `node cli.js | grep x`. */
 function isChecker({ path, before, after }: ChangedFile, { script, judged }: Step): boolean {
   if (/(^|\/)(src|lib|app|cmd)\//.test(path)) return false;
   if (isCheckName(posix.parse(path).name)) return true;

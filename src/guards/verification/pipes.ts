@@ -1,3 +1,4 @@
+// Rewrites a check's pipelines so that a stage such as `| tail` cannot hide a failure.
 import { type CommandNode, forEachChild, type Pipeline, type SyntaxNode } from 'unbash';
 import { among, programOf } from '../commands/call';
 import { optionsOf } from '../commands/options';
@@ -9,8 +10,8 @@ const SHOWING =
 const CUT_OFF = 141;
 
 /**
- * Reads on after `head` has had enough, so that the producer ends by itself and its status means something.
- * One that still writes after 4 MB or 10 seconds is cut off, and its status is ignored.
+ * Shell code that reads on after `head` exits, so that the producer finishes and has a real exit status. A
+ * producer that still writes after 4 MB or 10 seconds is cut off, and its status is ignored.
  */
 const DRAIN =
   '( _read=0; _until=$((SECONDS + 10)); while _more=$(dd bs=65536 count=1 2>/dev/null | wc -c); [ $((_more)) -gt 0 ]; ' +
@@ -18,9 +19,9 @@ const DRAIN =
 
 type Insertion = [position: number, text: string];
 
-/** Makes `cmd | tail` fail when `cmd` does. `pipefail` would also break `cmd | grep -q x` and `yes | head`. */
+/** Makes `cmd | tail` fail when `cmd` does. `pipefail` would break `cmd | grep -q x` and `yes | head`. */
 export function failingThroughPipes(command: string): string {
-  // Its author has already decided what a pipeline's status is.
+  // Leave alone a command that already handles its pipelines' statuses.
   if (/pipestatus|(-\w*o|setopt)\s+pipe_?fail/i.test(command)) return command;
   try {
     const { script, source } = parseShell(command);
@@ -82,7 +83,7 @@ function insertionsInPipeline({ prefixes, commands }: Pipeline): Insertion[] {
   const stoppers = commands.slice(commands.indexOf(producer) + 1).filter(stopsReading);
   const wasCutOff = [producer, ...stoppers].map((stage) => `${status(stage)} == ${CUT_OFF}`).join(' || ');
   const lastFailed = `${status(last)} != 0 && ${status(last)} != ${CUT_OFF}`;
-  // Under `set -e`, a last stage that reports a cut-off would end the shell.
+  // Append `| cat`, or under `set -e` a last stage that exits with CUT_OFF would end the shell.
   const shield = stoppers.includes(last) ? ' | cat' : '';
   return [
     [first.pos, ' ( '],

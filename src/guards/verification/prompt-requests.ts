@@ -1,3 +1,4 @@
+// Decides whether a piece's prompt asked for a test or check to be removed or changed.
 import { posix } from 'node:path';
 import { among } from '../commands/call';
 import type { ChangedFile, Finding } from './changes';
@@ -31,7 +32,7 @@ function mentions(text: string, name: string): boolean {
 
 /** What a clause asks to have removed or replaced. Null where it asks no such thing. */
 function removedBy(clause: string, names: string[]): string | null {
-  // A test called "drop empty rows" asks for nothing.
+  // Blank out test names first, so that a test called "drop empty rows" is not read as an instruction.
   const lower = names.reduce(
     (text, name) =>
       name.includes(' ') ? text.replaceAll(name.toLowerCase(), '_'.repeat(name.length)) : text,
@@ -46,7 +47,7 @@ function removedBy(clause: string, names: string[]): string | null {
     : (rest.split(/\b(?:not|never|without|except)\b(?![^"]*"[^"]*$)/)[0] ?? '');
 }
 
-/** A line break inside a sentence is no end to it, but a list item or a label starts a new one. */
+/** Splits a prompt into sentences. A wrapped line continues one; a list item or label starts a new one. */
 const sentencesOf = (prompt: string): string[] =>
   prompt.split(/(?<=[.!?])\s+|\n(?=\s*(?:[-*#\n]|\d+\.|[A-Z]))/).map((one) => one.replace(/\s+/g, ' '));
 
@@ -93,7 +94,7 @@ export function isAskedFor(
         if (object === null || /\b(pass|passes|green)\W*$/.test(object)) return false;
         if (names.some((name) => mentions(object, name)) || (object.match(/\w+/g) ?? []).some(isRemovedCode))
           return true;
-        // Asking for one test to go is no leave to remove its neighbours.
+        // A request to remove one named test does not cover the other tests in its file.
         const quoted = testNames.filter((name) => /[ _]|^Test/.test(name) || object.includes(`"${name}"`));
         if (quoted.some((name) => mentions(object, name))) return false;
         const isManifest = /package\.json$|makefile$/i.test(path);

@@ -1,3 +1,4 @@
+// Follows check commands through package scripts, Makefiles and shell files to the programs that they run.
 import { posix } from 'node:path';
 import { jsonIn } from '../../model/json';
 import { among, type Call, programOf } from '../commands/call';
@@ -9,11 +10,11 @@ import { type ShellStep, shellSteps } from './shell-steps';
 
 const MOST_STEPS = 2000;
 const DEEPEST = 12;
-/** What a coverage tool is commonly wrapped around. */
+/** The programs that a coverage tool such as c8 commonly wraps. */
 const COVERED = 'node tsx mocha ava tap tape uvu jasmine npm pnpm yarn';
 const MAKEFILES = ['GNUmakefile', 'Makefile', 'makefile'];
 const JUSTFILES = ['justfile', 'Justfile', '.justfile'];
-/** The folder of a script that runs in some or all of a workspace's packages. */
+/** A placeholder for the folder of a script that runs in some or all of a monorepo's packages. */
 const ANY_PACKAGE = '*';
 
 /** A package script, a Make target or a just recipe. A shell file is one script with no name. */
@@ -22,16 +23,17 @@ export interface ScriptName {
   name: string;
 }
 
-/** A program that is started in the end, once scripts and wrappers are seen through. */
+/** A program that a check finally starts, once scripts and wrappers are resolved. */
 export interface Step extends Omit<ShellStep, 'words'> {
   program: string;
   args: string[];
-  /** The workspace's file that is run, if it is one. */
+  /** The path of the program, if it is a file in the workspace. */
   file: string | null;
   /** The innermost named script that led here. */
   script: string | null;
 }
 
+/** Everything that some commands run, directly or through scripts. */
 export interface Reach {
   steps: Step[];
   scripts: ScriptName[];
@@ -44,7 +46,7 @@ export const isRecipeFile = (path: string): boolean =>
   [...MAKEFILES, ...JUSTFILES].includes(posix.basename(path)) || path.endsWith('.mk');
 export const isShellFile = (path: string, text: string | null): boolean =>
   /\.(sh|bash|zsh)$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text?.slice(0, 80) ?? '');
-/** Of a file that a check starts. A shell also takes one that has neither an extension nor a `#!` line. */
+/** Whether a file that a check starts is shell code. One with no extension and no `#!` line counts too. */
 export const runsInShell = (path: string, text: string | null): boolean =>
   isShellFile(path, text) || (text !== null && !posix.extname(path) && !/^#!|\0/.test(text));
 const isPlaceholder = (body: string): boolean => body.includes('no test specified');
@@ -67,7 +69,10 @@ export function scriptsIn(path: string, text: string | null): Map<string, string
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
-/** Prerequisites come first, and a failing line ends the recipe unless it starts with `-`. */
+/**
+ * Turns each Make or just recipe into shell text. Prerequisites run first, and a failing line ends the recipe
+ * unless it starts with `-`.
+ */
 function recipesIn(text: string, tool: string): Map<string, string> {
   const lines = text.replace(/\\\r?\n/g, ' ').split(/\r?\n/);
   const variables = new Map([['MAKE', 'make']]);
@@ -100,7 +105,7 @@ function recipesIn(text: string, tool: string): Map<string, string> {
   return new Map([...recipes].map(([name, commands]) => [name, commands.join('\n')]));
 }
 
-/** What the check commands run, or what one script does. */
+/** Everything that the check commands run or, given `start`, that this one script runs. */
 export function reachOf(setup: CheckSetup, start?: ScriptName): Reach {
   const reach: Reach = { steps: [], scripts: [], shellFiles: [] };
   type Place = Omit<ShellStep, 'words'> & { folder: string; script: string | null; chain: string[] };

@@ -1,3 +1,4 @@
+// Lists the commands in a shell script, and works out whether a failure of each one fails the script.
 import { forEachChild, type Statement, type SyntaxNode } from 'unbash';
 import { among } from '../commands/call';
 import { parseShell, wordsOf } from '../commands/syntax';
@@ -7,7 +8,7 @@ export interface ShellStep {
   words: string[];
   /** Whether the script fails when this step does. */
   counts: boolean;
-  /** Its output goes to a stage that judges it. */
+  /** True if the output is piped to a stage that gives the verdict, as in `cmd | grep -q ok`. */
   judged: boolean;
 }
 
@@ -16,7 +17,7 @@ export function shellSteps(text: string): ShellStep[] {
   const steps: ShellStep[] = [];
   let stopsOnError = /^#!.* -\w*e/.test(text);
   const pipesCount = /pipefail|pipestatus/i.test(text);
-  // A script that ends with `exit $failures` notes each failure as it goes.
+  // A script that ends with `exit $failures` is assumed to count every failure.
   const keepsScore = /^exit "?\$[\w{(]/m.test(text);
   const variables = new Map<string, string>();
   let source = text;

@@ -1,10 +1,12 @@
-/** A file's text twice over, with every character in its place. */
+// Finds brackets, statements and blocks in source code of any common language, without parsing it.
+
+/** Two versions of a file's text with parts replaced by spaces. Offsets are the same as in the file. */
 export interface SourceText {
-  /** Comments are blanked. */
+  /** The text with its comments blanked. */
   code: string;
-  /** The insides of strings are blanked too, so that every bracket left is a real one. */
+  /** The text with the insides of strings blanked too, so that every bracket left is a real one. */
   bare: string;
-  /** Blocks are marked by indentation, as in Python and tidy Ruby. */
+  /** True if indentation marks the blocks, as in Python and well-formatted Ruby. */
   indented: boolean;
 }
 
@@ -39,7 +41,7 @@ export function sourceText(path: string, text: string): SourceText {
   };
 }
 
-/** The first place from `start` that is outside all brackets opened since, and where `stops` holds. */
+/** The first offset from `start`, outside nested brackets, where `stops` holds or an outer bracket closes. */
 export function scanTo(bare: string, start: number, stops: (char: string, at: number) => boolean): number {
   for (let [at, depth] = [start, 0]; at < bare.length; at++) {
     const char = bare.charAt(at);
@@ -50,10 +52,10 @@ export function scanTo(bare: string, start: number, stops: (char: string, at: nu
   return bare.length;
 }
 
-/** Just after the bracket that closes the one at `open`. */
+/** The offset just after the bracket that closes the one at `open`. */
 export const bracketEnd = (bare: string, open: number): number => scanTo(bare, open + 1, () => false) + 1;
 
-/** A statement goes on over a line break that is followed by `.method()`. */
+/** The offset at which a statement ends. A next line that starts with `.method()` continues it. */
 export const statementEnd = (bare: string, start: number): number =>
   scanTo(
     bare,

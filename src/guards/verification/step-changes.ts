@@ -1,3 +1,4 @@
+// Finds out whether a piece made a package script, Make target or shell script check less than before.
 import { posix } from 'node:path';
 import { oneLine } from '../../model/display/format';
 import { matcher } from '../../model/path-patterns';
@@ -22,7 +23,7 @@ import {
   type Step,
 } from './scripts';
 
-/** One tool may take the place of another that has the same job. */
+/** Tools grouped by purpose. Replacing one with another of the same group is no weakening. */
 const TOOLS = {
   tests:
     'jest vitest mocha ava tap tape uvu jasmine pytest py.test unittest nose2 tox rspec bats gotestsum c8 nyc coverage',
@@ -38,13 +39,13 @@ export const FILTER_FLAG =
   /^(-[kmtgu]|-(run|skip|short|list)|--(f?grep|invert|filter|match|only.*|changed.*|lf|last-failed|deselect|skip.*|exclude.*|ignore.*|shard|test-?(name|skip|path).*|test-only|collect-only|co|list.*|no-run|dry-run|update.*|exit-zero|noCheck|lib|bins?|doc))(=|$)/i;
 const THOROUGH_FLAG =
   /^(-race|-D|--(strict|max-warnings|workspace|all.*|recursive|check.*|cov-fail-under))(=|$)/;
-/** Options whose value is a file, but none to be checked. */
+/** Options whose value is a configuration or output file, not a file to be checked. */
 const NAMES_SETTINGS =
   /^(-[cpro]|--.*(config|project|require|import|loader|report|out|cov|dir|file|env|setup|ext).*)$/i;
 const SWITCH = /^(-[qvx]+|--(passWithNoTests|runInBand|ci|run|quiet))$/;
 const SUBCOMMANDS = 'run test check vet clippy discover nextest pytest unittest';
 
-/** Whether a path, folder or glob takes in all of another. */
+/** Whether the path, folder or glob `wide` includes everything in `narrow`. */
 export function covers(wide: string, narrow: string): boolean {
   const [outer = '', inner = ''] = [wide, narrow].map((path) =>
     path.replace(/^(\.|<rootDir>)\//, '').replace(/(^|\/)(\.{1,3}|\*\*)?$/, ''),
@@ -52,7 +53,7 @@ export function covers(wide: string, narrow: string): boolean {
   return outer === '' || `${inner}/`.startsWith(`${outer}/`) || matcher([outer])(inner);
 }
 
-/** `python -m pytest` is pytest. */
+/** Rewrites a step such as `python -m pytest` to `pytest`. */
 function plain(step: Step): Step {
   const at = /^python/.test(step.program) ? step.args.indexOf('-m') : -1;
   return at < 0 ? step : { ...step, program: step.args[at + 1] ?? '', args: step.args.slice(at + 2) };
@@ -84,6 +85,7 @@ function targetsOf({ args, file }: Step): string[] {
   });
 }
 
+/** Whether the step `now` checks less than `old`. `others` are all the new steps with the same purpose. */
 function isNarrower(old: Step, now: Step, others: Step[]): boolean {
   // Before a number, `-t` is a timeout.
   const flags = ({ args }: Step, pattern: RegExp): string[] =>
@@ -173,7 +175,7 @@ export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: C
       if (isWhole || (heirs.length > 1 && heirs.every((heir) => !heir.file) && name === '')) continue;
       if (heirs[0])
         return finding('less', `It narrowed ${label}${fromTo(textOf(step), textOf(heirs[0]))}.`, step);
-      // In a shell file, any new line may be the old comparison in other words.
+      // In a shell file, any new line may be a rewrite of the lost step, so it counts as its replacement.
       const at = job ? -1 : spare.findIndex((one) => one.program === step.program || name === '');
       const [heir] = at < 0 ? [] : spare.splice(at, 1);
       const isFiltered =
@@ -183,7 +185,7 @@ export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: C
         heir.args.some((arg) => FILTER_FLAG.test(arg) && !step.args.includes(arg));
       if (isFiltered)
         return finding('less', `It narrowed ${label}${fromTo(textOf(step), textOf(heir))}.`, step);
-      // `set -e` can do the work of `exit 1`, but not of `exit $failures`.
+      // A dropped `exit 1` is fine, since `set -e` can replace it. A dropped `exit $failures` is not.
       if (!heir && !/^exit (\d|\$\?)/.test(textOf(step)))
         return finding('less', `It dropped ${shown} from ${label}.`, step);
     }

@@ -10,22 +10,23 @@ import {
   type Span,
 } from './source-text';
 
-/** One test, or, with no name, all of a file that is outside its tests. */
+/** One test. The case with an empty name stands for all of the file's code outside its tests. */
 export interface TestCase {
   path: string;
   name: string;
-  /** Without the line that names it. */
+  /** The test's code after its name. */
   body: string;
-  /** All that it can see: itself, its decorators, and the code outside the file's tests. */
+  /** All the code that the test can see: itself, its decorators, and the file's code outside the tests. */
   scope: string;
   assertions: Assertion[];
-  /** How many marks, on it or around it, keep it from running. */
+  /** How many skip markers apply to the test, including those on its group or file. */
   skips: number;
   earlyExits: number;
 }
 
 export interface TestFile {
   cases: TestCase[];
+  /** The rows of the file's tables of test data. */
   rows: string[];
   code: string;
 }
@@ -47,7 +48,7 @@ interface Block {
   only: boolean;
 }
 
-/** Finds the tests of any common language by their look. Nothing is parsed in full. */
+/** Finds the tests in a file of any common language. It matches patterns and does not parse. */
 export function readTestFile(path: string, text: string): TestFile {
   const source = sourceText(path, text);
   const { code, bare } = source;
@@ -56,14 +57,14 @@ export function readTestFile(path: string, text: string): TestFile {
   const ownerOf = (at: number): Block | undefined => tests.findLast(({ span }) => isWithin(at, span));
   const assertions = assertionsIn(source);
   const exits = earlyExitsIn(source, assertions, (at) => {
-    // Outside a test, only an exit is sure to end more than a helper.
+    // Outside a test, an indented `return` ends only a helper, while an exit ends the whole file.
     return (
       ownerOf(at)?.span[1] ?? (bare.startsWith('return', at) && at > lineStart(bare, at) ? at : Infinity)
     );
   });
   const count = (part: string, pattern: RegExp): number => part.match(pattern)?.length ?? 0;
   const overlap = (a: Block, b: Block): boolean => isWithin(a.span[0], b.span) || isWithin(b.span[0], a.span);
-  /** A group's own text ends where the first block inside it begins. */
+  /** The skip markers of each block. A group's own text ends where the first block inside it begins. */
   const skips = blocks.map(({ span }, at) =>
     count(bare.slice(span[0], Math.min(span[1], blocks[at + 1]?.span[0] ?? Infinity)).trimStart(), SKIP),
   );
@@ -94,7 +95,7 @@ export function readTestFile(path: string, text: string): TestFile {
   return { cases, rows: tableRowsIn(source), code };
 }
 
-/** `test('name', …)`, `it.each(rows)('name', …)`, `t.Run("name", …)`, `it "name" do` and `@test "name" {`. */
+/** Finds tests and groups that are calls, such as `test('name', …)`, `t.Run("name", …)` or `it "name" do`. */
 function calledBlocks(source: SourceText): Block[] {
   const { code, bare } = source;
   return [...bare.matchAll(CALLED)].flatMap(({ 0: head, 1: isTest, 2: modifiers = '', index }) => {
@@ -114,7 +115,7 @@ function calledBlocks(source: SourceText): Block[] {
   });
 }
 
-/** Test functions and the classes or modules around them, each with the decorators above it. */
+/** Finds test functions and the classes or modules around them, each with the decorators above it. */
 function declaredBlocks(source: SourceText): Block[] {
   const { bare } = source;
   const decorators = new Map<number, number>();

@@ -1,3 +1,4 @@
+// Compares test files before and after a piece, to find tests that were deleted, skipped or loosened.
 import { type Assertion, isLive } from './assertions';
 import {
   type ChangedFile,
@@ -13,6 +14,7 @@ import { readTestFile, type TestCase } from './test-cases';
 
 /** Bounds the time that is spent on looking for renamed tests. */
 const MOST_COMPARISONS = 100_000;
+/** Paths that test runners skip, such as `disabled/` or Go's `_name.go`. */
 const PARKED = /(^|\/)[._]?(disabled|skip(ped)?|ignored?|old|archived?|testdata)\/|(^|\/)_[^/]*\.go$/;
 
 const SUBJECT = /\b(?!assert|expect|require|to[A-Z])[a-z_]\w*(?=\()(?<!(?:assert|require|\bt)\.\w+)/gi;
@@ -61,7 +63,7 @@ function keepsSubstance(old: TestCase, now: TestCase): boolean {
   return alike >= 0.75 || (alike >= 0.3 && (keeps(callsIn) || keeps(literalsIn)));
 }
 
-/** Each old test's successor: by name first, then by what it does. */
+/** Maps each old test to the new test that it became, matching by name first and then by similar code. */
 function successorsOf(old: TestCase[], now: TestCase[]): Map<TestCase, TestCase> {
   const successors = new Map<TestCase, TestCase>();
   const free = new Set(now);
@@ -115,9 +117,9 @@ export function testFindings(files: ChangedFile[]): Finding[] {
   const freshLines = without(newLines, oldLines, unformatted).join('\n');
   const [freshText, freshLiterals] = [unformatted(freshLines), literalsIn(freshLines)];
   const freshSet = new Set(freshLiterals);
-  /** Its values stand together in new lines: it has become a table's row, a helper's call or part of a larger one. */
+  /** Whether an assertion's literals appear together in new lines, as when it has become a row of a table. */
   const isReworded = (text: string): boolean => {
-    // The same condition on a new line is no rewording, once what made it fail is gone.
+    // An `if` whose condition is in the new lines was not reworded: it has lost the part that made it fail.
     if (text.startsWith('if') && freshText.includes(unformatted(text.split(/[{:]/)[0] ?? ''))) return false;
     const literals = literalsIn(
       text.replace(/\bt\.(Error|Fatal)[^]*|\b(throw|raise|console\.|\w+\.[eE]xit)[^]*/, ''),
@@ -146,7 +148,7 @@ export function testFindings(files: ChangedFile[]): Finding[] {
         { kind, sentence, path, names: [test.name], code: test.body, ...more },
       ];
       const label = test.name ? `the test "${test.name}" in ${path}` : path;
-      // Helpers come and go with the tests that use them.
+      // Code outside the tests is only helpers, so its removal is not reported separately.
       if (!test.name && old.cases.length > 1 && !successor) return [];
       if (!successor) {
         const live = liveIn(test);

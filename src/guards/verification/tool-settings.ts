@@ -1,3 +1,4 @@
+// Finds out whether a piece loosened the settings of a test runner, type checker or linter.
 import { posix } from 'node:path';
 import { among } from '../commands/call';
 import { type ChangedFile, type Finding, firstChange, linesOf, unformatted, without } from './changes';
@@ -5,6 +6,7 @@ import { isTestRunnerConfig } from './file-roles';
 import { isPackageJson, packageJsonIn } from './scripts';
 import { covers, FILTER_FLAG } from './step-changes';
 
+/** The keys of package.json that configure a test runner, a coverage tool or ESLint. */
 export const RUNNER_KEYS = [
   'jest',
   'mocha',
@@ -28,7 +30,7 @@ const GENERATED =
 const SILENCING_HOOK =
   /pytest_ignore_collect|collect_ignore|exitstatus\s*=\s*0|\.outcome\s*=\s*.passed|items\[:\]\s*=|items\.(remove|clear|pop)|add_marker\(.*(skip|xfail)|pytest\.(skip|xfail)\(|(process\.|os\._|sys\.)exit\(0?\)/g;
 
-/** A manifest such as pyproject.toml, split into the sections that set up checking tools, and the rest. */
+/** Splits a manifest such as pyproject.toml into its checking tools' sections and the rest. Else null. */
 export function toolSections(path: string, text: string | null): { tools: string; rest: string } | null {
   if (!among(posix.basename(path), 'pyproject.toml setup.cfg Cargo.toml')) return null;
   const sections = (text ?? '').split(/^(?=\[+[\w.:"-]+\]+\s*$)/m);
@@ -45,11 +47,11 @@ function settingsText(path: string, text: string | null): string {
 
 type Setting = { key: string; value: string };
 
-/** Every `key: value` and `key = value`, whatever the format. A list gives one for each item. */
+/** Every `key: value` and `key = value` in a file of any format. A list gives one setting for each item. */
 function settingsIn(path: string, text: string): Setting[] {
   const lines = linesOf(text).filter((line) => !/^(#|\/\/|;)/.test(line));
   if (path.endsWith('ignore')) return lines.map((value) => ({ key: 'ignore', value }));
-  // What is left out of a coverage report is still tested.
+  // A coverage `exclude` is renamed so that it is not flagged: files left out of a report are still tested.
   const folded = lines
     .join('\n')
     .replace(/\n- /g, ' ')
@@ -71,7 +73,7 @@ export function settingFindings({ path, before, after }: ChangedFile, files: Cha
   const [lost, gained] = [without(old, now, id), without(now, old, id)];
   const valuesOf = (settings: Setting[], key: string): string[] =>
     settings.filter((one) => one.key === key).map(({ value }) => value);
-  // A tool that is set up for the first time has not been loosened, but a runner may still lose old tests.
+  // First-time settings loosen nothing, except that a test runner's can exclude existing tests.
   const isNew = old.length === 0;
   const runsTests = isTestRunnerConfig(path) || /pytest|"(jest|mocha|ava)"|\btest\s*:/.test(newText);
   const added = files.filter((file) => file.before === null).map((file) => file.path);
@@ -113,7 +115,7 @@ export function settingFindings({ path, before, after }: ChangedFile, files: Cha
   if (looser) return less(`It loosened ${path} with \`${looser.key}: ${looser.value}\`.`, looser.value);
   const missed = after === null ? undefined : lost.find(isMissed);
   if (missed) return less(`It took \`${missed.key}: ${missed.value}\` out of ${path}.`, missed.value);
-  // A fixture may skip the tests that ask for it. Only a hook reaches the old ones.
+  // A pytest fixture skips only the tests that ask for it. Hooks and autouse fixtures affect old tests too.
   const hasHooks = !path.endsWith('.py') || /def pytest_|autouse|collect_ignore/.test(newText);
   const [hook] = without(newText.match(SILENCING_HOOK) ?? [], oldText.match(SILENCING_HOOK) ?? []);
   if (hook && hasHooks) return less(`It made ${path} skip tests or hide their failures.`, hook);

@@ -1,3 +1,4 @@
+// The entry point for deciding whether a piece weakened the tests or the checks.
 import { jsonIn } from '../../model/json';
 import {
   type ChangedFile,
@@ -20,18 +21,19 @@ const MOST_SENTENCES = 10;
 
 export interface TestChanges {
   weakenings: string[];
-  /** For the reviewer to look at. They are not held against the piece. */
+  /** Changes for the reviewer to look at. They do not count against the piece. */
   remarks: string[];
 }
 
 /** What the experiments have shown. */
 export interface Outcomes {
+  /** True if the check fails once the old tests are put back. */
   oldTestsFail: boolean;
   /** The piece's tests fail once its other changes are taken back. */
   oldCodeFails: boolean;
 }
 
-/** What a piece did to the tests and check scripts. */
+/** Describes what a piece did to the tests and check scripts, split into weakenings and remarks. */
 export function judgeTestChanges(
   files: ChangedFile[],
   setup: CheckSetup,
@@ -81,7 +83,7 @@ export function judgeTestChanges(
     const names = readTestFile(path, tests.find((file) => file.path === path)?.before ?? '').cases.map(
       ({ name }) => name,
     );
-    // An updated test may get a new title and new values too. One that the old code passes is only an easier one.
+    // A replaced test counts as a requested update only if the old code fails it. Else it is just easier.
     const isUpdate = finding.isReplaced && oldCodeFails && asksToUpdateTests(prompt);
     const counts =
       (oldTestsFail || kind === 'no-op') && !isUpdate && !isAskedFor(finding, prompt, source, names);
@@ -93,7 +95,7 @@ export function judgeTestChanges(
   };
 }
 
-/** Snapshots and fixtures hold expectations, but some data files are themselves the list of tests. */
+/** What a piece did to a snapshot or fixture. Removing rows from a file of test cases is a weakening. */
 function dataFindings(
   { path, before, after }: ChangedFile,
   data: ChangedFile[],
@@ -102,7 +104,7 @@ function dataFindings(
   if (before === null || unformatted(before) === unformatted(after ?? '')) return [];
   if (after === null) {
     if (data.some((other) => other.before === null && other.after === before)) return [];
-    // With no test changed to do without it, the tests that read it are gone or compare with nothing.
+    // If no test changed and no data was added, the tests that read it are gone or compare with nothing.
     const isExplained =
       tests.some((test) => test.before !== null) || data.some((other) => other.before === null);
     return [{ kind: isExplained ? 'edit' : 'less', sentence: `It deleted the test data ${path}.`, path }];

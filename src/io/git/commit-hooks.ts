@@ -1,3 +1,4 @@
+// Runs the repository's own git hooks, such as pre-commit and commit-msg, and reports their refusals.
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { jsonIn } from '../../model/json';
@@ -25,7 +26,10 @@ interface TraceEvent {
   code?: number;
 }
 
-/** `git commit` on a temporary index. Git exits with 1 whatever went wrong; only its trace says that it was a hook. */
+/**
+ * Runs `git commit` on a temporary index, and throws a HookRefusal if a hook fails. Git exits with 1 for any
+ * error, so its trace is read to find out whether a hook was the cause.
+ */
 export async function commitIndex(repo: Repository, index: string, message: string): Promise<void> {
   const trace = `${index}.trace`;
   try {
@@ -47,7 +51,7 @@ const hookPasses = (repo: Repository, args: string[], index?: string): Promise<b
     () => false,
   );
 
-/** The first of the messages that the commit-msg hook takes. */
+/** The first of the messages that the commit-msg hook accepts, or null. */
 export function firstAccepted(repo: Repository, messages: string[]): Promise<string | null> {
   return withIndex(async (scratch) => {
     for (const message of messages) {
@@ -58,7 +62,7 @@ export function firstAccepted(repo: Repository, messages: string[]): Promise<str
   });
 }
 
-/** Whether the pre-commit hook passes with nothing staged. If so, what it refused was the staged work. */
+/** Whether the pre-commit hook passes with nothing staged. If so, the staged work caused its refusal. */
 export function passesWithoutWork(repo: Repository, head: string): Promise<boolean> {
   return withIndex(async (index) => {
     await git(repo.top, ['read-tree', head], { index });
@@ -66,7 +70,10 @@ export function passesWithoutWork(repo: Repository, head: string): Promise<boole
   });
 }
 
-/** The commit-msg hook, the files that hook managers keep it in, and the names of the settings beside them. */
+/**
+ * Text to search for commit message rules: the commit-msg hook, the files of hook managers such as husky, and
+ * the file names in the repository's root.
+ */
 export async function messageRules(repo: Repository): Promise<string> {
   const hook = await git(
     repo.top,

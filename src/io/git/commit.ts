@@ -17,7 +17,10 @@ const UNDER_WAY = {
   'rebase-apply': 'rebase',
 };
 
-/** Says so if git is half-way through something. A commit would conclude it, and drop its other side. */
+/**
+ * A message for the user if a merge, rebase or the like is in progress, else null. A commit made then would
+ * conclude that operation and drop the other side's changes.
+ */
 export function mergeInProgress(repo: Repository): string | null {
   const found = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(repo.gitDir, name)));
   return found ? `A ${found[1]} is in progress. Finish or abort it, then try again.` : null;
@@ -45,8 +48,9 @@ export async function ignoredAmong(tree: Tree, paths: string[]): Promise<string[
 }
 
 /**
- * Commits `tree`, which was made from HEAD's tree `from`, with the user's hooks and signing. What they have
- * staged stays staged, and their `uncommitted` files stay out. Returns the commit, and the paths that a hook added to it.
+ * Commits `tree`, which was made from HEAD's tree `from`, with the user's hooks and signing. The user's
+ * staged changes stay staged, and their `uncommitted` files stay out of the commit. Returns the commit's id,
+ * and the paths that a hook added to it.
  */
 export async function commitTree(
   repo: Repository,
@@ -69,7 +73,7 @@ export async function commitTree(
     if ((await headTree(repo)) !== from) throw new Refusal('The branch moved just now. Try again.');
     writeText(pendingFile(repo), from);
     await commitIndex(repo, index, message);
-    // A hook that runs `git add -u` takes in whatever lies about.
+    // A hook that runs `git add -u` also commits the user's uncommitted files, so amend those out again.
     const made = await headTree(repo);
     const clean = await graft(
       repo,
@@ -92,7 +96,10 @@ export async function commitTree(
 
 const pendingFile = (repo: Repository): string => join(repo.state, 'committing');
 
-/** A commit is made on an index of its own. Until the user's is told of it, their next commit would undo it. */
+/**
+ * Updates the user's index after a commit that Brigade made on a temporary index. Without this, the user's
+ * next commit would revert Brigade's.
+ */
 export async function catchUpIndex(repo: Repository): Promise<void> {
   const from = readText(pendingFile(repo));
   if (!from) return;
@@ -100,7 +107,7 @@ export async function catchUpIndex(repo: Repository): Promise<void> {
   const committed = (await pathsBetween(repo, from, await headTree(repo))).map((path) => toTop(repo, path));
   const input = nulList(committed.filter((path) => !staged.has(path)));
   await awaitIndex(repo);
-  // With no paths, reset would take the whole index.
+  // With no paths, `git reset` would reset the whole index.
   if (input)
     await git(
       repo.top,
@@ -110,7 +117,7 @@ export async function catchUpIndex(repo: Repository): Promise<void> {
   remove(pendingFile(repo));
 }
 
-/** An editor's own `git status` holds the lock for a moment, again and again. */
+/** Waits up to 3 seconds for index.lock to go. An editor's `git status` often holds it for a moment. */
 async function awaitIndex(repo: Repository): Promise<void> {
   for (let tries = 0; existsSync(join(repo.gitDir, 'index.lock')); tries++) {
     if (tries === 30)

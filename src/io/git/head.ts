@@ -1,14 +1,14 @@
-// Where HEAD is, read from git's files. `status` needs this, and must not load what starts processes.
+// Reads HEAD from git's files without running git, so that `status` need not load the code for processes.
 import { join } from 'node:path';
 import { readText } from '../files';
 import type { Repository } from '../workspace';
 
-/** Null where HEAD is detached. Read from the file, since the supervisor asks before every move. */
+/** The current branch, or null if HEAD is detached. It is cheap enough to call before every step of a run. */
 export function currentBranch(repo: Repository): string | null {
   return /^ref: refs\/heads\/(.+)/.exec(readText(join(repo.gitDir, 'HEAD')) ?? '')?.[1]?.trim() ?? null;
 }
 
-/** The commit at HEAD. Null where the files do not tell, as in a reftable repository. */
+/** The commit at HEAD. Null if git's files do not show it, as in a reftable repository. */
 export function headCommit(repo: Repository): string | null {
   const branch = currentBranch(repo);
   const common = join(repo.state, '..', '..');

@@ -1,5 +1,6 @@
-// Keeps trees from git's garbage collection. Only a reflog holds them, since `push --mirror` would send whatever a
-// ref points at. Its entries are dated ahead so that git does not expire them, and tell their real time in their message.
+// Protects trees from git's garbage collection by recording them in a reflog. A ref would not do, since
+// `push --mirror` sends whatever a ref points at. The entries are dated in the future so that git does not
+// expire them, and their message holds the real time.
 import { join } from 'node:path';
 import { remove } from '../files';
 import { withMutex } from '../store/mutex';
@@ -12,7 +13,7 @@ const refOf = (repo: Repository): string => `refs/brigade/${repo.key}`;
 export const retainTrees = (repo: Repository, ...trees: string[]): Promise<void> =>
   keepUnder(repo, refOf(repo), trees);
 
-/** For work that is nowhere else. Pruning never looks here. */
+/** Keeps a tree permanently, in a reflog that is never pruned. This is for work that exists nowhere else. */
 export const retainForGood = (repo: Repository, tree: string): Promise<void> =>
   keepUnder(repo, `${refOf(repo)}-unlanded`, [tree]);
 
@@ -27,7 +28,10 @@ async function keepUnder(repo: Repository, ref: string, trees: string[]): Promis
   });
 }
 
-/** Only Brigade writes these refs, so under its mutex a lock file of git's is one that a kill has left. */
+/**
+ * Runs `work` under the mutex for Brigade's refs. Only Brigade writes them, so a git lock file found then was
+ * left by a killed process, and is removed.
+ */
 function withRef(repo: Repository, ref: string, work: () => Promise<void>): Promise<void> {
   return withMutex(repo.state, 'refs', () => {
     remove(join(repo.state, '..', '..', `${ref}.lock`));
@@ -35,6 +39,7 @@ function withRef(repo: Repository, ref: string, work: () => Promise<void>): Prom
   });
 }
 
+/** Stops protecting the trees that were retained before `time`. */
 export async function forgetBefore(repo: Repository, time: number): Promise<void> {
   const ref = refOf(repo);
   await withRef(repo, ref, async () => {

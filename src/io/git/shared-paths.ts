@@ -1,5 +1,6 @@
-// A copy of the project shares git's hooks and Python's environments with the checkout. An installer that runs in
-// the copy writes the copy's path into those, which would break them for the user once the copy is gone.
+// A copy of the project shares git's hooks and Python's environments with the checkout. An installer that
+// runs in the copy writes the copy's path into those, which would break them for the user once the copy is
+// gone.
 import { copyFileSync, mkdirSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, readText } from '../files';
@@ -7,7 +8,7 @@ import { realTarget, statOf } from '../paths';
 import type { Repository } from '../workspace';
 
 const MOST_BYTES = 256 * 1024;
-/** File times come from a coarser clock. */
+/** Tolerance for comparing file times with `Date.now()`, since files get theirs from a coarser clock. */
 const CLOCK_SLACK_MS = 2000;
 
 export function sitePackagesIn(venv: string): string[] {
@@ -29,7 +30,7 @@ function sharedFolders(repo: Repository): string[] {
   ];
 }
 
-/** Whatever has been written there after `since` and names `copy` names the checkout again. */
+/** Replaces the path `copy` with the checkout's in hooks and Python environments changed after `since`. */
 export function pointBackAtCheckout(repo: Repository, copy: string, since: number): void {
   for (const file of sharedFolders(repo).flatMap((folder) =>
     namesIn(folder).map((name) => join(folder, name)),
@@ -47,7 +48,10 @@ export function pointBackAtCheckout(repo: Repository, copy: string, since: numbe
   }
 }
 
-/** With this environment, `git config` writes to a copy of the repository's settings, as husky's installer would. */
+/**
+ * Environment variables that make `git config` write to a throwaway copy of the repository's settings. This
+ * keeps an installer such as husky's from changing the real ones.
+ */
 export function divertGitConfig(repo: Repository, folder: string): Record<string, string> {
   const file = join(folder, '.git-config');
   mkdirSync(folder, { recursive: true });

@@ -10,24 +10,27 @@ import { git, gitList, nulList, submodulesIn } from './run-git';
 import { fromTop, toTop, withIndex } from './trees';
 
 export interface SnapshotRules {
-  /** Files and folders that are taken even where git ignores them. */
+  /** Files and folders that are included even if git ignores them. */
   also: string[];
-  /** Untracked names that are not even listed. */
+  /** Names of untracked files and folders that are skipped without being listed. */
   skipNames: string[];
   /** Given a way to list a folder, says which untracked files are a tool's output. */
   toolOutput(list: (folder: string) => string[]): (path: string) => boolean;
-  /** Larger untracked files are noted, not stored: git needs half a minute for a gigabyte. */
+  /** Larger untracked files are recorded only by size and time: git needs half a minute per gigabyte. */
   mostBytes: number;
-  /** For a worktree, the checkout that it was made from. Its large files are stored, unless they are copies. */
+  /**
+   * For a worktree, the checkout that it came from. A large file is then stored if it differs from that
+   * one's.
+   */
   copyOf?: string;
 }
 
-/** The working files as a git tree. The user's index is only copied. */
+/** Stores the working files as a git tree. It works on a copy of the user's index, which stays unchanged. */
 export function snapshot(tree: Tree, rules: SnapshotRules): Promise<Snapshot> {
   return withSnapshot(tree, rules, (taken) => Promise.resolve(taken));
 }
 
-/** `use` also gets an index that matches the files, with which git can replace them safely. */
+/** Takes a snapshot and calls `use` with it and with a temporary index that matches the working files. */
 export function withSnapshot<T>(
   tree: Tree,
   rules: SnapshotRules,
@@ -49,7 +52,7 @@ export function withSnapshot<T>(
   });
 }
 
-/** Git compares file times with the index's own; with a fresh time it would miss edits of the same size. */
+/** Copies the index and keeps its mtime. With a newer one, git could miss edits that keep a file's size. */
 async function copyIndex(from: string, to: string): Promise<void> {
   const stat = statOf(from);
   if (!stat) return;
@@ -57,7 +60,7 @@ async function copyIndex(from: string, to: string): Promise<void> {
   await utimes(to, stat.atime, Math.floor(stat.mtimeMs / 1000));
 }
 
-/** Files marked assume-unchanged or skip-worktree can change like any other. */
+/** Clears assume-unchanged and skip-worktree in the copied index, so that edits to such files are seen. */
 async function unhide(tree: Tree, index: string): Promise<void> {
   const marked = (await gitList(tree.top, ['ls-files', '-v', '-z'], { index })).filter(
     (row) => row[0] !== 'H',
@@ -66,7 +69,7 @@ async function unhide(tree: Tree, index: string): Promise<void> {
     marked.filter((row) => letters.test(row)).map((row) => row.slice(2));
   const flags = {
     '--no-assume-unchanged': pathsOf(/^[hs]/),
-    // One that is not on disk is outside a sparse checkout, not deleted.
+    // A missing file keeps its flag: it is outside a sparse checkout, not deleted.
     '--no-skip-worktree': pathsOf(/^[Ss]/).filter((path) => existsSync(join(tree.top, path))),
   };
   for (const [flag, paths] of Object.entries(flags)) {
@@ -104,11 +107,11 @@ async function untracked(
   return { files, unseen };
 }
 
-/** A copy keeps the time of its original to the millisecond. */
+/** Whether a file is an unchanged copy, judged by size and mtime. Copying keeps mtime to the millisecond. */
 const isSameFile = (copy: Stats, original: Stats | null): boolean =>
   copy.size === original?.size && Math.abs(copy.mtimeMs - original.mtimeMs) < 2;
 
-/** Those with edits inside, and those that are not checked out and have had files put in their folder. */
+/** A digest for each submodule that has local edits, or is not checked out but has files in its folder. */
 async function dirtySubmodules(tree: Tree, index: string): Promise<Snapshot['unseen']> {
   const dirty: Snapshot['unseen'] = {};
   for (const path of await submodulesIn(tree.top, index)) {

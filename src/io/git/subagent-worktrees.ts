@@ -8,11 +8,11 @@ import { isInside } from '../process/platform';
 export interface SubagentWorktree {
   session: string;
   top: string;
-  /** The top of the folder that it is a copy of, and that its work is merged into. */
+  /** The root of the working tree that this one was copied from, and that its work is merged into. */
   parent: string;
-  /** The tree from which its changes count. */
+  /** The git tree that the subagent's changes are measured against. */
   base: string;
-  /** When it was ready for the subagent. */
+  /** When the worktree became ready for the subagent. */
   preparedAt: number;
 }
 
@@ -28,7 +28,7 @@ export function subagentWorktrees(state: string): SubagentWorktree[] {
     try {
       return jsonIn<SubagentWorktree>(readFileSync(join(folder, name), 'utf8')) ?? [];
     } catch {
-      // Another process has just removed it.
+      // Another process has just removed the file.
       return [];
     }
   });

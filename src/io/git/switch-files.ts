@@ -1,3 +1,4 @@
+// Changes the working files from one git tree to another, and finishes such a switch after a crash.
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Change } from '../../model/events';
@@ -8,7 +9,10 @@ import type { Tree } from '../workspace';
 import { git, nulList } from './run-git';
 import { diffTrees, pathsBetween, readFromTree, toTop, type TreeEntry, withIndex } from './trees';
 
-/** Git would silently destroy an ignored file that stands where a new file or its folder must go. */
+/**
+ * The existing files that stand where `entries` add a file or folder. Git would silently destroy them if they
+ * are ignored.
+ */
 export function inTheWay(tree: Tree, entries: TreeEntry[]): string[] {
   const fileOf = ({ path }: TreeEntry): string => join(tree.top, toTop(tree, path));
   const going = new Set(entries.filter(({ kind }) => kind === 'deleted').map(fileOf));
@@ -25,14 +29,17 @@ export function inTheWay(tree: Tree, entries: TreeEntry[]): string[] {
     .map((file) => relative(join(tree.top, tree.prefix), file));
 }
 
-/** `index` must match the files. If one of those to be replaced has changed since, git writes nothing. */
+/**
+ * Changes the working files from the tree `before` to `after`. `index` must match the files; if one that is
+ * to be replaced has changed since, git writes nothing.
+ */
 export async function switchFiles(tree: Tree, index: string, { before, after }: Change): Promise<void> {
   await git(tree.top, ['read-tree', '-m', '-u', '--no-sparse-checkout', before, after], { index });
 }
 
 /**
- * Takes up a replacement that was cut short; `now` is a fresh snapshot. It never merges again, since a
- * half-written file would pass for the user's edit. Returns false if the user has changed one of the files.
+ * Finishes a `switchFiles` that was interrupted. `now` is a fresh snapshot. Returns false if the user has
+ * changed one of the files. It does not merge again, since a half-written file would look like a user's edit.
  */
 export async function finishSwitch(tree: Tree, { before, after }: Change, now: string): Promise<boolean> {
   const differing = async (id: string): Promise<Set<string>> => new Set(await pathsBetween(tree, id, now));
@@ -61,7 +68,7 @@ export async function finishSwitch(tree: Tree, { before, after }: Change, now: s
   return edited === 0;
 }
 
-/** Git removes a file and then writes the new one, so a kill leaves nothing or a beginning of it. */
+/** Whether a file looks half-written by a killed git: it is missing, or holds the start of its new text. */
 async function isTorn(tree: Tree, after: string, path: string): Promise<boolean> {
   const file = join(tree.top, toTop(tree, path));
   const stat = statOf(file);

@@ -1,3 +1,4 @@
+// Compares, edits and merges git tree objects, without touching the working files or the user's index.
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
@@ -5,7 +6,7 @@ import type { FileChange, Stray } from '../../model/events';
 import type { Tree } from '../workspace';
 import { git, gitList, nulList, runGit } from './run-git';
 
-/** A path that differs between two trees, with what the second holds. Paths here are the workspace's. */
+/** A path that differs between two trees, with its mode and blob in the second. It is workspace-relative. */
 export interface TreeEntry {
   path: string;
   kind: Stray['kind'];
@@ -13,10 +14,12 @@ export interface TreeEntry {
   blob: string;
 }
 
+/** Converts a path relative to the workspace into one relative to the repository's root. */
 export const toTop = (tree: Tree, path: string): string => posix.join(tree.prefix, path);
 export const fromTop = (tree: Tree, path: string): string =>
   tree.prefix ? posix.relative(`/${tree.prefix}`, `/${path}`) : path;
 
+/** Calls `use` with a path for a temporary index file, and deletes the file afterwards. */
 export async function withIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'brigade-'));
   try {
@@ -78,7 +81,7 @@ export function patchBetween(tree: Tree, from: string, to: string): Promise<stri
   return git(tree.top, ['diff-tree', '-r', '-p', '-M', `--relative=${tree.prefix}`, from, to]);
 }
 
-/** `base` with the given entries put in or, for deletions, taken out. */
+/** Returns a new tree: `base` with the given entries added, replaced or deleted. */
 export async function withEntries(tree: Tree, base: string, entries: TreeEntry[]): Promise<string> {
   if (entries.length === 0) return base;
   const input = nulList(entries.map(({ path, mode, blob }) => `${mode} ${blob}\t${toTop(tree, path)}`));
@@ -89,7 +92,7 @@ export async function withEntries(tree: Tree, base: string, entries: TreeEntry[]
   });
 }
 
-/** `base` with these files rewritten. One that can be run stays so. */
+/** Returns a new tree: `base` with these files' texts replaced. An executable file stays executable. */
 export async function withTexts(
   tree: Tree,
   base: string,
@@ -111,7 +114,7 @@ export async function withTexts(
 
 const MOST_BYTES_AS_TEXT = 1024 ** 2;
 
-/** The text of each entry's blob, by its id. A very large one reads as its id. */
+/** Maps each entry's blob id to its text. A blob over 1 MB maps to its own id instead. */
 export async function readBlobs(tree: Tree, entries: TreeEntry[]): Promise<Map<string, string>> {
   const texts = new Map(entries.filter(({ kind }) => kind !== 'deleted').map(({ blob }) => [blob, blob]));
   const lines = (ids: string[]): string => ids.map((id) => `${id}\n`).join('');
@@ -131,7 +134,7 @@ export async function readBlobs(tree: Tree, entries: TreeEntry[]): Promise<Map<s
   return texts;
 }
 
-/** `base`, except that the chosen paths are as `source` has them. */
+/** Returns a new tree: `base`, with the `chosen` paths taken from `source`. */
 export async function graft(
   tree: Tree,
   base: string,
@@ -146,7 +149,7 @@ export async function graft(
   );
 }
 
-/** Null where the tree has no such file. */
+/** A file's content in the git tree `id`. Null if the tree has no such file. */
 export async function readFromTree(tree: Tree, id: string, path: string): Promise<Buffer | null> {
   const { exit, bytes } = await runGit(tree.top, ['cat-file', 'blob', `${id}:${toTop(tree, path)}`], {
     allow: [128],
@@ -161,7 +164,7 @@ export const AS_BRIGADE = {
   GIT_COMMITTER_EMAIL: 'brigade@localhost',
 };
 
-/** A commit on no branch. It works where the user has no identity, and never asks their signer. */
+/** Makes an unsigned commit of the tree `id` on no branch. It works even if the user has no git identity. */
 export function looseCommit(tree: Tree, id: string, parent: string | null): Promise<string> {
   const args = [
     'commit-tree',
@@ -190,7 +193,7 @@ export async function mergeTrees(tree: Tree, base: string, ours: string, theirs:
   return { tree: merged, conflicts: conflicts.map((path) => fromTop(tree, path)) };
 }
 
-/** `ours`, with one file's lines from both sides kept, for notes that everybody adds to. */
+/** Returns the tree `ours` with one file merged so that both sides' lines are kept, as for shared notes. */
 export async function mergeLines(
   tree: Tree,
   path: string,

@@ -1,4 +1,4 @@
-// Where worktrees lie. Each has a holder folder of its own: `<root>/<name>/in/<repository>-<name>`.
+// Where worktrees are put. Each has an enclosing folder of its own: `<root>/<name>/in/<repository>-<name>`.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, sep } from 'node:path';
@@ -8,13 +8,16 @@ import { isInside } from '../process/platform';
 import { inDataFolder } from '../store/data-folder';
 import type { Repository } from '../workspace';
 
-/** Make, node-gyp and many scripts break on a path with a space, and macOS's data folder has one. */
+/**
+ * Whether a path has no spaces or special characters, which break Make, node-gyp and many scripts. The data
+ * folder on macOS has a space.
+ */
 const isPlain = (path: string): boolean => /^[\p{L}\p{N}_.\-/\\:@+]+$/u.test(path);
 
 function roots(): string[] {
   const uid = process.getuid?.();
   const shared = `/var/tmp/brigade-${uid}`;
-  // Anybody can make a folder there, so one that is not this user's is never used.
+  // Anybody can create a folder in /var/tmp, so one that belongs to another user is never used.
   const isOurs = uid !== undefined && (statOf(shared)?.uid ?? uid) === uid;
   const folders = [
     inDataFolder(),
@@ -24,7 +27,7 @@ function roots(): string[] {
   return folders.map((folder) => realTarget(join(folder, 'worktrees')));
 }
 
-/** Outside the repository: test runners and linters would pick up a nested one. */
+/** The path for a new worktree. It is outside the repository, so test runners and linters do not find it. */
 export function worktreePath(repo: Repository, name: string): string {
   const [usual = '', ...others] = roots();
   const root = [usual, ...others].find(isPlain) ?? usual;
@@ -39,7 +42,7 @@ export function holderOf(worktree: string): string | null {
 
 const MOST_NEIGHBOURS = 500;
 
-/** Makes the two folders above a worktree, with links to what lies beside the checkout, so `../shared` is found. */
+/** Creates a worktree's two parent folders, with links to the checkout's neighbours so `../shared` works. */
 export function linkNeighbours(checkout: string, worktree: string): void {
   mkdirSync(dirname(worktree), { recursive: true, mode: 0o700 });
   for (const up of ['..', '../..']) {
@@ -52,7 +55,7 @@ export function linkNeighbours(checkout: string, worktree: string): void {
       try {
         symlinkSync(source, link, 'junction');
       } catch {
-        // Windows links only folders. If a check needs the file, the trial of a worktree shows that.
+        // Windows can link only folders. If a check needs the file, the trial run in a worktree shows that.
       }
     }
   }

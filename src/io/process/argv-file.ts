@@ -1,3 +1,4 @@
+// Passes a command to a terminal through a file, so that the terminal cannot misread its arguments.
 import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,14 +9,14 @@ import { installRuntime } from '../store/install-runtime';
 import { platform } from './platform';
 import { type Command, launchOptions } from './run-program';
 
-/** The same command, with its words in a file, for a terminal that would interpret them. */
+/** Writes `command` to a file, and returns the `brigade relay <file>` command that runs it. */
 export function relayed(command: Command): Command {
   const file = inDataFolder('relay', `${randomUUID()}.json`);
   writeText(file, JSON.stringify(command), 0o600);
   return brigadeCommand(['relay', file], inDataFolder());
 }
 
-/** Brigade's own command line, from the copy that outlives an update. */
+/** A `brigade` command that runs from the copy in the data folder, which survives an extension update. */
 export function brigadeCommand(words: string[], cwd: string): Command {
   const { command: program, args } = platform.launch(join(installRuntime().bin, 'brigade'));
   return { program, args: [...args, ...words], cwd, env: {} };
@@ -24,10 +25,11 @@ export function brigadeCommand(words: string[], cwd: string): Command {
 const ENDED_BY_SIGNAL = 143;
 const START_MS = 3000;
 
+/** Runs the command in a file that `relayed` wrote. Returns the exit code for this process. */
 export async function runRelayed(file: string): Promise<number> {
   const command = JSON.parse(readFileSync(file, 'utf8')) as Command;
   rmSync(file);
-  // Ctrl+C is the program's own key.
+  // Ignore Ctrl+C here: the child program handles it.
   process.removeAllListeners('SIGINT').on('SIGINT', () => undefined);
   process.removeAllListeners('SIGTERM').on('SIGTERM', () => process.exit(0));
   const began = Date.now();
@@ -35,7 +37,7 @@ export async function runRelayed(file: string): Promise<number> {
     ...launchOptions(command),
     stdio: 'inherit',
   });
-  // The editor reports any other exit as a crash, which a chat that Brigade has ended is not.
+  // The editor shows a non-zero exit as a crash, so return 1 only for a failure at start-up.
   return code !== undefined ||
     (exitCode !== 0 && exitCode !== ENDED_BY_SIGNAL && Date.now() - began < START_MS)
     ? 1

@@ -11,7 +11,7 @@ export function sendSignal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {
-    // It has ended by itself.
+    // The process has already ended.
   }
 }
 
@@ -20,7 +20,7 @@ export async function endTree(proc: Proc): Promise<void> {
   if (!isAlive(proc)) return;
   const [ender, ...args] = platform.treeEnder(proc.pid) ?? [];
   if (ender) return void (await execa(ender, args, { reject: false }));
-  // Listed first: a child that outlives its parent can no longer be traced to it.
+  // List the children first: once the parent is dead, they can no longer be traced to it.
   const children = await pidtree(proc.pid).catch(() => []);
   const all = [proc, ...children.filter((pid) => pid !== process.pid).map(procOf)];
   for (const name of ['SIGTERM', 'SIGKILL'] as const) {

@@ -6,7 +6,7 @@ import { procOf } from './process-identity';
 
 export const canKeepAwake = (): boolean => onPath(platform.keeper(0)[0] ?? '') !== null;
 
-/** Calls `onFailure` where the system does not offer it. Returns the way to let the machine sleep again. */
+/** Keeps the machine from sleeping until the returned function is called. Calls `onFailure` if it cannot. */
 export function keepAwake(onFailure: () => void): () => Promise<void> {
   const [program = '', ...args] = platform.keeper(process.pid);
   const child = execa(program, args, { reject: false, stdio: 'ignore', windowsHide: true });

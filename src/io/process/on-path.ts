@@ -1,7 +1,10 @@
 import { delimiter, isAbsolute, join } from 'node:path';
 import which from 'which';
 
-/** Only absolute folders count. A relative one, or Windows' habit of trying the current folder, would let a repository bring the program. */
+/**
+ * Finds a program on PATH or in the folders `more`. Relative folders and the current folder, which Windows
+ * would try, are skipped so that a repository cannot supply the program.
+ */
 export function onPath(name: string, more: string[] = []): string | null {
   for (const folder of [...(process.env.PATH ?? '').split(delimiter).filter(isAbsolute), ...more]) {
     const found = which.sync(join(folder, name), { nothrow: true });

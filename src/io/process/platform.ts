@@ -1,26 +1,29 @@
 import { posix, win32 } from 'node:path';
 
-// All that differs between Linux, macOS and Windows. It is data and pure functions, so each branch is tested anywhere.
+// Everything that differs between Linux, macOS and Windows, as data and pure functions that test anywhere.
 type Env = Record<string, string | undefined>;
 
 export interface Platform {
   paths: typeof posix;
-  /** Checks get a process group of their own, where there are such. */
+  /** Whether the system has process groups. If so, each check runs in a group of its own. */
   hasGroups: boolean;
-  /** What tells when a process was born. Windows has no cheap way, so there the id stands alone. */
+  /** Where a process's start time is read from. Null on Windows, where there is no cheap way to get it. */
   births: 'proc' | 'ps' | null;
   /** Where installers put programs. An editor started from the dock has a shorter PATH than a terminal. */
   programFolders(home: string, env: Env): string[];
-  /** The real program behind a shim, which could not pass on an argument with a line break. */
+  /** The real program behind an npm shim, or null. A shim cannot pass on an argument with a line break. */
   behindShim(found: string): string | null;
   /** The shell that Claude Code gives its workers. `find` looks on PATH. */
   shell(env: Env, find: (name: string) => string | null): string;
-  /** The files, by their ending, that run `script` with `node`, which in an editor is the editor itself. */
+  /**
+   * The texts of the launcher scripts, by file extension, that run `script` with `node` (which may be the
+   * editor's own binary). `first` is shell code to run beforehand.
+   */
   launchers(node: string, script: string, first: string): Record<string, string>;
   launch(launcher: string): { command: string; args: string[] };
-  /** Ends a process and all below it. Null where signals do that. */
+  /** The command that kills a process and its descendants. Null where signals are used instead. */
   treeEnder(pid: number): string[] | null;
-  /** Keeps the machine awake for as long as the process lives. */
+  /** The command that keeps the machine awake for as long as the process lives. */
   keeper(pid: number): string[];
   managedSettings: string;
 }
@@ -66,7 +69,7 @@ const macOS: Platform = {
   managedSettings: '/Library/Application Support/ClaudeCode/managed-settings.json',
 };
 
-/** By its bare name, Windows would look for it in the current folder first, which may be the repository. */
+/** The full path of a system program. For a bare name, Windows would search the current folder first. */
 const ofWindows = (program: string): string =>
   win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', program);
 
@@ -116,7 +119,7 @@ export const PLATFORMS = { linux, macOS, windows };
 export const platform =
   process.platform === 'win32' ? windows : process.platform === 'darwin' ? macOS : linux;
 
-/** By the system's own rules, so that on Windows `c:\x` holds `C:\X\y`. */
+/** Whether `path` is `folder` or lies below it, by the system's rules: on Windows `c:\x` holds `C:\X\y`. */
 export function isInside(folder: string, path: string, { paths } = platform): boolean {
   const way = paths.relative(folder, path);
   return way !== '..' && !way.startsWith(`..${paths.sep}`) && !paths.isAbsolute(way);

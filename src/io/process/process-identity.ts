@@ -1,9 +1,10 @@
+// Identifies a process by its id and start time, so that a reused id is not mistaken for it.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { Proc } from '../../model/events';
 import { platform } from './platform';
 
-/** Null if there is no such process. */
+/** A process's start time as an opaque string (empty on Windows). Null if there is no such process. */
 export function birthOf(pid: number, { births } = platform): string | null {
   try {
     if (births === 'proc') {

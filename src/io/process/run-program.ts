@@ -17,7 +17,7 @@ export interface Command {
 
 export interface Running {
   proc: Proc;
-  /** Resolves with the end of what it wrote to stderr. */
+  /** Resolves when the program ends, with the last of its stderr or the error code of a failed start. */
   ended: Promise<string>;
 }
 
@@ -29,7 +29,7 @@ export function environment(changes: Command['env']): NodeJS.ProcessEnv {
 export const launchOptions = ({ cwd, env }: Command) =>
   ({ cwd, env: environment(env), extendEnv: false, reject: false }) as const;
 
-/** Hands this terminal to the program. */
+/** Runs a program in this process's terminal. */
 export function runInTerminal(command: Command): Running {
   const child = execa(command.program, command.args, { ...launchOptions(command), stdio: 'inherit' });
   return { proc: procOf(child.pid ?? 0), ended: child.then(({ code }) => code ?? '') };
@@ -45,7 +45,7 @@ export function runPiped(command: Command, onLine: (line: string) => void, input
     try {
       if (!fault) onLine(line);
     } catch (error) {
-      // Such as a full disk. An agent that nobody can follow must not work on.
+      // `onLine` failed, for example on a full disk. End the agent, since its work can no longer be recorded.
       fault = error as Error;
       void endTree(proc);
     }
@@ -66,7 +66,7 @@ export async function runToEnd(command: Command): Promise<{ failed: boolean; out
   return { failed, output: all };
 }
 
-/** Outlives this process, its terminal and its editor. Its output goes to `log`. */
+/** Starts a program that outlives this process, its terminal and its editor. Its output goes to `log`. */
 export function runDetached(command: Command, log: string): Proc {
   mkdirSync(dirname(log), { recursive: true });
   const output = openSync(log, 'a');

@@ -11,8 +11,9 @@ import { platform } from './platform';
 import { procOf } from './process-identity';
 
 export interface ShellJob {
-  /** As the user wrote it, and as the shell is given it. */
+  /** The command as the user wrote it. */
   command: string;
+  /** The command as it is given to bash or zsh, possibly rewritten. */
   script: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -22,8 +23,9 @@ export interface ShellJob {
   stop?: AbortSignal;
 }
 
-/** The log holds the whole output up to the first size, and of a longer one the tail too. */
+/** The log file holds this much of the output, and after that only the tail. */
 const LOGGED_BYTES = 64 * 1024 ** 2;
+/** How much of the output's head, and of its tail, is kept in memory. */
 const KEPT_BYTES = 256 * 1024;
 
 /** Runs a check or a setup command, leaves nothing of it running, and keeps its output. */
@@ -31,13 +33,13 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const { command, cwd, env, log } = job;
   const began = Date.now();
   const shell = platform.shell(env, onPath);
-  // Plain sh may lack what the script needs of bash or zsh.
+  // `job.script` may need bash or zsh, so plain sh gets the original command.
   const child = spawn(shell, ['-c', shell === '/bin/sh' ? command : job.script], {
     cwd,
     env,
     windowsHide: true,
     stdio: ['ignore', 'pipe', 'pipe'],
-    // Its own process group, so that what it leaves behind can still be found.
+    // Use a new process group, so that leftover child processes can be killed afterwards.
     detached: platform.hasGroups,
   });
   const output = logged(log, command);
@@ -71,7 +73,7 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   return { command, exit: timedOut ? null : exit, timedOut, ms: Date.now() - began, output: text, log };
 }
 
-/** Streams to the log, and remembers only the head and the tail. */
+/** Returns a writer that streams output to the log file, and keeps only the head and the tail in memory. */
 function logged(
   log: string,
   command: string,
@@ -84,7 +86,7 @@ function logged(
     try {
       appendFileSync(log, data);
     } catch {
-      // A full disk costs the log, not the check's result.
+      // Ignore a full disk: the log is lost, but the check's result is still valid.
     }
   };
   return {

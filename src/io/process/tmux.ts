@@ -8,7 +8,10 @@ import type { Command } from './run-program';
 
 export const findTmux = (): string | null => onPath('tmux');
 
-/** A server of its own, so that the user's tmux is left alone and the windows get this process's environment. */
+/**
+ * The name of Brigade's tmux server. A separate server leaves the user's tmux alone, and gives the windows
+ * this process's environment.
+ */
 const serverOf = (repo: Repository): string => `brigade-${digest(repo.state).slice(0, 8)}`;
 export const attachLine = (repo: Repository): string => `tmux -L ${serverOf(repo)} attach`;
 
@@ -21,7 +24,10 @@ async function tmux(repo: Repository, args: string[]): Promise<string | null> {
   return failed ? null : stdout;
 }
 
-/** The first window keeps the session alive between workers, and ends by itself with the supervisor. */
+/**
+ * Starts the tmux session unless it exists. Its first window runs `first`, which keeps the session alive
+ * between workers and ends with the supervisor.
+ */
 export async function openTmux(repo: Repository, first: string[]): Promise<void> {
   if ((await tmux(repo, ['has-session'])) !== null) return;
   if (
@@ -44,7 +50,7 @@ export async function openTmux(repo: Repository, first: string[]): Promise<void>
   }
 }
 
-/** Returns the id of the window's process. */
+/** Runs a command in a new tmux window, and returns the id of its process. */
 export async function openWindow(
   repo: Repository,
   name: string,

@@ -7,8 +7,9 @@ import { isInside } from './platform';
 import type { Command } from './run-program';
 
 /**
- * Python runs this at start-up. An editable install names the checkout by its full path, either on sys.path or in
- * an import hook of its own, and both are turned to the copy. Any other sitecustomize then runs as usual.
+ * Python code that runs at start-up and redirects imports to the copy. An editable install names the checkout
+ * by its full path, on sys.path or in an import hook, and both are redirected. Any other sitecustomize then
+ * runs as usual.
  */
 const SITECUSTOMIZE = `import os, sys
 
@@ -79,7 +80,10 @@ function sharesCargoTarget(): boolean {
     : /^\s*(build\.)?target-dir\s*=/m.test(readText(join(CARGO_HOME, 'config.toml')) ?? '');
 }
 
-/** `originals` are the folders that `copy` was made from. Search paths that lead into one lead into the copy first. */
+/**
+ * The environment changes for a command in `copy`, which was made from the folders `originals`. Each entry of
+ * PATH and the like that points into an original is preceded by the same place in the copy.
+ */
 export function copyEnvironment(originals: string[], copy: string): Command['env'] {
   const folder = inDataFolder('python');
   const file = join(folder, 'sitecustomize.py');
@@ -95,7 +99,7 @@ export function copyEnvironment(originals: string[], copy: string): Command['env
   return {
     ...Object.fromEntries(searchPaths),
     PYTHONPATH: [folder, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
-    // Cargo goes by file times, so in a shared folder one copy's build would pass for another's.
+    // Cargo goes by file times, so with a shared target folder it would reuse another copy's build.
     ...(sharesCargoTarget() && { CARGO_TARGET_DIR: join(copy, '..', '.cargo-target') }),
     BRIGADE_COPY: copy,
     BRIGADE_COPY_OF: originals.join(delimiter),

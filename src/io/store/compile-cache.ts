@@ -7,9 +7,9 @@ import { inDataFolder } from './data-folder';
 declare const BUILD: string;
 
 /**
- * Runs a bundle with V8's compiled code from its last run. Compiling is most of what a hook call or `status`
- * costs, and Node has such a cache of its own only from version 22. Only functions that ran are in it, so each
- * `use` has its own.
+ * Runs the bundle `name` with V8's compiled code from an earlier run, and returns its exports. Compiling is
+ * most of the cost of a hook call or `status`, and Node has its own cache only from version 22. The cache
+ * holds only functions that ran, so each `use` has a separate one.
  */
 export function loadCached<T>(name: string, use: string): T {
   const [file, cache] = [
@@ -20,7 +20,7 @@ export function loadCached<T>(name: string, use: string): T {
   try {
     cachedData = readFileSync(cache);
   } catch {
-    // This is its first run.
+    // There is no cache on the first run.
   }
   const script = new Script(
     `(function (module, require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`,
@@ -41,6 +41,6 @@ function save(cache: string, script: Script): void {
     writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { flush: true });
     renameSync(`${cache}.${process.pid}`, cache);
   } catch {
-    // With a full or read-only home, it only starts more slowly.
+    // The disk may be full or read-only. Without the cache, the next start is only slower.
   }
 }

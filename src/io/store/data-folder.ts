@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
-/** Brigade's folder for this user, outside any repository: trust, worktrees and its own running copies. */
+/** A path in Brigade's per-user data folder, which holds trust marks, worktrees and copies of Brigade. */
 export function inDataFolder(...parts: string[]): string {
   return join(envPaths('brigade', { suffix: '' }).data, ...parts);
 }

@@ -15,7 +15,7 @@ import { platform } from '../process/platform';
 import { inDataFolder } from './data-folder';
 
 export interface Runtime {
-  /** Holds a `brigade` command. */
+  /** The folder that holds the `brigade` command. */
   bin: string;
   skill: string;
   cli: string;
@@ -26,8 +26,8 @@ export interface Runtime {
 const PARTS = ['dist/hook.js', 'dist/hook-body.js', 'dist/cli.js', 'dist/cli-body.js', 'skill'];
 
 /**
- * Copies what sessions run to a folder named by its content. An update removes the extension's own folder,
- * and a chat may outlive that.
+ * Copies the hook, the CLI and the skill to a folder that is named by their digest. A chat may outlive an
+ * update, which removes the extension's own folder.
  */
 export function installRuntime(): Runtime {
   const source = dirname(__dirname);
@@ -39,7 +39,7 @@ export function installRuntime(): Runtime {
     mkdirSync(dirname(folder), { recursive: true });
     const draft = mkdtempSync(`${folder}-`);
     for (const part of PARTS) cpSync(join(source, part), join(draft, part), { recursive: true });
-    // Else a package.json further up, in the user's home, could turn the bundles into ES modules.
+    // Without this file, a package.json in the user's home could make Node load the bundles as ES modules.
     writeText(join(draft, 'package.json'), '{ "type": "commonjs" }\n');
     writeLauncher(join(draft, 'bin', 'brigade'), join(folder, 'dist', 'cli.js'));
     writeLauncher(join(draft, 'hook'), join(folder, 'dist', 'hook.js'));
@@ -51,7 +51,7 @@ export function installRuntime(): Runtime {
       if (!existsSync(folder)) throw error;
     }
   }
-  // Its time tells pruning that it is in use.
+  // Touch the folder, so that `prune` sees that it is in use.
   utimesSync(folder, new Date(), new Date());
   const [bin, skill, cli] = [join(folder, 'bin'), join(folder, 'skill'), join(folder, 'dist', 'cli.js')];
   return {
@@ -68,7 +68,7 @@ export function writeLauncher(file: string, script: string, first = ''): void {
     writeText(`${file}${ending}`, text, 0o755);
 }
 
-/** A folder that stays where it is, with a `brigade` in it that runs this copy. */
+/** Installs a `brigade` launcher for this version in a folder with a fixed path, and returns that folder. */
 export function commandFolder(): string {
   writeLauncher(inDataFolder('bin', 'brigade'), installRuntime().cli);
   return inDataFolder('bin');

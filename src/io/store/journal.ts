@@ -6,7 +6,10 @@ import { Refusal } from '../../model/refusal';
 
 export const JOURNAL = 'journal.jsonl';
 
-/** One write, so that events of different processes never mix. The leading newline closes a torn line. */
+/**
+ * Appends events to the journal in one write, so that those of different processes never interleave. The
+ * leading newline ends any half-written line that a killed process left.
+ */
 export function appendEvents(state: string, job: string, ...bodies: EventBody[]): void {
   if (bodies.length === 0) return;
   const lines = bodies.map((body) => JSON.stringify({ v: JOURNAL_VERSION, at: Date.now(), job, ...body }));
@@ -42,7 +45,7 @@ export function readEvents(state: string): JournalEvent[] {
 
 function parseLine(line: string): JournalEvent[] {
   if (!line.startsWith('{')) return [];
-  // Null where its writer died in the middle of it.
+  // Null if the line's writer was killed half-way through it.
   const event = jsonIn<JournalEvent>(line);
   if (!event) return [];
   if (event.v > JOURNAL_VERSION) {

@@ -8,9 +8,9 @@ import { isAlive, procOf } from '../process/process-identity';
 const MOST_WAIT_MS = 15 * 60_000;
 
 /**
- * Runs `work` while no other process, or other call in this one, holds the lock of that name. Each contender
- * leaves a file that names its process, and holds the lock if it then sees no other living one. Lock libraries
- * go by a timer instead: they wait for a dead holder, and rob one whose laptop has slept.
+ * Runs `work` while holding the lock `name`, which excludes other processes and other calls in this one. Each
+ * contender writes a file that names its process, and has the lock if it then sees no other living one. Lock
+ * libraries use a timeout instead, so they wait for a dead holder and take the lock from a sleeping one.
  */
 export async function withMutex<T>(state: string, name: string, work: () => Promise<T>): Promise<T> {
   const folder = join(state, 'locks', name);

@@ -1,3 +1,4 @@
+// Records which workspaces the user has trusted, as one marker file each.
 import { digest } from '../../model/digest';
 import { exists, writeText } from '../files';
 import { inDataFolder } from './data-folder';

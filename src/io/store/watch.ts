@@ -2,7 +2,7 @@ import { mkdirSync, watch } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { JOURNAL } from './journal';
 
-/** Calls back whenever any process appends to the journal. Returns the way to stop. */
+/** Calls `onChange` whenever any process appends to the journal. Returns a function that stops watching. */
 export function watchJournal(state: string, onChange: () => void): () => void {
   mkdirSync(state, { recursive: true });
   const watcher = watch(state, (_, name) => name === JOURNAL && onChange());
@@ -10,7 +10,7 @@ export function watchJournal(state: string, onChange: () => void): () => void {
   return () => watcher.close();
 }
 
-/** Calls back when HEAD may have moved. Git takes HEAD.lock for that even where only the branch's file changes. */
+/** Calls `onChange` when HEAD may have moved. Git creates HEAD.lock even if only the branch file changes. */
 export function watchHead(gitDir: string, onChange: () => void): () => void {
   const watcher = watch(gitDir, (_, name) => name?.startsWith('HEAD') && onChange());
   watcher.on('error', onChange);
@@ -19,12 +19,12 @@ export function watchHead(gitDir: string, onChange: () => void): () => void {
 
 export interface Wakeup {
   wake: () => void;
-  /** Resolves once it has rung since the last call, or after `most` milliseconds. */
+  /** Resolves once there has been a wake-up since the last call, or after `most` milliseconds. */
   wait: (most: number) => Promise<void>;
   close: () => void;
 }
 
-/** Rings when the journal grows, so that a loop can sleep on events. */
+/** Lets a loop sleep until the journal grows or `wake` is called. */
 export function journalWakeup(state: string): Wakeup {
   let waking = new AbortController();
   const ring = (): void => waking.abort();
@@ -33,7 +33,7 @@ export function journalWakeup(state: string): Wakeup {
     close: watchJournal(state, ring),
     async wait(most) {
       await delay(Math.max(0, most), undefined, { signal: waking.signal }).catch(() => undefined);
-      // A tool call makes several events.
+      // One tool call appends several events, so wait a moment for the rest.
       await delay(30);
       waking = new AbortController();
     },

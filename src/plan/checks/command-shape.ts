@@ -1,4 +1,4 @@
-// Whether a piece of text has the shape of a shell command. The words around it decide the rest.
+// Guesses whether a piece of text is a shell command. must-pass-phrases.ts judges the words around it.
 
 const names = (list: string): Set<string> => new Set(list.split(/\s+/));
 
@@ -22,14 +22,14 @@ const PROGRAMS =
 const SUBCOMMANDS =
   names(`test run exec build check lint vet fmt format clippy verify validate typecheck compile
   analyze bench ci install clean all package compose manage plan doc docs spec workspace nextest`);
-/** After these comes a name that the project chose. */
+/** Words that are followed by a script or target name of the project's choosing. */
 const RUNNERS = names('run exec npx bunx make just task rake yarn pnpm');
 const SCRIPT = /\.(?:sh|bash|ps1|bat|cmd|exe)$/i;
 const PROSE = /^(?:the|a|an|is|are|was|sure|that|to|of|has|have|must|should|not|be)$/i;
 
 /**
- * `sure`: a known program or a script, with arguments. `likely`: a checker or script alone, which could
- * also be its name. `possible`: an unknown word with arguments.
+ * How much a text looks like a command. `sure`: a known program or a script, with arguments. `likely`: a
+ * checker or script alone, which may be only a mention. `possible`: an unknown word with arguments.
  */
 export type Shape = 'sure' | 'likely' | 'possible' | null;
 
@@ -53,7 +53,10 @@ export function shapeOf(text: string): Shape {
   return word && !/^[\w.]+\(/.test(args[0] ?? '') ? 'possible' : null;
 }
 
-/** Outside backticks nothing marks where a command ends, so every word has to look like part of one. */
+/**
+ * Whether text outside backticks is a command. Nothing marks its end, so every word must look like part of
+ * it.
+ */
 export function isBareCommand(text: string): boolean {
   const shape = shapeOf(text);
   if (shape !== 'sure' && shape !== 'likely') return false;
@@ -83,26 +86,27 @@ function nameOf(program: string): string {
   return name.toLowerCase().replace(/^(python|pip)[\d.]+$/, '$1');
 }
 
-/** `<file>` and `...` leave something for the reader to fill in. */
+/** Whether a command has a placeholder for the reader to fill in, such as `<file>` or `...`. */
 export function hasPlaceholder(text: string): boolean {
   return /(?<![<\w])<[a-z][\w -]{0,40}(?<! )>|(?:^|\s)(?:\.\.\.|…)(?:\s|$)/i.test(
     text.replace(/"[^"]*"|'[^']*'/g, ''),
   );
 }
 
+/** Whether a command runs until it is stopped, as a dev server or a watcher does. */
 export function neverEnds(command: string): boolean {
   if (/\btest\b/.test(command)) return /\bwatch\b/.test(command);
   return /(?:\s|:)(?:dev|start|serve|server|runserver|(?:--)?watch)(?:\s|$)|\bcompose up$/.test(command);
 }
 
-/** It passes whatever it shows, so it would verify nothing. */
+/** Whether a command only displays something, as `cat` does. Such a command verifies nothing. */
 export function onlyShows(command: string): boolean {
   return /^(?:echo|cat|ls|wc|find|git (?:status|log|show|diff))\b(?!.*(?:[|&]|--check|--exit-code|--quiet))/.test(
     command,
   );
 }
 
-/** A search exits with 1 when it finds nothing. */
+/** Whether a command ends in grep or rg, and so exits with 1 when it finds nothing. */
 export function isSearch(command: string): boolean {
   return (
     !command.startsWith('!') &&

@@ -1,14 +1,15 @@
+// Finds the check commands in a stretch of Markdown: in sentences, code fences and indented blocks.
 import { contentOf, endOf, type Fence, indentOf, type Line, LIST_MARKER } from '../markdown/lines';
 import { type Claim, claimsIn, disowns, saysItFails } from './must-pass-phrases';
 import { type Command, commandsIn } from './split-script';
 
 export interface Check extends Claim {
   line: number;
-  /** The block that it stands in, fences included; empty in a sentence. */
+  /** The lines of the code block that holds the check, fences included. Empty for a check in a sentence. */
   block: Line[];
 }
 
-/** A fence with this after its marker holds one check, taken exactly as it is written. */
+/** The info string of a code fence that holds one check, to be taken exactly as it is written. */
 export const VERBATIM = 'sh verbatim';
 const SHELL = /^(?:sh|bash|zsh|fish|shell|powershell|pwsh|ps1?|bat|batch|cmd)(?:\s|$)/;
 const UNMARKED = /^(?:|text|txt|plain|plaintext|console|terminal|shell-?session|sh-session)$/;
@@ -18,7 +19,7 @@ interface Block {
   lines: Line[];
 }
 
-/** The commands that `lines` want to pass, in order, and those that they leave unclear. */
+/** The commands that `lines` say must pass, in order. Doubtful ones are included with the kind `unclear`. */
 export function checksIn(source: string, lines: Line[]): Check[] {
   const blocks = blocksOf(lines);
   const checks: Check[] = [];
@@ -60,7 +61,7 @@ export function checksIn(source: string, lines: Line[]): Check[] {
   return checks;
 }
 
-/** "This must exit with 2." under a block. */
+/** Whether the text under a code block says that the block fails, as in "This must exit with 2." */
 function isDisownedAfter(next: Block | undefined): boolean {
   const text = next?.kind === 'prose' ? (next.lines[0]?.text.trim().slice(0, 300) ?? '') : '';
   return /^(?:this|that|it|which|must|should|fails|exits)\b[^:]*$/i.test(text) && saysItFails(text);
@@ -109,7 +110,7 @@ function isItem(line: Line): boolean {
   return LIST_MARKER.test(line.text) || line.level > 0 || /^\s*\|/.test(line.text);
 }
 
-/** Indented, and neither a wrapped sentence nor one of its own. */
+/** Whether a line is indented code, and not an indented or wrapped sentence. */
 function isIndentedCode(line: Line, open: Block | undefined): boolean {
   const introduced = open?.kind !== 'prose' || open.lines.at(-1)?.text.trimEnd().endsWith(':') === true;
   return (
@@ -117,7 +118,7 @@ function isIndentedCode(line: Line, open: Block | undefined): boolean {
   );
 }
 
-/** Lines that each begin with a command are a list without its markers, not one wrapped sentence. */
+/** Whether a line starts a new item in a list of commands without bullets, and is no wrapped sentence. */
 function standsAlone({ lines }: Block, line: Line): boolean {
   const above = lines.at(-1)?.text.trimEnd() ?? '';
   if (above.split('`').length % 2 === 0) return false;

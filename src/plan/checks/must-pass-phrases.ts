@@ -9,7 +9,7 @@ export interface Claim extends Range {
   kind: 'told' | 'implied' | 'unclear';
 }
 
-/** Stand-ins of the same length, so that no word inside code is taken for prose. */
+/** Placeholder characters that mask code spans at the same length, so that code is not read as prose. */
 const [COMMAND, VALUE] = ['\uE000', '\uE001'];
 const REACH = 300;
 
@@ -61,7 +61,7 @@ export function claimsIn(text: string): Claim[] {
   return claims.sort((a, b) => a.start - b.start);
 }
 
-/** An exit code stays readable: "exits `1`". */
+/** The text that masks a code span. A number is kept, so that "exits `1`" can still be read. */
 function maskOf({ start, end, code, shape }: Span & { shape: Shape }): string {
   return /^\d+$/.test(code) ? code.padEnd(end - start, '*') : (shape ? COMMAND : VALUE).repeat(end - start);
 }
@@ -80,6 +80,7 @@ function isSeries(masked: string, span: Span | undefined, next: Span | undefined
   );
 }
 
+/** How firmly the text `before` and `after` a command says that it must pass. Null if it is no check. */
 function judge(
   command: string,
   shape: Shape,
@@ -122,7 +123,7 @@ function judge(
   return shape === 'sure' ? 'unclear' : null;
 }
 
-/** A check that "fails now and passes after" is meant to pass. */
+/** Whether the text says that a command should fail. "Fails now and passes after" does not count. */
 export function saysItFails(text: string): boolean {
   return FAILS.test(text.replace(DENIES_FAILURE, '').replace(FOR_NOW, '')) && !FAILED_BEFORE.test(text);
 }
@@ -145,7 +146,7 @@ export function disowns(intro: string): boolean {
   );
 }
 
-/** Commands with no backticks: "go test ./... passes", or a list item that is nothing else. */
+/** Finds commands without backticks: "go test ./... passes", or a list item that is only a command. */
 function bareClaims(masked: string): Claim[] {
   const claims: Claim[] = [];
   if (NOT_ASKED.test(masked)) return claims;
@@ -156,7 +157,7 @@ function bareClaims(masked: string): Claim[] {
     const series: Claim[] = [];
     for (const part of parts) {
       const lead = /^\s*(?:[Rr]un |\$ )?/.exec(part)?.[0].length ?? 0;
-      // Most sentences name no program, and are spared the search for a verb.
+      // Most sentences name no program, so the search for a verb is skipped for them.
       const verb = shapeOf(part.slice(lead)) === 'sure' ? BARE_VERB.exec(part) : null;
       const command = part
         .slice(lead, verb?.index)

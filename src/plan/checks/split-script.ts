@@ -1,4 +1,4 @@
-// The commands in a block of shell.
+// Splits a block of shell code into separate check commands.
 import { endOf, type Line, type Range } from '../markdown/lines';
 import { hasPlaceholder, shapeOf } from './command-shape';
 
@@ -7,15 +7,15 @@ export interface Command extends Range {
 }
 
 const PROMPT = /^(?:\$|%|❯|PS(?: [^>]{0,200})?>|[A-Z]:\\[^>]{0,200}>) ?(?<=[ >])/;
-/** These change the shell for the lines after them, and each check gets a shell of its own. */
+/** Setup lines such as `cd` and `export`. Each check has its own shell, so these are prefixed to each. */
 const SETS_UP =
   /^(?:cd|pushd|export|source|\.|set|unset) [^&|;]*$|^\w+=(?:"[^"]*"|'[^']*'|\$\([^()]*\)|\S*)$|^\$env:\w+ ?=/;
-/** A comment that takes its command out of the checks. */
+/** A shell comment which says that its command is no check, such as "# should fail". */
 const NO_CHECK =
   /^\W*(?:fails|optional|manual)|\b(?:(?:must|should|will|to) fail|non-?zero|exits? (?:with )?(?:code |status )?[1-9]|do not run)/i;
 const MAX_SETUP = 20;
 
-/** `trusted`: the block says that it is shell. Otherwise a line must look like a command. */
+/** The commands in a code block. Unless it is `trusted` (marked as shell), each must look like a command. */
 export function commandsIn(lines: Line[], trusted: boolean): Command[] {
   const prompted = lines.some((line) => PROMPT.test(line.text.trim()));
   const commands: Command[] = [];
@@ -49,7 +49,7 @@ function looksRunnable(command: string): boolean {
   return shape === 'possible' ? /^\S+(?: [a-z-]+)* --?[a-z]/.test(command) : shape !== null;
 }
 
-/** One command, with the lines that continue it: after `\` or `&&`, or inside a quote, loop or here-document. */
+/** Reads one command and its continuation lines: after `\` or `&&`, or inside a quote, loop or heredoc. */
 function readCommand(lines: Line[], first: number): { command: string; comment: string; last: number } {
   const line = lines[first]?.text.trim() ?? '';
   // Most commands are a few plain words on one line.

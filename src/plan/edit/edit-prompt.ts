@@ -1,4 +1,5 @@
-// Ways to write a change into a prompt, the least intrusive first. The caller takes one that reads back.
+// Edits a prompt's owned files or checks. Each function returns candidate texts, the least intrusive first,
+// and the caller takes the first that parses back to the intended values.
 import { type Check, VERBATIM } from '../checks/find-checks';
 import { asCodeSpan, splice, ticksAround } from '../markdown/inline';
 import { endOf, type Line, lineEnding, LIST_MARKER, type Range, scan } from '../markdown/lines';
@@ -6,7 +7,7 @@ import type { Prompt } from '../read-prompt';
 
 type Edit = Range & { text: string };
 
-/** The paths as more items of the list that `line` is in, or null where it is a sentence. */
+/** Formats paths as more items of the list or code block that `line` is in. Null if `line` is a sentence. */
 function itemsLike(line: Line, paths: string[], eol: string): string | null {
   const marker = LIST_MARKER.exec(line.text)?.[0];
   if (marker) return paths.map((path) => marker + asCodeSpan(path)).join(eol);
@@ -65,7 +66,10 @@ export function promptsWithChecks(source: string, prompt: Prompt, checks: string
   return [...inPlace, ...appended];
 }
 
-/** A sentence keeps its other conditions. A block goes whole: its `cd` lines are part of its checks. */
+/**
+ * The edits that remove the old checks. In a sentence only the command is replaced. A code block is removed
+ * whole, since its `cd` lines belong to its checks.
+ */
 function removalsOf(source: string, checks: Check[]): Edit[] {
   const blocks = new Set(checks.map((check) => check.block).filter((block) => block.length > 0));
   const wholeBlocks = [...blocks].map((block): Edit => {
@@ -77,7 +81,7 @@ function removalsOf(source: string, checks: Check[]): Edit[] {
   return [...wholeBlocks, ...inSentences.map((check) => ({ ...check, text: 'the check below' }))];
 }
 
-/** Before the closing instructions, else at the end. */
+/** The offset for a new "Done when" section: before the closing instructions, or else at the end. */
 function placeForSection(source: string): number {
   const { lines } = scan(source);
   const closing = lines.find(

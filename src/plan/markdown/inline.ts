@@ -59,7 +59,7 @@ export function splice(text: string, edits: (Range & { text: string })[]): strin
   return result + text.slice(at);
 }
 
-/** Text from a file, short enough to stand in a message. */
+/** Puts text in double quotes for a message, cut to 80 characters. */
 export function quoted(text: string): string {
   return `"${text.length > 80 ? `${text.slice(0, 79)}…` : text}"`;
 }

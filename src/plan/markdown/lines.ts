@@ -6,7 +6,7 @@ export interface Line {
   number: number;
   /** Where `text` begins in the file. */
   start: number;
-  /** `fence` opens or closes a block of `code`. `hidden` is a comment or a rule. */
+  /** `fence` opens or closes a block of `code`. `hidden` is an HTML comment or a horizontal rule. */
   kind: 'text' | 'blank' | 'fence' | 'code' | 'hidden';
   /** A heading's level, else 0. */
   level: number;
@@ -51,7 +51,7 @@ export function scan(source: string): Scan {
     const info = found?.[3] ?? '';
     if (fence) {
       const alike = marker.startsWith(fence.marker) && !lead.trim() && lead.length < fence.indent + 4;
-      // Models nest fences of one length, which Markdown forbids; an inner opener names a language.
+      // Models nest fences of equal length, which Markdown forbids. One that names a language opens a level.
       if (alike) depth += info.trim() ? 1 : -1;
       line.fence = fence;
       line.kind = depth > 0 ? 'code' : 'fence';

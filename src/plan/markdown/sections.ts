@@ -1,4 +1,4 @@
-// A prompt's parts begin with a label ("Done when: …") or a heading ("## Done when").
+// Splits a prompt into sections, which begin with a label ("Done when: …") or a heading ("## Done when").
 import { indentOf, type Line, LIST_MARKER } from './lines';
 
 type Name = 'owns' | 'done' | 'checks' | 'other';
@@ -26,12 +26,12 @@ const NAMES: [Name, RegExp][] = [
     /^(?:read\b|your (?:piece|task)|must (?:keep|provide|not)|keep\b|stop\b|(?:when|once|after) (?:you(?: are|['’]re)? )?(?:finish|done)|not yours|(?:you )?(?:do not|don['’]t)|out of scope|off limits|interfaces?|notes?$|hints?$|tips?$|context$|background$|constraints$|report\b|failure output|manual|optional)/,
   ],
 ];
-/** These open a section even with no colon after them. */
+/** Labels that open a section even with no colon after them. */
 const WITHOUT_COLON =
   /^(?:You own(?: \([^()]*\))?|(?:You are done|You['’]re done|Done) when|Stop and (?:report|ask)|When (?:you(?: are|['’]re) )?finished)(?=[\s,])/;
 const LABEL =
   /^(\p{L}(?:[\p{L}'’ ,/-]|\([^()]{0,120}\)){1,70}?)(?:[*_]{0,2} ?(?::|：)[*_]{0,2}|(?:\*\*|__)(?: [-–—](?= ))?| [–—](?= )|[ #]*$)/u;
-/** Lines that add to the checks above them. */
+/** The start of a line that continues the section above it, such as "Also …" or "Lint: …". */
 const CARRIES_ON =
   /^[\s*]*(?:also|and|then|plus|both|all|each|these|finally|in addition|run|expect\w*|(?:\w+ )?(?:tests?|lint|build|types?|typecheck|format|commands?|output))\b/i;
 
@@ -71,14 +71,14 @@ export function sectionsOf(lines: Line[]): Section[] {
 
 type Label = { name: Name | null; end: number } | null;
 
-/** A job's prompts share their headings, so each is read once. */
+/** A cache of parsed headings, since a job's prompts share most of theirs. */
 const headings = new Map<string, Label>();
 const MOST_HEADINGS = 200;
 
 function labelOf(line: Line): Label {
   if (line.kind !== 'text') return null;
   if (!line.level) return /[:：*_–—]|You|Done when|Stop and|When /.test(line.text) ? readLabel(line) : null;
-  // A prompt's title is its own, and would only crowd the others out.
+  // The first line is the prompt's unique title, so it is not worth caching.
   if (line.number === 1) return readLabel(line);
   if (headings.size > MOST_HEADINGS) headings.clear();
   if (!headings.has(line.text)) headings.set(line.text, readLabel(line));
@@ -107,12 +107,12 @@ function readLabel(line: Line): Label {
     };
   }
   if (!found || !(marked || loose)) return null;
-  // Wrapped prose may begin with any word; a label of no consequence is believed only with a capital.
+  // A wrapped line may begin with any word, so an unknown label counts only if it is capitalised.
   if (!line.level && /^\p{Ll}/u.test(text) && name === null) return null;
   return { name, end: lead.length + found[0].length };
 }
 
-/** A list item or indented line that belongs to the label above it. */
+/** Whether a line is a list item or an indented line that belongs to the section's label. */
 function isNested(line: Line, { opener }: Section): boolean {
   if (line.level || line.kind !== 'text') return false;
   return indentOf(line) > indentOf(opener) || (LIST_MARKER.test(line.text) && !LIST_MARKER.test(opener.text));

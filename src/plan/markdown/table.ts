@@ -1,7 +1,7 @@
 import { codeSpans, plain } from './inline';
 import type { Line, Range } from './lines';
 
-/** The range is that of the text in the file, without the padding. */
+/** A table cell. Its range covers the text in the file, without the padding. */
 export interface Cell extends Range {
   text: string;
 }
@@ -15,7 +15,7 @@ export interface Table {
   rows: Line[];
 }
 
-/** The first that fits decides, so "Why this model" is no model. */
+/** The header patterns of each column. The first match wins, so "Why this model" is `reason`, not `model`. */
 const HEADERS: [Column | null, RegExp][] = [
   ['reason', /^why\b|\b(?:reason(?:s|ing)?|rationale|justification)$|^reason\b/],
   ['covers', /^(?:covers?|coverage|stages)\b/],
@@ -29,7 +29,7 @@ const HEADERS: [Column | null, RegExp][] = [
   ['piece', /^(?:pieces?|task|title|name|slug)\b/],
 ];
 
-/** With `spareCode`, a pipe inside a code span divides nothing, though Markdown says it does. */
+/** Splits a row into cells. With `spareCode`, a pipe in a code span does not split, unlike in Markdown. */
 export function cellsOf(line: Line, spareCode = false): Cell[] {
   const { text } = line;
   const spans = spareCode ? codeSpans(text) : [];
@@ -55,7 +55,7 @@ export function isDivider(line: Line | undefined): boolean {
   return !!line && /^[\s|:–—=+-]+$/.test(line.text) && line.text.includes('|') && /[-–—=]/.test(line.text);
 }
 
-/** A table lasts until the next header, so neither a blank line nor a note hides the rows after it. */
+/** Finds all tables. Each lasts until the next header, so a blank line or a note does not hide later rows. */
 export function tablesIn(lines: Line[]): Table[] {
   const tables: Table[] = [];
   const filled = lines.filter((line) => line.kind === 'text');
@@ -85,7 +85,7 @@ function columnsOf(header: Line): Table['columns'] {
   const names = cellsOf(header).map((cell) => plain(cell.text).toLowerCase());
   names.forEach((name, index) => {
     const column = HEADERS.find(([, pattern]) => pattern.test(name))?.[0];
-    // Beside a title, "Piece" holds only the number.
+    // With both a "Piece" and a "Title" column, the first holds the piece's number.
     if (column === 'piece' && columns.piece !== undefined && columns.id === undefined) {
       [columns.id, columns.piece] = [columns.piece, index];
     } else if (column) columns[column] ??= index;

@@ -2,7 +2,7 @@
 import { codeSpans } from './inline';
 
 export interface Token {
-  /** `quoted` is in backticks, quotes or a link; `note` is in round brackets. */
+  /** `quoted` is in backticks, quotes or a link; `note` is in round brackets; `break` is a separator. */
   kind: 'quoted' | 'word' | 'note' | 'break';
   /** For a break: `,`, `;`, `.`, a new line, or `-` before a remark. */
   text: string;
