@@ -1,5 +1,5 @@
 /** Topics that only the user may decide, never an adviser, each with the pattern that detects it. */
-const RESERVED: [string, RegExp][] = [
+const HUMAN_ONLY_TOPICS: [string, RegExp][] = [
   [
     'pushing or publishing',
     /\bgit push\b|\bforce[- ]push|\b(may|should|shall|can|could|ok|okay|me)( i| we| to)?( \w+){0,2} (push|publish|deploy|release)( (it|this|that|them|now|to|these|my|a new)\b| the (branch|package|changes?|commits?|site|app|image|tag|version|build|release|work|fix)\b|\?)|\b(open|create|merge|raise) (a|the) (pull request|pr)\b|\b(npm|cargo) publish\b|\b(deploy|push|publish|roll out)\w* (it |this )?to (prod|staging|origin|npm|pypi|github|main\b|the (remote|registry))/,
@@ -29,5 +29,5 @@ const RESERVED: [string, RegExp][] = [
 /** The user-only topic that a question or answer touches, or null. The adviser is told to defer these too. */
 export function humanOnlyTopicIn(text: string): string | null {
   const words = text.toLowerCase().replace(/[`*_]/g, '').replace(/\s+/g, ' ');
-  return RESERVED.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
+  return HUMAN_ONLY_TOPICS.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
 }

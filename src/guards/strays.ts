@@ -53,34 +53,34 @@ export interface Sorted {
 /** Tolerance for comparing file times with journal times, since files get theirs from a coarser clock. */
 export const CLOCK_SLACK_MS = 15;
 
-export function sortDifferences(differences: Difference[], scene: StrayContext): Sorted {
+export function sortDifferences(differences: Difference[], context: StrayContext): Sorted {
   const sorted: Sorted = { own: [], excused: [], strays: [] };
-  const owned = ownedBy(scene.owns);
+  const owned = ownedBy(context.owns);
   const paths = differences.map(({ path }) => path);
-  const earlier = new Map(scene.earlier.map((stray) => [stray.path, stray]));
-  const others = scene.others.map(({ owns, calls }) => ({ owned: ownedBy(owns), calls }));
+  const earlier = new Map(context.earlier.map((stray) => [stray.path, stray]));
+  const others = context.others.map(({ owns, calls }) => ({ owned: ownedBy(owns), calls }));
 
   const blame = (difference: Difference): Stray | 'excused' => {
     const { path, kind, blob } = difference;
     const before = earlier.get(path);
     // A save by the user excuses the file, unless it came on top of an earlier stray and so contains it.
     if (difference.saved && (!before || before.blob === blob)) return 'excused';
-    const ours = callBehind(difference, scene.calls);
+    const ours = callThatChanged(difference, context.calls);
     if (before) return { ...before, kind, by: before.by ?? (before.blob === blob ? null : ours) };
     if (isCache(path) || difference.untouched) return 'excused';
-    if (scene.isolated) return { path, kind, blob, by: ours ?? 'its session' };
-    if (others.some((other) => callBehind(difference, other.calls) && (!ours || other.owned(path)))) {
+    if (context.isolated) return { path, kind, blob, by: ours ?? 'its session' };
+    if (others.some((other) => callThatChanged(difference, other.calls) && (!ours || other.owned(path)))) {
       return 'excused';
     }
     if (ours) return { path, kind, blob, by: ours };
-    const afterwards = scene.idleSince !== null && (difference.times[0] ?? 0) > scene.idleSince;
+    const afterwards = context.idleSince !== null && (difference.times[0] ?? 0) > context.idleSince;
     return difference.fromHead || afterwards ? 'excused' : { path, kind, blob, by: null };
   };
 
   for (const difference of differences) {
     const { path } = difference;
     if (isSharedNotes(path) && (difference.onlyAddsLines || owned(path))) continue;
-    if (owned(path) || isLockOfOwned(path, scene.owns, paths)) {
+    if (owned(path) || isLockOfOwned(path, context.owns, paths)) {
       sorted.own.push(path);
       continue;
     }
@@ -92,7 +92,7 @@ export function sortDifferences(differences: Difference[], scene: StrayContext):
 }
 
 /** The tool call that was running when the file changed, or null. */
-function callBehind({ path, times }: Difference, calls: Call[]): string | null {
+function callThatChanged({ path, times }: Difference, calls: Call[]): string | null {
   for (const time of times) {
     const call = calls.findLast(
       (call) =>

@@ -15,7 +15,7 @@ const LONGEST_CYCLE = 6;
 const MOST_REFUSALS = 3;
 
 /** Input fields that vary from call to call without changing what the call does. */
-const INCIDENTAL = new Set(['description', 'timeout']);
+const IGNORED_INPUT_KEYS = new Set(['description', 'timeout']);
 
 /** A cheap 64-bit hash. Loading `node:crypto` would dominate a hook call, and collisions are harmless. */
 function hashOf(text: string): string {
@@ -34,7 +34,7 @@ export function callOf(tool: string, input: unknown): string {
     if (typeof value !== 'object' || !value || Array.isArray(value)) return value;
     return Object.fromEntries(
       Object.entries(value)
-        .filter(([key]) => !INCIDENTAL.has(key))
+        .filter(([key]) => !IGNORED_INPUT_KEYS.has(key))
         .sort(([a], [b]) => (a < b ? -1 : 1)),
     );
   };
@@ -64,7 +64,7 @@ export function judgeLoop(
 ): Loop | null {
   const done = toolCalls.filter(({ result }) => result !== LOOPING);
   for (let period = 1; period <= LONGEST_CYCLE; period++) {
-    const length = repeating(done, period);
+    const length = repeatedCallCount(done, period);
     if (length < period * 2 || !done.slice(-period).some((toolCall) => toolCall.call === call)) continue;
     const what = period === 1 ? 'the same call' : `the same ${period} calls in turn`;
     const said = `You have made ${what} for ${length} calls, and the results have not changed.`;
@@ -82,7 +82,7 @@ export function judgeLoop(
 }
 
 /** How many of the last calls repeat with this period. */
-function repeating(toolCalls: ToolCallDigest[], period: number): number {
+function repeatedCallCount(toolCalls: ToolCallDigest[], period: number): number {
   let at = toolCalls.length - 1;
   while (
     at >= period &&

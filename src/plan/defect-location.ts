@@ -19,18 +19,18 @@ const FILE_ONLY = /^[*[]{0,3}(?:`([^`\n]{1,300})`|([^\s:`*]{1,300}\w))/;
 const EXTENSION =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|cs|c|h|cpp|php|swift|exs?|sh|ps1|sql|mdx?|json|ya?ml|toml|html|s?css|vue|svelte|tf|txt|xml|lock)$/i;
 /** How many characters of a defect are searched. A file that is named later is not the defect's location. */
-const REACH = 1500;
+const SEARCH_LENGTH = 1500;
 
 /** Finds the first file and line that a defect names. A location that only prefixes the text is cut off. */
 export function locate(text: string): Defect {
-  const head = text.slice(0, REACH);
+  const head = text.slice(0, SEARCH_LENGTH);
   for (const found of head.matchAll(LOCATED)) {
     const [path = '', line] = found.slice(1).filter((group) => group !== undefined);
     if (!isFile(path)) continue;
     return {
       file: tidyPath(path),
       line: Number(line) || null,
-      text: withoutLead(text, found.index, found[0].length),
+      text: withoutLeadingLocation(text, found.index, found[0].length),
     };
   }
   const [, line, ...names] = LINE_FIRST.exec(head) ?? [];
@@ -40,7 +40,7 @@ export function locate(text: string): Defect {
   const path = lead?.slice(1).join('') ?? '';
   if (!lead || !isFile(path) || !(EXTENSION.test(path) || /\/.*\.\w+$/.test(path)))
     return { file: null, line: null, text };
-  return { file: tidyPath(path), line: null, text: withoutLead(text, 0, lead[0].length) };
+  return { file: tidyPath(path), line: null, text: withoutLeadingLocation(text, 0, lead[0].length) };
 }
 
 /** Whether the text is a file's path, and not a time, a host name or a function call. */
@@ -50,7 +50,7 @@ function isFile(path: string): boolean {
 }
 
 /** Cuts a leading location from "`a.py:3` — leaks". In "a.py line 3 leaks" it is the subject, and stays. */
-function withoutLead(text: string, start: number, length: number): string {
+function withoutLeadingLocation(text: string, start: number, length: number): string {
   const before = text.slice(0, start);
   if (!/^[*[]*$/.test(before)) return text;
   const after = text.slice(start + length).replace(/^\]\([^()]*\)/, '');

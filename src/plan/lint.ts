@@ -11,11 +11,11 @@ const RISKY =
 const CLEARLY_RISKY =
   /\b(?:auth|authentication|authori[sz]ation|password (?:hashing|storage)|access control|encryption|cryptography|payment (?:processing|capture)|refunds?|payouts?|(?:data|schema|database|db) migrations?|backfill|concurrency|race conditions?)\b/i;
 /** Words in a title which show that the work is low-risk even if its subject is risky, as in "auth docs". */
-const HARMLESS =
+const LOW_RISK_WORK =
   /\b(?:docs?|documentation|readme|guide|copy|labels?|strings|translations?|styles?|styling|icons?|pages?|screens?|forms?|ui|templates?|tests?|fixtures|rename|stubs?)\b/i;
 
 /** Wording which says that the checks run in another folder, such as "run it from `web`". */
-const ELSEWHERE = /(?:^|\(|\brun (?:it |them )?)(?:from|in|inside) `\w[\w./-]{0,200}`/im;
+const RUNS_IN_OTHER_FOLDER = /(?:^|\(|\brun (?:it |them )?)(?:from|in|inside) `\w[\w./-]{0,200}`/im;
 
 export function lintPlan(pieces: Piece[]): Problem[] {
   const waves = groupBy(pieces, (piece) => piece.wave);
@@ -97,7 +97,7 @@ function badPaths(piece: Piece): Problem[] {
 
 function cheapModel(piece: Piece): Problem[] {
   const { id, title, model, owns, reported } = piece;
-  if (!model || model === 'opus' || reported === 'done' || HARMLESS.test(title)) return [];
+  if (!model || model === 'opus' || reported === 'done' || LOW_RISK_WORK.test(title)) return [];
   const code = owns.filter(
     (path) => !/^!|^docs?\/|\.(?:mdx?|txt|rst|s?css)$|\b(?:tests?|spec)\b/i.test(path),
   );
@@ -121,7 +121,7 @@ export function lintPrompt({ id, owns }: Piece, file: string, prompt: Prompt): P
   const [first] = prompt.checks;
   if (
     first &&
-    ELSEWHERE.test(prompt.doneWhen) &&
+    RUNS_IN_OTHER_FOLDER.test(prompt.doneWhen) &&
     !prompt.checks.some(({ command }) => /\bcd /.test(command))
   ) {
     const message = `Piece ${id}: checks run in the workspace's root, but the prompt names another folder. Begin the check with "cd <folder> &&".`;

@@ -23,7 +23,7 @@ export interface Overlap<T> {
 }
 
 /** One glob that a piece owns. */
-interface Holding<T = Owner> {
+interface OwnedGlob<T = Owner> {
   piece: T;
   order: number;
   glob: string;
@@ -35,7 +35,7 @@ interface Holding<T = Owner> {
 
 /** The pairs of pieces that could both change one file. `complete` is false if the patterns were too many. */
 export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>[]; complete: boolean } {
-  const holdings = pieces.flatMap((piece, order) => {
+  const ownedGlobs = pieces.flatMap((piece, order) => {
     const owns = matcher(piece.owns);
     return globsOf(piece.owns.filter((path) => !path.startsWith('!')))
       .filter((glob) => !/^\.brigade\/(?:context|progress)\.md$/.test(glob))
@@ -52,14 +52,14 @@ export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>
       });
   });
   // Once sorted by head, a glob can overlap only the ones right after it whose heads start with its own.
-  holdings.sort((a, b) => (a.head < b.head ? -1 : a.head > b.head ? 1 : 0));
+  ownedGlobs.sort((a, b) => (a.head < b.head ? -1 : a.head > b.head ? 1 : 0));
   const overlaps = new Map<number, Overlap<T>>();
   const involved = new Set<T>();
   const budget = { steps: MAX_STEPS };
-  for (let index = 0; index < holdings.length; index++) {
-    const a = holdings[index] as Holding<T>;
+  for (let index = 0; index < ownedGlobs.length; index++) {
+    const a = ownedGlobs[index] as OwnedGlob<T>;
     for (let next = index + 1; budget.steps-- > 0; next++) {
-      const b = holdings[next];
+      const b = ownedGlobs[next];
       if (!b?.head.startsWith(a.head)) break;
       const [first, second] = a.order < b.order ? [a, b] : [b, a];
       const key = first.order * pieces.length + second.order;
@@ -74,7 +74,7 @@ export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>
   return { overlaps: [...overlaps.values()], complete: budget.steps > 0 };
 }
 
-function sharedPath(a: Holding, b: Holding, budget: { steps: number }): string | undefined {
+function sharedPath(a: OwnedGlob, b: OwnedGlob, budget: { steps: number }): string | undefined {
   const literal = a.head === a.glob;
   if (!literal && !a.tail.endsWith(b.tail) && !b.tail.endsWith(a.tail)) return undefined;
   budget.steps -= 10 * (a.piece.owns.length + b.piece.owns.length);
@@ -83,15 +83,15 @@ function sharedPath(a: Holding, b: Holding, budget: { steps: number }): string |
     return [b.glob, a.glob].map((glob) => glob.replace(/\*+/g, ANY)).find(owned);
   budget.steps -= a.glob.length * b.glob.length;
   const name = (x: string, y: string): string | null =>
-    meet([...x], [...y], '*', [ANY], (p, q) => (p === q || q === '*' ? p : null))?.join('') ?? null;
+    commonMatch([...x], [...y], '*', [ANY], (p, q) => (p === q || q === '*' ? p : null))?.join('') ?? null;
   const paths = [[], [ANY]].map((filler) =>
-    meet(segmentsOf(a.glob), segmentsOf(b.glob), '**', filler, name)?.join('/'),
+    commonMatch(segmentsOf(a.glob), segmentsOf(b.glob), '**', filler, name)?.join('/'),
   );
   return paths.find((path) => path !== undefined && owned(path));
 }
 
 /** Builds a sequence that both patterns match, or null. `filler` is used where both have a wildcard. */
-function meet(
+function commonMatch(
   a: string[],
   b: string[],
   wildcard: string,

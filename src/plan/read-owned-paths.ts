@@ -46,7 +46,7 @@ export function readOwns(text: string, depth = 0, before: string[] = []): Owns {
       const certain = except === 'next' || (except === 'maybe' && depth > 0);
       if (path.startsWith('!') || except === 'no') result.owns.push(path);
       else if (certain || isWithin(path, result.owns) || (after === 'and' && !path.includes('/'))) {
-        const exception = resolved(path, result.owns);
+        const exception = resolveException(path, result.owns);
         relative = exception !== path;
         result.owns.push(`!${exception}`);
         except = 'maybe';
@@ -64,8 +64,8 @@ export function readOwns(text: string, depth = 0, before: string[] = []): Owns {
         )?.[1];
       // "(not the CLI part)" is a remark; "(except tests)" names a folder.
       if (!start || (/^(?:but|not|without)/i.test(start) && !/[`/]|\.\w/.test(start))) continue;
-      const inner = readOwns(start, depth + 1, result.owns.slice(-NEARBY));
-      result.owns.push(...inner.owns.slice(Math.min(NEARBY, result.owns.length)));
+      const inner = readOwns(start, depth + 1, result.owns.slice(-MAX_LOOKAROUND));
+      result.owns.push(...inner.owns.slice(Math.min(MAX_LOOKAROUND, result.owns.length)));
       result.unclear.push(...inner.unclear);
     }
   }
@@ -73,7 +73,7 @@ export function readOwns(text: string, depth = 0, before: string[] = []): Owns {
 }
 
 /** How many earlier paths an exception is compared with, which keeps a huge list linear. */
-const NEARBY = 20;
+const MAX_LOOKAROUND = 20;
 
 interface Item {
   tokens: Token[];
@@ -125,7 +125,7 @@ function isPathLike(text: string): boolean {
 }
 
 /** Whether a name ends like a complete path, so that the next word cannot be part of it. */
-function isWhole(text: string): boolean {
+function isCompletePath(text: string): boolean {
   return /(?:[/\\*}]|\.\w{1,12})$/.test(text);
 }
 
@@ -151,7 +151,7 @@ function pathsIn(tokens: Token[], mayBeBare: boolean, unclear: string[]): string
     } else if (prose && paths.length > 0) {
       doubt ||= kind === 'word' || /[/\\]/.test(text);
     } else {
-      const name = kind === 'word' && !named ? nameWithSpaces(tokens.slice(at, at + NEARBY)) : [text];
+      const name = kind === 'word' && !named ? nameWithSpaces(tokens.slice(at, at + MAX_LOOKAROUND)) : [text];
       doubt ||= name.length === 2 && /[/\\]./.test(name[1] ?? '');
       paths.push(name.join(' '));
       at += name.length - 1;
@@ -164,14 +164,14 @@ function pathsIn(tokens: Token[], mayBeBare: boolean, unclear: string[]): string
 
 /** The words of an unquoted name such as `docs/Style Guide.md`. */
 function nameWithSpaces(tokens: Token[]): string[] {
-  const last = tokens.findIndex((token) => token.kind !== 'word' || isWhole(token.text));
+  const last = tokens.findIndex((token) => token.kind !== 'word' || isCompletePath(token.text));
   return tokens.slice(0, tokens[last]?.kind === 'word' ? last + 1 : 1).map((token) => token.text);
 }
 
 function tidyPaths(raw: string): string[] {
   if (raw.includes('{') || !raw.includes(' ')) return [tidyPath(raw)].filter(Boolean);
   const parts = raw.split(/[,;] /);
-  return (parts.every(isWhole) ? parts : [raw]).map(tidyPath).filter(Boolean);
+  return (parts.every(isCompletePath) ? parts : [raw]).map(tidyPath).filter(Boolean);
 }
 
 export function tidyPath(raw: string): string {
@@ -193,14 +193,14 @@ export function tidyPath(raw: string): string {
 }
 
 function isWithin(path: string, owns: string[]): boolean {
-  const covers = matcher(owns.slice(-NEARBY).filter((own) => !own.startsWith('!')));
+  const covers = matcher(owns.slice(-MAX_LOOKAROUND).filter((own) => !own.startsWith('!')));
   const sample = (expandBraces(path)?.[0] ?? path).replace(/\/$/, '/x');
   return covers(sample);
 }
 
 /** Makes an exception's path complete: in "config/*.py except local.py" it is `config/local.py`. */
-function resolved(path: string, owns: string[]): string {
-  const owner = owns.slice(-NEARBY).findLast((own) => !own.startsWith('!'));
+function resolveException(path: string, owns: string[]): string {
+  const owner = owns.slice(-MAX_LOOKAROUND).findLast((own) => !own.startsWith('!'));
   if (!owner || path.startsWith('**/') || isWithin(path, owns)) return path;
   const star = owner.search(/[*{]/);
   if (star < 0 && /\.\w+$/.test(owner)) return path;

@@ -23,8 +23,8 @@ const isCommitType = wordSet('feat fix refactor perf docs doc chore test style b
 const isSoftJoint = wordSet(', and or nor & + plus');
 const isHardJoint = wordSet(': ( ) - — – but then');
 const isSubject = wordSet('it its i ill we you they there please also just then lets finally');
-const isSettled = wordSet('pass passes green done ready finished finishes completes approved works');
-const isHandover = wordSet('deploy ship publish release push merge open drop delete wipe purge');
+const isCompletionWord = wordSet('pass passes green done ready finished finishes completes approved works');
+const isShipOrDestroyVerb = wordSet('deploy ship publish release push merge open drop delete wipe purge');
 
 export function read(task: string): Reading {
   const found = /^(\w{2,8})(?:\(([^()\n]{0,80})\))?!?:/.exec(task.trimStart());
@@ -41,7 +41,7 @@ function clausesOf(all: Word[]): Clause[] {
   let joint = '';
   const close = (next: string): void => {
     if (words.length > 0) {
-      const clause = { words, joint, verbAt: verbPlace(words), sentence };
+      const clause = { words, joint, verbAt: verbIndex(words), sentence };
       clauses.push(clause);
       sentence.push(clause);
       words = [];
@@ -59,7 +59,8 @@ function clausesOf(all: Word[]): Clause[] {
     } else if (word.kind === 'mark') close('');
     else {
       // "Once the tests pass deploy it" has no comma to go by.
-      if (isHandover(word.text) && isSettled(all[at - 1]?.text) && words.length > 1) close('then');
+      if (isShipOrDestroyVerb(word.text) && isCompletionWord(all[at - 1]?.text) && words.length > 1)
+        close('then');
       words.push(word);
     }
   });
@@ -77,7 +78,7 @@ function startsClause(all: Word[], at: number): boolean {
   return isDeterminer(next) || isAuxiliary(next) || (isLeadIn(text) && isVerb(next));
 }
 
-function verbPlace(words: Word[]): number {
+function verbIndex(words: Word[]): number {
   let at = 0;
   for (;;) {
     const [text, next, third] = [words[at]?.text, words[at + 1]?.text, words[at + 2]?.text];

@@ -16,28 +16,28 @@ export function overrideOf(given: string): Override {
   const name = typed.replace(/^[+~-]/, '').toLowerCase();
   const signal = SIGNALS.find((known) => known === name);
   if (signal) return { signal, forced: !/^[~-]/.test(typed), typed };
-  throw new Refusal(`Cannot override "${oneLine(typed, 60)}": ${objection(name)}`, 'setup');
+  throw new Refusal(`Cannot override "${oneLine(typed, 60)}": ${whyInvalid(name)}`, 'setup');
 }
 
-function objection(name: string): string {
+function whyInvalid(name: string): string {
   if (PATH_SIGNALS.some((path) => path === name)) {
     return `${name} is a path signal, which the task decides. Reword the task, or use the docs template.`;
   }
   if (APPROVALS.some((approval) => approval === name)) {
     return `${name} is an approval, not a signal. Give it with --approve-${name.replace('-approved', '')}.`;
   }
-  const hint = name === '' ? '' : ` Did you mean ${nearest(name.slice(0, 60))}?`;
+  const hint = name === '' ? '' : ` Did you mean ${nearestSignal(name.slice(0, 60))}?`;
   return `there is no such signal.${hint} The signals are ${SIGNALS.join(', ')}.`;
 }
 
 /** The signal closest to a mistyped name. Parts of names are compared too, so "auth" gives auth-surface. */
-function nearest(name: string): RouteSignal {
+function nearestSignal(name: string): RouteSignal {
   const distanceTo = (signal: RouteSignal): number =>
-    Math.min(...[signal, ...signal.split('-')].map((part) => edits(name, part) / part.length));
+    Math.min(...[signal, ...signal.split('-')].map((part) => editDistance(name, part) / part.length));
   return SIGNALS.reduce((best, signal) => (distanceTo(signal) < distanceTo(best) ? signal : best));
 }
 
-function edits(from: string, to: string): number {
+function editDistance(from: string, to: string): number {
   let row = Array.from({ length: to.length + 1 }, (_, at) => at);
   for (let line = 0; line < from.length; line++) {
     const next = [line + 1];

@@ -28,7 +28,7 @@ const documents = meaning(
 const writingVerb =
   phrases(`^ document|proofread|reword|rephrase|copyedit, ^ explain|describe how|why|what|the,
   ^ write up, ^ add|write|update|improve .. =comments to|in|on|explaining`);
-const slips = phrases(
+const spellingMistakes = phrases(
   'typo|misspelling|misspelt|misspelled|spelling|grammatical, fix|correct .. grammar|wording',
 );
 const placedInDocument = phrases(`in|to|from|into|of|throughout|across|under .. ${DOCUMENT} $,
@@ -51,7 +51,7 @@ export function writingIn(clause: Clause): Span | undefined {
   const [verb] = writingVerb(clause);
   if (verb && isRequest(clause)) return verb;
   const named = documents(clause);
-  const [slip] = slips(clause);
+  const [slip] = spellingMistakes(clause);
   if (named.length === 0) {
     if (!slip || ui(clause).length > 0) return undefined;
     const isComment = clause.words.some((word) => word.forms.includes('comment'));

@@ -28,9 +28,9 @@ export function routeOf(request: RouteRequest): Route {
   }
   const overrides = (request.overrides ?? []).map(overrideOf);
   const approvals = APPROVALS.filter((approval) => request.approvals?.includes(approval));
-  const { path, raisedBy } = raise(request, overrides);
+  const { path, raisedBy } = collectSignals(request, overrides);
   const signals = Object.keys(raisedBy);
-  const layout = layOut(path, signals, overrides, approvals);
+  const layout = layOutStages(path, signals, overrides, approvals);
   return {
     signals,
     raisedBy,
@@ -42,7 +42,7 @@ export function routeOf(request: RouteRequest): Route {
 }
 
 /** Collects the path signal and all other signals, each with the words, file or override that raised it. */
-function raise(
+function collectSignals(
   request: RouteRequest,
   overrides: Override[],
 ): { path: PathSignal; raisedBy: Record<string, string> } {
@@ -72,7 +72,12 @@ function raise(
 }
 
 /** Picks the stages that the signals call for, and orders them into waves or holds them for an approval. */
-function layOut(path: PathSignal, signals: string[], overrides: Override[], approvals: Approval[]): Layout {
+function layOutStages(
+  path: PathSignal,
+  signals: string[],
+  overrides: Override[],
+  approvals: Approval[],
+): Layout {
   const { waves, held, triggeredBy, dependencies }: Omit<Layout, 'route'> = {
     waves: [],
     held: {},

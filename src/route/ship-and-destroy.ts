@@ -52,7 +52,7 @@ const ERASE = 'delete|remove|drop|clear|flush|prune|empty|reset|discard|overwrit
 const STORED = `database|db|data|dataset|bucket|volume|backup|snapshot|partition|disk|cluster|namespace|
   keyspace|collection|repository|repo|redis|environment|=records|=accounts|=users|=customers|=orders|
   =uploads|=branches|=tags|=documents|=tenants|=instances|=releases|=archives|=sessions|=objects`;
-const PILED = `file|folder|directory|log|image|entry|user|account|record|row|branch|tag|message|email|event|
+const BULK_ITEMS = `file|folder|directory|log|image|entry|user|account|record|row|branch|tag|message|email|event|
   session|key|container|post|comment|item|artifact|docs|page|order|customer|upload|version|invoice|job|
   queue|#file`;
 
@@ -66,7 +66,7 @@ const destroying = meaning(
         format|reformat|repartition .. disk|drive|partition|volume, docker .. prune, kubectl delete,
         tear down .. cluster|environment|stack|infrastructure|server|database, terminate .. instance|vm,
         delete|remove|clear everything, delete .. whole|entire, delete .. folder|directory|branch $,
-        delete|prune|clear .. all|every|old|stale|inactive|expired|orphaned .. ${PILED} $,
+        delete|prune|clear .. all|every|old|stale|inactive|expired|orphaned .. ${BULK_ITEMS} $,
         remove .. all|every .. file|folder|directory|log|user|account|record|branch|container|image|docs $,
         delete|remove|clear|prune ... older than, delete|remove|clear|empty|clean ... #machine`,
     },
@@ -93,10 +93,10 @@ const describing = phrases(`how|why|whether|when|whenever|if|button|endpoint|opt
   hook|document|explain|describe|mention|about|accidentally|bug|cant|cannot|after|since|protect|guard|test|
   tool, user|admin|customer|they can, stop .. from, ^ implement`);
 const howTo = phrases('how to, =let|=lets|allow .. user|admin|customer|people|author|editor');
-const isBlocker = wordSet('last latest previous failed recent on of during');
+const precedesNoun = wordSet('last latest previous failed recent on of during');
 
 /** Wraps a finder so that it keeps only the matches that request the action, not those that mention it. */
-function asked(find: Finder): (clause: Clause, before: Clause | undefined) => Span[] {
+function onlyRequests(find: Finder): (clause: Clause, before: Clause | undefined) => Span[] {
   return (clause, before) => {
     const spans = find(clause);
     if (spans.length === 0) return spans;
@@ -113,7 +113,7 @@ function asked(find: Finder): (clause: Clause, before: Clause | undefined) => Sp
       // "Saving wipes the draft" is a complaint; "a script that wipes it" is a request.
       const isTold = word.text.endsWith('s') && word.forms.some(isVerb) && !isRequest(clause);
       if (previous === 'by') return true;
-      const isNoun = (isDeterminer(previous) && previous !== 'this') || isBlocker(previous);
+      const isNoun = (isDeterminer(previous) && previous !== 'this') || precedesNoun(previous);
       return first <= describedFrom && !isNoun && !isTold;
     });
   };
@@ -121,9 +121,9 @@ function asked(find: Finder): (clause: Clause, before: Clause | undefined) => Sp
 
 const isAboutThisJob = wordSet('it this prod production staging pr main');
 
-export const ship = asked(shipping);
+export const ship = onlyRequests(shipping);
 
-const destroyNamed = asked(destroying);
+const destroyNamed = onlyRequests(destroying);
 const destroyPronoun = phrases('^ drop|delete|remove|truncate|empty it|them|that|those $');
 const stored = phrases(`${STORED}|table|column|=rows`);
 

@@ -47,7 +47,7 @@ const FINDERS_IN_WRITING: Finders = {
 };
 
 /** Signals that count even in a prohibition: "never log passwords" is still about security. */
-const isConcern = wordSet('auth-surface perf-surface');
+const countsWhenForbidden = wordSet('auth-surface perf-surface');
 const isCodeCommit = wordSet('feat fix refactor perf');
 const isDocsScope = wordSet('doc docs documentation readme changelog guide');
 
@@ -57,7 +57,7 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
   const parts = reading.clauses.map((clause, at): Part => {
     const span = writingIn(clause);
     const marks = negations[at] ?? [];
-    const writing = span && !marks[span.last] ? typed(task, clause, span) : undefined;
+    const writing = span && !marks[span.last] ? textOfSpan(task, clause, span) : undefined;
     return { clause, before: reading.clauses[at - 1], negations: marks, writing };
   });
   const [path, pathCause] = docsCause ? (['docs', docsCause] as const) : pathOf(reading, parts);
@@ -66,9 +66,9 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
   for (const signal of SIGNALS) {
     for (const part of parts) {
       const find = (path === 'docs' || part.writing ? FINDERS_IN_WRITING : FINDERS)[signal];
-      const span = find?.(part.clause, part.before).find((found) => stands(signal, part, found));
+      const span = find?.(part.clause, part.before).find((found) => survivesNegation(signal, part, found));
       if (!span) continue;
-      causes.set(signal, typed(task, part.clause, span));
+      causes.set(signal, textOfSpan(task, part.clause, span));
       break;
     }
   }
@@ -76,7 +76,8 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
   // A complaint about speed is no defect.
   if (opening && !opening.writing && path !== 'docs' && !causes.has('bug') && !causes.has('perf-surface')) {
     const span = symptom(reading.clauses);
-    if (span && stands('bug', opening, span)) causes.set('bug', typed(task, opening.clause, span));
+    if (span && survivesNegation('bug', opening, span))
+      causes.set('bug', textOfSpan(task, opening.clause, span));
   }
   for (const part of parts) {
     if (path === 'docs' || part.writing) continue;
@@ -92,9 +93,9 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
 }
 
 /** Whether a match still raises its signal once negations are taken into account. */
-function stands(signal: RouteSignal, { negations }: Part, { first, last }: Span): boolean {
+function survivesNegation(signal: RouteSignal, { negations }: Part, { first, last }: Span): boolean {
   const negation = negations[first] ?? negations[last];
-  return negation === undefined || (negation === 'forbidden' && isConcern(signal));
+  return negation === undefined || (negation === 'forbidden' && countsWhenForbidden(signal));
 }
 
 function pathOf({ task, prefix }: Reading, parts: Part[]): [PathSignal, string] {
@@ -108,7 +109,7 @@ function pathOf({ task, prefix }: Reading, parts: Part[]): [PathSignal, string] 
   const firstOf = (find: (clause: Clause) => Span[]): string | undefined => {
     for (const { clause, negations } of others) {
       const span = find(clause).find(({ first }) => !negations[first]);
-      if (span) return typed(task, clause, span);
+      if (span) return textOfSpan(task, clause, span);
     }
     return undefined;
   };
@@ -137,6 +138,6 @@ function explains(clause: Clause): boolean {
   return clause.words.some((word, at) => word.text === 'how' && clause.words[at + 1]?.text === 'to');
 }
 
-function typed(task: string, { words }: Clause, { first, last }: Span): string {
+function textOfSpan(task: string, { words }: Clause, { first, last }: Span): string {
   return oneLine(task.slice(words[first]?.from, words[last]?.to));
 }

@@ -57,7 +57,7 @@ export function bug(clause: Clause): Span[] {
   return isCase ? spans.filter(({ first }) => first < condition) : spans;
 }
 
-const misdeed =
+const misbehaviour =
   phrases(`=shows|=displays|=returns|=skips|=ignores|=loses|=drops|=stops|=stopped|=prints|=sends|=gives|
     =exits|=rejects|=accepts|=overwrites|=duplicates|=resets|=keeps|=forgets|=misses|=swallows|=counts|
     =produces|=says|=reports|=jumps|=treats|=rounds|=truncates|=deletes|=wipes|=erases|=clears|=started|
@@ -83,7 +83,7 @@ export function symptom(clauses: Clause[]): Span | undefined {
   if (isStatement(opening) && !clauses.some(isRequest))
     return { first: 0, last: Math.min(words.length - 1, 11) };
   if (isRequest(opening) || isDeterminer(words[verbAt + 1]?.text)) return undefined;
-  const [span] = misdeed(opening);
+  const [span] = misbehaviour(opening);
   if (!span || span.first === 0 || span.last === words.length - 1) return undefined;
   const isMain = !words.slice(1, span.first).some(({ text }) => isSubordinator(text) || text === 'to');
   return isMain ? { first: span.first, last: Math.min(span.last + 3, words.length - 1) } : undefined;

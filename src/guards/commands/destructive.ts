@@ -63,7 +63,8 @@ export function destroys(call: Call, rules: CommandRules): boolean {
     default:
       if (tool.startsWith('mkfs') || tool === 'wipefs') return args.some((arg) => arg.startsWith('/dev/'));
       return (
-        !call.contained && removedFolders(call).some((path) => isPrecious(from(call.folder, path), rules))
+        !call.contained &&
+        removedFolders(call).some((path) => isProtectedPath(from(call.folder, path), rules))
       );
   }
 }
@@ -101,7 +102,7 @@ function removedFolders({ program, args }: Call): string[] {
 }
 
 /** Whether a path is the project or a parent of it, its `.git` or `.brigade`, or a system or home folder. */
-function isPrecious(given: string, rules: CommandRules): boolean {
+function isProtectedPath(given: string, rules: CommandRules): boolean {
   // Deleting `folder/*` counts as deleting the folder.
   const path = tidy(given.replace(/(^|\/)(\*\*?|\.\*|\.\[!\.\]\*)$/, '$1'));
   const history = /^(.*\/)?\.(git|brigade)$/.exec(path);

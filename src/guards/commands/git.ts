@@ -5,7 +5,7 @@ import { afterCd, from, placeOf, tidy } from './resolve-paths';
 
 const GLOBAL_OPTIONS = '-C -c --git-dir --work-tree --namespace';
 /** For each git subcommand, the options that take a value. */
-const VALUED: Record<string, string> = {
+const OPTIONS_WITH_VALUE: Record<string, string> = {
   commit: '-m --message -F -C -c',
   clean: '-e --exclude',
   restore: '-s --source',
@@ -25,41 +25,43 @@ export function gitCall({ args, folder }: Call): GitCall {
   const [verb = '', ...rest] = global.operands;
   return {
     verb,
-    options: optionsOf(rest, Object.hasOwn(VALUED, verb) ? VALUED[verb] : ''),
+    options: optionsOf(rest, Object.hasOwn(OPTIONS_WITH_VALUE, verb) ? OPTIONS_WITH_VALUE[verb] : ''),
     folder: afterCd(folder, global.value('-C --work-tree') ?? ''),
   };
 }
 
-const STASH =
+const STASH_REASON =
   'The stash is shared with the user and every other worker, so stashing can take or lose their changes. To see a file as it was, use `git show HEAD:<path>` or `git diff`.';
-const SHARED =
+const SHARED_STATE_REASON =
   'This changes branches, history or worktrees that the user and other workers share. Leave them as they are and go on; if you cannot, stop and say why.';
-const DISCARDS =
+const DISCARD_REASON =
   'You share this checkout, and this would discard or unstage changes that are not yours. Name only your own files, as in `git restore -- <path>`, or edit them back.';
-const MOVES =
+const MOVE_HEAD_REASON =
   'You share this checkout, and this would change its branch or history under the user and other workers. Stay where you are, and read other revisions with `git show <revision>:<path>`.';
 
-const SWEEPS =
+const STAGE_ALL_REASON =
   "You share this checkout, and this would take in the user's own uncommitted work. Name your files instead.";
 
 /** The reason to refuse a git command that would harm others' work. Null if the command is safe. */
 export function gitHarm(call: Call, rules: CommandRules): string | null {
   if (among(call.program, 'gh glab')) {
-    return !rules.isolated && among(call.args[0], 'pr mr') && call.args[1] === 'checkout' ? MOVES : null;
+    return !rules.isolated && among(call.args[0], 'pr mr') && call.args[1] === 'checkout'
+      ? MOVE_HEAD_REASON
+      : null;
   }
-  if (call.program === 'git-filter-repo') return SHARED;
+  if (call.program === 'git-filter-repo') return SHARED_STATE_REASON;
   if (call.program !== 'git') return null;
   const git = gitCall(call);
   const place = placeOf(git.folder, rules);
   if (place === 'scratch' || git.options.has('--dry-run')) return null;
-  if (git.verb === 'stash') return among(git.options.operands[0], 'list show create') ? null : STASH;
-  if (changesSharedState(git)) return SHARED;
+  if (git.verb === 'stash') return among(git.options.operands[0], 'list show create') ? null : STASH_REASON;
+  if (changesSharedState(git)) return SHARED_STATE_REASON;
   if (rules.isolated && place !== 'outside') return null;
-  if (takesEverything(git)) return SWEEPS;
-  return movesCheckout(git, rules) ? MOVES : discardsChanges(git, rules) ? DISCARDS : null;
+  if (stagesEverything(git)) return STAGE_ALL_REASON;
+  return movesCheckout(git, rules) ? MOVE_HEAD_REASON : discardsChanges(git, rules) ? DISCARD_REASON : null;
 }
 
-function takesEverything({ verb, options, folder }: GitCall): boolean {
+function stagesEverything({ verb, options, folder }: GitCall): boolean {
   const { operands } = options;
   if (verb === 'commit') return options.has('-a --all') && operands.length === 0;
   if (verb !== 'add') return false;

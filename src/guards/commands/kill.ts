@@ -2,9 +2,9 @@
 import { among, type Call, entry } from './call';
 import { optionsOf, saysAny } from './options';
 
-const ALWAYS = 'killall5 kill-port killport';
+const ALWAYS_KILL_BY_NAME = 'killall5 kill-port killport';
 /** For each program, the arguments (as `saysAny` phrases) that kill everything that it manages. */
-const EVERYTHING: Record<string, string> = {
+const KILL_ALL_PHRASES: Record<string, string> = {
   pm2: 'kill, stop|delete all',
   tmux: 'kill-server, kill-session -a',
   wmic: 'process where * delete|call',
@@ -45,7 +45,7 @@ export function killsByName({ program, args, searched }: Call): boolean {
     case 'podman':
       return searched && saysAny(args, 'kill|stop|rm, container kill|stop|rm');
     default:
-      return among(program, ALWAYS) || saysAny(args, entry(EVERYTHING, program));
+      return among(program, ALWAYS_KILL_BY_NAME) || saysAny(args, entry(KILL_ALL_PHRASES, program));
   }
 }
 

@@ -11,12 +11,12 @@ export interface Options {
 }
 
 /** Parses arguments. `valued` is a space-separated list of the options that take a value. */
-export const optionsOf = (args: string[], valued = ''): Options => read(args, valued, false);
+export const optionsOf = (args: string[], valued = ''): Options => parseOptions(args, valued, false);
 
 /** Like `optionsOf`, but stops at the first operand. All that follows is returned as operands. */
-export const leadingOptions = (args: string[], valued = ''): Options => read(args, valued, true);
+export const leadingOptions = (args: string[], valued = ''): Options => parseOptions(args, valued, true);
 
-function read(args: string[], valued: string, leading: boolean): Options {
+function parseOptions(args: string[], valued: string, leading: boolean): Options {
   const given = new Map<string, string>();
   const operands: string[] = [];
   let [at, dashes] = [0, -1];
@@ -59,7 +59,8 @@ export const isDryRun = (args: string[]): boolean =>
   args.some((arg) => /^--?(dry-?run|dry|no-?op|what-?if)(=(?!none|false).*)?$/i.test(arg));
 
 /** Common options that take no value. */
-const SWITCHES = '-q --quiet --silent --verbose --debug -y --yes --offline --locked --json --recursive';
+const OPTIONS_WITHOUT_VALUE =
+  '-q --quiet --silent --verbose --debug -y --yes --offline --locked --json --recursive';
 
 /**
  * Whether the arguments match one of the comma-separated phrases, such as `db push !--local`. Plain words
@@ -67,18 +68,20 @@ const SWITCHES = '-q --quiet --silent --verbose --debug -y --yes --offline --loc
  * appear somewhere, and `!x` must not appear.
  */
 export function saysAny(args: string[], phrases: string | undefined): boolean {
-  return phrases !== undefined && phrases.split(', ').some((phrase) => says(args, phrase.split(' ')));
+  return (
+    phrases !== undefined && phrases.split(', ').some((phrase) => matchesPhrase(args, phrase.split(' ')))
+  );
 }
 
-function says(args: string[], phrase: string[]): boolean {
+function matchesPhrase(args: string[], phrase: string[]): boolean {
   const verbs = phrase.filter((part) => !/^[-?!]/.test(part)).map((part) => part.split('|'));
   let [matched, mayBeValue] = [0, false];
   for (const arg of args) {
     const choices = verbs[matched];
     if (!choices) break;
     // A word after an unknown option may be that option's value, so it is skipped if it does not match.
-    if (isOption(arg)) mayBeValue = !arg.includes('=') && !among(arg, SWITCHES);
-    else if (fits(arg, choices) && !(mayBeValue && choices[0] === '*'))
+    if (isOption(arg)) mayBeValue = !arg.includes('=') && !among(arg, OPTIONS_WITHOUT_VALUE);
+    else if (matchesWord(arg, choices) && !(mayBeValue && choices[0] === '*'))
       [matched, mayBeValue] = [matched + 1, false];
     else if (mayBeValue || arg.startsWith('+')) mayBeValue = false;
     else return false;
@@ -86,7 +89,8 @@ function says(args: string[], phrase: string[]): boolean {
   const holds = (part: string): boolean => {
     const choices = part.replace(/^[?!]/, '').split('|');
     return args.some(
-      (arg) => fits(arg, choices) || (isOption(arg) && fits(arg.split('=', 1)[0] ?? '', choices)),
+      (arg) =>
+        matchesWord(arg, choices) || (isOption(arg) && matchesWord(arg.split('=', 1)[0] ?? '', choices)),
     );
   };
   return (
@@ -95,7 +99,7 @@ function says(args: string[], phrase: string[]): boolean {
   );
 }
 
-function fits(word: string, choices: string[]): boolean {
+function matchesWord(word: string, choices: string[]): boolean {
   return choices.some((choice) => {
     if (choice.endsWith('*')) return word.startsWith(choice.slice(0, -1));
     return choice.startsWith('*') ? word.endsWith(choice.slice(1)) : word === choice;
@@ -113,7 +117,8 @@ export function cloudWords(args: string[]): string[] {
     : words;
 }
 
-const takesValue = (arg = ''): boolean => isOption(arg) && !arg.includes('=') && !among(arg, SWITCHES);
+const takesValue = (arg = ''): boolean =>
+  isOption(arg) && !arg.includes('=') && !among(arg, OPTIONS_WITHOUT_VALUE);
 
 /** Whether `--endpoint-url` points at this machine, so the command reaches an emulator and no real cloud. */
 export const isEmulated = (args: string[]): boolean =>

@@ -13,8 +13,8 @@ export interface ScriptRun {
   orProgram: boolean;
 }
 
-const OTHER_PACKAGE = '--workspace --filter -F --prefix -C --dir --cwd';
-const VALUED = `${OTHER_PACKAGE} --registry --loglevel --package`;
+const OTHER_PACKAGE_OPTIONS = '--workspace --filter -F --prefix -C --dir --cwd';
+const OPTIONS_WITH_VALUE = `${OTHER_PACKAGE_OPTIONS} --registry --loglevel --package`;
 /** Verbs of the package managers themselves, which no script of the same name replaces. */
 const BUILT_IN =
   'add audit ci config create deprecate dist-tag info init install i link list ls npm outdated pack publish remove tag unpublish update upgrade view why workspaces';
@@ -30,10 +30,12 @@ export function packageRun({ program, args }: Call): ScriptRun | Wrapped | null 
 
 function packageScript(program: string, args: string[]): ScriptRun | Wrapped | null {
   const isNpm = program === 'npm';
-  const valued = isNpm ? `${VALUED} -w` : VALUED;
+  const valued = isNpm ? `${OPTIONS_WITH_VALUE} -w` : OPTIONS_WITH_VALUE;
   const before = leadingOptions(args, valued);
   let words = before.operands;
-  let elsewhere = (isNpm ? optionsOf(args, valued) : before).has(`${OTHER_PACKAGE}${isNpm ? ' -w' : ' -r'}`);
+  let elsewhere = (isNpm ? optionsOf(args, valued) : before).has(
+    `${OTHER_PACKAGE_OPTIONS}${isNpm ? ' -w' : ' -r'}`,
+  );
   if (program === 'yarn' && (words[0] === 'workspace' || words[1] === 'foreach')) {
     [words, elsewhere] = [leadingOptions(words.slice(2), '--include --exclude --from').operands, true];
     if (among(words[0], BUILT_IN)) return { runs: [program, ...words] };

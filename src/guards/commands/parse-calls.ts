@@ -8,9 +8,9 @@ import { afterCd } from './resolve-paths';
 import { parseShell, quoted, unreadPart, valueOf, variableIn, wordsOf } from './syntax';
 import { unwrap } from './wrappers';
 
-const DEEPEST = 24;
-const LONGEST_LOOP = 12;
-const LONGEST_VALUE = 256;
+const MAX_DEPTH = 24;
+const MAX_UNROLLED_VALUES = 12;
+const MAX_VARIABLE_LENGTH = 256;
 
 /** What the commands in one shell share. A subshell gets a copy, so that its `cd` ends with it. */
 interface Shell {
@@ -28,7 +28,7 @@ interface Shell {
 
 /** Every program that a command would start, in order, as far as its text tells. */
 export function callsIn(command: string, rules: CommandRules): Call[] {
-  const reader = new Reader(rules, command.length * 4 + 200_000);
+  const reader = new CallCollector(rules, command.length * 4 + 200_000);
   reader.read(command, {
     source: '',
     folder: '',
@@ -41,7 +41,7 @@ export function callsIn(command: string, rules: CommandRules): Call[] {
   return reader.calls;
 }
 
-class Reader {
+class CallCollector {
   readonly calls: Call[] = [];
   private readonly variables = new Map<string, string>();
   /** Variables that hold the result of a search for processes. */
@@ -58,7 +58,7 @@ class Reader {
 
   read(text: string, outer: Shell): void {
     const shell = { ...outer, depth: outer.depth + 1 };
-    for (let rest = text; rest !== '' && shell.depth < DEEPEST && this.afford(rest.length);) {
+    for (let rest = text; rest !== '' && shell.depth < MAX_DEPTH && this.afford(rest.length);) {
       try {
         const parsed = parseShell(rest);
         shell.source = parsed.source;
@@ -126,7 +126,7 @@ class Reader {
     const searched = this.searches > before;
     const values = wordlist.flatMap((word) => wordsOf(word, this.variables));
     // Only the outermost loop is unrolled, since nested loops would multiply the work.
-    const isShort = this.loops++ === 0 && values.length > 0 && values.length <= LONGEST_LOOP;
+    const isShort = this.loops++ === 0 && values.length > 0 && values.length <= MAX_UNROLLED_VALUES;
     for (const value of isShort ? values : [null]) {
       this.set(name.value, value, searched);
       this.visit(body, shell);
@@ -139,7 +139,7 @@ class Reader {
   }
 
   private set(name: string, value: string | null, searched: boolean): void {
-    if (value === null || value.length > LONGEST_VALUE) this.variables.delete(name);
+    if (value === null || value.length > MAX_VARIABLE_LENGTH) this.variables.delete(name);
     else this.variables.set(name, value);
     if (searched) this.searchResults.add(name);
     else this.searchResults.delete(name);
@@ -173,7 +173,7 @@ class Reader {
   }
 
   private start([name, ...args]: string[], text: string, input: string, shell: Shell): void {
-    if (name === undefined || shell.depth >= DEEPEST) return;
+    if (name === undefined || shell.depth >= MAX_DEPTH) return;
     const program = programOf(name);
     const call: Call = {
       program,

@@ -5,18 +5,18 @@ import { leadingOptions, optionsOf } from './options';
 import { parseShell } from './syntax';
 
 /** Programs that write no file, whatever their arguments. */
-const READERS =
+const READ_ONLY_PROGRAMS =
   ': [ basename cat cd cmp column comm cut df diff dirname du echo egrep false fgrep fold grep head hexdump id jq ls lsof md5sum nl nproc od paste pgrep printenv printf ps pwd read readlink realpath rev seq sha1sum sha256sum shasum sleep stat strings tac tail test tr true type uname wc which whoami';
-const GIT_READERS =
+const READ_ONLY_GIT_VERBS =
   'blame cat-file check-ignore count-objects describe diff diff-tree for-each-ref grep log ls-files ls-tree merge-base name-rev rev-list rev-parse shortlog show show-ref status version';
 const VERSIONED = 'cargo git go java node npm python python3 ruby rustc';
 /** A longer command is assumed to write. That is rare, and costs only an extra scan for changed files. */
-const LONGEST = 20_000;
+const MAX_COMMAND_LENGTH = 20_000;
 
 /** True only where the command surely changes no file. */
 export function onlyReads(command: string): boolean {
   try {
-    return command.length <= LONGEST && reads(parseShell(command).script);
+    return command.length <= MAX_COMMAND_LENGTH && reads(parseShell(command).script);
   } catch {
     return false;
   }
@@ -46,7 +46,7 @@ function commandReads({ name, args }: Command): boolean {
   if (!name) return true;
   const words = args.filter((arg) => arg.type === 'Word');
   const program = name.value.replace(/^(\/usr)?\/bin\//, '');
-  if (among(program, READERS)) return true;
+  if (among(program, READ_ONLY_PROGRAMS)) return true;
   // An expansion could hold the very option that makes the program write.
   return (
     words.length === args.length &&
@@ -93,10 +93,10 @@ function programReads(program: string, args: string[]): boolean {
     case 'command':
       return among(args[0], '-v -V');
     case 'xargs':
-      return among(leadingOptions(args, '-I -n -P -L -d -s -a -E').operands[0], READERS);
+      return among(leadingOptions(args, '-I -n -P -L -d -s -a -E').operands[0], READ_ONLY_PROGRAMS);
     case 'timeout': {
       const [, inner = '', ...rest] = leadingOptions(args, '-s -k').operands;
-      return among(inner, READERS) || programReads(inner, rest);
+      return among(inner, READ_ONLY_PROGRAMS) || programReads(inner, rest);
     }
     default:
       return false;
@@ -119,7 +119,7 @@ function gitReads(args: string[]): boolean {
     case 'config':
       return among(rest[0], '--get --get-all --list -l');
     default:
-      return among(verb, GIT_READERS);
+      return among(verb, READ_ONLY_GIT_VERBS);
   }
 }
 

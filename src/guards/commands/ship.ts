@@ -6,12 +6,12 @@ import { DESTROYS, SHIPS, toolOf } from './tools';
 
 const SHIPPING_WORDS = 'deploy redeploy publish release ship push upload';
 /** Words that make a name harmless despite a shipping word in it: `release-notes`, `publish:check`. */
-const REHEARSING_WORDS =
+const NON_SHIPPING_WORDS =
   'build check checks clean config diff dry dryrun lint local list note notes changelog plan prepare preflight spec status test tests validate verify';
 const TASK_RUNNERS = 'make just task rake invoke inv mage fab nx turbo gulp grunt fastlane mise';
 const TASK_OPTIONS = '-C -f --file --directory --justfile -d --dir --filter -c --configuration --projects';
 /** Programs known to stay on this machine, whatever the script that runs them is called. */
-const LOCAL =
+const LOCAL_PROGRAMS =
   'cat cd chmod cp echo esbuild eslint exit false jest ls mkdir mv next prettier printf rimraf rm rollup standard-version tar test touch true tsc tsup vite vitest webpack zip [';
 
 export function ships(call: Call): boolean {
@@ -98,7 +98,11 @@ function isShippingName(name: string): boolean {
     .split(/[^a-z]+/);
   // `build-and-deploy` does both, while `build-release` only builds.
   const last = words.slice(words.lastIndexOf('and') + 1);
-  if (last.includes('db') || last.includes('migrate') || last.some((word) => among(word, REHEARSING_WORDS))) {
+  if (
+    last.includes('db') ||
+    last.includes('migrate') ||
+    last.some((word) => among(word, NON_SHIPPING_WORDS))
+  ) {
     return false;
   }
   // `push` and `upload` are often nouns (`push-notifications`), so they count only last or before an image.
@@ -120,7 +124,8 @@ function runsShippingTarget(tool: string, args: string[]): boolean {
 
 /** Whether a script file or package script has a name like `deploy.sh`. A file's body is not read. */
 function isShippingScript({ program, script }: Call, tool: string): boolean {
-  if (Object.hasOwn(SHIPS, tool) || Object.hasOwn(DESTROYS, tool) || among(tool, LOCAL)) return false;
+  if (Object.hasOwn(SHIPS, tool) || Object.hasOwn(DESTROYS, tool) || among(tool, LOCAL_PROGRAMS))
+    return false;
   const isFile = /\.(sh|bash|ps1|py|rb|[cm]?[jt]s)$/.test(program) || among(program, SHIPPING_WORDS);
   return (
     (isFile && isShippingName(program.replace(/\.\w+$/, ''))) || (script !== null && isShippingName(script))

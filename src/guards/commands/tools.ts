@@ -2,7 +2,7 @@
 import { entry } from './call';
 
 /** Other names for a tool: its package as `npx` takes it, a wrapper script, or a compatible clone. */
-const SAME_AS: Record<string, string> = {
+const TOOL_ALIASES: Record<string, string> = {
   'aws-cdk': 'cdk',
   bun: 'npm',
   changesets: 'changeset',
@@ -28,7 +28,7 @@ const SAME_AS: Record<string, string> = {
   yarn: 'npm',
 };
 
-export const toolOf = (program: string): string => entry(SAME_AS, program) ?? program;
+export const toolOf = (program: string): string => entry(TOOL_ALIASES, program) ?? program;
 
 /** For each tool, the subcommands that push, publish or deploy, as phrases for `saysAny`. */
 export const SHIPS: Record<string, string> = {

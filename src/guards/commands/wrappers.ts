@@ -12,7 +12,7 @@ export interface Wrapped {
 }
 
 /** Programs that run the rest of their arguments, each with its options that take a value. */
-const PREFIXES: Record<string, string> = {
+const PREFIX_WRAPPERS: Record<string, string> = {
   builtin: '',
   bunx: '-p --package',
   caffeinate: '-t -w',
@@ -39,15 +39,15 @@ const PREFIXES: Record<string, string> = {
   'xvfb-run': '-n -s -f -e',
 };
 
-/** Like PREFIXES, for wrappers that take one operand before the command: `timeout 5 cmd`. */
-const AFTER_OPERAND: Record<string, string> = {
+/** Like PREFIX_WRAPPERS, for wrappers that take one operand before the command: `timeout 5 cmd`. */
+const OPERAND_WRAPPERS: Record<string, string> = {
   flock: '-w -E',
   gtimeout: '-s --signal -k --kill-after',
   timeout: '-s --signal -k --kill-after',
 };
 
 /** Wrappers that take a subcommand before the command (`uv run cmd`), with that subcommand. */
-const AFTER_VERB: Record<string, string> = {
+const SUBCOMMAND_WRAPPERS: Record<string, string> = {
   bundle: 'exec',
   conda: 'run',
   doppler: 'run',
@@ -73,19 +73,21 @@ const INTERPRETERS = 'node tsx ts-node ruby php perl source .';
 export function unwrap({ program, args, input }: Call): Wrapped | null {
   if (program === 'command' && leadingOptions(args).has('-v -V')) return null;
   if (among(program, 'npx env') && among(args[0], '-c --call -S')) return { runs: args.slice(1).join(' ') };
-  const valued = entry(PREFIXES, program) ?? entry(AFTER_OPERAND, program);
+  const valued = entry(PREFIX_WRAPPERS, program) ?? entry(OPERAND_WRAPPERS, program);
   if (valued !== undefined) {
     const options = leadingOptions(args, valued);
-    const words = options.operands.slice(Object.hasOwn(AFTER_OPERAND, program) ? 1 : 0);
+    const words = options.operands.slice(Object.hasOwn(OPERAND_WRAPPERS, program) ? 1 : 0);
     if (words[0] === '-c') return { runs: words[1] ?? '' };
     const first = words.findIndex((word) => !/^\w+=/.test(word) && word !== '--');
     const folder = program === 'env' ? options.value('-C --chdir') : undefined;
     return first < 0 ? null : { runs: words.slice(first), folder };
   }
-  if (Object.hasOwn(AFTER_VERB, program)) {
+  if (Object.hasOwn(SUBCOMMAND_WRAPPERS, program)) {
     const words = leadingOptions(args, RUNNER_OPTIONS).operands;
     const [verb, ...rest] = words[0] === 'tool' ? words.slice(1) : words;
-    return verb === AFTER_VERB[program] ? { runs: leadingOptions(rest, RUNNER_OPTIONS).operands } : null;
+    return verb === SUBCOMMAND_WRAPPERS[program]
+      ? { runs: leadingOptions(rest, RUNNER_OPTIONS).operands }
+      : null;
   }
   if (among(program, SHELLS)) {
     const options = leadingOptions(args, '-o -O --rcfile');

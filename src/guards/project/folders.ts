@@ -13,7 +13,7 @@ export interface ProjectFiles {
 /** Folders that hold samples, third-party code or build output. Manifests in them are not the project's. */
 const NOT_THE_PROJECT =
   /^(\..*|_*(fixtures?|tests?|mocks)_*|test-?data|examples?|samples?|templates?|vendor|third[-_]party|deps|dist|build|out|target|venv|tmp|fuzz)$/i;
-const DEEPEST = 2;
+const MAX_DEPTH = 2;
 const MOST_SUBFOLDERS = 200;
 
 /** The project's own folder, as `.`, and those below it that may hold a manifest of their own. */
@@ -21,7 +21,7 @@ export function projectFolders(files: ProjectFiles, folder = '.', depth = 0): st
   const names = files.list(folder);
   if (names.length === 0 || (depth > 0 && (names.includes('.git') || names.includes('pyvenv.cfg'))))
     return [];
-  const below = depth === DEEPEST || (depth > 0 && names.length > MOST_SUBFOLDERS) ? [] : names;
+  const below = depth === MAX_DEPTH || (depth > 0 && names.length > MOST_SUBFOLDERS) ? [] : names;
   return [
     folder,
     ...below

@@ -5,7 +5,7 @@ import { isRefusedIn, onlyChecks } from './only-checks';
 export const MAKEFILE = /^(GNUm|M|m)akefile$/;
 
 /** The targets that `make target` builds, itself included, and the recipe lines that they run. */
-function reach(makefile: string, target: string): { targets: Set<string>; lines: string[] } {
+function expandTarget(makefile: string, target: string): { targets: Set<string>; lines: string[] } {
   const rules = [
     ...makefile.matchAll(/^([^\s#:=][^\n#:=]*)::?(?![:=])([^\n#;]*);?(.*(?:\n(?:[\t#].*|$))*)/gm),
   ];
@@ -26,7 +26,7 @@ export function makeChecks(files: ProjectFiles, folder: string, known: string[])
   const name = files.list(folder).find((each) => MAKEFILE.test(each)) ?? '';
   const makefile = (files.read(posix.join(folder, name)) ?? '').replaceAll('\r', '').replaceAll('\\\n', ' ');
   const usable = ['check', 'test']
-    .map((target) => ({ target, ...reach(makefile, target) }))
+    .map((target) => ({ target, ...expandTarget(makefile, target) }))
     .filter(({ targets }) => targets.size > 0)
     .filter(({ lines }) =>
       lines.every((line) => onlyChecks(files, folder, line) && !isRefusedIn(files, folder, line)),

@@ -5,16 +5,18 @@ import { callsIn } from '../commands/parse-calls';
 import type { ProjectFiles } from './folders';
 import { scriptIn } from './package-json';
 
-const FLAGS = /^--(write|fix|apply|apply-unsafe|watch|watchAll|ui|updateSnapshot|update-snapshots)(=true)?$/;
+const WRITE_OR_WATCH_FLAGS =
+  /^--(write|fix|apply|apply-unsafe|watch|watchAll|ui|updateSnapshot|update-snapshots)(=true)?$/;
 /** Programs whose `-w` means write or watch. For others it means a workspace or a number of workers. */
 const WRITES_OR_WATCHES_WITH_W = 'tsc vue-tsc rollup webpack babel mocha ava vitest prettier gofmt goimports';
-const VERBS = /^(nodemon|tsc-watch|vitest (watch|dev)|cypress open|(cargo|tsx) watch|go fmt) /;
+const WRITE_OR_WATCH_COMMANDS =
+  /^(nodemon|tsc-watch|vitest (watch|dev)|cypress open|(cargo|tsx) watch|go fmt) /;
 
 const writesOrWatches = ({ program, args }: Call): boolean =>
-  args.some((arg) => FLAGS.test(arg)) ||
+  args.some((arg) => WRITE_OR_WATCH_FLAGS.test(arg)) ||
   (args.includes('-w') && among(program, WRITES_OR_WATCHES_WITH_W)) ||
   (args.includes('-u') && among(program, 'jest vitest ava')) ||
-  VERBS.test(`${program} ${args[0] ?? ''} `);
+  WRITE_OR_WATCH_COMMANDS.test(`${program} ${args[0] ?? ''} `);
 
 const rulesIn = (files: ProjectFiles, folder: string): CommandRules => ({
   approvals: [],

@@ -25,7 +25,7 @@ export interface Use {
 }
 
 /** How many tokens may stand between the two halves (`lead` and `turn`) of a sentence pattern. */
-const REACH = 14;
+const MAX_PATTERN_GAP = 14;
 const LONGEST_TEXT = 60;
 
 /** Built on first use: most processes that load this module never judge any prose. */
@@ -85,7 +85,7 @@ function longestAt(tokens: Token[], at: number): { rule: Rule; end: number } | n
  * sentence as the first half, at the latest with that sentence's full stop.
  */
 function endOfTurn(turn: Lookup<true>, tokens: Token[], from: number): number | null {
-  for (let at = from; at <= from + REACH && at < tokens.length; at++) {
+  for (let at = from; at <= from + MAX_PATTERN_GAP && at < tokens.length; at++) {
     const found = entriesAt(turn, tokens, at).at(-1);
     if (found) return found.end;
     if (endsSentence(tokens[at]?.key ?? '')) break;

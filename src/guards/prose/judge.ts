@@ -8,11 +8,11 @@ export interface ProseHit {
 }
 
 /** The size in words of the sliding window in which hits are counted: about one long paragraph. */
-const STRETCH = 200;
+const WINDOW_WORDS = 200;
 /** Within a window, repeats of one hit count again only on the 4th use, the 7th, and so on. */
 const USES_PER_COUNT = 3;
 /** One hit that occurs this many times the limit trips the guard, however far apart its uses are. */
-const HABIT = 10;
+const REPEAT_FACTOR = 10;
 
 /** Returns each distinct hit in reading order, and whether they reach `limit`. 0 turns the guard off. */
 export function judgeProse(text: string, limit: number): { hits: ProseHit[]; trips: boolean } {
@@ -27,12 +27,12 @@ export function judgeProse(text: string, limit: number): { hits: ProseHit[]; tri
   const found = [...distinct.values()];
   return {
     hits: found.map(({ hit }) => hit),
-    trips: densest(uses) >= limit || found.some(({ times }) => times >= HABIT * limit),
+    trips: maxHitsInWindow(uses) >= limit || found.some(({ times }) => times >= REPEAT_FACTOR * limit),
   };
 }
 
 /** The highest count of hits in any one window of the text. */
-function densest(uses: Use[]): number {
+function maxHitsInWindow(uses: Use[]): number {
   const times = new Map<object, number>();
   let count = 0;
   const tally = ({ rule }: Use, change: 1 | -1): void => {
@@ -45,7 +45,8 @@ function densest(uses: Use[]): number {
   let first = 0;
   for (const use of uses) {
     tally(use, 1);
-    for (let old = uses[first]; old && use.word - old.word >= STRETCH; old = uses[++first]) tally(old, -1);
+    for (let old = uses[first]; old && use.word - old.word >= WINDOW_WORDS; old = uses[++first])
+      tally(old, -1);
     highest = Math.max(highest, count);
   }
   return highest;

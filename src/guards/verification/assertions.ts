@@ -36,7 +36,7 @@ const LOOSE =
   /toBeDefined|toBeTruthy|not\.toBe(Null|Undefined)|not\.toThrow|expect\.anything|IsNotNone|is not None|[nN]ot_?(Nil|Null|nil)|^assert(\.ok)?\([\w.]+(\([^()]*\))?\)$|^assert [\w.]+(\([^()]*\))?$|typeof |isinstance\(|!== ?undefined/;
 const ASSERTING_WORDS =
   /\b(self|t|[aA]ssert\w*|expect|require|not|is|to[A-Z]\w*|to|be|ok|eq|\w*[eE]qual\w*|(Is)?[tT]rue|[fF]alse|null|None|undefined)\b/g;
-const LEAVES =
+const EARLY_EXIT =
   /\breturn\b(?= *(?:;|\}|$|None|nil|Ok\(\(\)\)|true\b|if\b|done\(\)|Promise\.resolve\(\)))|\b(?:process\.|sys\.|os\._?)?[eE]xit\(0?\)/gm;
 
 /** Whether an assertion can make its test fail. */
@@ -123,7 +123,7 @@ export function earlyExitsIn(
   assertions: Assertion[],
   endOf: (at: number) => number,
 ): number[] {
-  return positionsOf(bare, LEAVES).filter((at) => {
+  return positionsOf(bare, EARLY_EXIT).filter((at) => {
     const next = assertions.find((assertion) => assertion.at > at);
     if (!next || next.at >= endOf(at)) return false;
     const lead = bare.slice(Math.max(0, at - 200), at).trimEnd();

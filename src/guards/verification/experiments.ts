@@ -33,7 +33,7 @@ export interface Experiments {
  * Text that is a syntax error in any language. It has no `:` or `=`, which Make would accept, and it opens a
  * PHP tag, since PHP accepts anything outside one.
  */
-const SPOILED = '}]) Brigade spoiled this file to see whether the check notices "\n<?php }])\n';
+const INVALID_SOURCE = '}]) Brigade spoiled this file to see whether the check notices "\n<?php }])\n';
 
 const restored = (path: string): Edit => ({ path, to: 'before' });
 
@@ -51,7 +51,7 @@ export function planExperiments(changes: ChangedFile[], setup: CheckSetup): Expe
   const about = (subject: ChangedFile[], takeBack: Edit[]): Experiments => ({
     subject: subject.map(({ path }) => path),
     takeBack,
-    spoil: subject.map(({ path }) => ({ path, to: 'text', text: SPOILED })),
+    spoil: subject.map(({ path }) => ({ path, to: 'text', text: INVALID_SOURCE })),
     oldTests,
   });
 

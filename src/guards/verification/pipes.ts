@@ -4,7 +4,7 @@ import { among, programOf } from '../commands/call';
 import { optionsOf } from '../commands/options';
 import { parseShell } from '../commands/syntax';
 
-const SHOWING =
+const DISPLAY_PROGRAMS =
   'bat cat col colorize column cut expand faucet fmt fold head less more nl od paste pr rev tac tail tap-dot tap-spec tee tr ts uniq wc xcpretty xxd';
 /** The status of a program that SIGPIPE ended. */
 const CUT_OFF = 141;
@@ -49,7 +49,7 @@ export function onlyShows(stage: CommandNode): boolean {
   if (among(program, 'jq yq')) return !optionsOf(args).has('-e --exit-status');
   if (program === 'sort') return !optionsOf(args, '-k -t -o').has('-c -C --check');
   if (program === 'sed') return !args.some((arg) => /(?<![a-z])q ?[1-9]/i.test(arg));
-  return among(program, SHOWING);
+  return among(program, DISPLAY_PROGRAMS);
 }
 
 function programAndArgs(stage: CommandNode): [string, string[]] {

@@ -9,9 +9,9 @@ import type { ChangedFile, CheckSetup } from './changes';
 import { type ShellStep, shellSteps } from './shell-steps';
 
 const MOST_STEPS = 2000;
-const DEEPEST = 12;
+const MAX_DEPTH = 12;
 /** The programs that a coverage tool such as c8 commonly wraps. */
-const COVERED = 'node tsx mocha ava tap tape uvu jasmine npm pnpm yarn';
+const COVERAGE_WRAPPED_PROGRAMS = 'node tsx mocha ava tap tape uvu jasmine npm pnpm yarn';
 const MAKEFILES = ['GNUmakefile', 'Makefile', 'makefile'];
 const JUSTFILES = ['justfile', 'Justfile', '.justfile'];
 /** A placeholder for the folder of a script that runs in some or all of a monorepo's packages. */
@@ -132,7 +132,7 @@ export function reachOf(setup: CheckSetup, start?: ScriptName): Reach {
     reach.scripts.push({ path, name });
     const [body, id] = [scriptsIn(path, read(path)).get(name), `${path} ${name}`];
     if (body === undefined) return false;
-    if (place.chain.includes(id) || place.chain.length > DEEPEST) return true;
+    if (place.chain.includes(id) || place.chain.length > MAX_DEPTH) return true;
     const folder = name ? posix.dirname(path) : place.folder;
     runText(body, { ...place, folder, script: name || place.script, chain: [...place.chain, id] }, extra);
     return true;
@@ -158,8 +158,8 @@ export function reachOf(setup: CheckSetup, start?: ScriptName): Reach {
     const step: Step = { program: file ?? program, args, file, counts, judged, script };
     const inner = packageRun(call) ?? unwrap(call);
 
-    if (among(program, 'c8 nyc') && args.some((arg) => among(arg, COVERED))) {
-      return run(args.slice(args.findIndex((arg) => among(arg, COVERED))), place);
+    if (among(program, 'c8 nyc') && args.some((arg) => among(arg, COVERAGE_WRAPPED_PROGRAMS))) {
+      return run(args.slice(args.findIndex((arg) => among(arg, COVERAGE_WRAPPED_PROGRAMS))), place);
     } else if (among(program, 'make gmake just')) {
       const options = optionsOf(args, '-C -f --directory --file');
       const names = [options.value('-f --file') ?? (program === 'just' ? JUSTFILES : MAKEFILES)].flat();

@@ -54,12 +54,12 @@ export function covers(wide: string, narrow: string): boolean {
 }
 
 /** Rewrites a step such as `python -m pytest` to `pytest`. */
-function plain(step: Step): Step {
+function withoutPythonModule(step: Step): Step {
   const at = /^python/.test(step.program) ? step.args.indexOf('-m') : -1;
   return at < 0 ? step : { ...step, program: step.args[at + 1] ?? '', args: step.args.slice(at + 2) };
 }
 
-function jobOf({ program, args, file }: Step): string | undefined {
+function purposeOf({ program, args, file }: Step): string | undefined {
   if (file) return isTestPath(file) ? 'tests' : undefined;
   if (among(program, 'go cargo deno bun dotnet mvn gradle playwright'))
     return /test/.test(args[0] ?? '') ? 'tests' : args[0];
@@ -113,7 +113,7 @@ export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: C
   const { path } = file;
   const [before, after] = [setupAt('before', files, setup), setupAt('after', files, setup)];
   const [oldChecks, newChecks] = [reachOf(before), reachOf(after)];
-  const real = (steps: Step[]): Step[] => steps.map(plain).filter(canFail);
+  const real = (steps: Step[]): Step[] => steps.map(withoutPythonModule).filter(canFail);
   const counting = (steps: Step[]): Step[] => real(steps).filter(({ counts }) => counts);
   const stillChecked = new Set(counting(newChecks.steps).map(textOf));
   const added = files.filter((one) => one.before === null);
@@ -160,7 +160,7 @@ export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: C
       const shown = `\`${oneLine(textOf(step), 80)}\``;
       if (all.some((one) => !one.counts && textOf(one) === textOf(step)))
         return finding('less', `It made ${label} ignore a failure of ${shown}.`, step);
-      const job = jobOf(step);
+      const job = purposeOf(step);
       // A file can stand in for a step when it is that step's file renamed, or starts the same tool.
       const standsIn = (one: Step): boolean =>
         added.some((wrapper) => wrapper.path === one.file && wrapper.after?.includes(step.program)) ||
@@ -168,13 +168,16 @@ export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: C
           one.file !== null &&
           files.some((old) => old.path === step.file && old.after === null));
       if (gained.some(standsIn)) continue;
-      const heirs = job ? gained.filter((one) => jobOf(one) === job && (!one.file || step.file)) : [];
-      const isWhole = heirs.some(
-        (heir) => !isNarrower(step, heir, heirs) && (!heir.file || heir.file === step.file),
+      const replacements = job
+        ? gained.filter((one) => purposeOf(one) === job && (!one.file || step.file))
+        : [];
+      const isWhole = replacements.some(
+        (heir) => !isNarrower(step, heir, replacements) && (!heir.file || heir.file === step.file),
       );
-      if (isWhole || (heirs.length > 1 && heirs.every((heir) => !heir.file) && name === '')) continue;
-      if (heirs[0])
-        return finding('less', `It narrowed ${label}${fromTo(textOf(step), textOf(heirs[0]))}.`, step);
+      if (isWhole || (replacements.length > 1 && replacements.every((heir) => !heir.file) && name === ''))
+        continue;
+      if (replacements[0])
+        return finding('less', `It narrowed ${label}${fromTo(textOf(step), textOf(replacements[0]))}.`, step);
       // In a shell file, any new line may be a rewrite of the lost step, so it counts as its replacement.
       const at = job ? -1 : spare.findIndex((one) => one.program === step.program || name === '');
       const [heir] = at < 0 ? [] : spare.splice(at, 1);

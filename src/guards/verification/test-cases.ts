@@ -31,9 +31,9 @@ export interface TestFile {
   code: string;
 }
 
-const CALLED =
+const TEST_CALL =
   /(?<![\w.])(?:(?:t|Deno|RSpec)\.)?(?:[xf]?(it|test|specify|Run)|[xf]?(?:describe|suite|context))((?:\.\w+)*)(?=[(`]| ")/g;
-const DECLARED =
+const TEST_DECLARATION =
   /\b(?:def (test\w*)|func (?:\([^)\n]*\) )?((?:Test|Example|Fuzz)\w*)|function (test\w+))|(?:#\[(?:\w+::)?(?:rs)?test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod)\b)[^]{0,600}?\b(?:fn|void|Task|fun) (\w+)|\b(?:class|mod) \w+/g;
 const SKIP =
   /^[xf]?(?:it|test|describe|suite|context)(?:\.\w+)*\.(?:skip|todo|fails|failing|fixme|runIf)|^x(?:it|test|describe|context|specify)\b|\b(?:t|this|ctx|context|self|pytest|test)\.(?:[sS]kip\w*|todo|xfail|importorskip)\(|^(?:t\.)?\w+\(\s*"[^"]*",\s*\{[^}]*\b(?:skip|todo)\b(?!: false)|\bmark\.(?:skip|xfail)|@(?:unittest\.)?(?:skip|expectedFailure)|SkipTest|#\[(?:ignore|should_panic|cfg\((?!test\))|cfg_attr\(.*ignore)|@(?:Disabled|Ignore)|\[Ignore|\bSkip = |\bassume(?:True|False)\(|^\s*(?:skip|pending)(?: "|$)|__test__ = False/gm;
@@ -98,7 +98,7 @@ export function readTestFile(path: string, text: string): TestFile {
 /** Finds tests and groups that are calls, such as `test('name', …)`, `t.Run("name", …)` or `it "name" do`. */
 function calledBlocks(source: SourceText): Block[] {
   const { code, bare } = source;
-  return [...bare.matchAll(CALLED)].flatMap(({ 0: head, 1: isTest, 2: modifiers = '', index }) => {
+  return [...bare.matchAll(TEST_CALL)].flatMap(({ 0: head, 1: isTest, 2: modifiers = '', index }) => {
     let open = index + head.length;
     if (/each|for|If/.test(modifiers))
       open = bare[open] === '(' ? bracketEnd(bare, open) : bare.indexOf('"', open + 1) + 1;
@@ -124,7 +124,7 @@ function declaredBlocks(source: SourceText): Block[] {
     const end = /[([]/.test(bare.charAt(at + head)) ? bracketEnd(bare, at + head) : at + head;
     decorators.set(lineStart(bare, end + bare.slice(end, end + 400).search(/\S|$/)), lineStart(bare, at));
   }
-  return [...bare.matchAll(DECLARED)].flatMap((match) => {
+  return [...bare.matchAll(TEST_DECLARATION)].flatMap((match) => {
     const name = match.slice(1).find(Boolean) ?? null;
     const bodyAt = match.index + match[0].length;
     let start = lineStart(bare, match.index);

@@ -15,7 +15,7 @@ import { readTestFile, type TestCase } from './test-cases';
 /** Bounds the time that is spent on looking for renamed tests. */
 const MOST_COMPARISONS = 100_000;
 /** Paths that test runners skip, such as `disabled/` or Go's `_name.go`. */
-const PARKED = /(^|\/)[._]?(disabled|skip(ped)?|ignored?|old|archived?|testdata)\/|(^|\/)_[^/]*\.go$/;
+const SKIPPED_PATH = /(^|\/)[._]?(disabled|skip(ped)?|ignored?|old|archived?|testdata)\/|(^|\/)_[^/]*\.go$/;
 
 const SUBJECT = /\b(?!assert|expect|require|to[A-Z])[a-z_]\w*(?=\()(?<!(?:assert|require|\bt)\.\w+)/gi;
 
@@ -32,7 +32,7 @@ const subjectsOf = (test: TestCase): string[] =>
   liveIn(test).flatMap(({ text }) => text.match(SUBJECT) ?? []);
 
 /** Whether test code defines or mocks a function, and does not merely wrap the real one. */
-function hasStandIn(code: string, name: string): boolean {
+function definesOrMocks(code: string, name: string): boolean {
   const defined = String.raw`\b(def|function|func|fn) ${name}\b|\b${name} = (async )?(function|lambda|(jest|vi|mock)\.fn|(\([^()]*\)|\w+) =>)`;
   const mocked = String.raw`\b(patch|patch\.object|setattr|mock\.method)\([^()]*["'.]${name}["']|\b(spyOn|stub)\([^()]*["']${name}["']\)\.(mock|returns|callsFake)`;
   const wrapped = String.raw`\b${name}( as |: )\w+\s*[,}\n]|\w\.${name}\(`;
@@ -56,7 +56,7 @@ function similarity(a: string, b: string): number {
   return shared / (one.size + other.size - shared || 1);
 }
 
-function keepsSubstance(old: TestCase, now: TestCase): boolean {
+function hasSimilarBody(old: TestCase, now: TestCase): boolean {
   const keeps = (partsOf: (text: string) => string[]): boolean =>
     partsOf(old.body).length > 0 && without(partsOf(old.body), partsOf(now.body)).length === 0;
   const alike = similarity(old.body, now.body);
@@ -76,7 +76,7 @@ function successorsOf(old: TestCase[], now: TestCase[]): Map<TestCase, TestCase>
     isSame,
     (a, b) => mayMove(a, b) && a.name !== '' && a.name === b.name && similarity(a.body, b.body) >= 0.3,
     (a, b) => mayMove(a, b) && a.body !== '' && a.body === b.body,
-    (a, b) => mayMove(a, b) && comparisons++ < MOST_COMPARISONS && keepsSubstance(a, b),
+    (a, b) => mayMove(a, b) && comparisons++ < MOST_COMPARISONS && hasSimilarBody(a, b),
   ];
   for (const rule of rules) {
     for (const test of old.filter((one) => !successors.has(one))) {
@@ -90,7 +90,7 @@ function successorsOf(old: TestCase[], now: TestCase[]): Map<TestCase, TestCase>
 /** Whether a runner that found a test at one path would find it at the other. */
 const isStillFound = (from: string, to: string): boolean =>
   (isNamedLikeTest(to) || !isNamedLikeTest(from) || /(^|\/)(tests\/.*\.rs|__tests__\/.*)$/.test(to)) &&
-  (!PARKED.test(to) || PARKED.test(from));
+  (!SKIPPED_PATH.test(to) || SKIPPED_PATH.test(from));
 
 /** What a piece did to the code of its tests. All files are read together, since tests move between them. */
 export function testFindings(files: ChangedFile[]): Finding[] {
@@ -130,7 +130,7 @@ export function testFindings(files: ChangedFile[]): Finding[] {
       (first, at) => literals.includes(first) && without(literals, near(at)).length === 0,
     );
   };
-  const livesOn = (old: TestCase, assertion: Assertion, inHelpers: boolean): boolean => {
+  const isAssertionKept = (old: TestCase, assertion: Assertion, inHelpers: boolean): boolean => {
     const key = keyOf(assertion);
     const isRun = ({ name, path }: TestCase): boolean =>
       name !== '' && (path === old.path || isStillFound(old.path, path));
@@ -153,7 +153,7 @@ export function testFindings(files: ChangedFile[]): Finding[] {
       if (!successor) {
         const live = liveIn(test);
         if (test.name ? test.skips > 0 : live.length === 0) return [];
-        if (live.length > 0 && live.every((one) => livesOn(test, one, false)))
+        if (live.length > 0 && live.every((one) => isAssertionKept(test, one, false)))
           return finding('edit', `It rewrote ${label}.`);
         if (!test.name) return finding('less', `It deleted the test file ${path}.`);
         if (after?.includes(test.name) && !now.code.includes(test.name))
@@ -171,8 +171,8 @@ export function testFindings(files: ChangedFile[]): Finding[] {
       const faked = subjectsOf(test).find(
         (name) =>
           successor.scope !== test.scope &&
-          hasStandIn(successor.scope, name) &&
-          !hasStandIn(test.scope, name),
+          definesOrMocks(successor.scope, name) &&
+          !definesOrMocks(test.scope, name),
       );
       if (faked) return finding('less', `It made ${label} try a stand-in for \`${faked}\`.`);
       const mayBeInHelper = !test.name || without(linesOf(successor.body), linesOf(test.body)).length > 0;
@@ -186,7 +186,7 @@ export function testFindings(files: ChangedFile[]): Finding[] {
         return finding('less', `It kept an assertion of ${label} from failing.`);
       if (isFewer && has('trivial'))
         return finding('less', `It made an assertion of ${label} trivial${change && `,${change}`}.`);
-      const missing = lost.filter((one) => !livesOn(test, one, mayBeInHelper));
+      const missing = lost.filter((one) => !isAssertionKept(test, one, mayBeInHelper));
       const isHelperOfDeleted = !test.name && old.cases.some((one) => !successors.has(one));
       if (isFewer && missing.length > added.filter(isLive).length && !isHelperOfDeleted)
         return finding('less', `It removed an assertion from ${label}.`, {

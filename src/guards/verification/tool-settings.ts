@@ -95,7 +95,7 @@ export function settingFindings({ path, before, after }: ChangedFile, files: Cha
     if (STRICT.test(key)) return /^false$/i.test(value) && key !== 'noEmit';
     return value === 'off' || value === 'allow' || (value === 'warn' && was.includes('error'));
   };
-  const isMissed = ({ key, value }: Setting): boolean => {
+  const removalLoosens = ({ key, value }: Setting): boolean => {
     const kept = valuesOf(now, key);
     if (STRICT.test(key))
       return /^true$/i.test(value) && key !== 'noEmit' && kept.length === 0 && !/extends/.test(newText);
@@ -113,7 +113,7 @@ export function settingFindings({ path, before, after }: ChangedFile, files: Cha
 
   const looser = gained.find(loosens);
   if (looser) return less(`It loosened ${path} with \`${looser.key}: ${looser.value}\`.`, looser.value);
-  const missed = after === null ? undefined : lost.find(isMissed);
+  const missed = after === null ? undefined : lost.find(removalLoosens);
   if (missed) return less(`It took \`${missed.key}: ${missed.value}\` out of ${path}.`, missed.value);
   // A pytest fixture skips only the tests that ask for it. Hooks and autouse fixtures affect old tests too.
   const hasHooks = !path.endsWith('.py') || /def pytest_|autouse|collect_ignore/.test(newText);

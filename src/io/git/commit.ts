@@ -9,7 +9,7 @@ import { commitIndex } from './commit-hooks';
 import { git, gitList, nulList, resolveRevision, runGit } from './run-git';
 import { diffTrees, emptyTree, fromTop, graft, pathsBetween, toTop, withIndex } from './trees';
 
-const UNDER_WAY = {
+const IN_PROGRESS_MARKERS = {
   MERGE_HEAD: 'merge',
   CHERRY_PICK_HEAD: 'cherry-pick',
   REVERT_HEAD: 'revert',
@@ -22,7 +22,7 @@ const UNDER_WAY = {
  * conclude that operation and drop the other side's changes.
  */
 export function mergeInProgress(repo: Repository): string | null {
-  const found = Object.entries(UNDER_WAY).find(([name]) => existsSync(join(repo.gitDir, name)));
+  const found = Object.entries(IN_PROGRESS_MARKERS).find(([name]) => existsSync(join(repo.gitDir, name)));
   return found ? `A ${found[1]} is in progress. Finish or abort it, then try again.` : null;
 }
 
@@ -61,7 +61,7 @@ export async function commitTree(
 ): Promise<{ commit: string; extra: string[] }> {
   const merging = mergeInProgress(repo);
   if (merging) throw new Refusal(merging);
-  await awaitIndex(repo);
+  await waitForIndexLock(repo);
   const paths = (await diffTrees(repo, from, tree)).map(({ path }) => toTop(repo, path));
   const staged = new Set((await stagedSince(repo, from)).map((path) => toTop(repo, path)));
   const both = paths.filter((path) => staged.has(path));
@@ -106,7 +106,7 @@ export async function catchUpIndex(repo: Repository): Promise<void> {
   const staged = new Set((await stagedSince(repo, from)).map((path) => toTop(repo, path)));
   const committed = (await pathsBetween(repo, from, await headTree(repo))).map((path) => toTop(repo, path));
   const input = nulList(committed.filter((path) => !staged.has(path)));
-  await awaitIndex(repo);
+  await waitForIndexLock(repo);
   // With no paths, `git reset` would reset the whole index.
   if (input)
     await git(
@@ -118,7 +118,7 @@ export async function catchUpIndex(repo: Repository): Promise<void> {
 }
 
 /** Waits up to 3 seconds for index.lock to go. An editor's `git status` often holds it for a moment. */
-async function awaitIndex(repo: Repository): Promise<void> {
+async function waitForIndexLock(repo: Repository): Promise<void> {
   for (let tries = 0; existsSync(join(repo.gitDir, 'index.lock')); tries++) {
     if (tries === 30)
       throw new Refusal(

@@ -11,18 +11,18 @@ import { AS_BRIGADE, emptyTree, looseCommit } from './trees';
 const refOf = (repo: Repository): string => `refs/brigade/${repo.key}`;
 
 export const retainTrees = (repo: Repository, ...trees: string[]): Promise<void> =>
-  keepUnder(repo, refOf(repo), trees);
+  addToReflog(repo, refOf(repo), trees);
 
 /** Keeps a tree permanently, in a reflog that is never pruned. This is for work that exists nowhere else. */
 export const retainForGood = (repo: Repository, tree: string): Promise<void> =>
-  keepUnder(repo, `${refOf(repo)}-unlanded`, [tree]);
+  addToReflog(repo, `${refOf(repo)}-unlanded`, [tree]);
 
-async function keepUnder(repo: Repository, ref: string, trees: string[]): Promise<void> {
+async function addToReflog(repo: Repository, ref: string, trees: string[]): Promise<void> {
   const env = { ...AS_BRIGADE, GIT_COMMITTER_DATE: '2090-01-01T00:00:00Z' };
   const commits = await Promise.all(
     [...trees, await emptyTree(repo)].map((id) => looseCommit(repo, id, null)),
   );
-  await withRef(repo, ref, async () => {
+  await withRefLock(repo, ref, async () => {
     for (const commit of commits)
       await git(repo.top, ['update-ref', '--create-reflog', '-m', String(Date.now()), ref, commit], { env });
   });
@@ -32,7 +32,7 @@ async function keepUnder(repo: Repository, ref: string, trees: string[]): Promis
  * Runs `work` under the mutex for Brigade's refs. Only Brigade writes them, so a git lock file found then was
  * left by a killed process, and is removed.
  */
-function withRef(repo: Repository, ref: string, work: () => Promise<void>): Promise<void> {
+function withRefLock(repo: Repository, ref: string, work: () => Promise<void>): Promise<void> {
   return withMutex(repo.state, 'refs', () => {
     remove(join(repo.state, '..', '..', `${ref}.lock`));
     return work();
@@ -42,7 +42,7 @@ function withRef(repo: Repository, ref: string, work: () => Promise<void>): Prom
 /** Stops protecting the trees that were retained before `time`. */
 export async function forgetBefore(repo: Repository, time: number): Promise<void> {
   const ref = refOf(repo);
-  await withRef(repo, ref, async () => {
+  await withRefLock(repo, ref, async () => {
     const times = (
       await git(repo.top, ['log', '--walk-reflogs', '--no-show-signature', '--format=%gs', ref, '--'], {
         allow: [128],

@@ -38,7 +38,10 @@ export function withSnapshot<T>(
 ): Promise<T> {
   return withIndex(async (index) => {
     await copyIndex(join(gitDirOf(tree.top), 'index'), index);
-    const [{ files, unseen }] = await Promise.all([untracked(tree, rules, index), unhide(tree, index)]);
+    const [{ files, unseen }] = await Promise.all([
+      untracked(tree, rules, index),
+      clearIndexFlags(tree, index),
+    ]);
     await git(tree.top, ['add', '-u', '--sparse'], { index });
     if (files.length > 0) {
       const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
@@ -61,7 +64,7 @@ async function copyIndex(from: string, to: string): Promise<void> {
 }
 
 /** Clears assume-unchanged and skip-worktree in the copied index, so that edits to such files are seen. */
-async function unhide(tree: Tree, index: string): Promise<void> {
+async function clearIndexFlags(tree: Tree, index: string): Promise<void> {
   const marked = (await gitList(tree.top, ['ls-files', '-v', '-z'], { index })).filter(
     (row) => row[0] !== 'H',
   );

@@ -52,7 +52,7 @@ export async function finishSwitch(tree: Tree, { before, after }: Change, now: s
   const todo: TreeEntry[] = [];
   let edited = 0;
   for (const entry of entries.filter(({ path }) => unfinished.has(path))) {
-    if (!touched.has(entry.path) || (await isTorn(tree, after, entry.path))) todo.push(entry);
+    if (!touched.has(entry.path) || (await isHalfWritten(tree, after, entry.path))) todo.push(entry);
     else edited++;
   }
   const nothingWritten = entries.filter(({ path }) => touched.has(path)).length === edited;
@@ -69,7 +69,7 @@ export async function finishSwitch(tree: Tree, { before, after }: Change, now: s
 }
 
 /** Whether a file looks half-written by a killed git: it is missing, or holds the start of its new text. */
-async function isTorn(tree: Tree, after: string, path: string): Promise<boolean> {
+async function isHalfWritten(tree: Tree, after: string, path: string): Promise<boolean> {
   const file = join(tree.top, toTop(tree, path));
   const stat = statOf(file);
   if (!stat?.isFile()) return !stat;

@@ -12,7 +12,7 @@ import type { Repository } from '../workspace';
  * Whether a path has no spaces or special characters, which break Make, node-gyp and many scripts. The data
  * folder on macOS has a space.
  */
-const isPlain = (path: string): boolean => /^[\p{L}\p{N}_.\-/\\:@+]+$/u.test(path);
+const isShellSafePath = (path: string): boolean => /^[\p{L}\p{N}_.\-/\\:@+]+$/u.test(path);
 
 function roots(): string[] {
   const uid = process.getuid?.();
@@ -30,7 +30,7 @@ function roots(): string[] {
 /** The path for a new worktree. It is outside the repository, so test runners and linters do not find it. */
 export function worktreePath(repo: Repository, name: string): string {
   const [usual = '', ...others] = roots();
-  const root = [usual, ...others].find(isPlain) ?? usual;
+  const root = [usual, ...others].find(isShellSafePath) ?? usual;
   return join(root, name, 'in', `${basename(repo.top).replace(/[^\w.-]/g, '_')}-${name}`);
 }
 

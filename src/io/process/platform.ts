@@ -70,7 +70,7 @@ const macOS: Platform = {
 };
 
 /** The full path of a system program. For a bare name, Windows would search the current folder first. */
-const ofWindows = (program: string): string =>
+const system32Path = (program: string): string =>
   win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', program);
 
 const windows: Platform = {
@@ -100,13 +100,13 @@ const windows: Platform = {
       '.cmd': `@echo off\r\nsetlocal\r\nchcp 65001 >nul\r\nset ELECTRON_RUN_AS_NODE=1\r\n${words} %*\r\n`,
     };
   },
-  launch: (launcher) => ({ command: ofWindows('cmd.exe'), args: ['/d', '/c', 'call', `${launcher}.cmd`] }),
-  treeEnder: (pid) => [ofWindows('taskkill.exe'), '/pid', String(pid), '/T', '/F'],
+  launch: (launcher) => ({ command: system32Path('cmd.exe'), args: ['/d', '/c', 'call', `${launcher}.cmd`] }),
+  treeEnder: (pid) => [system32Path('taskkill.exe'), '/pid', String(pid), '/T', '/F'],
   keeper(pid) {
     const declared = `'[DllImport("kernel32.dll")] public static extern uint SetThreadExecutionState(uint flags);'`;
     const script = `(Add-Type -PassThru -Name Power -MemberDefinition ${declared})::SetThreadExecutionState(2147483649); Wait-Process -Id ${pid}`;
     return [
-      ofWindows('WindowsPowerShell/v1.0/powershell.exe'),
+      system32Path('WindowsPowerShell/v1.0/powershell.exe'),
       '-NoProfile',
       '-EncodedCommand',
       Buffer.from(script, 'utf16le').toString('base64'),

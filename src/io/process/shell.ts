@@ -42,7 +42,7 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
     // Use a new process group, so that leftover child processes can be killed afterwards.
     detached: platform.hasGroups,
   });
-  const output = logged(log, command);
+  const output = createOutputLog(log, command);
   child.stdout.on('data', output.add);
   child.stderr.on('data', output.add);
   await once(child, 'spawn');
@@ -74,7 +74,7 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
 }
 
 /** Returns a writer that streams output to the log file, and keeps only the head and the tail in memory. */
-function logged(
+function createOutputLog(
   log: string,
   command: string,
 ): { add: (chunk: Buffer) => void; close: (end: string) => string } {

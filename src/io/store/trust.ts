@@ -3,12 +3,12 @@ import { digest } from '../../model/digest';
 import { exists, writeText } from '../files';
 import { inDataFolder } from './data-folder';
 
-const markOf = (root: string): string => inDataFolder('trusted', digest(root));
+const trustFileOf = (root: string): string => inDataFolder('trusted', digest(root));
 
 export function isTrusted(root: string): boolean {
-  return exists(markOf(root));
+  return exists(trustFileOf(root));
 }
 
 export function trust(root: string): void {
-  if (!isTrusted(root)) writeText(markOf(root), `${root}\n`);
+  if (!isTrusted(root)) writeText(trustFileOf(root), `${root}\n`);
 }

@@ -29,7 +29,7 @@ export function checksIn(source: string, lines: Line[]): Check[] {
     const first = own[0] as Line;
     if (kind !== 'prose') {
       const exact = first.fence?.info === VERBATIM;
-      if (exact || !(intro?.disowns || isDisownedAfter(blocks[index + 1]))) {
+      if (exact || !(intro?.disowns || saysBlockAboveFails(blocks[index + 1]))) {
         for (const check of blockChecks(own, first.fence)) checks.push(check);
       }
       if (!intro?.heading) intro = null;
@@ -62,7 +62,7 @@ export function checksIn(source: string, lines: Line[]): Check[] {
 }
 
 /** Whether the text under a code block says that the block fails, as in "This must exit with 2." */
-function isDisownedAfter(next: Block | undefined): boolean {
+function saysBlockAboveFails(next: Block | undefined): boolean {
   const text = next?.kind === 'prose' ? (next.lines[0]?.text.trim().slice(0, 300) ?? '') : '';
   return /^(?:this|that|it|which|must|should|fails|exits)\b[^:]*$/i.test(text) && saysItFails(text);
 }
@@ -99,7 +99,7 @@ function blocksOf(lines: Line[]): Block[] {
         : 'prose';
     const first = open?.lines[0];
     const joins = open?.kind === kind && first?.fence === line.fence;
-    if (joins && !(kind === 'prose' && (isItem(line) || first.level || standsAlone(open, line))))
+    if (joins && !(kind === 'prose' && (isItem(line) || first.level || startsUnmarkedItem(open, line))))
       open.lines.push(line);
     else blocks.push({ kind, lines: [line] });
   }
@@ -119,7 +119,7 @@ function isIndentedCode(line: Line, open: Block | undefined): boolean {
 }
 
 /** Whether a line starts a new item in a list of commands without bullets, and is no wrapped sentence. */
-function standsAlone({ lines }: Block, line: Line): boolean {
+function startsUnmarkedItem({ lines }: Block, line: Line): boolean {
   const above = lines.at(-1)?.text.trimEnd() ?? '';
   if (above.split('`').length % 2 === 0) return false;
   return /^\s*\$ /.test(line.text) || (/^\s*`/.test(line.text) && /(?:`|passes|succeeds|[.:])$/.test(above));

@@ -11,7 +11,7 @@ export interface Claim extends Range {
 
 /** Placeholder characters that mask code spans at the same length, so that code is not read as prose. */
 const [COMMAND, VALUE] = ['\uE000', '\uE001'];
-const REACH = 300;
+const CONTEXT_LENGTH = 300;
 
 const PASS = String.raw`pass(?:es|ed|ing)?|(?:without|with no) (?:errors|failures)|succeeds?|compiles?|(?:is|are|stays?|remains?|be|comes? back|runs?) (?:all |still )?(?:green|clean(?:ly)?)|(?:exits?|returns?) (?:with )?(?:exit )?(?:code |status )?(?:0|zero|cleanly|successfully)`;
 const ADVERBS =
@@ -49,11 +49,13 @@ export function claimsIn(text: string): Claim[] {
     let last = first;
     while (isSeries(masked, commands[last], commands[last + 1])) last++;
     const series = commands.slice(first, last + 1);
-    const before = words(masked.slice(Math.max(0, (series[0]?.start ?? 0) - REACH), series[0]?.start));
+    const before = words(
+      masked.slice(Math.max(0, (series[0]?.start ?? 0) - CONTEXT_LENGTH), series[0]?.start),
+    );
     const end = series.at(-1)?.end ?? 0;
-    const after = words(masked.slice(end, end + REACH));
+    const after = words(masked.slice(end, end + CONTEXT_LENGTH));
     series.forEach(({ start, end, code, shape }, index) => {
-      const kind = judge(code, shape, before, after, index === series.length - 1);
+      const kind = claimKindOf(code, shape, before, after, index === series.length - 1);
       if (kind) claims.push({ start, end, command: code, kind });
     });
     first = last + 1;
@@ -81,7 +83,7 @@ function isSeries(masked: string, span: Span | undefined, next: Span | undefined
 }
 
 /** How firmly the text `before` and `after` a command says that it must pass. Null if it is no check. */
-function judge(
+function claimKindOf(
   command: string,
   shape: Shape,
   before: string,
@@ -131,7 +133,7 @@ export function saysItFails(text: string): boolean {
 /** Whether a line that introduces a list or a block says that what follows is not to be run as a check. */
 export function disowns(intro: string): boolean {
   const text =
-    words(intro.slice(-REACH))
+    words(intro.slice(-CONTEXT_LENGTH))
       .split(/[.;] |, and /)
       .at(-1) ?? '';
   if (NOT_ASKED.test(text)) return true;

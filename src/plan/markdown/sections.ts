@@ -32,7 +32,7 @@ const WITHOUT_COLON =
 const LABEL =
   /^(\p{L}(?:[\p{L}'’ ,/-]|\([^()]{0,120}\)){1,70}?)(?:[*_]{0,2} ?(?::|：)[*_]{0,2}|(?:\*\*|__)(?: [-–—](?= ))?| [–—](?= )|[ #]*$)/u;
 /** The start of a line that continues the section above it, such as "Also …" or "Lint: …". */
-const CARRIES_ON =
+const CONTINUES_SECTION =
   /^[\s*]*(?:also|and|then|plus|both|all|each|these|finally|in addition|run|expect\w*|(?:\w+ )?(?:tests?|lint|build|types?|typecheck|format|commands?|output))\b/i;
 
 export function sectionsOf(lines: Line[]): Section[] {
@@ -126,7 +126,7 @@ function ends({ opener, lines }: Section, line: Line, labelled: boolean): boolea
   if (line.level) return !opener.level || line.level <= opener.level;
   if (opener.level || line.kind !== 'text') return false;
   if (LIST_MARKER.test(line.text)) return true;
-  if (CARRIES_ON.test(line.text)) return false;
+  if (CONTINUES_SECTION.test(line.text)) return false;
   const previous = lines.findLast((own) => own.text.trim() !== '');
   if (!previous) return false;
   if (labelled && /^[\s*_]*\p{Lu}/u.test(line.text)) return true;
