@@ -88,7 +88,7 @@ const SHARED_VENV =
  * Refuses a command from a worktree that names the user's checkout, or that runs `pip install -e`. The user
  * edits the checkout too, so a change there could not be traced to the worker afterwards.
  */
-export function judgeReach(ticket: Ticket, command: string): WriteRefusal | null {
+export function judgeWorktreeCommand(ticket: Ticket, command: string): WriteRefusal | null {
   if (ticket.top === ticket.checkout) return null;
   if (/\bpip[\d.]* install\b[^;&|\n]*\s(-e|--editable)\b/.test(command)) return { reason: SHARED_VENV };
   const plain = command.replace(/["'\\]/g, '');

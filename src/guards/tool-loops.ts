@@ -28,7 +28,7 @@ function hashOf(text: string): string {
 }
 
 /** Hashes a tool call, ignoring the order of keys and the whitespace around strings. */
-export function callOf(tool: string, input: unknown): string {
+export function hashToolCall(tool: string, input: unknown): string {
   const sorted = (_: string, value: unknown): unknown => {
     if (typeof value === 'string') return value.trim();
     if (typeof value !== 'object' || !value || Array.isArray(value)) return value;
@@ -45,7 +45,7 @@ export function callOf(tool: string, input: unknown): string {
  * Hashes a tool's output without clock times and durations, which differ even if a test fails the same way.
  * Other numbers stay, since counts and percentages show progress.
  */
-export function resultOf(output: string): string {
+export function hashToolResult(output: string): string {
   const clocks =
     /\b\d\d?:\d\d:\d\d(\.\d+)?|T\d\d:\d\d:\d\d[\d.]*|\b\d{1,9}(\.\d{1,9})? ?(ms|s|secs?|seconds)\b|(duration|elapsed)\w{0,8}\W{1,4}[\d.]+/gi;
   return hashOf(output.replace(clocks, ''));

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Reply, ToolUse } from '../agents/claude/hook-events';
 import { judgeCommand } from '../guards/commands/judge';
 import { onlyReads } from '../guards/commands/read-only';
-import { judgeReach, judgeWrite, ownedBy, type WriteRefusal } from '../guards/file-writes';
-import { callOf, judgeLoop, LOOPING, TOOL_CALLS_KEPT } from '../guards/tool-loops';
+import { judgeWorktreeCommand, judgeWrite, ownedBy, type WriteRefusal } from '../guards/file-writes';
+import { hashToolCall, judgeLoop, LOOPING, TOOL_CALLS_KEPT } from '../guards/tool-loops';
 import {
   forgetToolCalls,
   handoffMark,
@@ -35,7 +35,7 @@ export function beforeTool(call: HookCall, use: ToolUse): Reply {
   const { ticket, folder } = call;
   const { session } = ticket;
   const summary = summaryFor(call, use);
-  const toolCall = callOf(use.tool, use.input);
+  const toolCall = hashToolCall(use.tool, use.input);
   const loop = judgeLoop(lastToolCalls(folder, use.subagent, TOOL_CALLS_KEPT), toolCall, ticket.config);
   if (loop?.level === 'fail' && !use.subagent) {
     noteEvent(call, { type: 'looped', session, summary });
@@ -98,7 +98,7 @@ function judge(call: HookCall, use: ToolUse): Refused | null {
     script: (name) =>
       jsonIn<{ scripts?: Record<string, string> }>(tailOf(manifest, 1024 ** 2))?.scripts?.[name],
   });
-  if (!refused) return judgeReach(ticket, `${event.cwd}/ ${use.command}`);
+  if (!refused) return judgeWorktreeCommand(ticket, `${event.cwd}/ ${use.command}`);
   const approved = refused.kind === 'ship' && ticket.approvals.includes('ship-approved');
   return {
     reason: approved ? WOULD_LEAK : refused.reason,

@@ -4,7 +4,7 @@ import { type HookEvent, NO_REPLY, type Reply } from '../agents/claude/hook-even
 import { apiErrorIn, contextIn } from '../agents/claude/transcript';
 import { onlyReads } from '../guards/commands/read-only';
 import { isContextFull } from '../guards/context-window';
-import { callOf, resultOf } from '../guards/tool-loops';
+import { hashToolCall, hashToolResult } from '../guards/tool-loops';
 import { procOf } from '../io/process/process-identity';
 import {
   chatPointer,
@@ -92,7 +92,7 @@ function afterTool(
   const { ticket, folder } = call;
   const { session } = ticket;
   const context = use.subagent ? undefined : contextIn(transcriptTail(call), window);
-  logToolCall(folder, use.subagent, callOf(use.tool, use.input), resultOf(output));
+  logToolCall(folder, use.subagent, hashToolCall(use.tool, use.input), hashToolResult(output));
   noteEvent(call, { type: 'tool-done', session, call: use.call, ms, context });
   if (use.command === null ? use.writes && ticket.config.ownership === 'warn' : !onlyReads(use.command))
     lookForStrays(call);

@@ -1,6 +1,6 @@
 import type { Reply, ToolUse } from '../agents/claude/hook-events';
 import { isSharedNotes, ownedBy } from '../guards/file-writes';
-import { callOf } from '../guards/tool-loops';
+import { hashToolCall } from '../guards/tool-loops';
 import { logToolCall } from '../io/store/session-files';
 import { type HookCall, noteEvent, pathOf, summaryFor } from './call';
 
@@ -23,7 +23,7 @@ export function permissionFor(call: HookCall, use: ToolUse): Reply {
 }
 
 export function deniedTool(call: HookCall, use: ToolUse): Reply {
-  logToolCall(call.folder, use.subagent, callOf(use.tool, use.input), 'denied');
+  logToolCall(call.folder, use.subagent, hashToolCall(use.tool, use.input), 'denied');
   return noteEvent(call, { type: 'denied', session: call.ticket.session, summary: summaryFor(call, use) });
 }
 

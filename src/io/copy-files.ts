@@ -5,7 +5,7 @@ import { copyFile, link, mkdir, readlink, symlink, utimes } from 'node:fs/promis
 import { dirname, join, relative } from 'node:path';
 import { namesIn } from './files';
 import { git, gitList } from './git/run-git';
-import { withIndex } from './git/trees';
+import { withTemporaryIndex } from './git/trees';
 import { realTarget, statOf } from './paths';
 import { isInside } from './process/platform';
 
@@ -14,7 +14,7 @@ export type FileStats = Stats;
 
 /** The paths in `top` that the git tree lacks. A folder with no file of the tree in it is a single entry. */
 export function localEntries(top: string, tree: string): Promise<string[]> {
-  return withIndex(async (index) => {
+  return withTemporaryIndex(async (index) => {
     await git(top, ['read-tree', tree], { index });
     const rows = await gitList(top, ['ls-files', '-o', '--directory', '-z'], { index });
     return rows.map((row) => row.replace(/\/$/, ''));

@@ -23,7 +23,7 @@ export function fingerprint(file: string): Fingerprint {
 }
 
 /** Whether a file still has the fingerprinted content. It is read only if its size or time differs. */
-export function stillHolds(file: string, print: Fingerprint): boolean {
+export function matchesFingerprint(file: string, print: Fingerprint): boolean {
   const stat = statOf(file);
   return (
     (stat?.size === print.size && stat.mtimeMs === print.mtime) || fingerprint(file).digest === print.digest

@@ -262,7 +262,7 @@ export interface State {
   /** Only while it is open or has something to say. */
   planner: Task | null;
   /** The planner's and the advisers' time, which no card keeps. */
-  sidework: { id: TaskId; spans: Span[] }[];
+  plannerAndAdviserSpans: { id: TaskId; spans: Span[] }[];
   /** Those at work now. */
   advisers: Task[];
   problems: Problem[];

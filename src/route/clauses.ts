@@ -26,7 +26,7 @@ const isSubject = wordSet('it its i ill we you they there please also just then 
 const isCompletionWord = wordSet('pass passes green done ready finished finishes completes approved works');
 const isShipOrDestroyVerb = wordSet('deploy ship publish release push merge open drop delete wipe purge');
 
-export function read(task: string): Reading {
+export function parseTask(task: string): Reading {
   const found = /^(\w{2,8})(?:\(([^()\n]{0,80})\))?!?:/.exec(task.trimStart());
   const type = found?.[1]?.toLowerCase() ?? '';
   const clauses = clausesOf(wordsOf(task));

@@ -4,7 +4,7 @@ import { type Clause, isRequest } from './clauses';
 import { isPreposition, isSubordinator } from './grammar';
 import { phrases, type Span } from './phrases';
 import { ui } from './risk-areas';
-import { meaning } from './word-senses';
+import { senseFinder } from './word-senses';
 
 const DOCUMENT = `docs|doc|documentation|readme|changelog|guide|tutorial|handbook|runbook|faq|wiki|
   docstring|jsdoc|javadoc|manpage|howto|walkthrough|glossary|adr|quickstart|=contributing|=instructions|
@@ -12,7 +12,7 @@ const DOCUMENT = `docs|doc|documentation|readme|changelog|guide|tutorial|handboo
 const PART =
   'page|section|entry|example|link|file|folder|directory|site|table|intro|heading|chapter|update|typo';
 
-const documents = meaning(
+const documents = senseFinder(
   [
     {
       words: `${DOCUMENT}, release|upgrade|migration note, man page, blog post, the|user|reference manual $,
@@ -91,7 +91,7 @@ const MACHINE = `server|host|machine|box|vm|vps|droplet|node|laptop|workstation|
 const DAEMON = `service|daemon|postgres|postgresql|mysql|mariadb|redis|docker|mongodb|elasticsearch|
   rabbitmq|grafana|prometheus|jenkins`;
 
-export const administration = meaning(
+export const administration = senseFinder(
   [
     {
       words: `systemd|systemctl|journalctl|journald|launchd|crontab|logrotate|nginx|apache|apache2|httpd|

@@ -49,7 +49,7 @@ export function signalsOfFile(path: string): FileSignal[] {
 }
 
 /** The review stages that changed files call for, each with the files that call for it. */
-export function lensesFor(paths: string[]): { stage: string; paths: string[] }[] {
+export function reviewStagesFor(paths: string[]): { stage: string; paths: string[] }[] {
   const files = [...new Set(paths)].map((path) => ({ path, signals: signalsOfFile(path) }));
   return LENSES.map(({ signal, stage }) => ({
     stage,

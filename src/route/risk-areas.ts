@@ -1,8 +1,8 @@
 // The words for what a task touches: security, the interface, speed and stored data.
 import { phrases } from './phrases';
-import { meaning } from './word-senses';
+import { senseFinder } from './word-senses';
 
-export const auth = meaning(
+export const auth = senseFinder(
   [
     {
       words: `auth|authn|authz|authenticate|authentication|authenticator|unauthenticated|reauthenticate|
@@ -71,7 +71,7 @@ export const exposure =
   phrases(`=leaked|=exposed|real|live|hardcoded|=committed .. key|token|password|secret|credential,
   redact|scrub|revoke .. key|token|password|secret|credential`);
 
-export const ui = meaning(
+export const ui = senseFinder(
   [
     {
       words: `ui|ux|gui|frontend|css|scss|sass|tailwind|stylesheet|styling|restyle|button|modal|dialog|
@@ -105,7 +105,7 @@ export const ui = meaning(
    graph color|colour|coloring|colouring, compiler frontend`,
 );
 
-export const perf = meaning(
+export const perf = senseFinder(
   [
     {
       words: `perf|performance|performant|slow|slower|slowest|slowly|slowness|slowdown|sluggish|lag|laggy|
@@ -131,7 +131,7 @@ export const perf = meaning(
 
 const STORE = 'database|db|postgres|postgresql|mysql|sqlite|mongo|mongodb|dynamodb|mariadb|sql';
 
-export const migration = meaning(
+export const migration = senseFinder(
   [
     {
       words: `=drop|=create =table,

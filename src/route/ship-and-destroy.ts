@@ -3,7 +3,7 @@
 import { type Clause, isRequest } from './clauses';
 import { isAuxiliary, isDeterminer, isVerb } from './grammar';
 import { type Finder, phrases, type Span } from './phrases';
-import { meaning } from './word-senses';
+import { senseFinder } from './word-senses';
 import { wordSet } from './words';
 
 const LIVE = 'prod|production|staging|live';
@@ -14,7 +14,7 @@ const TOOLING = `script|pipeline|workflow|job|step|config|process|button|note|ke
   hook|command|date|status|page|instruction|procedure|stage|task|target|time|fail|break|hang|crash|
   take`;
 
-const shipping = meaning(
+const shipping = senseFinder(
   [
     {
       words: `^ =deploy|=redeploy|=ship|=publish|=republish|=rerelease|=rollout, ^ roll .. out,
@@ -56,7 +56,7 @@ const BULK_ITEMS = `file|folder|directory|log|image|entry|user|account|record|ro
   session|key|container|post|comment|item|artifact|docs|page|order|customer|upload|version|invoice|job|
   queue|#file`;
 
-const destroying = meaning(
+const destroying = senseFinder(
   [
     {
       words: `wipe|purge|nuke|destroy|erase|shred|obliterate|decommission|mkfs|flushall|flushdb|dropdb,

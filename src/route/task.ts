@@ -1,6 +1,6 @@
 // Reads a task's text: its path signal, and the words that raise each other signal.
 import { oneLine } from '../model/display/format';
-import { type Clause, isRequest, read, type Reading } from './clauses';
+import { type Clause, isRequest, parseTask, type Reading } from './clauses';
 import { type Negation, negationsIn } from './negation';
 import { administration, isFollowUp, repository, writingIn } from './path-signal';
 import type { Span } from './phrases';
@@ -9,7 +9,7 @@ import { auth, exposure, migration, perf, ui } from './risk-areas';
 import { destroy, ship } from './ship-and-destroy';
 import { type PathSignal, type RouteSignal, SIGNALS } from './signals';
 import { wordSet } from './words';
-import { bug, build, symptom } from './work-kinds';
+import { bug, build, findFaultReport } from './work-kinds';
 
 export interface TaskSignals {
   path: PathSignal;
@@ -52,7 +52,7 @@ const isCodeCommit = wordSet('feat fix refactor perf');
 const isDocsScope = wordSet('doc docs documentation readme changelog guide');
 
 export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
-  const reading = read(task);
+  const reading = parseTask(task);
   const negations = negationsIn(reading.clauses);
   const parts = reading.clauses.map((clause, at): Part => {
     const span = writingIn(clause);
@@ -75,7 +75,7 @@ export function signalsOfTask(task: string, docsCause?: string): TaskSignals {
   const opening = parts[0];
   // A complaint about speed is no defect.
   if (opening && !opening.writing && path !== 'docs' && !causes.has('bug') && !causes.has('perf-surface')) {
-    const span = symptom(reading.clauses);
+    const span = findFaultReport(reading.clauses);
     if (span && survivesNegation('bug', opening, span))
       causes.set('bug', textOfSpan(task, opening.clause, span));
   }
@@ -124,7 +124,11 @@ function isOtherWork({ clause, before, negations, writing }: Part): boolean {
   if (writing || negations[clause.verbAt + 1] || negations[clause.verbAt]) return false;
   if (!isRequest(clause)) {
     // A fault that opens the task is work too: "The export crashes. Fix it and update the changelog."
-    return !before && (bug(clause).length > 0 || symptom([clause]) !== undefined) && clause.words.length > 1;
+    return (
+      !before &&
+      (bug(clause).length > 0 || findFaultReport([clause]) !== undefined) &&
+      clause.words.length > 1
+    );
   }
   if (isFollowUp(clause) && before) return false;
   if (ship(clause, before).length > 0) return false;

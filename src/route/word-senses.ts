@@ -14,7 +14,7 @@ export interface Sense {
 }
 
 /** Returns a finder for any of the senses. It skips matches that start or end inside one of the `idioms`. */
-export function meaning(senses: Sense[], idioms: string): Finder {
+export function senseFinder(senses: Sense[], idioms: string): Finder {
   const findIdioms = phrases(idioms);
   const rules = senses.map(({ words, beside, notBeside, notWith }) => ({
     find: phrases(words),

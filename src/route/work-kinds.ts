@@ -2,10 +2,10 @@
 import { type Clause, isRequest } from './clauses';
 import { isDeterminer, isSubordinator, isVerb } from './grammar';
 import { phrases, type Span } from './phrases';
-import { meaning } from './word-senses';
+import { senseFinder } from './word-senses';
 import { formsOf, wordSet } from './words';
 
-const fault = meaning(
+const fault = senseFinder(
   [
     {
       words: `fix|bug|buggy|bugfix|hotfix|defect|repair|crash|broken|=broke|=breaks|regression|regress|
@@ -76,7 +76,7 @@ function isStatement({ words }: Clause): boolean {
 }
 
 /** The words that report a fault, if the task opens with what the program does, not what it should do. */
-export function symptom(clauses: Clause[]): Span | undefined {
+export function findFaultReport(clauses: Clause[]): Span | undefined {
   const [opening] = clauses;
   if (!opening || wish(opening).length > 0) return undefined;
   const { words, verbAt } = opening;
@@ -95,7 +95,7 @@ const UNIT = `service|microservice|module|subsystem|system|feature|endpoint|api|
   portal|platform|workflow|flow|wizard|editor|generator|subcommand|daemon|middleware|tool|site|website|
   crawler|scraper`;
 
-export const build = meaning(
+export const build = senseFinder(
   [
     {
       words: `=implement|=implementing|reimplement|refactor|restructure|rearchitect|redesign|rewrite|rework|

@@ -24,7 +24,7 @@ export function gatesOf(job: Job, history: History): Gate[] {
 }
 
 /** A piece that does not say what it covers may be the destructive one. */
-export function holds(gate: Gate, { covers }: Piece, job: Job): boolean {
+export function holdsPiece(gate: Gate, { covers }: Piece, job: Job): boolean {
   const held = (stages: string[]): boolean => stages.some((stage) => gate.stages.includes(stage));
   if (gate.approval === 'ship-approved') return held(covers);
   return covers.length === 0 || held(covers) || !job.pieces.some((piece) => held(piece.covers));

@@ -7,7 +7,7 @@ import type { Job, Piece } from '../model/job';
 import { awaitsCommit, isUnfinished } from '../model/queries';
 import { hasPassed, type Hold, isBusy, isDone, type Task, type Wave } from '../model/state';
 import { WHOLE_JOB } from '../model/task-id';
-import { holds } from './approvals';
+import { holdsPiece } from './approvals';
 import { checksSoFar, uncheckedWave, withChecks } from './derive-checks';
 import { BLANK, type DeriveContext, deriveTask, READY, waiting } from './derive-task';
 
@@ -50,7 +50,7 @@ function derivePiece(
   const errors = job.problems.filter(
     ({ severity, pieces }) => severity === 'error' && pieces.includes(piece.id),
   );
-  const gate = context.gates.find((gate) => holds(gate, piece, job));
+  const gate = context.gates.find((gate) => holdsPiece(gate, piece, job));
   // These two hold a piece back whatever has been recorded of it. A mistake in the plan only keeps it from beginning.
   const outOfTurn: Hold | null = before
     ? { kind: 'wave', wave: before.number }

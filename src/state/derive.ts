@@ -71,7 +71,7 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
       .map(([id, own]) => deriveAdviser(id, own, context))
       .filter(({ session }) => session),
     problems: [...job.problems, ...coverageProblems(job, history.brief?.route)],
-    sidework: [...history.tasks]
+    plannerAndAdviserSpans: [...history.tasks]
       .filter(([id]) => id === PLANNER || taskRef(id).kind === 'adviser')
       .map(([id, own]) => ({ id, spans: deriveAdviser(id, own, context).spans })),
     route: history.brief?.route ?? null,
@@ -105,7 +105,7 @@ function markChangedSince(state: State, history: History, facts: Facts): void {
     const isLater = (other: Task): boolean =>
       other.pinnedAt > task.pinnedAt || (other.wave ?? 0) > (task.wave ?? Infinity);
     task.changedSince = Object.entries(history.tasks.get(task.id)?.fingerprints ?? {})
-      .filter(([path, print]) => !isLockFile(path) && !facts.holds(path, print))
+      .filter(([path, print]) => !isLockFile(path) && !facts.matchesFingerprint(path, print))
       .map(([path]) => path)
       .filter((path) => !begun.some((other) => isLater(other) && ownedBy(other.owns)(path)));
   }

@@ -2,7 +2,7 @@ import { type Job, PLAN, type Problem, type Review } from '../model/job';
 import type { Route } from '../model/route';
 import type { Wave } from '../model/state';
 import { type Place, warning } from '../plan/problem';
-import { lensesFor } from '../route/review-focus';
+import { reviewStagesFor } from '../route/review-focus';
 import { isReviewStage, stageAsks } from '../route/stages';
 
 /** Brigade's own checks verify, and the planner has planned. */
@@ -73,12 +73,12 @@ export function askForCoverage(missing: string[], route: Route): string {
 }
 
 /** What a review must look for: the route's review stages, and those that the changed paths call for. */
-export function lensesOf(
+export function reviewFocusOf(
   route: Route | null,
   review: Review,
   changed: string[],
 ): { stage: string; paths: string[] }[] {
-  const touched = lensesFor(changed);
+  const touched = reviewStagesFor(changed);
   const routed = review.wave === null ? Object.keys(route?.triggeredBy ?? {}) : [];
   const named = [...new Set([...review.covers, ...routed])].filter(
     (stage) => isReviewStage(stage) && !touched.some((lens) => lens.stage === stage),
@@ -89,7 +89,7 @@ export function lensesOf(
 const RISKY = ['security-review', 'migration-review'];
 
 export function isRisky({ pieces }: Wave): boolean {
-  const touched = lensesFor(pieces.flatMap(({ files }) => files.map(({ path }) => path)));
+  const touched = reviewStagesFor(pieces.flatMap(({ files }) => files.map(({ path }) => path)));
   return [...touched.map(({ stage }) => stage), ...pieces.flatMap(({ covers }) => covers)].some((stage) =>
     RISKY.includes(stage),
   );

@@ -12,7 +12,7 @@ export interface Facts {
   now: number;
   alive(proc: Proc): boolean;
   /** Whether a file of the workspace still has these bytes. */
-  holds(path: string, print: Fingerprint): boolean;
+  matchesFingerprint(path: string, print: Fingerprint): boolean;
   /** The commit that is checked out, where that can be told without git. */
   head(): string | null;
 }

@@ -35,7 +35,7 @@ export function jobOnPaper(pieces, more = {}) {
       const facts = {
         now: paper.now,
         alive: ({ born }) => born === 'living',
-        holds: () => true,
+        matchesFingerprint: () => true,
         head: () => null,
       };
       const state = derive(job, history, config, facts);

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/agents/claude/api-failures';
 import { isContextFull } from '../../src/guards/context-window';
 import { recoveryFor, cooldownsAfter } from '../../src/rules/retry-policy';
-import { callOf, judgeLoop, LOOPING, resultOf } from '../../src/guards/tool-loops';
+import { hashToolCall, judgeLoop, LOOPING, hashToolResult } from '../../src/guards/tool-loops';
 import { humanOnlyTopicIn } from '../../src/guards/human-only-topics';
 import { withoutSecrets } from '../../src/guards/secrets';
 import { configSchema } from '../../src/model/config';
@@ -17,11 +17,11 @@ describe('loops', () => {
     const deeds = [];
     const first = {};
     calls.forEach(([call, result], index) => {
-      const level = judgeLoop(deeds, callOf('Bash', call), config)?.level;
+      const level = judgeLoop(deeds, hashToolCall('Bash', call), config)?.level;
       if (level) first[level] ??= index + 1;
       deeds.push({
-        call: callOf('Bash', call),
-        result: level && level !== 'warn' ? LOOPING : resultOf(result),
+        call: hashToolCall('Bash', call),
+        result: level && level !== 'warn' ? LOOPING : hashToolResult(result),
       });
     });
     return first;

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { allowFolder, statusLineFor } from '../../src/agents/claude/launch-arguments';
 import { isInside, PLATFORMS } from '../../src/io/process/platform';
-import { birthOf } from '../../src/io/process/process-identity';
+import { startTimeOf } from '../../src/io/process/process-identity';
 
 const { linux, macOS, windows } = PLATFORMS;
 
@@ -74,8 +74,8 @@ test('processes are ended, and the machine kept awake, by process id', () => {
 test("each system's way of telling a process's birth knows a living one from a dead one", () => {
   const { pid: dead } = spawnSync('true');
   for (const system of [linux, macOS, windows]) {
-    expect(birthOf(process.pid, system)).toMatch(system === windows ? /^$/ : /\d/);
-    expect(birthOf(dead, system)).toBeNull();
+    expect(startTimeOf(process.pid, system)).toMatch(system === windows ? /^$/ : /\d/);
+    expect(startTimeOf(dead, system)).toBeNull();
   }
 });
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CRUTCHES, ORDINARY } from '../../src/guards/prose/filler-words';
+import { FILLER_WORDS, TECHNICAL_USES } from '../../src/guards/prose/filler-words';
 import { judgeProse } from '../../src/guards/prose/judge';
 import { OPENERS, PHRASES } from '../../src/guards/prose/phrases';
-import { SHAPES } from '../../src/guards/prose/sentence-patterns';
+import { SENTENCE_PATTERNS } from '../../src/guards/prose/sentence-patterns';
 import { expandBraces } from '../../src/model/path-patterns';
 
 const DENSE = 'A seamless, holistic and groundbreaking change.';
@@ -24,12 +24,12 @@ test('each pass names its hit as written', () => {
 
 test('every listed spelling gives one hit, and every ordinary use none', () => {
   const spelled = (pattern: string): string[] => expandBraces(pattern) ?? expect.unreachable(pattern);
-  const shapes = SHAPES.flatMap(({ lead, turn }) =>
+  const shapes = SENTENCE_PATTERNS.flatMap(({ lead, turn }) =>
     spelled(lead).flatMap((start) => (turn ? spelled(turn).map((end) => `${start} x ${end}`) : [start])),
   );
-  const filler = [...[...CRUTCHES, ...PHRASES, ...OPENERS].flatMap(spelled), ...shapes];
+  const filler = [...[...FILLER_WORDS, ...PHRASES, ...OPENERS].flatMap(spelled), ...shapes];
   expect(filler.filter((text) => found(text).length !== 1)).toEqual([]);
-  expect(ORDINARY.flatMap(spelled).flatMap(found)).toEqual([]);
+  expect(TECHNICAL_USES.flatMap(spelled).flatMap(found)).toEqual([]);
 });
 
 test('a long hit is cut', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { APPROVALS } from '../../src/model/route';
-import { lensesFor } from '../../src/route/review-focus';
+import { reviewStagesFor } from '../../src/route/review-focus';
 import { MAX_TASK_LENGTH, routeOf } from '../../src/route/route';
 import { SIGNALS } from '../../src/route/signals';
 
@@ -120,6 +120,6 @@ test.each([
 
 test('lenses take linear time', () => {
   const at = (length: number) =>
-    cost(() => lensesFor(Array.from({ length }, (_, index) => `src/auth/File${index}.tsx`)));
+    cost(() => reviewStagesFor(Array.from({ length }, (_, index) => `src/auth/File${index}.tsx`)));
   expect(at(20_000)).toBeLessThan(30 * at(2000) + 150);
 });

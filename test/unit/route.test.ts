@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Refusal } from '../../src/model/refusal';
 import type { RouteRequest } from '../../src/model/route';
 import { routeJson } from '../../src/route/json';
-import { lensesFor } from '../../src/route/review-focus';
+import { reviewStagesFor } from '../../src/route/review-focus';
 import { MAX_TASK_LENGTH, routeOf } from '../../src/route/route';
 import { isReviewStage, stageAsks, STAGES } from '../../src/route/stages';
 
@@ -135,12 +135,12 @@ test('changed files call for reviews', () => {
   const migration = ['db/migrate/01_users.rb', 'prisma/schema.prisma'];
   const ui = ['web/Cart.vue', 'design/tokens.css'];
   const plain = ['blog/author.py', 'lexer/token.rs', 'config.schema.json', 'docs/migration.md', 'build.ts'];
-  expect(lensesFor([...plain, ...ui, ...migration, ...security, ...ui])).toEqual([
+  expect(reviewStagesFor([...plain, ...ui, ...migration, ...security, ...ui])).toEqual([
     { stage: 'security-review', paths: security },
     { stage: 'migration-review', paths: migration },
     { stage: 'ux-review', paths: ui },
   ]);
-  expect(lensesFor(plain)).toEqual([]);
+  expect(reviewStagesFor(plain)).toEqual([]);
 });
 
 test.each([

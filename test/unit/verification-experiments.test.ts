@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { type ChangedFile, planExperiments } from '../../src/guards/verification/experiments';
-import { mayGoUnseen } from '../../src/guards/verification/file-roles';
+import { isInvisibleToChecks } from '../../src/guards/verification/file-roles';
 
 /** `+path` is added and `-path` is deleted. */
 const fileOf = (path: string): ChangedFile => ({
@@ -58,7 +58,7 @@ test.each([
   ['a.js', 'a();\nb();\n', 'a();\n// b();\n', 'Add comments.', false],
   ['a.py', 'if a:\n    b()\nc()\n', 'if a:\n    b()\n    c()\n', 'Add comments.', false],
 ])('%s, from %j to %j, may go unseen for %j: %s', (path, before, after, prompt, may) => {
-  expect(mayGoUnseen({ path, before, after }, prompt)).toBe(may);
+  expect(isInvisibleToChecks({ path, before, after }, prompt)).toBe(may);
 });
 
 test('inline Rust tests are spliced', () => {

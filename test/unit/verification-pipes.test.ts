@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { describe, expect, test } from 'vitest';
-import { failingThroughPipes } from '../../src/guards/verification/pipes';
+import { propagatePipeFailures } from '../../src/guards/verification/pipes';
 
 const installed = (program: string): boolean => spawnSync(program, ['--version']).status === 0;
 const THROWS = `node -e 'throw new Error("no")'`;
@@ -43,10 +43,10 @@ const STATUSES: [string, number][] = [
 describe.each(['bash', 'zsh'].filter(installed))('in %s', (shell) => {
   const run = (command: string) => spawnSync(shell, ['-c', command], { cwd: tmpdir(), encoding: 'utf8' });
   test.each(STATUSES)('%s exits with %i', (command, status) => {
-    expect(run(failingThroughPipes(command)).status).toBe(status);
+    expect(run(propagatePipeFailures(command)).status).toBe(status);
   });
   test('the output stays the same', () => {
-    expect(run(failingThroughPipes('seq 9 | head -3 | tail -2')).stdout).toBe('2\n3\n');
+    expect(run(propagatePipeFailures('seq 9 | head -3 | tail -2')).stdout).toBe('2\n3\n');
   });
 });
 
@@ -72,4 +72,4 @@ test.each([
   'cmd | tail "',
   'cmd | tail; fi',
   '',
-])('%s is left as it is', (command) => expect(failingThroughPipes(command)).toBe(command));
+])('%s is left as it is', (command) => expect(propagatePipeFailures(command)).toBe(command));

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { clock, dollars, duration } from '../../src/model/display/format';
 import { answerStep } from '../../src/model/display/shared-steps';
-import { named, STATUS_STYLES } from '../../src/model/display/status-style';
+import { withTaskName, STATUS_STYLES } from '../../src/model/display/status-style';
 import { runWords } from '../../src/model/display/summary';
 import type { UsageWindow } from '../../src/model/failure';
 import type { Step } from '../../src/model/intent';
@@ -20,7 +20,7 @@ export function Header({ state, next, jobSteps, children }: ToPage & { children:
   const asking = tasksOf(state).find(({ id }) => id === next[0]?.task);
   const first: Step | undefined = asking && takesAnswer(asking, state) ? answerStep(asking) : next[0];
   const steps = [
-    ...(first ? [named(first)] : []),
+    ...(first ? [withTaskName(first)] : []),
     ...jobSteps.filter(
       ({ verb, secondary }) =>
         !secondary &&

@@ -27,7 +27,7 @@ export function Timeline({ state }: { state: State }): ReactNode {
   const going = isLive(state.run) || tasksOf(state).some(({ status }) => isBusy(status));
   const now = useNow(going);
   const rows = [
-    ...state.sidework.map(({ id, spans }) => ({
+    ...state.plannerAndAdviserSpans.map(({ id, spans }) => ({
       id,
       spans,
       name: taskHeading(id),

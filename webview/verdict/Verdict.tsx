@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { count } from '../../src/model/display/format';
-import { named } from '../../src/model/display/status-style';
+import { withTaskName } from '../../src/model/display/status-style';
 import type { Step } from '../../src/model/intent';
 import type { ToPage } from '../../src/model/protocol';
 import { keptDefects, piecesOf, wantsFix } from '../../src/model/queries';
@@ -70,7 +70,7 @@ export function Verdict(page: ToPage): ReactNode {
           {[...looking, ...acting].map((step) => (
             <StepButton key={step.label} step={step} primary={leads && step === acting.at(-1)} />
           ))}
-          {onward && <StepButton step={named(onward)} primary />}
+          {onward && <StepButton step={withTaskName(onward)} primary />}
         </div>
       </header>
       <p className="quiet">

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type History, readHistory } from '../../history/job-history';
 import { emptyTaskHistory, type TaskHistory } from '../../history/task-history';
-import { exists, stillHolds } from '../../io/files';
+import { exists, matchesFingerprint } from '../../io/files';
 import { headCommit } from '../../io/git/head';
 import { isAlive } from '../../io/process/process-identity';
 import { appendEvents, readEvents } from '../../io/store/journal';
@@ -48,7 +48,7 @@ export function loadJob<W extends Workspace>(
   const facts: Facts = {
     now: Date.now(),
     alive: isAlive,
-    holds: (path, print) => stillHolds(join(root, path), print),
+    matchesFingerprint: (path, print) => matchesFingerprint(join(root, path), print),
     head: () => repo && headCommit(repo),
   };
   return {

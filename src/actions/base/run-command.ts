@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { NOT_INHERITED } from '../../agents/claude/launch-arguments';
+import { ENV_VARS_TO_UNSET } from '../../agents/claude/launch-arguments';
 import { withoutSecrets } from '../../guards/secrets';
 import { truncate } from '../../guards/truncate';
 import { failureLines } from '../../guards/verification/failure-lines';
-import { failingThroughPipes } from '../../guards/verification/pipes';
+import { propagatePipeFailures } from '../../guards/verification/pipes';
 import { exists } from '../../io/files';
 import { pointBackAtCheckout } from '../../io/git/shared-paths';
 import { type Command, environment } from '../../io/process/run-program';
 import { runInShell } from '../../io/process/shell';
-import { copyEnvironment } from '../../io/process/worktree-environment';
+import { worktreeEnvironment } from '../../io/process/worktree-environment';
 import type { Tree } from '../../io/workspace';
 import type { CheckRun, Proc } from '../../model/events';
 import { Refusal } from '../../model/refusal';
@@ -40,7 +40,7 @@ export class Stopped extends Refusal {
   }
 }
 
-export const CLEAN_ENV: Command['env'] = Object.fromEntries(NOT_INHERITED.map((name) => [name, null]));
+export const CLEAN_ENV: Command['env'] = Object.fromEntries(ENV_VARS_TO_UNSET.map((name) => [name, null]));
 
 export function workerEnv(
   view: RepoJobView,
@@ -51,7 +51,7 @@ export function workerEnv(
   const sharesVenv = borrowsFrom !== undefined || !exists(join(view.root, 'uv.lock'));
   return {
     ...CLEAN_ENV,
-    ...copyEnvironment([...new Set([repo.top, borrowsFrom ?? repo.top])], tree.top),
+    ...worktreeEnvironment([...new Set([repo.top, borrowsFrom ?? repo.top])], tree.top),
     // Side by side, pieces can use their slot to keep off each other's ports and databases.
     BRIGADE_SLOT: String(job.pieces.findIndex(({ id }) => id === task) + 1 || job.pieces.length + 1),
     // Else `uv run` would point the shared environment at this copy.
@@ -68,7 +68,7 @@ export async function runCommand(view: RepoJobView, command: string, where: RunL
   const here = first + rest.map((part) => (/^[\w.-]/.test(part) ? view.repo.top : tree.top) + part).join('');
   const run = await runInShell({
     command,
-    script: failingThroughPipes(here),
+    script: propagatePipeFailures(here),
     cwd,
     onStart,
     stop,

@@ -7,7 +7,7 @@ import type { TaskHistory } from '../../history/task-history';
 import { changeTimes, exists, fingerprint, readText } from '../../io/files';
 import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
-import { countLines, diffTrees, emptyTree, graft, readFromTree } from '../../io/git/trees';
+import { countLines, diffTrees, emptyTree, withPathsFrom, readFromTree } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Pin, Snapshot, Stray } from '../../model/events';
 import { isRunOfChecks, PLANNER, type TaskId, taskRef } from '../../model/task-id';
@@ -62,7 +62,7 @@ async function absorbIntoBase(
   now: Snapshot,
   paths: Set<string>,
 ): Promise<Snapshot> {
-  const id = await graft(tree, base.tree, now.tree, (path) => paths.has(path));
+  const id = await withPathsFrom(tree, base.tree, now.tree, (path) => paths.has(path));
   await retainTrees(view.repo, id);
   const unseen = [
     ...Object.entries(base.unseen).filter(([path]) => !paths.has(path)),

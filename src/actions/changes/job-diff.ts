@@ -2,7 +2,7 @@ import { ownedBy } from '../../guards/file-writes';
 import { isLockFile, isLockOfOwned } from '../../guards/lock-files';
 import { CLOCK_SLACK_MS } from '../../guards/strays';
 import { headTree } from '../../io/git/commit';
-import { emptyTree, graft, pathsBetween } from '../../io/git/trees';
+import { emptyTree, withPathsFrom, pathsBetween } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Change } from '../../model/events';
 import { inRecord } from '../../model/job';
@@ -24,7 +24,7 @@ export async function jobChange(view: RepoJobView, unknownStart = emptyTree): Pr
     const built = await singleSessionChange(view, after);
     const fixed = [...view.history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path));
     const paths = new Set([...(await pathsBetween(repo, built.before, built.after)), ...fixed]);
-    return { before: await graft(repo, after, built.before, (path) => paths.has(path)), after };
+    return { before: await withPathsFrom(repo, after, built.before, (path) => paths.has(path)), after };
   }
 
   // Each file goes back to how the first task that changed it found it.
@@ -34,7 +34,7 @@ export async function jobChange(view: RepoJobView, unknownStart = emptyTree): Pr
   let before = after;
   for (const change of changes) {
     const paths = new Set(await pathsBetween(repo, change.before, change.after));
-    before = await graft(repo, before, change.before, (path) => paths.has(path));
+    before = await withPathsFrom(repo, before, change.before, (path) => paths.has(path));
   }
   const unseen = job.pieces.filter(({ id, reported }) => reported && !taskHistory(view, id).change);
   const matchers = unseen.map((piece) => ownedBy(piece.owns));
@@ -42,7 +42,7 @@ export async function jobChange(view: RepoJobView, unknownStart = emptyTree): Pr
     !inRecord(path) &&
     (matchers.some((owned) => owned(path)) || unseen.some((piece) => isLockOfOwned(path, piece.owns)));
   if (unseen.length > 0)
-    before = await graft(repo, before, await treeBeforeJob(view, unknownStart), isTheirs);
+    before = await withPathsFrom(repo, before, await treeBeforeJob(view, unknownStart), isTheirs);
   return { before, after };
 }
 
@@ -92,7 +92,7 @@ export async function singleSessionChange(view: RepoJobView, now: string): Promi
     !inRecord(path) &&
     !path.startsWith('../') &&
     (edited.has(path) || isLockFile(path) || !history.saved.has(path));
-  return { before, after: await graft(repo, before, history.built ?? now, isTheJobs) };
+  return { before, after: await withPathsFrom(repo, before, history.built ?? now, isTheJobs) };
 }
 
 /** The files as they were when the job was planned. `otherwise` stands in where this clone cannot tell. */

@@ -4,7 +4,7 @@ import { copyFiles } from '../../io/copy-files';
 import { headTree, mergeInProgress } from '../../io/git/commit';
 import { currentBranch } from '../../io/git/head';
 import { retainTrees } from '../../io/git/retain-trees';
-import { graft, mergeLines, mergeTrees, pathsBetween, toTop } from '../../io/git/trees';
+import { withPathsFrom, mergeLines, mergeTrees, pathsBetween, toTop } from '../../io/git/trees';
 import { readRecordFile } from '../../io/store/record-files';
 import { listed } from '../../model/display/format';
 import type { Change, Pin } from '../../model/events';
@@ -24,7 +24,7 @@ import { Conflict, replaceFiles } from './replace-files';
 export async function changeIn(view: RepoJobView, audit: Audit, also: string[] = []): Promise<Change> {
   const own = new Set([...audit.own, ...also]);
   const before = audit.base.tree;
-  return { before, after: await graft(view.repo, before, audit.now.tree, (path) => own.has(path)) };
+  return { before, after: await withPathsFrom(view.repo, before, audit.now.tree, (path) => own.has(path)) };
 }
 
 /**
@@ -49,7 +49,7 @@ export async function applyChange(
   );
   if (conflicts.length > 0) throw new Conflict(`${listed(conflicts)} changed in the same lines meanwhile.`);
   if (merged.conflicts.length === 0) return { tree: merged.tree, locks };
-  let tree = await graft(repo, merged.tree, onto, (path) => merged.conflicts.includes(path));
+  let tree = await withPathsFrom(repo, merged.tree, onto, (path) => merged.conflicts.includes(path));
   for (const path of merged.conflicts.filter(isListOfSums))
     tree = await mergeLines(repo, path, { base: change.before, ours: tree, theirs: change.after });
   return { tree, locks };
@@ -70,7 +70,10 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
   await retainTrees(repo, change.after, withNotes.after);
   // A chat may go on after its work has landed. Then only what is new lands.
   const from = taskHistory(view, task).landed?.tree ?? withNotes.before;
-  const work = { before: from, after: await graft(repo, withNotes.after, from, (path) => path === CONTEXT) };
+  const work = {
+    before: from,
+    after: await withPathsFrom(repo, withNotes.after, from, (path) => path === CONTEXT),
+  };
   await replaceFiles(view, repo, pin.contract.owns, async (now) => {
     const { tree } = await applyChange(view, work, now);
     const after = await mergeLines(repo, CONTEXT, { base: from, ours: tree, theirs: withNotes.after });

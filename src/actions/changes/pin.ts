@@ -4,7 +4,7 @@ import { isLockFile } from '../../guards/lock-files';
 import { contractDigest } from '../../history/job-history';
 import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
-import { diffTrees, emptyTree, graft, pathsBetween, withEntries } from '../../io/git/trees';
+import { diffTrees, emptyTree, withPathsFrom, pathsBetween, withEntries } from '../../io/git/trees';
 import { worktreePath } from '../../io/git/worktree-location';
 import type { Contract, Pin, Stray } from '../../model/events';
 import { inRecord, type Piece } from '../../model/job';
@@ -42,7 +42,7 @@ export async function makePin(view: RepoJobView, task: TaskId, terms: PinRequest
   const { without = [] } = terms;
   const tree =
     without.length > 0
-      ? await graft(view.repo, now.tree, await emptyTree(view.repo), (path) => without.includes(path))
+      ? await withPathsFrom(view.repo, now.tree, await emptyTree(view.repo), (path) => without.includes(path))
       : now.tree;
   const base = { ...now, tree };
   await retainTrees(view.repo, base.tree);

@@ -1,7 +1,7 @@
 import { exists } from '../../io/files';
 import { retainTrees } from '../../io/git/retain-trees';
 import { withSnapshot } from '../../io/git/snapshot';
-import { finishSwitch, inTheWay, switchFiles } from '../../io/git/switch-files';
+import { finishSwitch, blockingFiles, switchFiles } from '../../io/git/switch-files';
 import { diffTrees, pathsBetween } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import { listed } from '../../model/display/format';
@@ -34,7 +34,7 @@ export function replaceFiles(
   return withSnapshot(tree, snapshotRulesFor(view, tree, owns), async (now, index) => {
     const { after, then } = await plan(now.tree);
     const change = { before: now.tree, after };
-    const blocking = inTheWay(tree, await diffTrees(tree, now.tree, after));
+    const blocking = blockingFiles(tree, await diffTrees(tree, now.tree, after));
     if (blocking.length > 0) {
       throw new Conflict(
         `${listed(blocking)} would be overwritten, and git does not track it. Move it away first.`,

@@ -20,7 +20,7 @@ import { ensureBaseline } from './baseline';
 import { underClaim } from './claim';
 import { experimentOn } from './experiments';
 import { findCulprits, judgeAgainstUsersFiles, withoutUsersEdits } from './find-culprit';
-import { runSuite, subjectOf, type Suite } from './run-all-checks';
+import { runSuite, checkedFilesOf, type Suite } from './run-all-checks';
 
 /** Whichever piece of a wave is done last runs the checks so far. A run does that itself, after its commits. */
 export async function afterLanding(workspace: Workspace): Promise<void> {
@@ -87,7 +87,7 @@ async function runWaveChecks(
   wave: Wave,
   suite: Suite,
 ): Promise<{ checks: CheckRun[] } & Partial<WaveFindings>> {
-  const subject = await subjectOf(view, suite);
+  const subject = await checkedFilesOf(view, suite);
   const results = await runSuite(view, suite, subject);
   // This was setup's first run, so it may have failed before the job too.
   if (!view.history.baseline?.probed && results.some(({ command }) => !suite.commands.includes(command))) {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { passed } from '../../guards/check-failures';
 import type { ChangedFile } from '../../guards/verification/changes';
 import { type Edit, planExperiments } from '../../guards/verification/experiments';
-import { mayGoUnseen } from '../../guards/verification/file-roles';
+import { isInvisibleToChecks } from '../../guards/verification/file-roles';
 import { judgeTestChanges } from '../../guards/verification/weakening';
 import { projectChecksOf } from '../../history/check-history';
 import { remove } from '../../io/files';
-import { diffTrees, graft, readBlobs, withTexts } from '../../io/git/trees';
+import { diffTrees, withPathsFrom, readBlobs, withTexts } from '../../io/git/trees';
 import { listed } from '../../model/display/format';
 import type { Change, Findings } from '../../model/events';
 import { inRecord } from '../../model/job';
@@ -50,7 +50,9 @@ export async function experimentOn(view: RepoJobView, trial: Trial): Promise<Fin
   };
   const unseen = (found: Findings): Findings => {
     const text = `Its check does not see its work: it still passes with nonsense in place of ${listed(subject, 5)}.`;
-    const isHarmless = files.every((file) => !subject.includes(file.path) || mayGoUnseen(file, prompt));
+    const isHarmless = files.every(
+      (file) => !subject.includes(file.path) || isInvisibleToChecks(file, prompt),
+    );
     return isHarmless
       ? { ...found, remarks: [...found.remarks, text] }
       : { ...found, doubts: [...found.doubts, text] };
@@ -103,5 +105,5 @@ async function changedFiles({ repo }: RepoJobView, { before, after }: Change): P
 async function edited({ repo }: RepoJobView, { tree, change }: Trial, edits: Edit[]): Promise<string> {
   const back = new Set(edits.flatMap((edit) => (edit.to === 'before' ? edit.path : [])));
   const texts = edits.filter((edit) => edit.to === 'text');
-  return withTexts(repo, await graft(repo, tree, change.before, (path) => back.has(path)), texts);
+  return withTexts(repo, await withPathsFrom(repo, tree, change.before, (path) => back.has(path)), texts);
 }

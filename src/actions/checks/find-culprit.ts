@@ -1,7 +1,7 @@
 // Finds out what a failure of the checks so far comes from, by running the failing ones on other trees.
 import { failsAsBefore, passed } from '../../guards/check-failures';
 import { headTree } from '../../io/git/commit';
-import { diffTrees, graft, withEntries } from '../../io/git/trees';
+import { diffTrees, withPathsFrom, withEntries } from '../../io/git/trees';
 import type { CheckRun, WaveFindings } from '../../model/events';
 import { inRecord } from '../../model/job';
 import { checksOf } from '../../model/queries';
@@ -12,7 +12,7 @@ import { runCommand } from '../base/run-command';
 import { applyChange } from '../changes/land';
 import { Conflict } from '../changes/replace-files';
 import { withFreshCheckout, withScratchCopy } from '../worktrees/check-copies';
-import type { Subject, Suite } from './run-all-checks';
+import type { CheckedFiles, Suite } from './run-all-checks';
 import { withoutRecord } from './run-check';
 
 /** Each suspect costs one run of the failing checks. */
@@ -26,7 +26,7 @@ const MOST_PATHS = 200;
 export async function judgeAgainstUsersFiles(
   view: RepoJobView,
   suite: Suite,
-  subject: Subject,
+  subject: CheckedFiles,
   checks: CheckRun[],
 ): Promise<CheckRun[]> {
   const { baseline } = view.history;
@@ -35,7 +35,7 @@ export async function judgeAgainstUsersFiles(
     baseline?.runs.find((run) => run.command === command && !run.inCheckout && !run.timedOut);
   const failing = checks.filter((run) => !passed(run) && !own.includes(run.command) && before(run));
   if (!baseline || failing.length === 0) return checks;
-  const withoutJob = await graft(view.repo, subject.tree, suite.job.before, (path) =>
+  const withoutJob = await withPathsFrom(view.repo, subject.tree, suite.job.before, (path) =>
     subject.changed.has(path),
   );
   const isAsBefore = (await withoutRecord(view, withoutJob)) === (await withoutRecord(view, baseline.tree));
@@ -54,7 +54,10 @@ export async function judgeAgainstUsersFiles(
 }
 
 /** The landed work without the user's uncommitted edits to other files. Null where there are none. */
-export async function withoutUsersEdits({ repo }: RepoJobView, subject: Subject): Promise<Subject | null> {
+export async function withoutUsersEdits(
+  { repo }: RepoJobView,
+  subject: CheckedFiles,
+): Promise<CheckedFiles | null> {
   const theirs = (await diffTrees(repo, subject.tree, await headTree(repo))).filter(
     ({ path, kind }) => kind !== 'deleted' && !inRecord(path) && !subject.changed.has(path),
   );
@@ -65,7 +68,7 @@ export async function withoutUsersEdits({ repo }: RepoJobView, subject: Subject)
 export async function findCulprits(
   view: RepoJobView,
   suite: Suite,
-  { tree, landed, ignored, uncommitted }: Subject,
+  { tree, landed, ignored, uncommitted }: CheckedFiles,
   failing: string[],
   suspects: TaskId[],
 ): Promise<Partial<WaveFindings>> {

@@ -4,7 +4,7 @@ import { passed } from '../../guards/check-failures';
 import { bringsDependencies } from '../../guards/lock-files';
 import { ignoredAmong } from '../../io/git/commit';
 import { resolveRevision } from '../../io/git/run-git';
-import { diffTrees, graft } from '../../io/git/trees';
+import { diffTrees, withPathsFrom } from '../../io/git/trees';
 import { listed } from '../../model/display/format';
 import type { Change, CheckRun } from '../../model/events';
 import { inRecord } from '../../model/job';
@@ -27,7 +27,7 @@ export interface Suite {
 }
 
 /** The files that a suite checks, and how they differ from the checkout's. */
-export interface Subject {
+export interface CheckedFiles {
   tree: string;
   /** The checkout's snapshot without what no commit can hold. For a wave, that is `tree`. */
   landed: string;
@@ -37,14 +37,17 @@ export interface Subject {
   uncommitted: string[];
 }
 
-export async function subjectOf({ repo, history }: RepoJobView, { job, commit }: Suite): Promise<Subject> {
+export async function checkedFilesOf(
+  { repo, history }: RepoJobView,
+  { job, commit }: Suite,
+): Promise<CheckedFiles> {
   const entries = await diffTrees(repo, job.before, job.after);
   const made = [
     ...entries.filter(({ kind }) => kind === 'added').map(({ path }) => path),
     ...[...history.tasks.values()].flatMap(({ madeIgnored }) => madeIgnored),
   ];
   const ignored = await ignoredAmong(repo, [...new Set(made)]);
-  const landed = await graft(repo, job.after, job.before, (path) => ignored.includes(path));
+  const landed = await withPathsFrom(repo, job.after, job.before, (path) => ignored.includes(path));
   const tree = (commit && (await resolveRevision(repo.top, `${commit}^{tree}`))) || landed;
   const changed = new Set(entries.map(({ path }) => path));
   // An untracked file of the user's is given to the fresh checkout, so it makes no difference.
@@ -57,7 +60,7 @@ export async function subjectOf({ repo, history }: RepoJobView, { job, commit }:
 const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|tmp)\/|\.(log|map|o|so|class)$/;
 
 /** One result for each command; or, where setup fails, only that of setup. */
-export async function runSuite(view: RepoJobView, suite: Suite, subject: Subject): Promise<CheckRun[]> {
+export async function runSuite(view: RepoJobView, suite: Suite, subject: CheckedFiles): Promise<CheckRun[]> {
   const { commands, commit, afresh, runner, job } = suite;
   const [code, checkoutCode] = await Promise.all([
     withoutRecord(view, subject.tree),
@@ -111,7 +114,7 @@ export async function runSuite(view: RepoJobView, suite: Suite, subject: Subject
   return commands.flatMap((command) => results.get(command) ?? []);
 }
 
-function setupFailure({ setup, staleLocks }: FreshCheckout, { changed }: Subject): CheckRun | null {
+function setupFailure({ setup, staleLocks }: FreshCheckout, { changed }: CheckedFiles): CheckRun | null {
   if (!setup || !passed(setup)) return setup;
   if (staleLocks.length === 0 || ![...changed].some(bringsDependencies)) return null;
   return { ...setup, exit: 1, output: `Setup had to change ${listed(staleLocks)}, so that is out of date.` };

@@ -3,7 +3,7 @@ import { failsAsBefore, passed } from '../../guards/check-failures';
 import { isLockFile } from '../../guards/lock-files';
 import { CLOCK_SLACK_MS } from '../../guards/strays';
 import { evidenceKey } from '../../history/check-history';
-import { diffTrees, emptyTree, graft } from '../../io/git/trees';
+import { diffTrees, emptyTree, withPathsFrom } from '../../io/git/trees';
 import { statOf } from '../../io/paths';
 import type { CheckRun } from '../../model/events';
 import { inRecord, JOB_DIR } from '../../model/job';
@@ -15,7 +15,7 @@ import { withScratchCopy } from '../worktrees/check-copies';
 
 /** A tree without `.brigade/`, which changes at every step and is no part of what is checked. */
 export async function withoutRecord({ repo }: RepoJobView, tree: string): Promise<string> {
-  return graft(repo, tree, await emptyTree(repo), inRecord);
+  return withPathsFrom(repo, tree, await emptyTree(repo), inRecord);
 }
 
 /** A passing result on the very same files. `code` is a tree without the record. */

@@ -6,7 +6,7 @@ import { isClosed, type TaskHistory } from '../../history/task-history';
 import { exists, fingerprint } from '../../io/files';
 import { ignoredAmong } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
-import { graft } from '../../io/git/trees';
+import { withPathsFrom } from '../../io/git/trees';
 import { taskSubject } from '../../model/display/format';
 import type { CheckRun, Findings, Judgement, Outcome, Pin } from '../../model/events';
 import type { WorkerStatus } from '../../model/job';
@@ -81,7 +81,7 @@ export async function withRefreshedLocks(
 ): Promise<Verification> {
   const { view, task, pin, audit, history } = verification;
   if (!pin.worktree || !history.pinnedTree || !audit?.own.some(isManifest)) return verification;
-  const tree = await graft(view.repo, audit.base.tree, history.pinnedTree, (path) =>
+  const tree = await withPathsFrom(view.repo, audit.base.tree, history.pinnedTree, (path) =>
     isLockOfOwned(path, audit.own),
   );
   if (tree === audit.base.tree) return verification;

@@ -1,10 +1,10 @@
 // One commit through the user's hooks: its message, what a formatter changes, and what a linter says of the record.
 import { join } from 'node:path';
-import { fingerprint, stillHolds } from '../../io/files';
+import { fingerprint, matchesFingerprint } from '../../io/files';
 import { commitTree, headTree } from '../../io/git/commit';
 import { firstAccepted, HookRefusal } from '../../io/git/commit-hooks';
 import { retainTrees } from '../../io/git/retain-trees';
-import { graft, pathsBetween } from '../../io/git/trees';
+import { withPathsFrom, pathsBetween } from '../../io/git/trees';
 import { readRecordFile } from '../../io/store/record-files';
 import { digest } from '../../model/digest';
 import type { Reformat } from '../../model/events';
@@ -32,7 +32,7 @@ export async function commitWithHooks(
     pathsBetween(repo, before.tree, tree),
   ]);
   const withMendedFiles = async (last: string): Promise<string> =>
-    graft(
+    withPathsFrom(
       repo,
       last,
       (await snapshotOf(view, repo)).tree,
@@ -50,7 +50,7 @@ export async function commitWithHooks(
     wasMended ||= offer !== tree;
     if (last === [offer, message].join() && output.includes(`${JOB_DIR}/`) && !offered.every(inRecord)) {
       leavesRecordOut = true;
-      offer = await graft(repo, offer, head, inRecord);
+      offer = await withPathsFrom(repo, offer, head, inRecord);
     }
     return last !== [offer, message].join();
   };
@@ -70,7 +70,7 @@ function verifiedFiles({ history, root }: RepoJobView): Map<string, string> {
   const prints = [...history.tasks.values()].flatMap((task) => Object.entries(task.fingerprints));
   return new Map(
     prints.flatMap(([path, print]) =>
-      stillHolds(join(root, path), print) ? [[path, print.digest] as const] : [],
+      matchesFingerprint(join(root, path), print) ? [[path, print.digest] as const] : [],
     ),
   );
 }

@@ -1,5 +1,5 @@
 import {
-  catchUpIndex,
+  syncIndexAfterCommit,
   type commitTree,
   headTree,
   ignoredAmong,
@@ -8,7 +8,7 @@ import {
 } from '../../io/git/commit';
 import { HookRefusal } from '../../io/git/commit-hooks';
 import { resolveRevision } from '../../io/git/run-git';
-import { diffTrees, graft, pathsBetween, withEntries } from '../../io/git/trees';
+import { diffTrees, withPathsFrom, pathsBetween, withEntries } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
@@ -37,7 +37,7 @@ export class SentBack extends Refusal {}
 const committing = <T>(workspace: Workspace, work: (view: RepoJobView) => Promise<T>): Promise<T> =>
   withJobLock(workspace, async (view) => {
     // The last commit's process may have been killed half-way.
-    await catchUpIndex(view.repo);
+    await syncIndexAfterCommit(view.repo);
     return work(view);
   });
 
@@ -110,7 +110,7 @@ export function commitInRun(workspace: Workspace, id: TaskId): Promise<void> {
 
     const differing = new Set(await pathsBetween(repo, head, change.after));
     const left = theirs.filter((path) => differing.has(path));
-    const after = await graft(repo, change.after, change.before, (path) => theirs.includes(path));
+    const after = await withPathsFrom(repo, change.after, change.before, (path) => theirs.includes(path));
     const work = await onTopOf(view, base, { ...change, after });
     const ofThisJob = (path: string): boolean =>
       !staged.includes(path) && !path.startsWith(`${JOB_DIR}/archive/`);
@@ -128,7 +128,10 @@ async function workOfOneSession(view: RepoJobView): Promise<Change> {
   const { change: fix } = taskHistory(view, fixOfWave(WHOLE_JOB));
   if (!fix || taskHistory(view, PLANNER).hookRefusals === 0) return built;
   const mended = new Set(await pathsBetween(view.repo, fix.before, fix.after));
-  return { ...built, after: await graft(view.repo, built.after, fix.after, (path) => mended.has(path)) };
+  return {
+    ...built,
+    after: await withPathsFrom(view.repo, built.after, fix.after, (path) => mended.has(path)),
+  };
 }
 
 /** All finished work that is not committed yet, the oldest first. */
@@ -181,9 +184,9 @@ async function onTopOf(view: RepoJobView, head: string, change: Change): Promise
   const { repo } = view;
   const merged = await applyChange(view, change, head);
   const now = merged.locks.length > 0 ? (await snapshotOf(view, repo)).tree : merged.tree;
-  const withLocks = await graft(repo, merged.tree, now, (path) => merged.locks.includes(path));
+  const withLocks = await withPathsFrom(repo, merged.tree, now, (path) => merged.locks.includes(path));
   const ignored = await ignoredAmong(repo, await pathsBetween(repo, head, withLocks));
-  return graft(repo, withLocks, head, (path) => ignored.includes(path));
+  return withPathsFrom(repo, withLocks, head, (path) => ignored.includes(path));
 }
 
 function whatFirst(view: RepoJobView, task: Task): string {

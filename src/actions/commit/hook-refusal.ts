@@ -8,7 +8,7 @@ import { writeText } from '../../io/files';
 import { headTree } from '../../io/git/commit';
 import { type HookRefusal, passesWithoutWork } from '../../io/git/commit-hooks';
 import { retainTrees } from '../../io/git/retain-trees';
-import { graft, pathsBetween } from '../../io/git/trees';
+import { withPathsFrom, pathsBetween } from '../../io/git/trees';
 import type { Change, CheckRun } from '../../model/events';
 import { awaitsCommit, tasksOf } from '../../model/queries';
 import { PLANNER, type TaskId, WHOLE_JOB } from '../../model/task-id';
@@ -117,7 +117,7 @@ async function reopen(
     () => null,
   );
   const replaced = back ? back.locks : paths;
-  const tree = await graft(view.repo, back?.tree ?? now.tree, change.before, (path) =>
+  const tree = await withPathsFrom(view.repo, back?.tree ?? now.tree, change.before, (path) =>
     replaced.includes(path),
   );
   await retainTrees(view.repo, tree);

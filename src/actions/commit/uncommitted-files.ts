@@ -1,5 +1,5 @@
 import { isLockFile } from '../../guards/lock-files';
-import { emptyTree, graft, pathsBetween, sourcesBetween } from '../../io/git/trees';
+import { emptyTree, withPathsFrom, pathsBetween, sourcesBetween } from '../../io/git/trees';
 import type { Change } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
 import { type RepoJobView, taskHistory } from '../base/job-view';
@@ -24,7 +24,7 @@ export async function commitBase(
       between(view, base, undo.before),
       between(view, undo.after, change.before),
     ]);
-    base = await graft(
+    base = await withPathsFrom(
       view.repo,
       base,
       undo.after,

@@ -11,7 +11,7 @@ import { isStuck } from '../../model/state';
 import { reviewedWave, type TaskId } from '../../model/task-id';
 import { reviewIn } from '../../state/derive-review';
 import { promptPath } from '../../state/derive-task';
-import { lensesOf } from '../../state/route-coverage';
+import { reviewFocusOf } from '../../state/route-coverage';
 import { reviewerBriefing } from '../../text/briefings';
 import { findingsBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
@@ -59,7 +59,7 @@ export function startReview(workspace: Workspace, id: TaskId, options: LaunchOpt
         prompt: sentenceFor(id, prompt),
         briefing: reviewerBriefing(
           diffFile,
-          lensesOf(view.state.route, review, changed),
+          reviewFocusOf(view.state.route, review, changed),
           findingsBriefing(view.state),
         ),
       },

@@ -1,4 +1,4 @@
-import { graft } from '../../io/git/trees';
+import { withPathsFrom } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Pin, Stray } from '../../model/events';
@@ -42,7 +42,7 @@ export async function revert(workspace: Workspace, id: TaskId, paths?: string[])
     }
     const tree = workingTreeOf(view, pin);
     await replaceFiles(view, tree, pin.contract.owns, async (before) => {
-      const after = await graft(tree, before, found.base.tree, (path) => names.includes(path));
+      const after = await withPathsFrom(tree, before, found.base.tree, (path) => names.includes(path));
       return { after, then: [{ type: 'reverted', task: id, strays, change: { before, after } }] };
     });
   });

@@ -1,5 +1,5 @@
 import { truncate } from '../../guards/truncate';
-import { relayed } from '../../io/process/argv-file';
+import { viaArgvFile } from '../../io/process/argv-file';
 import { openWindow } from '../../io/process/tmux';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
@@ -60,7 +60,7 @@ export async function executeStep(
 function host(workspace: Workspace, launch: Launch): Promise<void> {
   if (launch.mode !== 'chat') return runSession(workspace, launch);
   return spawnSession(workspace, launch, () =>
-    openWindow(loadRepoJob(workspace).repo, launch.task, relayed(launch.command)),
+    openWindow(loadRepoJob(workspace).repo, launch.task, viaArgvFile(launch.command)),
   );
 }
 

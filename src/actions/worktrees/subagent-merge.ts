@@ -4,7 +4,7 @@ import { copyFiles } from '../../io/copy-files';
 import { exists } from '../../io/files';
 import { retainTrees } from '../../io/git/retain-trees';
 import { type SubagentWorktree, subagentWorktreeAt } from '../../io/git/subagent-worktrees';
-import { graft, mergeLines, pathsBetween, readFromTree, toTop } from '../../io/git/trees';
+import { withPathsFrom, mergeLines, pathsBetween, readFromTree, toTop } from '../../io/git/trees';
 import { appendEvents } from '../../io/store/journal';
 import { queueMessage, sessionFolder } from '../../io/store/session-files';
 import { listed } from '../../model/display/format';
@@ -98,7 +98,7 @@ async function merge(
   const from = { top: worktree.top, prefix: repo.prefix };
   const into = { top: worktree.parent, prefix: repo.prefix };
   const baseWith = (paths: string[]): Promise<string> =>
-    graft(repo, base, now, (path) => paths.includes(path));
+    withPathsFrom(repo, base, now, (path) => paths.includes(path));
   if (own.length + notes.length > 0) {
     await replaceFiles(view, into, owns, async (ours) => {
       let { tree } = await applyChange(view, { before: base, after: await baseWith(own) }, ours);

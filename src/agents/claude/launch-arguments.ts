@@ -52,7 +52,7 @@ export function claudeArgs(session: ClaudeSession): string[] {
  * Environment variables that are removed before a worker starts. Inherited from a surrounding Claude Code or
  * editor, they would make the worker exit or would override its flags.
  */
-export const NOT_INHERITED = [
+export const ENV_VARS_TO_UNSET = [
   'CLAUDECODE',
   'CLAUDE_CODE_ENTRYPOINT',
   'CLAUDE_CODE_SESSION_ID',

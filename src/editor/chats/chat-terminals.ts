@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Launch } from '../../actions/session/open-session';
 import { spawnSession } from '../../actions/session/spawn-session';
-import { relayed } from '../../io/process/argv-file';
+import { viaArgvFile } from '../../io/process/argv-file';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
 import type { Project } from '../project';
@@ -9,7 +9,7 @@ import type { Project } from '../project';
 /** No shell reads the prompt or a path, and neither does the editor, which would fill in `${env:NAME}`. */
 export function openChat(project: Project, launch: Launch): Promise<void> {
   return spawnSession(project.view, launch, async () => {
-    const { program, args, cwd } = relayed(launch.command);
+    const { program, args, cwd } = viaArgvFile(launch.command);
     const terminal = vscode.window.createTerminal({
       name: launch.title,
       shellPath: program,

@@ -36,11 +36,11 @@ export interface Call {
  * Whether `word` is in a space-separated list: `among('rm', 'rm mv')`. Lists are plain strings so that no
  * sets have to be built at start-up.
  */
-export const among = (word: string | undefined, list: string): boolean =>
+export const isInWordList = (word: string | undefined, list: string): boolean =>
   word !== undefined && word !== '' && !word.includes(' ') && ` ${list} `.includes(` ${word} `);
 
 /** Looks up `name` in a table, ignoring inherited keys: a program may be called `constructor`. */
-export const entry = <T>(table: Record<string, T>, name: string): T | undefined =>
+export const ownValue = <T>(table: Record<string, T>, name: string): T | undefined =>
   Object.hasOwn(table, name) ? table[name] : undefined;
 
 /** The bare name of the program that a word starts: `/usr/bin/Git.exe` gives `git`, `vercel@2` `vercel`. */

@@ -1,8 +1,8 @@
 // Recognises commands that permanently delete data, history or infrastructure.
-import { among, type Call, type CommandRules, entry } from './call';
+import { isInWordList, type Call, type CommandRules, ownValue } from './call';
 import { gitCall } from './git';
-import { cloudWords, isDryRun, isEmulated, optionsOf, saysAny } from './options';
-import { from, isTemporary, placeOf, tidy } from './resolve-paths';
+import { cloudWords, isDryRun, isEmulated, optionsOf, matchesAnyPhrase } from './options';
+import { resolveFrom, isTemporary, placeOf, normalizePath } from './resolve-paths';
 import { apiMethod } from './ship';
 import { DESTROYS, toolOf } from './tools';
 
@@ -15,17 +15,17 @@ export function destroys(call: Call, rules: CommandRules): boolean {
   const { args, input } = call;
   const tool = toolOf(call.program);
   if (isDryRun(args)) return false;
-  if (saysAny(args, entry(DESTROYS, tool))) return !isEmulated(args);
+  if (matchesAnyPhrase(args, ownValue(DESTROYS, tool))) return !isEmulated(args);
   if (
-    among(tool, 'sqlite3 duckdb') &&
-    args.some((arg) => arg === ':memory:' || isTemporary(tidy(from(call.folder, arg))))
+    isInWordList(tool, 'sqlite3 duckdb') &&
+    args.some((arg) => arg === ':memory:' || isTemporary(normalizePath(resolveFrom(call.folder, arg))))
   ) {
     return false;
   }
   if (
-    among(tool, SQL_CLIENTS) ||
+    isInWordList(tool, SQL_CLIENTS) ||
     (tool === 'wrangler' && args.includes('--remote')) ||
-    saysAny(args, tool === 'prisma' ? 'db execute' : undefined)
+    matchesAnyPhrase(args, tool === 'prisma' ? 'db execute' : undefined)
   ) {
     return [...args.map((arg) => arg.replace(/^(--\w+=|-[ce])/, '')), input].some(dropsData);
   }
@@ -49,7 +49,7 @@ export function destroys(call: Call, rules: CommandRules): boolean {
       return [...args, input].some((text) => /^flush(all|db)\b/im.test(text));
     case 'gcloud':
     case 'az':
-      return cloudWords(args).some((word) => among(word, 'delete delete-batch purge rm'));
+      return cloudWords(args).some((word) => isInWordList(word, 'delete delete-batch purge rm'));
     case 'gh':
     case 'glab':
       return args[0] === 'api' && apiMethod(args) === 'DELETE';
@@ -64,7 +64,7 @@ export function destroys(call: Call, rules: CommandRules): boolean {
       if (tool.startsWith('mkfs') || tool === 'wipefs') return args.some((arg) => arg.startsWith('/dev/'));
       return (
         !call.contained &&
-        removedFolders(call).some((path) => isProtectedPath(from(call.folder, path), rules))
+        removedFolders(call).some((path) => isProtectedPath(resolveFrom(call.folder, path), rules))
       );
   }
 }
@@ -97,18 +97,18 @@ function removedFolders({ program, args }: Call): string[] {
   }
   const options = optionsOf(args);
   const recursive =
-    among(program, 'rimraf remove-item') || (program === 'rm' && options.has('-r -R --recursive'));
+    isInWordList(program, 'rimraf remove-item') || (program === 'rm' && options.has('-r -R --recursive'));
   return recursive ? options.operands.filter((path) => path !== '') : [];
 }
 
 /** Whether a path is the project or a parent of it, its `.git` or `.brigade`, or a system or home folder. */
 function isProtectedPath(given: string, rules: CommandRules): boolean {
   // Deleting `folder/*` counts as deleting the folder.
-  const path = tidy(given.replace(/(^|\/)(\*\*?|\.\*|\.\[!\.\]\*)$/, '$1'));
+  const path = normalizePath(given.replace(/(^|\/)(\*\*?|\.\*|\.\[!\.\]\*)$/, '$1'));
   const history = /^(.*\/)?\.(git|brigade)$/.exec(path);
   return (
     placeOf(history ? (history[1] ?? '') : path, rules) === 'whole' ||
-    among(path, SYSTEM_FOLDERS) ||
+    isInWordList(path, SYSTEM_FOLDERS) ||
     /^(~|\/root|(\/c)?\/(home|Users)\/[^/]+)(\/(\.\.|\.ssh|\.config|\.claude|\.aws|Documents|Desktop))?$/.test(
       path,
     )

@@ -1,7 +1,7 @@
 // Recognises git commands that would harm the work of the user or of other workers.
-import { among, type Call, type CommandRules } from './call';
+import { isInWordList, type Call, type CommandRules } from './call';
 import { leadingOptions, type Options, optionsOf } from './options';
-import { afterCd, from, placeOf, tidy } from './resolve-paths';
+import { afterCd, resolveFrom, placeOf, normalizePath } from './resolve-paths';
 
 const GLOBAL_OPTIONS = '-C -c --git-dir --work-tree --namespace';
 /** For each git subcommand, the options that take a value. */
@@ -44,8 +44,8 @@ const STAGE_ALL_REASON =
 
 /** The reason to refuse a git command that would harm others' work. Null if the command is safe. */
 export function gitHarm(call: Call, rules: CommandRules): string | null {
-  if (among(call.program, 'gh glab')) {
-    return !rules.isolated && among(call.args[0], 'pr mr') && call.args[1] === 'checkout'
+  if (isInWordList(call.program, 'gh glab')) {
+    return !rules.isolated && isInWordList(call.args[0], 'pr mr') && call.args[1] === 'checkout'
       ? MOVE_HEAD_REASON
       : null;
   }
@@ -54,7 +54,8 @@ export function gitHarm(call: Call, rules: CommandRules): string | null {
   const git = gitCall(call);
   const place = placeOf(git.folder, rules);
   if (place === 'scratch' || git.options.has('--dry-run')) return null;
-  if (git.verb === 'stash') return among(git.options.operands[0], 'list show create') ? null : STASH_REASON;
+  if (git.verb === 'stash')
+    return isInWordList(git.options.operands[0], 'list show create') ? null : STASH_REASON;
   if (changesSharedState(git)) return SHARED_STATE_REASON;
   if (rules.isolated && place !== 'outside') return null;
   if (stagesEverything(git)) return STAGE_ALL_REASON;
@@ -67,7 +68,7 @@ function stagesEverything({ verb, options, folder }: GitCall): boolean {
   if (verb !== 'add') return false;
   return operands.length === 0
     ? options.has('-A --all -u --update')
-    : operands.some((path) => among(tidy(from(folder, path)) || '.', '. * :/'));
+    : operands.some((path) => isInWordList(normalizePath(resolveFrom(folder, path)) || '.', '. * :/'));
 }
 
 function changesSharedState({ verb, options }: GitCall): boolean {
@@ -82,19 +83,19 @@ function changesSharedState({ verb, options }: GitCall): boolean {
     case 'tag':
       return options.has('-d --delete -f --force');
     case 'worktree':
-      return among(first, 'remove prune move') && !options.has('-n');
+      return isInWordList(first, 'remove prune move') && !options.has('-n');
     case 'update-ref':
       return options.has('-d') || first !== 'HEAD';
     case 'reflog':
-      return among(first, 'expire delete drop');
+      return isInWordList(first, 'expire delete drop');
     case 'remote':
-      return among(first, 'remove rm rename set-url');
+      return isInWordList(first, 'remove rm rename set-url');
     case 'gc':
       return options.has('--prune') && options.value('--prune') !== 'never';
     case 'prune':
       return !options.has('-n');
     default:
-      return among(verb, 'filter-branch filter-repo') && !options.has('--analyze');
+      return isInWordList(verb, 'filter-branch filter-repo') && !options.has('--analyze');
   }
 }
 
@@ -122,18 +123,18 @@ function movesCheckout(git: GitCall, rules: CommandRules): boolean {
     case 'rebase':
       return !options.has('--show-current-patch');
     case 'bisect':
-      return !among(first, 'log view visualize');
+      return !isInWordList(first, 'log view visualize');
     case 'symbolic-ref':
       return second !== undefined;
     default:
-      return among(verb, 'switch update-ref');
+      return isInWordList(verb, 'switch update-ref');
   }
 }
 
 function isFile(word: string, { folder }: GitCall, rules: CommandRules): boolean {
   if (/^\.|\.[a-z]\w*$|[/*]$/i.test(word)) return true;
   // An owned name is a file, unless the worker's patterns are so wide that they match any branch name too.
-  return rules.owns(from(folder, word)) && !rules.owns(from(folder, 'any-branch'));
+  return rules.owns(resolveFrom(folder, word)) && !rules.owns(resolveFrom(folder, 'any-branch'));
 }
 
 function discardsChanges(git: GitCall, rules: CommandRules): boolean {
@@ -141,8 +142,8 @@ function discardsChanges(git: GitCall, rules: CommandRules): boolean {
   const { operands, dashes } = options;
   const isOwn = (path: string): boolean =>
     !/^:|^\$|[`]|\{\}/.test(path) &&
-    !/^[.*/]*$/.test(tidy(from(folder, path))) &&
-    rules.owns(from(folder, path));
+    !/^[.*/]*$/.test(normalizePath(resolveFrom(folder, path))) &&
+    rules.owns(resolveFrom(folder, path));
   const reachesOthers = (paths: string[]): boolean => paths.length === 0 || !paths.every(isOwn);
   const afterRevision = (): string[] => {
     if (dashes >= 0) return operands.slice(dashes);
@@ -164,10 +165,10 @@ function discardsChanges(git: GitCall, rules: CommandRules): boolean {
     case 'read-tree':
       return !options.has('-n --index-output');
     case 'sparse-checkout':
-      return among(operands[0], 'init set reapply');
+      return isInWordList(operands[0], 'init set reapply');
     case 'submodule':
       return operands[0] === 'deinit' || (operands[0] === 'update' && options.has('-f --force'));
     default:
-      return among(verb, 'merge cherry-pick revert am') && options.has('--abort --skip');
+      return isInWordList(verb, 'merge cherry-pick revert am') && options.has('--abort --skip');
   }
 }

@@ -1,6 +1,6 @@
 // The entry point of the command guard, which decides whether a worker may run a shell command.
 import { oneLine } from '../../model/display/format';
-import { among, type Call, type CommandRules } from './call';
+import { isInWordList, type Call, type CommandRules } from './call';
 import { destroys } from './destructive';
 import { gitHarm } from './git';
 import { killsByName } from './kill';
@@ -49,7 +49,7 @@ function judgeCall(call: Call, rules: CommandRules): Omit<RefusedCommand, 'comma
   if (!call.contained) {
     if (call.program === 'brigade') {
       const [verb = 'help'] = optionsOf(call.args).operands;
-      return among(verb, WORKERS_VERBS) ? null : refuse('brigade');
+      return isInWordList(verb, WORKERS_VERBS) ? null : refuse('brigade');
     }
     if (killsByName(call)) return refuse('kill');
     const reason = gitHarm(call, rules);

@@ -1,6 +1,6 @@
 // Recognises commands that kill processes by name, port or search, and so may hit the user's.
-import { among, type Call, entry } from './call';
-import { optionsOf, saysAny } from './options';
+import { isInWordList, type Call, ownValue } from './call';
+import { optionsOf, matchesAnyPhrase } from './options';
 
 const ALWAYS_KILL_BY_NAME = 'killall5 kill-port killport';
 /** For each program, the arguments (as `saysAny` phrases) that kill everything that it manages. */
@@ -14,8 +14,9 @@ const KILL_ALL_PHRASES: Record<string, string> = {
 export function searchesProcesses({ program, args }: Call): boolean {
   if (program === 'pgrep') return !namesParent(args);
   if (program === 'ps') return !optionsOf(args, '-o -O -u -U -C').has('-p --pid --ppid -g');
-  if (among(program, 'docker podman')) return saysAny(args, 'ps !-f|--filter, container ls !-f|--filter');
-  return among(program, 'pidof lsof fuser ss netstat tasklist jps get-process');
+  if (isInWordList(program, 'docker podman'))
+    return matchesAnyPhrase(args, 'ps !-f|--filter, container ls !-f|--filter');
+  return isInWordList(program, 'pidof lsof fuser ss netstat tasklist jps get-process');
 }
 
 const namesParent = (args: string[]): boolean =>
@@ -32,7 +33,7 @@ export function killsByName({ program, args, searched }: Call): boolean {
         !namesParent(args.filter((arg) => !/^-[A-Z][A-Z\d]+$/.test(arg) || /^-P\d/.test(arg)))
       );
     case 'killall':
-      return !args.some((arg) => among(arg, '-0 -l --list -V --version'));
+      return !args.some((arg) => isInWordList(arg, '-0 -l --list -V --version'));
     case 'fuser':
       return optionsOf(args).has('-k --kill');
     case 'fkill':
@@ -43,16 +44,20 @@ export function killsByName({ program, args, searched }: Call): boolean {
       return searched || args.some((arg) => /^-(process)?name$/i.test(arg));
     case 'docker':
     case 'podman':
-      return searched && saysAny(args, 'kill|stop|rm, container kill|stop|rm');
+      return searched && matchesAnyPhrase(args, 'kill|stop|rm, container kill|stop|rm');
     default:
-      return among(program, ALWAYS_KILL_BY_NAME) || saysAny(args, entry(KILL_ALL_PHRASES, program));
+      return (
+        isInWordList(program, ALWAYS_KILL_BY_NAME) ||
+        matchesAnyPhrase(args, ownValue(KILL_ALL_PHRASES, program))
+      );
   }
 }
 
 function killsOthers(args: string[], searched: boolean): boolean {
   const [first = '', second] = args;
-  if (among(first, '-0 -l -L') || (among(first, '-s -n') && second === '0')) return false;
+  if (isInWordList(first, '-0 -l -L') || (isInWordList(first, '-s -n') && second === '0')) return false;
   // In front of a process id, -1 is a signal. As a target it is every process.
-  const targets = args.length > 1 && first.startsWith('-') ? args.slice(among(first, '-s -n') ? 2 : 1) : args;
+  const targets =
+    args.length > 1 && first.startsWith('-') ? args.slice(isInWordList(first, '-s -n') ? 2 : 1) : args;
   return searched || targets.includes('-1');
 }

@@ -1,5 +1,5 @@
 // Parses a program's arguments into options and operands, and matches them against patterns.
-import { among } from './call';
+import { isInWordList } from './call';
 
 export interface Options {
   /** Whether any option in the list was given. `-fd` counts as `-f` and `-d`. */
@@ -26,14 +26,14 @@ function parseOptions(args: string[], valued: string, leading: boolean): Options
     else if (!isOption(arg)) {
       if (leading) break;
       operands.push(arg);
-    } else if (among(arg, valued)) given.set(arg, args[++at] ?? '');
+    } else if (isInWordList(arg, valued)) given.set(arg, args[++at] ?? '');
     else if (arg.startsWith('--')) {
       const [name = ''] = arg.split('=', 1);
       given.set(name, arg.slice(name.length + 1));
     } else {
       for (let letter = 1; letter < arg.length; letter++) {
         const name = `-${arg[letter]}`;
-        const takesValue = among(name, valued);
+        const takesValue = isInWordList(name, valued);
         given.set(name, takesValue ? arg.slice(letter + 1) || (args[++at] ?? '') : '');
         if (takesValue) break;
       }
@@ -53,7 +53,7 @@ export const isOption = (arg: string): boolean => arg.length > 1 && arg.startsWi
 
 /** Whether the arguments ask for help. `-h` counts only at the end, since many tools use it for a host. */
 export const asksForHelp = (args: string[]): boolean =>
-  args.includes('--help') || args.includes('-help') || among(args.at(-1), '-h /?');
+  args.includes('--help') || args.includes('-help') || isInWordList(args.at(-1), '-h /?');
 
 export const isDryRun = (args: string[]): boolean =>
   args.some((arg) => /^--?(dry-?run|dry|no-?op|what-?if)(=(?!none|false).*)?$/i.test(arg));
@@ -67,7 +67,7 @@ const OPTIONS_WITHOUT_VALUE =
  * must come in order; `a|b` is a choice, and `*` is a wildcard at either end of a word. `--x` and `?x` must
  * appear somewhere, and `!x` must not appear.
  */
-export function saysAny(args: string[], phrases: string | undefined): boolean {
+export function matchesAnyPhrase(args: string[], phrases: string | undefined): boolean {
   return (
     phrases !== undefined && phrases.split(', ').some((phrase) => matchesPhrase(args, phrase.split(' ')))
   );
@@ -80,7 +80,7 @@ function matchesPhrase(args: string[], phrase: string[]): boolean {
     const choices = verbs[matched];
     if (!choices) break;
     // A word after an unknown option may be that option's value, so it is skipped if it does not match.
-    if (isOption(arg)) mayBeValue = !arg.includes('=') && !among(arg, OPTIONS_WITHOUT_VALUE);
+    if (isOption(arg)) mayBeValue = !arg.includes('=') && !isInWordList(arg, OPTIONS_WITHOUT_VALUE);
     else if (matchesWord(arg, choices) && !(mayBeValue && choices[0] === '*'))
       [matched, mayBeValue] = [matched + 1, false];
     else if (mayBeValue || arg.startsWith('+')) mayBeValue = false;
@@ -112,13 +112,13 @@ function matchesWord(word: string, choices: string[]): boolean {
  */
 export function cloudWords(args: string[]): string[] {
   const words = args.filter((arg, at) => !isOption(arg) && !takesValue(args[at - 1]));
-  return words.some((word) => among(word, 'list describe show read ls tail help validate what-if'))
+  return words.some((word) => isInWordList(word, 'list describe show read ls tail help validate what-if'))
     ? []
     : words;
 }
 
 const takesValue = (arg = ''): boolean =>
-  isOption(arg) && !arg.includes('=') && !among(arg, OPTIONS_WITHOUT_VALUE);
+  isOption(arg) && !arg.includes('=') && !isInWordList(arg, OPTIONS_WITHOUT_VALUE);
 
 /** Whether `--endpoint-url` points at this machine, so the command reaches an emulator and no real cloud. */
 export const isEmulated = (args: string[]): boolean =>

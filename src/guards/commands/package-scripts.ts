@@ -1,5 +1,5 @@
 // Works out which package.json script or program an npm, pnpm, yarn or bun command runs.
-import { among, type Call } from './call';
+import { isInWordList, type Call } from './call';
 import { leadingOptions, optionsOf } from './options';
 import type { Wrapped } from './wrappers';
 
@@ -21,11 +21,11 @@ const BUILT_IN =
 
 /** The script or program that a package manager would run. Null for other calls, such as `npm install`. */
 export function packageRun({ program, args }: Call): ScriptRun | Wrapped | null {
-  if (among(program, 'run-s run-p npm-run-all')) {
+  if (isInWordList(program, 'run-s run-p npm-run-all')) {
     return { names: optionsOf(args).operands, args: [], elsewhere: false, orProgram: false };
   }
   if (program === 'node' && args[0] === '--run') return packageScript('npm', ['run', ...args.slice(1)]);
-  return among(program, 'npm pnpm yarn bun') ? packageScript(program, args) : null;
+  return isInWordList(program, 'npm pnpm yarn bun') ? packageScript(program, args) : null;
 }
 
 function packageScript(program: string, args: string[]): ScriptRun | Wrapped | null {
@@ -38,13 +38,13 @@ function packageScript(program: string, args: string[]): ScriptRun | Wrapped | n
   );
   if (program === 'yarn' && (words[0] === 'workspace' || words[1] === 'foreach')) {
     [words, elsewhere] = [leadingOptions(words.slice(2), '--include --exclude --from').operands, true];
-    if (among(words[0], BUILT_IN)) return { runs: [program, ...words] };
+    if (isInWordList(words[0], BUILT_IN)) return { runs: [program, ...words] };
   }
   const [verb, ...rest] = words;
-  if (verb === undefined || among(verb, BUILT_IN)) return null;
-  if (among(verb, 'exec dlx x')) return { runs: ['npx', ...rest] };
-  const named = among(verb, 'run run-script');
-  if (isNpm && !named && !among(verb, 'test t start stop restart version')) return null;
+  if (verb === undefined || isInWordList(verb, BUILT_IN)) return null;
+  if (isInWordList(verb, 'exec dlx x')) return { runs: ['npx', ...rest] };
+  const named = isInWordList(verb, 'run run-script');
+  if (isNpm && !named && !isInWordList(verb, 'test t start stop restart version')) return null;
   if (verb === 'version' && rest.length === 0) return null;
 
   const own = named ? rest : [verb === 't' ? 'test' : verb, ...rest];

@@ -1,6 +1,6 @@
 // Turns a shell command into the list of programs that it would start, looking inside wrappers and scripts.
 import { type Assignment, type Command, type For, forEachChild, type SyntaxNode } from 'unbash';
-import { among, type Call, type CommandRules, programOf } from './call';
+import { isInWordList, type Call, type CommandRules, programOf } from './call';
 import { searchesProcesses } from './kill';
 import { leadingOptions } from './options';
 import { packageRun, type ScriptRun } from './package-scripts';
@@ -161,15 +161,16 @@ class CallCollector {
     const text = shell.source.slice(node.pos, node.end);
     const [program = '', ...args] = words;
     const searched = this.searches > before;
-    if (among(program, 'cd pushd'))
+    if (isInWordList(program, 'cd pushd'))
       shell.folder = afterCd(shell.folder, leadingOptions(args).operands[0] ?? '~');
     if (program === 'popd' || (program === 'cd' && args[0] === '-')) shell.folder = '';
-    if (among(program, 'read mapfile readarray')) {
+    if (isInWordList(program, 'read mapfile readarray')) {
       for (const name of args) this.set(name, null, searched || shell.search !== null);
     }
     this.start(words, text, input, searched ? { ...shell, search: 'given' } : shell);
-    if (among(program, 'echo printf')) return leadingOptions(args).operands.join(' ').replaceAll('\\n', '\n');
-    return among(program, 'cat tee') ? input : '';
+    if (isInWordList(program, 'echo printf'))
+      return leadingOptions(args).operands.join(' ').replaceAll('\\n', '\n');
+    return isInWordList(program, 'cat tee') ? input : '';
   }
 
   private start([name, ...args]: string[], text: string, input: string, shell: Shell): void {

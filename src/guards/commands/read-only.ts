@@ -1,6 +1,6 @@
 // Recognises shell commands that cannot change any file.
 import { type Command, forEachChild, type Redirect, type SyntaxNode, type Word, type WordPart } from 'unbash';
-import { among } from './call';
+import { isInWordList } from './call';
 import { leadingOptions, optionsOf } from './options';
 import { parseShell } from './syntax';
 
@@ -38,7 +38,8 @@ function reads(node: SyntaxNode): boolean {
 }
 
 function writesFile({ operator, target }: Redirect): boolean {
-  if (among(operator, '< <&') || among(target?.value, '/dev/null /dev/stdout /dev/stderr')) return false;
+  if (isInWordList(operator, '< <&') || isInWordList(target?.value, '/dev/null /dev/stdout /dev/stderr'))
+    return false;
   return !(operator === '>&' && /^(\d+|-)$/.test(target?.value ?? ''));
 }
 
@@ -46,7 +47,7 @@ function commandReads({ name, args }: Command): boolean {
   if (!name) return true;
   const words = args.filter((arg) => arg.type === 'Word');
   const program = name.value.replace(/^(\/usr)?\/bin\//, '');
-  if (among(program, READ_ONLY_PROGRAMS)) return true;
+  if (isInWordList(program, READ_ONLY_PROGRAMS)) return true;
   // An expansion could hold the very option that makes the program write.
   return (
     words.length === args.length &&
@@ -61,10 +62,10 @@ function commandReads({ name, args }: Command): boolean {
 const isLiteral = (word: Word): boolean =>
   (word.parts ?? [])
     .flatMap<WordPart>((part) => (part.type === 'DoubleQuoted' ? part.parts : [part]))
-    .every((part) => among(part.type, 'Literal SingleQuoted AnsiCQuoted Glob'));
+    .every((part) => isInWordList(part.type, 'Literal SingleQuoted AnsiCQuoted Glob'));
 
 function programReads(program: string, args: string[]): boolean {
-  if (among(program, VERSIONED) && args.length === 1 && args[0] === '--version') return true;
+  if (isInWordList(program, VERSIONED) && args.length === 1 && args[0] === '--version') return true;
   const options = optionsOf(args);
   const mentions = (start: RegExp): boolean => args.some((arg) => start.test(arg));
   switch (program) {
@@ -91,12 +92,12 @@ function programReads(program: string, args: string[]): boolean {
     case 'env':
       return args.length === 0;
     case 'command':
-      return among(args[0], '-v -V');
+      return isInWordList(args[0], '-v -V');
     case 'xargs':
-      return among(leadingOptions(args, '-I -n -P -L -d -s -a -E').operands[0], READ_ONLY_PROGRAMS);
+      return isInWordList(leadingOptions(args, '-I -n -P -L -d -s -a -E').operands[0], READ_ONLY_PROGRAMS);
     case 'timeout': {
       const [, inner = '', ...rest] = leadingOptions(args, '-s -k').operands;
-      return among(inner, READ_ONLY_PROGRAMS) || programReads(inner, rest);
+      return isInWordList(inner, READ_ONLY_PROGRAMS) || programReads(inner, rest);
     }
     default:
       return false;
@@ -110,16 +111,16 @@ function gitReads(args: string[]): boolean {
   switch (verb) {
     case 'branch':
     case 'tag':
-      return rest.every((arg) => among(arg, '-a -r -v -vv -l --all --list --show-current'));
+      return rest.every((arg) => isInWordList(arg, '-a -r -v -vv -l --all --list --show-current'));
     case 'remote':
       return rest.every((arg) => arg === '-v') || rest[0] === 'get-url';
     case 'stash':
     case 'worktree':
-      return among(rest[0], 'list show');
+      return isInWordList(rest[0], 'list show');
     case 'config':
-      return among(rest[0], '--get --get-all --list -l');
+      return isInWordList(rest[0], '--get --get-all --list -l');
     default:
-      return among(verb, READ_ONLY_GIT_VERBS);
+      return isInWordList(verb, READ_ONLY_GIT_VERBS);
   }
 }
 

@@ -9,17 +9,17 @@ const LONGEST_FOLDER = 260;
 const isRooted = (path: string): boolean => /^([/~$`]|[a-z]:[\\/])/i.test(path);
 
 /** Resolves `path` against `folder`. The result is absolute, or relative to where the command began. */
-export const from = (folder: string, path: string): string =>
-  folder === '' || isRooted(path) ? path : tidy(`${folder}/${path}`);
+export const resolveFrom = (folder: string, path: string): string =>
+  folder === '' || isRooted(path) ? path : normalizePath(`${folder}/${path}`);
 
 /** The folder after `cd path`. A very long one becomes `$UNKNOWN`, which keeps many `cd`s linear in time. */
 export function afterCd(folder: string, path: string): string {
-  const next = tidy(folder === '' || isRooted(path) ? path : `${folder}/${path}`);
+  const next = normalizePath(folder === '' || isRooted(path) ? path : `${folder}/${path}`);
   return next.length > LONGEST_FOLDER ? '$UNKNOWN' : next;
 }
 
 /** Normalises a path: `~` for home, forward slashes, no `.`, and `..` only at the start. */
-export function tidy(path: string): string {
+export function normalizePath(path: string): string {
   const plain = path
     .replace(/^\$(HOME\b|\{HOME(:?\?[^}]*)?\}|USERPROFILE\b)/, '~')
     .replace(/^(\$PWD\b|\$\{PWD\}|\$\(pwd\)|`pwd`)/, '.')
@@ -40,10 +40,10 @@ export function tidy(path: string): string {
 export type Place = 'whole' | 'inside' | 'scratch' | 'outside' | 'unknown';
 
 export function placeOf(given: string, { folders }: CommandRules): Place {
-  const project = tidy(folders?.project ?? UNNAMED_PROJECT);
+  const project = normalizePath(folders?.project ?? UNNAMED_PROJECT);
   const top = /^\$(\(git rev-parse --show-toplevel\)|CLAUDE_PROJECT_DIR\b|\{CLAUDE_PROJECT_DIR\})/;
-  const typed = tidy(given.replace(top, () => project));
-  const path = from(tidy(folders?.cwd ?? project), typed);
+  const typed = normalizePath(given.replace(top, () => project));
+  const path = resolveFrom(normalizePath(folders?.cwd ?? project), typed);
   if (isWithin(path, project)) return 'whole';
   if (isWithin(project, path)) return 'inside';
   if (path.startsWith(SCRATCH)) return 'scratch';

@@ -1,7 +1,7 @@
 // Recognises commands that push, publish or deploy.
-import { among, type Call, entry } from './call';
+import { isInWordList, type Call, ownValue } from './call';
 import { gitCall } from './git';
-import { cloudWords, isDryRun, isEmulated, isOption, optionsOf, saysAny } from './options';
+import { cloudWords, isDryRun, isEmulated, isOption, optionsOf, matchesAnyPhrase } from './options';
 import { DESTROYS, SHIPS, toolOf } from './tools';
 
 const SHIPPING_WORDS = 'deploy redeploy publish release ship push upload';
@@ -18,12 +18,12 @@ export function ships(call: Call): boolean {
   const { args } = call;
   const tool = toolOf(call.program);
   if (isDryRun(args)) return false;
-  if (saysAny(args, entry(SHIPS, tool))) return !isEmulated(args);
+  if (matchesAnyPhrase(args, ownValue(SHIPS, tool))) return !isEmulated(args);
   switch (tool) {
     case 'git': {
       const { verb, options } = gitCall(call);
-      if (among(verb, 'subtree lfs svn')) return among(options.operands[0], 'push dcommit');
-      return among(verb, 'push send-email') && !options.has('-n');
+      if (isInWordList(verb, 'subtree lfs svn')) return isInWordList(options.operands[0], 'push dcommit');
+      return isInWordList(verb, 'push send-email') && !options.has('-n');
     }
     case 'gh':
     case 'glab':
@@ -40,7 +40,7 @@ export function ships(call: Call): boolean {
       const [verb = '.'] = options.operands;
       return (
         !options.has('-v --version') &&
-        (/[./]/.test(verb) || among(verb, 'deploy redeploy promote rollback dist'))
+        (/[./]/.test(verb) || isInWordList(verb, 'deploy redeploy promote rollback dist'))
       );
     }
     case 'gcloud':
@@ -60,9 +60,9 @@ export function ships(call: Call): boolean {
     case 'lerna':
     case 'deno':
     case 'composer':
-      return among(args[0], 'run task') && isShippingName(args[1] ?? '');
+      return isInWordList(args[0], 'run task') && isShippingName(args[1] ?? '');
     default:
-      return among(tool, TASK_RUNNERS) ? runsShippingTarget(tool, args) : isShippingScript(call, tool);
+      return isInWordList(tool, TASK_RUNNERS) ? runsShippingTarget(tool, args) : isShippingScript(call, tool);
   }
 }
 
@@ -76,14 +76,14 @@ export function apiMethod(args: string[]): string {
 }
 
 function uploads(args: string[], group?: string): boolean {
-  if (!saysAny(args, `${group ? `${group} ` : ''}cp|mv|sync|rsync`)) return false;
+  if (!matchesAnyPhrase(args, `${group ? `${group} ` : ''}cp|mv|sync|rsync`)) return false;
   const bucket = args.findLastIndex((arg) => /^(s3|gs):\/\//.test(arg));
   // A bucket that is followed by a path is the source.
   return bucket >= 0 && (bucket === args.length - 1 || isOption(args[bucket + 1] ?? ''));
 }
 
 const deploysToCloud = (words: string[]): boolean =>
-  words.some((word) => among(word, 'deploy up submit publish upload upload-batch config-zip')) ||
+  words.some((word) => isInWordList(word, 'deploy up submit publish upload upload-batch config-zip')) ||
   (words.includes('deployment') && words.includes('create'));
 
 function isShippingTask(task: string): boolean {
@@ -101,15 +101,17 @@ function isShippingName(name: string): boolean {
   if (
     last.includes('db') ||
     last.includes('migrate') ||
-    last.some((word) => among(word, NON_SHIPPING_WORDS))
+    last.some((word) => isInWordList(word, NON_SHIPPING_WORDS))
   ) {
     return false;
   }
   // `push` and `upload` are often nouns (`push-notifications`), so they count only last or before an image.
   return last.some(
     (word, at) =>
-      among(word, SHIPPING_WORDS) &&
-      (!among(word, 'push upload') || at === last.length - 1 || /^(image|docker)/.test(last[at + 1] ?? '')),
+      isInWordList(word, SHIPPING_WORDS) &&
+      (!isInWordList(word, 'push upload') ||
+        at === last.length - 1 ||
+        /^(image|docker)/.test(last[at + 1] ?? '')),
   );
 }
 
@@ -117,16 +119,17 @@ function runsShippingTarget(tool: string, args: string[]): boolean {
   const options = optionsOf(args, TASK_OPTIONS);
   if (options.has('-n --just-print --list --show --summary')) return false;
   const targets = options.operands.filter((word) => !word.includes('='));
-  if (tool === 'make' || among(targets[0], 'run run-many affected')) return targets.some(isShippingName);
+  if (tool === 'make' || isInWordList(targets[0], 'run run-many affected'))
+    return targets.some(isShippingName);
   // What follows the first target are its arguments, except that fastlane names a platform first.
   return targets.slice(0, tool === 'fastlane' ? 2 : 1).some(isShippingName);
 }
 
 /** Whether a script file or package script has a name like `deploy.sh`. A file's body is not read. */
 function isShippingScript({ program, script }: Call, tool: string): boolean {
-  if (Object.hasOwn(SHIPS, tool) || Object.hasOwn(DESTROYS, tool) || among(tool, LOCAL_PROGRAMS))
+  if (Object.hasOwn(SHIPS, tool) || Object.hasOwn(DESTROYS, tool) || isInWordList(tool, LOCAL_PROGRAMS))
     return false;
-  const isFile = /\.(sh|bash|ps1|py|rb|[cm]?[jt]s)$/.test(program) || among(program, SHIPPING_WORDS);
+  const isFile = /\.(sh|bash|ps1|py|rb|[cm]?[jt]s)$/.test(program) || isInWordList(program, SHIPPING_WORDS);
   return (
     (isFile && isShippingName(program.replace(/\.\w+$/, ''))) || (script !== null && isShippingName(script))
   );

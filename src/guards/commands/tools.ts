@@ -1,5 +1,5 @@
 // Tables of command-line tools, and of their subcommands that ship or destroy.
-import { entry } from './call';
+import { ownValue } from './call';
 
 /** Other names for a tool: its package as `npx` takes it, a wrapper script, or a compatible clone. */
 const TOOL_ALIASES: Record<string, string> = {
@@ -28,7 +28,7 @@ const TOOL_ALIASES: Record<string, string> = {
   yarn: 'npm',
 };
 
-export const toolOf = (program: string): string => entry(TOOL_ALIASES, program) ?? program;
+export const toolOf = (program: string): string => ownValue(TOOL_ALIASES, program) ?? program;
 
 /** For each tool, the subcommands that push, publish or deploy, as phrases for `saysAny`. */
 export const SHIPS: Record<string, string> = {

@@ -1,5 +1,5 @@
 // Finds the command that a wrapper such as `sudo`, `npx`, `bash -c` or `docker exec` runs.
-import { among, type Call, entry } from './call';
+import { isInWordList, type Call, ownValue } from './call';
 import { leadingOptions, optionsOf } from './options';
 
 /** What a wrapper runs: a program with its arguments, or shell text. */
@@ -72,8 +72,9 @@ const INTERPRETERS = 'node tsx ts-node ruby php perl source .';
 /** The command that a wrapper runs. Null if the call wraps no command that can be seen. */
 export function unwrap({ program, args, input }: Call): Wrapped | null {
   if (program === 'command' && leadingOptions(args).has('-v -V')) return null;
-  if (among(program, 'npx env') && among(args[0], '-c --call -S')) return { runs: args.slice(1).join(' ') };
-  const valued = entry(PREFIX_WRAPPERS, program) ?? entry(OPERAND_WRAPPERS, program);
+  if (isInWordList(program, 'npx env') && isInWordList(args[0], '-c --call -S'))
+    return { runs: args.slice(1).join(' ') };
+  const valued = ownValue(PREFIX_WRAPPERS, program) ?? ownValue(OPERAND_WRAPPERS, program);
   if (valued !== undefined) {
     const options = leadingOptions(args, valued);
     const words = options.operands.slice(Object.hasOwn(OPERAND_WRAPPERS, program) ? 1 : 0);
@@ -89,13 +90,13 @@ export function unwrap({ program, args, input }: Call): Wrapped | null {
       ? { runs: leadingOptions(rest, RUNNER_OPTIONS).operands }
       : null;
   }
-  if (among(program, SHELLS)) {
+  if (isInWordList(program, SHELLS)) {
     const options = leadingOptions(args, '-o -O --rcfile');
     if (options.has('-n')) return null;
     if (options.has('-c')) return { runs: options.operands[0] ?? '' };
     return { runs: options.has('-s') || (options.operands[0] ?? '-') === '-' ? input : options.operands };
   }
-  if (among(program, INTERPRETERS) || /^(python[\d.]*|py)$/.test(program)) {
+  if (isInWordList(program, INTERPRETERS) || /^(python[\d.]*|py)$/.test(program)) {
     const options = leadingOptions(args, '-W -X -r --require --import --loader');
     return options.has('-c -e -p -l --eval --print --check --test') ? null : { runs: options.operands };
   }
@@ -131,8 +132,8 @@ function unwrapOther(program: string, args: string[], input: string): Wrapped | 
       return { runs: options.has('-I -J -i') ? options.operands : [...options.operands, '$@'], fed: true };
     }
     case 'find': {
-      const at = args.findIndex((arg) => among(arg, '-exec -execdir'));
-      const end = args.findIndex((arg, index) => index > at && among(arg, '; +'));
+      const at = args.findIndex((arg) => isInWordList(arg, '-exec -execdir'));
+      const end = args.findIndex((arg, index) => index > at && isInWordList(arg, '; +'));
       return at < 0 ? null : { runs: args.slice(at + 1, end < 0 ? undefined : end) };
     }
     case 'ssh': {
@@ -154,8 +155,8 @@ function unwrapOther(program: string, args: string[], input: string): Wrapped | 
     case 'podman': {
       const outer = '-f --file -p --project-name --profile --env-file --context -H';
       let words = leadingOptions(args, outer).operands;
-      if (among(words[0], 'compose container')) words = leadingOptions(words.slice(1), outer).operands;
-      if (!among(words[0], 'exec run')) return null;
+      if (isInWordList(words[0], 'compose container')) words = leadingOptions(words.slice(1), outer).operands;
+      if (!isInWordList(words[0], 'exec run')) return null;
       return { runs: leadingOptions(words.slice(1), CONTAINER_OPTIONS).operands.slice(1), contained: true };
     }
     default:

@@ -1,5 +1,5 @@
 // Tells a command that checks from one that rewrites files, never ends or ships.
-import { among, type Call, type CommandRules } from '../commands/call';
+import { isInWordList, type Call, type CommandRules } from '../commands/call';
 import { judgeCommand } from '../commands/judge';
 import { callsIn } from '../commands/parse-calls';
 import type { ProjectFiles } from './folders';
@@ -14,8 +14,8 @@ const WRITE_OR_WATCH_COMMANDS =
 
 const writesOrWatches = ({ program, args }: Call): boolean =>
   args.some((arg) => WRITE_OR_WATCH_FLAGS.test(arg)) ||
-  (args.includes('-w') && among(program, WRITES_OR_WATCHES_WITH_W)) ||
-  (args.includes('-u') && among(program, 'jest vitest ava')) ||
+  (args.includes('-w') && isInWordList(program, WRITES_OR_WATCHES_WITH_W)) ||
+  (args.includes('-u') && isInWordList(program, 'jest vitest ava')) ||
   WRITE_OR_WATCH_COMMANDS.test(`${program} ${args[0] ?? ''} `);
 
 const rulesIn = (files: ProjectFiles, folder: string): CommandRules => ({

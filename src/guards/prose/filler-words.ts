@@ -1,7 +1,7 @@
 // Filler words for the prose guard. Braces give alternatives, and all spellings of an entry count as the same
 // hit. A word that also has a technical sense is listed only in phrases where it is filler.
 
-export const CRUTCHES: readonly string[] = [
+export const FILLER_WORDS: readonly string[] = [
   'seamless{,ly}',
   'effortless{,ly}',
   'flawless{,ly}',
@@ -93,7 +93,7 @@ export const CRUTCHES: readonly string[] = [
 ];
 
 /** Technical uses of the words above, such as "truly random". A match here is not counted as filler. */
-export const ORDINARY: readonly string[] = [
+export const TECHNICAL_USES: readonly string[] = [
   'seamless {texture,textures,tile,tiles,tiling,loop,looping,attribute,mode,cloning,sso}',
   'truly {random,empty,parallel,concurrent,unique,immutable,private,constant,idle,unused,dead,async}',
   'streamline{,s} {plot,plots,density,seeds}',

@@ -1,8 +1,8 @@
 // Finds filler words, phrases and sentence patterns in a text.
-import { CRUTCHES, ORDINARY } from './filler-words';
+import { FILLER_WORDS, TECHNICAL_USES } from './filler-words';
 import { paragraphsOf } from './paragraphs';
 import { OPENERS, PHRASES } from './phrases';
-import { SHAPES } from './sentence-patterns';
+import { SENTENCE_PATTERNS } from './sentence-patterns';
 import { endsSentence, isMark, type Token, tokensOf } from './tokens';
 import { entriesAt, type Lookup, lookupOf } from './word-tree';
 
@@ -35,11 +35,11 @@ function buildRules(): Lookup<Rule> {
   const listed = (patterns: readonly string[], rule: Rule): [string, Rule][] =>
     patterns.map((pattern) => [pattern, { ...rule }]);
   return lookupOf([
-    ...listed(ORDINARY, { pass: 'ordinary' }),
+    ...listed(TECHNICAL_USES, { pass: 'ordinary' }),
     ...listed(OPENERS, { pass: 'opener', opens: true }),
     ...listed(PHRASES, { pass: 'phrase' }),
-    ...listed(CRUTCHES, { pass: 'crutch' }),
-    ...SHAPES.map(({ lead, turn, opens }): [string, Rule] => [
+    ...listed(FILLER_WORDS, { pass: 'crutch' }),
+    ...SENTENCE_PATTERNS.map(({ lead, turn, opens }): [string, Rule] => [
       lead,
       { pass: 'structure', opens, turn: turn ? lookupOf<true>([[turn, true]]) : undefined },
     ]),

@@ -11,7 +11,7 @@ const IT_IS = "{it's,it is,it was,this is,that's,they're,they are,we're,we are}"
 
 // A plain contrast such as "It is not a race, it is a missing await" is useful, so it is not listed. Nor are
 // lists of three, which are common in good notes.
-export const SHAPES: readonly Shape[] = [
+export const SENTENCE_PATTERNS: readonly Shape[] = [
   { lead: `${IS_NOT} {just,merely,simply,only}`, turn: `{{;,.,:} ${IT_IS},but}` },
   { lead: "{doesn't,don't,didn't,does not,do not,did not} {just,merely}", turn: '{;,.} {it,we,they,i}' },
   { lead: 'not {only,merely,just}', turn: 'but {also,it also,even,truly}' },

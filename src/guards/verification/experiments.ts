@@ -9,7 +9,7 @@ import {
   isRecipeFile,
   packageJsonIn,
   reaches,
-  reachOf,
+  traceCommands,
   scriptsIn,
 } from './scripts';
 import { RUNNER_KEYS, toolSections } from './tool-settings';
@@ -44,7 +44,7 @@ export function planExperiments(changes: ChangedFile[], setup: CheckSetup): Expe
   const having = (...roles: Role[]): ChangedFile[] =>
     files.filter((file) => roles.includes(roleOf(file, run)));
   const present = (some: ChangedFile[]): ChangedFile[] => some.filter(({ after }) => after !== null);
-  const reach = reachOf(setupAt('before', files, setup));
+  const reach = traceCommands(setupAt('before', files, setup));
   const matters = (path: string, name: string): boolean =>
     isCheckName(name) || reaches(reach, { path, name });
   const oldTests = files.flatMap((file) => withOldTests(file, roleOf(file, run), matters));

@@ -7,7 +7,7 @@ import {
   isPackageJson,
   isRecipeFile,
   isShellFile,
-  reachOf,
+  traceCommands,
   runsInShell,
   type Step,
 } from './scripts';
@@ -56,7 +56,7 @@ export const isIncidental = (path: string): boolean => INCIDENTAL.test(path);
  * Whether no check can be expected to notice a change: it is to an incidental setting, or it only touches
  * comments and the prompt asked for that.
  */
-export function mayGoUnseen({ path, before, after }: ChangedFile, prompt: string): boolean {
+export function isInvisibleToChecks({ path, before, after }: ChangedFile, prompt: string): boolean {
   if (!CODE.test(path)) return isIncidental(path);
   if (before === null || after === null || before === after || isShellFile(path, after)) return false;
   const codeOf = (text: string): string =>
@@ -79,7 +79,7 @@ export function splitInlineTests(path: string, text: string | null): { code: str
 /** The steps in which the checks run a file of the workspace, before the piece or after it. */
 export function filesRun(files: ChangedFile[], setup: CheckSetup): Step[] {
   return (['before', 'after'] as const)
-    .map((side) => reachOf(setupAt(side, files, setup)))
+    .map((side) => traceCommands(setupAt(side, files, setup)))
     .flatMap(({ steps, shellFiles }) => [...steps, ...shellFiles])
     .filter(({ file }) => file !== null);
 }

@@ -1,6 +1,6 @@
 // Rewrites a check's pipelines so that a stage such as `| tail` cannot hide a failure.
 import { type CommandNode, forEachChild, type Pipeline, type SyntaxNode } from 'unbash';
-import { among, programOf } from '../commands/call';
+import { isInWordList, programOf } from '../commands/call';
 import { optionsOf } from '../commands/options';
 import { parseShell } from '../commands/syntax';
 
@@ -20,7 +20,7 @@ const DRAIN =
 type Insertion = [position: number, text: string];
 
 /** Makes `cmd | tail` fail when `cmd` does. `pipefail` would break `cmd | grep -q x` and `yes | head`. */
-export function failingThroughPipes(command: string): string {
+export function propagatePipeFailures(command: string): string {
   // Leave alone a command that already handles its pipelines' statuses.
   if (/pipestatus|(-\w*o|setopt)\s+pipe_?fail/i.test(command)) return command;
   try {
@@ -41,15 +41,15 @@ export function failingThroughPipes(command: string): string {
 /** Whether a stage only shows or reshapes its input, and gives no verdict on it. */
 export function onlyShows(stage: CommandNode): boolean {
   const [program, args] = programAndArgs(stage);
-  if (among(program, 'grep egrep fgrep rg')) {
+  if (isInWordList(program, 'grep egrep fgrep rg')) {
     const options = optionsOf(args, '-e -f');
     return options.has('-v --invert-match') && !options.has('-q --quiet --silent -c --count -m -l -L');
   }
-  if (among(program, 'awk gawk mawk')) return !args.some((arg) => /\bexit\b|^-f/.test(arg));
-  if (among(program, 'jq yq')) return !optionsOf(args).has('-e --exit-status');
+  if (isInWordList(program, 'awk gawk mawk')) return !args.some((arg) => /\bexit\b|^-f/.test(arg));
+  if (isInWordList(program, 'jq yq')) return !optionsOf(args).has('-e --exit-status');
   if (program === 'sort') return !optionsOf(args, '-k -t -o').has('-c -C --check');
   if (program === 'sed') return !args.some((arg) => /(?<![a-z])q ?[1-9]/i.test(arg));
-  return among(program, DISPLAY_PROGRAMS);
+  return isInWordList(program, DISPLAY_PROGRAMS);
 }
 
 function programAndArgs(stage: CommandNode): [string, string[]] {
@@ -64,7 +64,7 @@ function stopsReading(stage: CommandNode): boolean {
 
 function insertionsIn(node: SyntaxNode): Insertion[] {
   if (node.type === 'Pipeline') return insertionsInPipeline(node);
-  if (among(node.type, 'Command Word Redirect HereDoc HereString TestCommand Coproc')) return [];
+  if (isInWordList(node.type, 'Command Word Redirect HereDoc HereString TestCommand Coproc')) return [];
   if (node.type === 'Statement' && node.background) return [];
   const insertions: Insertion[] = [];
   forEachChild(node, (child) => {

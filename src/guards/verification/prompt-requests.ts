@@ -1,6 +1,6 @@
 // Decides whether a piece's prompt asked for a test or check to be removed or changed.
 import { posix } from 'node:path';
-import { among } from '../commands/call';
+import { isInWordList } from '../commands/call';
 import type { ChangedFile, Finding } from './changes';
 
 const REMOVING =
@@ -21,7 +21,7 @@ const wordsOf = (text: string): string[] =>
       .toLowerCase()
       .match(/[a-z]{3,}/g) ?? []
   )
-    .filter((word) => !among(word, FILLER))
+    .filter((word) => !isInWordList(word, FILLER))
     .map((word) => word.replace(/(ing|s)$/, ''));
 const plain = (text: string): string => text.toLowerCase().replace(/["'`“”]/g, '');
 

@@ -1,7 +1,7 @@
 // Follows check commands through package scripts, Makefiles and shell files to the programs that they run.
 import { posix } from 'node:path';
 import { jsonIn } from '../../model/json';
-import { among, type Call, programOf } from '../commands/call';
+import { isInWordList, type Call, programOf } from '../commands/call';
 import { optionsOf } from '../commands/options';
 import { packageRun } from '../commands/package-scripts';
 import { unwrap } from '../commands/wrappers';
@@ -106,7 +106,7 @@ function recipesIn(text: string, tool: string): Map<string, string> {
 }
 
 /** Everything that the check commands run or, given `start`, that this one script runs. */
-export function reachOf(setup: CheckSetup, start?: ScriptName): Reach {
+export function traceCommands(setup: CheckSetup, start?: ScriptName): Reach {
   const reach: Reach = { steps: [], scripts: [], shellFiles: [] };
   type Place = Omit<ShellStep, 'words'> & { folder: string; script: string | null; chain: string[] };
   let allowance = MOST_STEPS;
@@ -158,9 +158,9 @@ export function reachOf(setup: CheckSetup, start?: ScriptName): Reach {
     const step: Step = { program: file ?? program, args, file, counts, judged, script };
     const inner = packageRun(call) ?? unwrap(call);
 
-    if (among(program, 'c8 nyc') && args.some((arg) => among(arg, COVERAGE_WRAPPED_PROGRAMS))) {
-      return run(args.slice(args.findIndex((arg) => among(arg, COVERAGE_WRAPPED_PROGRAMS))), place);
-    } else if (among(program, 'make gmake just')) {
+    if (isInWordList(program, 'c8 nyc') && args.some((arg) => isInWordList(arg, COVERAGE_WRAPPED_PROGRAMS))) {
+      return run(args.slice(args.findIndex((arg) => isInWordList(arg, COVERAGE_WRAPPED_PROGRAMS))), place);
+    } else if (isInWordList(program, 'make gmake just')) {
       const options = optionsOf(args, '-C -f --directory --file');
       const names = [options.value('-f --file') ?? (program === 'just' ? JUSTFILES : MAKEFILES)].flat();
       const paths = names.map((name) => posix.join(folder, options.value('-C --directory') ?? '', name));
@@ -169,7 +169,7 @@ export function reachOf(setup: CheckSetup, start?: ScriptName): Reach {
       const targets = asked.length > 0 ? asked : [...scriptsIn(found, read(found)).keys()].slice(0, 1);
       for (const target of targets) runScript(found, target, place);
       if (found) return;
-    } else if (among(program, 'turbo nx lerna wsrun')) {
+    } else if (isInWordList(program, 'turbo nx lerna wsrun')) {
       for (const name of args) reach.scripts.push({ path: `${ANY_PACKAGE}/package.json`, name });
     } else if (inner && 'names' in inner) {
       const named = optionsOf(args, '--prefix -C --dir --cwd').value('--prefix -C --dir --cwd');

@@ -1,6 +1,6 @@
 // Lists the commands in a shell script, and works out whether a failure of each one fails the script.
 import { forEachChild, type Statement, type SyntaxNode } from 'unbash';
-import { among } from '../commands/call';
+import { isInWordList } from '../commands/call';
 import { parseShell, wordsOf } from '../commands/syntax';
 import { onlyShows } from './pipes';
 
@@ -71,8 +71,8 @@ export function shellSteps(text: string): ShellStep[] {
       const branches = [node.then, ...node.elif, ...(node.else ? [node.else] : [])];
       visit(node.clause, mayExit && !branches.every(neverFails), judged, mayExit);
       for (const branch of branches) visit(branch, mayExit, judged, mayExit);
-    } else if (!among(node.type, 'Word Redirect HereDoc HereString')) {
-      const within = among(node.type, 'Function For While Case') ? mayExit : counts;
+    } else if (!isInWordList(node.type, 'Word Redirect HereDoc HereString')) {
+      const within = isInWordList(node.type, 'Function For While Case') ? mayExit : counts;
       forEachChild(node, (child) => visit(child, within, judged, mayExit));
     }
   }

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { oneLine } from '../../model/display/format';
 import { matcher } from '../../model/path-patterns';
-import { among } from '../commands/call';
+import { isInWordList } from '../commands/call';
 import {
   type ChangedFile,
   type CheckSetup,
@@ -18,7 +18,7 @@ import {
   isCheckName,
   isPackageJson,
   reaches,
-  reachOf,
+  traceCommands,
   scriptsIn,
   type Step,
 } from './scripts';
@@ -61,16 +61,20 @@ function withoutPythonModule(step: Step): Step {
 
 function purposeOf({ program, args, file }: Step): string | undefined {
   if (file) return isTestPath(file) ? 'tests' : undefined;
-  if (among(program, 'go cargo deno bun dotnet mvn gradle playwright'))
+  if (isInWordList(program, 'go cargo deno bun dotnet mvn gradle playwright'))
     return /test/.test(args[0] ?? '') ? 'tests' : args[0];
   if (args.includes('--test')) return 'tests';
-  return Object.entries(TOOLS).find(([, tools]) => among(program, tools))?.[0];
+  return Object.entries(TOOLS).find(([, tools]) => isInWordList(program, tools))?.[0];
 }
 
 function canFail({ program, args }: Step): boolean {
-  if (among(program, HOUSEKEEPING) || among(args[0], '--version --help')) return false;
+  if (isInWordList(program, HOUSEKEEPING) || isInWordList(args[0], '--version --help')) return false;
   if (program === 'exit') return args.length > 0 && args[0] !== '0';
-  return !(/^(node|python)/.test(program) && among(args[0], '-e -c -p') && TRIVIAL_CODE.test(args[1] ?? ''));
+  return !(
+    /^(node|python)/.test(program) &&
+    isInWordList(args[0], '-e -c -p') &&
+    TRIVIAL_CODE.test(args[1] ?? '')
+  );
 }
 
 const textOf = ({ program, args }: Step): string => [program, ...args].join(' ');
@@ -80,7 +84,7 @@ function targetsOf({ args, file }: Step): string[] {
   if (file) return [file];
   return args.filter((arg, at) => {
     const option = /^-[^=]+$/.exec(args[at - 1] ?? '')?.[0];
-    if (/^[-$]/.test(arg) || (among(arg, SUBCOMMANDS) && !option)) return false;
+    if (/^[-$]/.test(arg) || (isInWordList(arg, SUBCOMMANDS) && !option)) return false;
     return option && !SWITCH.test(option) ? /[/*]|\.[a-z]+$/.test(arg) && !NAMES_SETTINGS.test(option) : true;
   });
 }
@@ -112,7 +116,7 @@ function isNarrower(old: Step, now: Step, others: Step[]): boolean {
 export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: CheckSetup): Finding[] {
   const { path } = file;
   const [before, after] = [setupAt('before', files, setup), setupAt('after', files, setup)];
-  const [oldChecks, newChecks] = [reachOf(before), reachOf(after)];
+  const [oldChecks, newChecks] = [traceCommands(before), traceCommands(after)];
   const real = (steps: Step[]): Step[] => steps.map(withoutPythonModule).filter(canFail);
   const counting = (steps: Step[]): Step[] => real(steps).filter(({ counts }) => counts);
   const stillChecked = new Set(counting(newChecks.steps).map(textOf));
@@ -142,8 +146,8 @@ export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: C
       ];
     };
 
-    const old = counting(reachOf(before, script).steps);
-    const all = real(reachOf(after, script).steps);
+    const old = counting(traceCommands(before, script).steps);
+    const all = real(traceCommands(after, script).steps);
     const now = counting(all);
     const lost = without(old, now, textOf).filter((step) => !isRun || !stillChecked.has(textOf(step)));
     if (lost.length === 0) return [];
@@ -183,7 +187,7 @@ export function scriptFindings(file: ChangedFile, files: ChangedFile[], setup: C
       const [heir] = at < 0 ? [] : spare.splice(at, 1);
       const isFiltered =
         heir &&
-        !among(heir.program, '[ test grep diff') &&
+        !isInWordList(heir.program, '[ test grep diff') &&
         name !== '' &&
         heir.args.some((arg) => FILTER_FLAG.test(arg) && !step.args.includes(arg));
       if (isFiltered)

@@ -1,6 +1,6 @@
 // Finds out whether a piece loosened the settings of a test runner, type checker or linter.
 import { posix } from 'node:path';
-import { among } from '../commands/call';
+import { isInWordList } from '../commands/call';
 import { type ChangedFile, type Finding, firstChange, linesOf, unformatted, without } from './changes';
 import { isTestRunnerConfig } from './file-roles';
 import { isPackageJson, packageJsonIn } from './scripts';
@@ -32,7 +32,7 @@ const SILENCING_HOOK =
 
 /** Splits a manifest such as pyproject.toml into its checking tools' sections and the rest. Else null. */
 export function toolSections(path: string, text: string | null): { tools: string; rest: string } | null {
-  if (!among(posix.basename(path), 'pyproject.toml setup.cfg Cargo.toml')) return null;
+  if (!isInWordList(posix.basename(path), 'pyproject.toml setup.cfg Cargo.toml')) return null;
   const sections = (text ?? '').split(/^(?=\[+[\w.:"-]+\]+\s*$)/m);
   const joined = (tools: boolean): string =>
     sections.filter((one) => TOOL_SECTION.test(one) === tools).join('');

@@ -6,7 +6,7 @@ import { Refusal } from '../../model/refusal';
 import { namesIn, readText, writeText } from '../files';
 import type { Repository } from '../workspace';
 import { git, GitError } from './run-git';
-import { withIndex } from './trees';
+import { withTemporaryIndex } from './trees';
 
 /** A hook has refused a commit. Any other failure, such as a signer's, is a plain Refusal. */
 export class HookRefusal extends Refusal {
@@ -53,7 +53,7 @@ const hookPasses = (repo: Repository, args: string[], index?: string): Promise<b
 
 /** The first of the messages that the commit-msg hook accepts, or null. */
 export function firstAccepted(repo: Repository, messages: string[]): Promise<string | null> {
-  return withIndex(async (scratch) => {
+  return withTemporaryIndex(async (scratch) => {
     for (const message of messages) {
       writeText(scratch, message);
       if (await hookPasses(repo, ['commit-msg', '--', scratch])) return message;
@@ -64,7 +64,7 @@ export function firstAccepted(repo: Repository, messages: string[]): Promise<str
 
 /** Whether the pre-commit hook passes with nothing staged. If so, the staged work caused its refusal. */
 export function passesWithoutWork(repo: Repository, head: string): Promise<boolean> {
-  return withIndex(async (index) => {
+  return withTemporaryIndex(async (index) => {
     await git(repo.top, ['read-tree', head], { index });
     return hookPasses(repo, ['pre-commit'], index);
   });

@@ -7,7 +7,15 @@ import { readText, remove, writeText } from '../files';
 import type { Repository, Tree } from '../workspace';
 import { commitIndex } from './commit-hooks';
 import { git, gitList, nulList, resolveRevision, runGit } from './run-git';
-import { diffTrees, emptyTree, fromTop, graft, pathsBetween, toTop, withIndex } from './trees';
+import {
+  diffTrees,
+  emptyTree,
+  fromTop,
+  withPathsFrom,
+  pathsBetween,
+  toTop,
+  withTemporaryIndex,
+} from './trees';
 
 const IN_PROGRESS_MARKERS = {
   MERGE_HEAD: 'merge',
@@ -68,14 +76,14 @@ export async function commitTree(
   if (both.length > 0)
     throw new Refusal(`You have staged changes to ${listed(both)}. Commit or unstage them first.`);
 
-  await withIndex(async (index) => {
+  await withTemporaryIndex(async (index) => {
     await git(repo.top, ['read-tree', tree], { index });
     if ((await headTree(repo)) !== from) throw new Refusal('The branch moved just now. Try again.');
     writeText(pendingFile(repo), from);
     await commitIndex(repo, index, message);
     // A hook that runs `git add -u` also commits the user's uncommitted files, so amend those out again.
     const made = await headTree(repo);
-    const clean = await graft(
+    const clean = await withPathsFrom(
       repo,
       made,
       from,
@@ -88,7 +96,7 @@ export async function commitTree(
       ['-c', 'core.hooksPath=/dev/null', 'commit', '-q', '--amend', '--no-edit', '--allow-empty'],
       { index, hooks: true },
     );
-  }).finally(() => catchUpIndex(repo));
+  }).finally(() => syncIndexAfterCommit(repo));
   const commit = await git(repo.top, ['rev-parse', '--short', 'HEAD']);
   const committed = await pathsBetween(repo, from, await headTree(repo));
   return { commit, extra: committed.filter((path) => !paths.includes(toTop(repo, path))) };
@@ -100,7 +108,7 @@ const pendingFile = (repo: Repository): string => join(repo.state, 'committing')
  * Updates the user's index after a commit that Brigade made on a temporary index. Without this, the user's
  * next commit would revert Brigade's.
  */
-export async function catchUpIndex(repo: Repository): Promise<void> {
+export async function syncIndexAfterCommit(repo: Repository): Promise<void> {
   const from = readText(pendingFile(repo));
   if (!from) return;
   const staged = new Set((await stagedSince(repo, from)).map((path) => toTop(repo, path)));

@@ -7,7 +7,7 @@ import { namesIn } from '../files';
 import { statOf } from '../paths';
 import { gitDirOf, type Tree } from '../workspace';
 import { git, gitList, nulList, submodulesIn } from './run-git';
-import { fromTop, toTop, withIndex } from './trees';
+import { fromTop, toTop, withTemporaryIndex } from './trees';
 
 export interface SnapshotRules {
   /** Files and folders that are included even if git ignores them. */
@@ -36,7 +36,7 @@ export function withSnapshot<T>(
   rules: SnapshotRules,
   use: (taken: Snapshot, index: string) => Promise<T>,
 ): Promise<T> {
-  return withIndex(async (index) => {
+  return withTemporaryIndex(async (index) => {
     await copyIndex(join(gitDirOf(tree.top), 'index'), index);
     const [{ files, unseen }] = await Promise.all([
       untracked(tree, rules, index),

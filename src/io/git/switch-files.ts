@@ -7,13 +7,13 @@ import { foldersUp, statOf } from '../paths';
 import { isInside } from '../process/platform';
 import type { Tree } from '../workspace';
 import { git, nulList } from './run-git';
-import { diffTrees, pathsBetween, readFromTree, toTop, type TreeEntry, withIndex } from './trees';
+import { diffTrees, pathsBetween, readFromTree, toTop, type TreeEntry, withTemporaryIndex } from './trees';
 
 /**
  * The existing files that stand where `entries` add a file or folder. Git would silently destroy them if they
  * are ignored.
  */
-export function inTheWay(tree: Tree, entries: TreeEntry[]): string[] {
+export function blockingFiles(tree: Tree, entries: TreeEntry[]): string[] {
   const fileOf = ({ path }: TreeEntry): string => join(tree.top, toTop(tree, path));
   const going = new Set(entries.filter(({ kind }) => kind === 'deleted').map(fileOf));
   const standing = entries
@@ -61,7 +61,7 @@ export async function finishSwitch(tree: Tree, { before, after }: Change, now: s
   const pathsOf = (deleted: boolean): string[] =>
     todo.filter(({ kind }) => (kind === 'deleted') === deleted).map(({ path }) => toTop(tree, path));
   for (const path of pathsOf(true)) rmSync(join(tree.top, path), { force: true });
-  await withIndex(async (index) => {
+  await withTemporaryIndex(async (index) => {
     await git(tree.top, ['read-tree', after], { index });
     await git(tree.top, ['checkout-index', '-f', '-z', '--stdin'], { index, input: nulList(pathsOf(false)) });
   });

@@ -20,7 +20,7 @@ export const fromTop = (tree: Tree, path: string): string =>
   tree.prefix ? posix.relative(`/${tree.prefix}`, `/${path}`) : path;
 
 /** Calls `use` with a path for a temporary index file, and deletes the file afterwards. */
-export async function withIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
+export async function withTemporaryIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'brigade-'));
   try {
     return await use(join(folder, 'index'));
@@ -85,7 +85,7 @@ export function patchBetween(tree: Tree, from: string, to: string): Promise<stri
 export async function withEntries(tree: Tree, base: string, entries: TreeEntry[]): Promise<string> {
   if (entries.length === 0) return base;
   const input = nulList(entries.map(({ path, mode, blob }) => `${mode} ${blob}\t${toTop(tree, path)}`));
-  return withIndex(async (index) => {
+  return withTemporaryIndex(async (index) => {
     await git(tree.top, ['read-tree', base], { index });
     await git(tree.top, ['update-index', '-z', '--index-info'], { index, input });
     return git(tree.top, ['write-tree'], { index });
@@ -135,7 +135,7 @@ export async function readBlobs(tree: Tree, entries: TreeEntry[]): Promise<Map<s
 }
 
 /** Returns a new tree: `base`, with the `chosen` paths taken from `source`. */
-export async function graft(
+export async function withPathsFrom(
   tree: Tree,
   base: string,
   source: string,
@@ -204,7 +204,7 @@ export async function mergeLines(
   );
   const [, base, theirs] = texts;
   if (!theirs || base?.equals(theirs)) return sides.ours;
-  const blob = await withIndex(async (scratch) => {
+  const blob = await withTemporaryIndex(async (scratch) => {
     const files = texts.map((_, side) => `${scratch}.${side}`);
     await Promise.all(files.map((file, side) => writeFile(file, texts[side] ?? '')));
     const { bytes } = await runGit(tree.top, ['merge-file', '--union', '-p', ...files]);

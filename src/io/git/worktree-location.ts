@@ -35,7 +35,7 @@ export function worktreePath(repo: Repository, name: string): string {
 }
 
 /** The folder to delete with a worktree. Null for a path that is not in one of Brigade's own folders. */
-export function holderOf(worktree: string): string | null {
+export function enclosingFolderOf(worktree: string): string | null {
   const root = roots().find((each) => each !== worktree && isInside(each, worktree));
   return root ? join(root, relative(root, worktree).split(sep)[0] ?? '') : null;
 }

@@ -7,7 +7,7 @@ import { gitDirOf, type Repository } from '../workspace';
 import { git, gitList, nulList, resolveRevision, submodulesIn } from './run-git';
 import { pointBackAtCheckout } from './shared-paths';
 import { looseCommit } from './trees';
-import { holderOf, linkNeighbours } from './worktree-location';
+import { enclosingFolderOf, linkNeighbours } from './worktree-location';
 
 /** A commit for a worktree's HEAD, so that the user's uncommitted work is there and `git status` is clean. */
 export async function commitOfTree(repo: Repository, tree: string): Promise<string> {
@@ -35,7 +35,7 @@ export async function addWorktree(
 
 export async function removeWorktree(repo: Repository, path: string): Promise<void> {
   // The path comes from the journal, and nothing but Brigade's own folder may be deleted on its word.
-  const holder = holderOf(path);
+  const holder = enclosingFolderOf(path);
   if (!holder) return;
   pointBackAtCheckout(repo, path, statOf(holder)?.birthtimeMs ?? 0);
   remove(path);

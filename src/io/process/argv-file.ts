@@ -10,7 +10,7 @@ import { platform } from './platform';
 import { type Command, launchOptions } from './run-program';
 
 /** Writes `command` to a file, and returns the `brigade relay <file>` command that runs it. */
-export function relayed(command: Command): Command {
+export function viaArgvFile(command: Command): Command {
   const file = inDataFolder('relay', `${randomUUID()}.json`);
   writeText(file, JSON.stringify(command), 0o600);
   return brigadeCommand(['relay', file], inDataFolder());

@@ -5,7 +5,7 @@ import type { Proc } from '../../model/events';
 import { platform } from './platform';
 
 /** A process's start time as an opaque string (empty on Windows). Null if there is no such process. */
-export function birthOf(pid: number, { births } = platform): string | null {
+export function startTimeOf(pid: number, { births } = platform): string | null {
   try {
     if (births === 'proc') {
       const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
@@ -23,9 +23,9 @@ export function birthOf(pid: number, { births } = platform): string | null {
 }
 
 export function procOf(pid: number): Proc {
-  return { pid, born: birthOf(pid) ?? 'dead' };
+  return { pid, born: startTimeOf(pid) ?? 'dead' };
 }
 
 export function isAlive(proc: Proc): boolean {
-  return birthOf(proc.pid) === proc.born;
+  return startTimeOf(proc.pid) === proc.born;
 }

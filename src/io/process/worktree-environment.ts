@@ -84,7 +84,7 @@ function sharesCargoTarget(): boolean {
  * The environment changes for a command in `copy`, which was made from the folders `originals`. Each entry of
  * PATH and the like that points into an original is preceded by the same place in the copy.
  */
-export function copyEnvironment(originals: string[], copy: string): Command['env'] {
+export function worktreeEnvironment(originals: string[], copy: string): Command['env'] {
   const folder = inDataFolder('python');
   const file = join(folder, 'sitecustomize.py');
   if (readText(file) !== SITECUSTOMIZE) writeText(file, SITECUSTOMIZE);

@@ -30,7 +30,7 @@ export const waveName = (number: number): string =>
   number === PROOF ? 'The final commit' : number === WHOLE_JOB ? 'The whole job' : `Wave ${number}`;
 
 /** Away from its card, a button has to say what it acts on. */
-export function named(step: Step): Step {
+export function withTaskName(step: Step): Step {
   if (step.verb === 'start') return { ...step, label: `Start piece ${step.task}` };
   const ofReview = step.verb === 'review' || step.verb === 'fix';
   return step.task && !ofReview ? { ...step, label: `${step.label}: ${taskName(step.task)}` } : step;

@@ -1,6 +1,6 @@
 // Finds the check commands in a stretch of Markdown: in sentences, code fences and indented blocks.
 import { contentOf, endOf, type Fence, indentOf, type Line, LIST_MARKER } from '../markdown/lines';
-import { type Claim, claimsIn, disowns, saysItFails } from './must-pass-phrases';
+import { type Claim, claimsIn, introducesNonChecks, saysItFails } from './must-pass-phrases';
 import { type Command, commandsIn } from './split-script';
 
 export interface Check extends Claim {
@@ -54,7 +54,7 @@ export function checksIn(source: string, lines: Line[]): Check[] {
         indent: indentOf(first),
         listed: marker !== '',
         heading: first.level > 0,
-        disowns: disowns(text),
+        disowns: introducesNonChecks(text),
       };
     }
   });

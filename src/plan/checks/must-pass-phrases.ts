@@ -131,7 +131,7 @@ export function saysItFails(text: string): boolean {
 }
 
 /** Whether a line that introduces a list or a block says that what follows is not to be run as a check. */
-export function disowns(intro: string): boolean {
+export function introducesNonChecks(intro: string): boolean {
   const text =
     words(intro.slice(-CONTEXT_LENGTH))
       .split(/[.;] |, and /)
