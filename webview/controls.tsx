@@ -23,7 +23,7 @@ const ICONS: Partial<Record<Verb, string>> = {
 
 export function StepButton({ step, primary = false }: { step: Step; primary?: boolean }): ReactNode {
   const icon = ICONS[step.verb];
-  // The second click of a double click would land on whatever step has taken this one's place.
+  // Ignore the second click of a double click, which would hit whatever step has taken this one's place.
   return (
     <button
       type="button"
@@ -41,7 +41,7 @@ export function Steps({ steps, primary = false }: { steps: Step[]; primary?: boo
   return (
     <div className="buttons">
       {steps.map((step, index) => (
-        // By place, so that the keyboard's focus stays when the step changes.
+        // Keyed by position, so that the keyboard focus stays when the step changes.
         <StepButton key={index} step={step} primary={primary && index === 0} />
       ))}
     </div>

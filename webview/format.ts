@@ -21,6 +21,6 @@ export function gist(runs: CheckRun[]): string {
   return (telling.length > 0 ? telling : lines.slice(-4)).join('\n');
 }
 
-/** Enter alone makes a new line. */
+/** Whether the key press submits a text box: Ctrl+Enter or Cmd+Enter. Enter alone makes a new line. */
 export const submits = (event: { key: string; ctrlKey: boolean; metaKey: boolean }): boolean =>
   event.key === 'Enter' && (event.ctrlKey || event.metaKey);

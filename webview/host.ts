@@ -1,3 +1,4 @@
+// The page's link to the extension: messages both ways, and state that survives a reload.
 import { useEffect, useState, useSyncExternalStore } from 'react';
 import type { Intent } from '../src/model/intent';
 import type { FromPage, PageMemory, ToPage } from '../src/model/protocol';
@@ -46,14 +47,14 @@ export function useDraft(box: string): [string, (text: string) => void] {
   ];
 }
 
-/** Null until the host has answered. */
+/** The data that the extension last pushed to this page. Null until the first push. */
 export function usePushed(): ToPage | null {
   const [pushed, setPushed] = useState<ToPage | null>(null);
   useEffect(() => {
     let last: ToPage | null = null;
     const receive = (event: MessageEvent<string>): void => {
       const data = (last = shared(last, JSON.parse(event.data) as ToPage));
-      // The goal has become a job.
+      // The typed goal has become a job, so clear its draft.
       if (data.state.kind !== 'none' && memory.drafts?.goal)
         remember({ drafts: { ...memory.drafts, goal: '' } });
       const change = { folder: data.folder, review: data.review, ...moveFor(data) };
@@ -68,7 +69,7 @@ export function usePushed(): ToPage | null {
   return pushed;
 }
 
-/** The page goes where the host sends it, and once to the report of a run that has ended. */
+/** The tab and task to switch to: those the extension asks for, or the report, once, after a run ends. */
 function moveFor({ goTo, state: { run } }: ToPage): PageMemory {
   const over = run && !isLive(run) ? run.startedAt : undefined;
   if (goTo && goTo.at !== memory.wentAt)
@@ -76,7 +77,7 @@ function moveFor({ goTo, state: { run } }: ToPage): PageMemory {
   return over && over !== memory.reportSeen ? { reportSeen: over, tab: 'report', selected: null } : {};
 }
 
-/** The time, which moves only while something is at work: an idle page has no timer. */
+/** The current time. It updates only while `ticking`, so that an idle page has no timer. */
 export function useNow(ticking: boolean): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {

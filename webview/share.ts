@@ -1,4 +1,4 @@
-/** `next`, with each part that has not changed taken from `last`, so that React can skip what draws it. */
+/** Returns `next` with its unchanged parts taken from `last`, so that React can skip redrawing them. */
 export function shared<T>(last: unknown, next: T): T {
   if (typeof last !== 'object' || typeof next !== 'object' || !last || !next) return next;
   const [before, after] = [last as Record<string, unknown>, next as Record<string, unknown>];

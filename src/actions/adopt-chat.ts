@@ -14,7 +14,7 @@ import { journal, loadJob, loadRepoJob } from './base/job-view';
 import { perform, type PlainVerb } from './perform';
 import { endSessions } from './session/stop';
 
-/** A chat that the user opened has asked for a task by its sentence. From here on it is a session like any other. */
+/** Turns a chat that the user opened into a session of the task that its message asked for. */
 export async function adopt(task: TaskId, event: HookEvent): Promise<Reply> {
   const view = loadJob(findWorkspace(event.cwd));
   if (view.job.kind === 'none') return NO_REPLY;
@@ -26,7 +26,7 @@ export async function adopt(task: TaskId, event: HookEvent): Promise<Reply> {
     const earlier = adoptedFolder(event.chat);
     const before = earlier ? readTicket(earlier) : null;
     const holding = tasksOf(view.state).find(({ session }) => before && session?.id === before.session);
-    // Said again in the same chat, it only means "go on".
+    // Repeating the start sentence in the same chat only means "go on".
     if (holding?.id === task && holding.status !== 'failed' && taskRef(task).kind !== 'review')
       return NO_REPLY;
     if (holding && before) {
@@ -48,12 +48,12 @@ export async function adopt(task: TaskId, event: HookEvent): Promise<Reply> {
     journal(started, { type: 'hello', session, chat: event.chat, transcript: event.transcript, proc });
     return { kind: 'tell', text: readTicket(folder).briefing };
   } catch (error) {
-    // Let through, the chat would do the work unguarded.
+    // Block the prompt. Otherwise the chat would do the work unguarded.
     return { kind: 'send-back', text: `Brigade: ${messageOf(error)}` };
   }
 }
 
-/** A fix that has no card yet is started from its review or its wave. */
+/** The intent that starts the task. A fix that does not exist yet is started from its review or its wave. */
 function intentFor(state: State, task: TaskId): Intent & { verb: PlainVerb } {
   const ref = taskRef(task);
   const hasCard = tasksOf(state).some((each) => each.id === task && !state.earlierFixes.includes(each));

@@ -1,4 +1,4 @@
-// The one way from an intent to its action, for buttons, commands, adopted chats and a run's supervisor.
+// Dispatches an intent to its action, for buttons, commands, adopted chats and a run's supervisor.
 import type { Workspace } from '../io/workspace';
 import { listed, taskSubject } from '../model/display/format';
 import type { Intent, Verb } from '../model/intent';
@@ -23,7 +23,7 @@ import { claimAsMine, restore, revert } from './task/strays';
 import { undo } from './task/undo';
 import { steerRun } from './unattended/control-run';
 
-/** The verbs that need nothing more from the person. The rest show or ask something, which the front end does. */
+/** The verbs that need no more input. The others show or ask something, which the front end does. */
 export type PlainVerb = Exclude<
   Verb,
   `show-${string}` | `edit-${string}` | 'new-job' | 'split' | 'run' | 'finish'
@@ -39,7 +39,7 @@ export const DONE: Performed = { kind: 'done' };
 const done = (message: string | void): Performed => ({ kind: 'done', message: message ?? undefined });
 export const sessions = (...launches: Launch[]): Performed => ({ kind: 'sessions', launches });
 
-/** For these, a missing agent is found out before a baseline is taken or a session is ended. */
+/** The verbs that open a session. The agent is located first, so that a missing one changes nothing. */
 const OPENS_SESSION: Verb[] = [
   'start',
   'retry',

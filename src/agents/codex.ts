@@ -1,4 +1,4 @@
-// All that is known of Codex. It runs no hook of Brigade's: its sandbox and the diff audit guard it.
+// Codex's arguments and output format. It runs no hooks, so its sandbox and the diff audit guard it.
 import { basename } from 'node:path';
 import { listed, oneLine } from '../model/display/format';
 import { jsonIn } from '../model/json';
@@ -11,11 +11,11 @@ export interface CodexSession {
   thread: string | null;
 }
 
-/** The prompt goes to standard input: on Windows, Codex is a shim that could not pass on its line breaks. */
+/** The arguments for Codex. The prompt goes to standard input, since the Windows shim loses line breaks. */
 export function codexArgs({ writes, effort, thread }: CodexSession): string[] {
   return [
     ...['exec', '--json', '--sandbox', writes ? 'workspace-write' : 'read-only'],
-    // Whatever the user's own settings allow: with no network, it cannot push or publish.
+    // Turn the network off, whatever the user's settings say, so that Codex cannot push or publish.
     ...['-c', 'sandbox_workspace_write.network_access=false'],
     ...['-c', 'approval_policy=never'],
     ...['-c', `model_reasoning_effort=${effort === 'max' ? 'xhigh' : (effort ?? 'medium')}`],
@@ -39,7 +39,7 @@ interface Line {
   item?: { type?: string; text?: string; command?: string; changes?: { path: string }[] };
 }
 
-/** Its `error` events are retries and warnings. Only `turn.failed` is fatal. */
+/** Parses a line of Codex's output. `error` events are retries and warnings: only `turn.failed` is fatal. */
 export function readCodexLine(text: string): CodexEvent {
   const { type, thread_id: id, error, item = {} } = jsonIn<Line>(text) ?? {};
   if (type === 'thread.started' && id) return { kind: 'thread', id };

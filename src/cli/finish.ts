@@ -17,7 +17,7 @@ export async function finish(flags: Flags & { push?: boolean; commit?: boolean }
     'Finish the job?',
     flags,
   );
-  // --yes never stands for a push.
+  // --yes alone never pushes.
   const asks = finishing.push && !flags.push && !flags.yes && atTerminal();
   const pushing = asks
     ? await saysYes(`Push ${finishing.push?.branch} to ${finishing.push?.remote}?`)

@@ -5,7 +5,7 @@ import { readHookEvent } from '../agents/claude/hook-events';
 import { taskTyped } from './parse-intent';
 import { printJson } from './print';
 
-/** Not for people: the hook program calls it with a hook's payload on standard input. */
+/** The hidden `brigade hook` command. The hook program calls it with its payload on standard input. */
 export async function hook(what: string, subject: string): Promise<number> {
   const event = readHookEvent(await text(process.stdin));
   const task = what === 'adopt' && taskTyped(subject);

@@ -29,7 +29,7 @@ export function progressDisplay(): (view: JobView) => void {
   };
 }
 
-/** Each thing worth a line, by a key under which a new line replaces the old. */
+/** The lines worth printing, each with a key. A line is printed when the text for its key changes. */
 function happenings(state: State, now: number): [string, string][] {
   const { run } = state;
   const ofTasks = tasksOf(state)

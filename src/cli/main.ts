@@ -206,11 +206,11 @@ command('relay <file>', '', async ([file = '']) =>
   (await import('../io/process/argv-file')).runRelayed(file),
 );
 
-// Through an ordinary exit, so that a running check is ended too.
+// Exit normally on a signal, so that the exit handlers end a running check too.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => process.exit(1));
 process.stdout.on('error', () => undefined);
 
-// An optional value would swallow the goal that follows a bare --wait.
+// Give a bare --wait its default here. As an optional value, it would swallow the goal that follows.
 const words = process.argv.map((word, at, all) =>
   word === '--wait' && !/^\d+$/.test(all[at + 1] ?? '') ? `--wait=${USUAL_WAIT}` : word,
 );
@@ -224,7 +224,7 @@ function fail(error: unknown): void {
   process.exitCode = error instanceof Refusal && error.kind === 'job' ? 1 : 2;
 }
 
-// A disk can also fill up under a timer or a listener, where no caller is left to tell.
+// Errors such as a full disk can also come from a timer or a listener, where no caller catches them.
 process.on('uncaughtException', (error) => {
   fail(error);
   process.exit();

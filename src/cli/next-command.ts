@@ -1,3 +1,4 @@
+// Words the job's next steps as `brigade` commands.
 import { fileAndLine } from '../model/display/format';
 import { APPROVAL_WORDS } from '../model/display/holds';
 import { runWords } from '../model/display/summary';

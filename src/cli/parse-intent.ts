@@ -7,14 +7,14 @@ import { APPROVALS } from '../model/route';
 import { parseTaskId, reviewOfWave, type TaskId } from '../model/task-id';
 import { nextSteps } from '../scheduler/next-steps';
 
-/** `2` is piece `02`. */
+/** Parses a task id as it was typed: `2` is piece `02`. */
 export function taskTyped(word: string | undefined): TaskId | undefined {
   const id = word === undefined ? undefined : parseTaskId(word);
   if (id !== null) return id;
   throw new Refusal(`The job has no ${word}. "brigade status" lists what it has.`, 'setup');
 }
 
-/** `final`, `w2`, `2` and `review-w2` all name a review. With no word, the one that is due, else the final one. */
+/** Parses `final`, `w2`, `2` or `review-w2`. With no word, gives the due review, else the final one. */
 export function reviewTyped(word: string | undefined, verb: 'review' | 'fix'): TaskId {
   if (word === undefined) {
     const due = nextSteps(loadJob(findWorkspace(process.cwd())).state).find((step) => step.verb === verb);

@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 
 type Colour = 'green' | 'red' | 'yellow' | 'blue' | 'dim' | 'bold';
 
-/** Text from the job's files must not reach the terminal as control codes. */
+/** Strips control characters, so that text from the job's files cannot drive the terminal. */
 export function plain(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '');
 }
@@ -11,7 +11,7 @@ export function paint(colour: Colour, text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(colour, plain(text)) : plain(text);
 }
 
-/** For lines whose parts have been through `plain` or `paint`. */
+/** Prints lines unchanged. Their parts must have been through `plain` or `paint`. */
 export function show(lines: string[]): void {
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 }

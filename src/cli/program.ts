@@ -1,3 +1,4 @@
+// The commander program, and helpers for defining its commands and options.
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { logGitCalls } from '../io/git/git-log';

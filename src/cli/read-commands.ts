@@ -1,3 +1,4 @@
+// The commands that only read the job: status, lint, owner and report.
 import { relative, resolve } from 'node:path';
 import { loadJob, refuseWithoutJob } from '../actions/base/job-view';
 import { realTarget, slashed } from '../io/paths';
@@ -13,7 +14,7 @@ import { printJson, say, show } from './print';
 import { problemsJson, statusJson } from './status-json';
 import { problemLine, statusLines } from './status-text';
 
-/** A path as typed, from wherever the user stands, as the workspace names it. */
+/** Turns a path that was typed in the current folder into one relative to the workspace. */
 export function inWorkspace({ root }: Workspace, typed: string): string {
   const file = resolve(realTarget(process.cwd()), typed.replaceAll('\\', '/'));
   const path = slashed(relative(root, isInside(root, file) ? file : realTarget(file)));

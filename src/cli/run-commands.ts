@@ -1,3 +1,4 @@
+// The commands of an unattended run: run, watch and supervise.
 import { enforce } from '../actions/base/enforce';
 import { type JobView, loadJob } from '../actions/base/job-view';
 import { followRun, startRun, steerRun } from '../actions/unattended/control-run';
@@ -50,7 +51,7 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
   await confirm('Nobody will be asked anything while it runs.', 'Run unattended?', flags);
   let started: string | null = null;
   while (started === null) {
-    // Another that was waiting may be quicker.
+    // Another waiting command may start its run first. Then wait again.
     started = await startRun(workspace, request, flags.detach ?? false).catch(async (error: unknown) => {
       if (!isLive(loadJob(workspace).state.run)) throw error;
       await awaitTurn();
@@ -80,7 +81,7 @@ function termLines({ name, commands = [], lines, warning }: PreflightRow): strin
   );
 }
 
-/** The first signal ends the workers and writes the report. A second does not wait for that. */
+/** Makes a signal stop the run in order, with a report. A second Ctrl+C exits at once. */
 function stopOnSignals(workspace: Workspace): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.removeAllListeners(signal).on(signal, () => {
@@ -90,7 +91,7 @@ function stopOnSignals(workspace: Workspace): void {
   }
 }
 
-/** Not for people: the process that `run --detach` and the editor leave behind. */
+/** The hidden `brigade supervise` command: the background process of `run --detach` and of the editor. */
 export async function superviseHere(): Promise<number> {
   const workspace = openWorkspace(process.cwd());
   stopOnSignals(workspace);

@@ -23,7 +23,7 @@ import { type RouteFlags, routingOf } from './route';
 import { statusJson } from './status-json';
 import { failureLines, problemLine, reviewLines, statusLines, taskLines } from './status-text';
 
-/** With no terminal there is nobody to chat with. */
+/** Runs sessions as chats only at a terminal, and without --headless or --json. */
 const launchOptionsFor = (flags: Flags): LaunchOptions => ({
   mode: flags.headless || flags.json || !atTerminal() ? 'headless' : 'chat',
 });
@@ -56,7 +56,7 @@ const STEERING: Partial<Record<Verb, string>> = {
   continue: 'The run goes on.',
 };
 
-/** Paths are typed from wherever the person stands. */
+/** Makes an intent's paths, which were typed in the current folder, relative to the workspace. */
 function pathsFromWorkspace(
   workspace: Workspace,
   { paths, change }: Intent,

@@ -4,7 +4,7 @@ import { publisher } from '../../package.json';
 
 const contexts = new Map<string, boolean>();
 
-/** The editor misses a walkthrough step whose context was true before it had loaded the walkthrough. */
+/** Walkthrough steps to complete by command. The editor misses a context set before the walkthrough loads. */
 const WALKTHROUGH_STEPS: Record<string, string | undefined> = {
   hasJob: 'plan',
   'can.showChanges': 'build',

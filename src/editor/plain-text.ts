@@ -1,7 +1,7 @@
-/** A notification turns `[text](command:…)` into a link that runs a command, and file names are anybody's text. */
+/** Breaks Markdown links in a notification, where `[text](command:…)` in a file name could run a command. */
 export function asText(message: string): string {
   return message.replaceAll('](', ']\u200b(');
 }
 
-/** A picker turns `$(name)` into an icon. */
+/** Escapes `$(name)`, which a picker would turn into an icon. */
 export const asLabel = (text: string): string => text.replaceAll('$(', '\\$(');

@@ -17,18 +17,18 @@ import { isLive } from '../model/run';
 import type { State } from '../model/state';
 import { log } from './log';
 
-/** A killed process writes no event. So while one is at work, and only then, look again this often. */
+/** How often to reload the job while a process is at work, since a killed process writes no event. */
 const LIVENESS_MS = 2000;
 
 /** One workspace folder's job, kept up to date from its files and its journal. */
 export class Project implements vscode.Disposable {
   view: JobView;
-  /** The state at the look before this one. Null at the first. */
+  /** The state before the last refresh. Null after the first one. */
   before: State | null = null;
   private looked = false;
-  /** A first change is shown at once. In a stream of them, looking takes at most a third of the time. */
+  /** `refreshSoon` waits until this time, so that reloading takes at most a third of the time in a burst. */
   private restsUntil = 0;
-  /** Why the last look failed, if it did. */
+  /** Why the last refresh failed, if it did. */
   failure: string | null = null;
 
   private readonly watchers = new Map<string, vscode.Disposable>();
@@ -46,7 +46,7 @@ export class Project implements vscode.Disposable {
     this.refreshSoon();
   }
 
-  /** Through the folder as the editor knows it, which may be a symlink to the real one. */
+  /** The URI of a workspace path. It goes through the editor's own folder, which may be a symlink. */
   uriOf(path: string, worktree: string | null = null): vscode.Uri {
     const base = worktree
       ? vscode.Uri.joinPath(vscode.Uri.file(worktree), this.view.repo?.prefix ?? '')
@@ -82,7 +82,7 @@ export class Project implements vscode.Disposable {
     this.refreshing ??= setTimeout(() => this.refresh(), Math.max(0, this.restsUntil - Date.now()));
   }
 
-  /** One audit at a time, and one more for all the changes that came meanwhile. */
+  /** Schedules an audit. Only one runs at a time, and one more follows for changes that came meanwhile. */
   auditSoon(): void {
     if (!vscode.workspace.isTrusted || !this.view.repo) return;
     if (this.auditing !== 'no') {
@@ -136,7 +136,7 @@ export class Project implements vscode.Disposable {
     }
     for (const [key, start] of wanted) if (!this.watchers.has(key)) this.watchers.set(key, start());
 
-    // A chat reports its end a moment after its terminal has closed.
+    // Audit once a worktree is spent, to remove it. A chat reports its end only after its terminal closes.
     const spent = [...history.tasks]
       .filter(([, task]) => isWorktreeSpent(task))
       .map(([id]) => id)

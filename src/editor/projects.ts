@@ -11,7 +11,7 @@ export class Projects implements vscode.Disposable {
   private readonly subscriptions = [
     this.changed,
     vscode.workspace.onDidChangeWorkspaceFolders(() => this.follow()),
-    // A chat that was resting may have been killed, and nothing polls for that.
+    // Refresh on focus: an idle chat may have been killed, and nothing polls for that.
     vscode.window.onDidChangeWindowState(
       ({ focused }) => focused && this.all.forEach((project) => project.refreshSoon()),
     ),

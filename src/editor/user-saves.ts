@@ -4,7 +4,7 @@ import { watchedTasks } from '../actions/changes/audit-changes';
 import { filesAt } from '../io/files';
 import type { Projects } from './projects';
 
-/** What the person does through the editor is theirs, whatever a worker is running at that moment. */
+/** Journals the files that the person saves, creates, renames or deletes, so that no worker is blamed. */
 export function noteSaves(projects: Projects): vscode.Disposable {
   const edited = new Set<vscode.TextDocument>();
   let leaving: vscode.Uri[] = [];

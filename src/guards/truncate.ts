@@ -1,4 +1,4 @@
-/** Keeps the head and, as failures are summed up at the end, twice as much of the tail. */
+/** Shortens text to its head and tail. The tail gets twice the room, as failures are summed up at the end. */
 export function truncate(text: string, most: number): string {
   if (text.length <= most) return text;
   const head = text.slice(0, Math.floor(most / 3)).replace(/\n[^\n]*$/, '');
@@ -8,7 +8,7 @@ export function truncate(text: string, most: number): string {
 
 const LINES_AFTER_MENTION = 8;
 
-/** Of a long output, the lines that name one of the files or an error, each with the few that follow it. */
+/** Shortens output to the lines that name one of the files or an error, and the few lines after each. */
 export function linesThatSayWhy(text: string, files: string[], most: number): string {
   const lines = text.split('\n').filter((line) => !/^\[(STARTED|COMPLETED|SKIPPED)\]/.test(line));
   if (lines.join('\n').length <= most) return lines.join('\n');

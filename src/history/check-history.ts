@@ -5,7 +5,7 @@ import { PROOF } from '../model/task-id';
 
 export interface WaveHistory {
   checks: CheckRun[];
-  /** What it was asked to run. A failing setup leaves these without results. */
+  /** The commands that were to run. If setup failed, they have no results in `checks`. */
   commands: string[] | null;
   findings: WaveFindings;
   checkedAt: number;
@@ -17,7 +17,7 @@ export interface CheckHistory {
   baseline: (Baseline & { at: number }) | null;
   /** The project checks that fail without the job's work, as far as is known. */
   red: Map<string, CheckRun>;
-  /** By `evidenceKey`. */
+  /** Check results that can be reused, keyed by `evidenceKey`. */
   evidence: Map<string, { run: CheckRun; fresh: boolean }>;
   waves: Map<number, WaveHistory>;
 }
@@ -81,7 +81,8 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
       changeWave(event.wave, { checks, commands, findings, checkedAt: at, failedAt });
       for (const run of checks) {
         if (run.alreadyRed) history.red.set(run.command, run);
-        // A fix works among the user's uncommitted files, so what only the commit shows changes nothing for it.
+        // A new failure in the proof alone leaves the check excused: a fix works among the user's uncommitted
+        // files, where it may still fail as before.
         else if (run.exit === 0 || (run.alreadyRed === false && event.wave !== PROOF))
           history.red.delete(run.command);
       }

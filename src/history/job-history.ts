@@ -1,3 +1,4 @@
+// Replays the journal into the history of one job.
 import { digest } from '../model/digest';
 import { ANY_JOB, type Change, type JournalEvent, type Proc, type Reformat } from '../model/events';
 import type { Usage } from '../model/failure';
@@ -21,18 +22,18 @@ export interface History extends CheckHistory {
   brief: { goal: string; route: Route | null; split: boolean; pending: boolean; unattended: boolean } | null;
   approvals: Approval[];
   /**
-   * Ways in which files came to differ from their commit with no change of the user's: an Undo took work out, or
+   * Changes that made files differ from their commit without any edit by the user: an Undo took work out, or
    * a hook formatted what was committed. `before` is what the commit holds.
    */
   undos: (Change & { task: TaskId | null })[];
-  /** A review's answer keeps its first digest when a hook formats it. */
+  /** Maps the digest of a review answer that a hook has formatted to the digest that it had at first. */
   answerDigests: Map<string, string>;
   /** Files that snapshots take although they lie where only tools are expected to write. */
   tracked: string[];
   lastCommitAt: number;
   /** The files as the planner left them, where it did the job in one session. */
   built: string | null;
-  /** What workers were kept from doing that the person may want done. */
+  /** Commands and permissions that workers were refused, which the person may want to carry out. */
   withheld: { task: TaskId; text: string; kind: string }[];
   dismissed: Set<string>;
   addedDefects: { basis: string; defect: Defect }[];
@@ -43,12 +44,12 @@ export interface History extends CheckHistory {
   replacing: Extract<JournalEvent, { type: 'replacing' }> | null;
 }
 
-/** What a piece's pin was made from. */
+/** A digest of a piece's files and checks. A pin keeps it as its `basis`. */
 export function contractDigest(piece: Piece): string {
   return digest(JSON.stringify([piece.owns, piece.checks]));
 }
 
-/** Changes whenever a worker adds or edits an entry for the task. */
+/** A digest of the worker's progress entries for the task. It changes when one is added or edited. */
 export function progressDigest(entries: Entry[], task: TaskId): string {
   const own = entries.filter((entry) => entry.task === task && !entry.stamp);
   return digest(own.map((entry) => entry.text.trim()).join('\n'));
@@ -89,14 +90,14 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
 }
 
 /**
- * A job is named by its title and base commit. People edit titles, so a stamp in its progress.md, or a
- * piece that still has the contract pinned for it, keeps the name that the journal knows it by.
+ * The job's id: a digest of its base commit and title. People edit titles, so the journal's id is kept if an
+ * open session, a stamp in progress.md or an unchanged contract ties the job to it.
  */
 function jobIdOf(job: Job, events: JournalEvent[]): string {
   const stamps = new Set(job.entries.map((entry) => entry.stamp));
   const pieces = new Map(job.pieces.map((piece) => [piece.id, piece]));
   const over = new Set<string>();
-  // A job from before the last goal may have a piece just like one of this job's.
+  // Contracts count only back to the last goal: an older job may have had an identical piece.
   let alikeCounts = true;
   for (const event of events.toReversed()) {
     if (event.type === 'goal-set') alikeCounts = false;
@@ -152,7 +153,7 @@ function apply(history: History, event: JournalEvent): void {
   }
 }
 
-/** What a review's fix, dismissals and added defects are filed under. */
+/** The key under which a review answer's fix, dismissals and added defects are filed. */
 export function answerBasis({ answerDigests }: History, text: string): string {
   return answerDigests.get(digest(text)) ?? digest(text);
 }
@@ -168,7 +169,7 @@ function takeInReformat(history: History, { change, prints, answers }: Reformat)
   }
 }
 
-/** The next fix of the same review takes over the name, and the last one's work may still have to be committed. */
+/** Renames a finished fix to `<id>.<n>`: a new fix takes its id, and its work may not be committed yet. */
 function setFixAside({ tasks }: History, id: TaskId): void {
   const last = tasks.get(id);
   if (!isFix(id) || !last?.change || !isClosed(last)) return;

@@ -18,7 +18,7 @@ export interface SessionHistory {
   model: Model;
   effort: Effort | null;
   mode: Mode;
-  /** Its claim: whoever is launching it, then the agent itself. */
+  /** The process that holds the session's claim: first whoever launches it, then the agent itself. */
   proc: Proc;
   continues: boolean;
   startedAt: number;
@@ -26,7 +26,7 @@ export interface SessionHistory {
   /** The process of its terminal, which may be a wrapper around the agent. */
   launched: Proc | null;
   endedAt: number | null;
-  /** Its hooks have shaken hands since it was last launched. */
+  /** The session's hooks have reported in since it was last launched. */
   guarded: boolean;
   chat: { id: string; transcript: string } | null;
   phase: 'working' | 'asking' | 'idle';
@@ -34,14 +34,14 @@ export interface SessionHistory {
   message: string;
   failure: Failure | null;
   cause: Cause | null;
-  /** Counts its resumes. Each has a process of its own, which must not speak for the next. */
+  /** How often it has been resumed. This keeps an earlier process from reporting for a later one. */
   resumeCount: number;
-  /** How it was cut short each time before its last resume. */
+  /** The interruptions that came before its resumes. */
   interruptions: Interruption[];
   unattended: boolean;
   standIn: StandIn | null;
   agent: Agent;
-  /** The plan's model and effort when it last began. Null in a journal of the first release. */
+  /** The plan's model and effort when it last started or resumed. Null if the event does not hold them. */
   planned: ModelChoice | null;
   /** The verdict of a plan's review. */
   verdict: Verdict | null;
@@ -49,23 +49,23 @@ export interface SessionHistory {
   heardAt: number;
   cost: number | null;
   context: Context | null;
-  /** The call that it would not stop repeating. */
+  /** The tool call that the session kept repeating, if it was halted for a loop. */
   looped: string | null;
-  /** It has had its one request for plainer prose. */
+  /** The session has been asked to rewrite its prose. It is asked only once. */
   rewrote: boolean;
-  /** Asked for, and with `file` written. */
+  /** Set once a handoff is asked for. `file` is set once the note is written. */
   handoff: { file: string | null } | null;
-  /** Its last turn ended in words for the person. */
+  /** The last turn ended with a message for the person, not with a failure or a result. */
   waitsForWord: boolean;
   /** When it first waited for a background task, since it or a subagent last used a tool. */
   waitingSince: number | null;
   /** When its present wait for a background task runs out. */
   waitsUntil: number | null;
-  /** The background tasks that ran when it was last judged. It does not wait for those. */
+  /** The background tasks that were running when its turn was last judged. It does not wait for those. */
   leftRunning: string[];
-  /** Its `mark` when it was last judged, which may have sent it back. */
+  /** The digest of its part of the record when its turn was last judged. */
   judgedMark: string | null;
-  /** It may have changed something since its last result. */
+  /** The session may have changed something since its last result. */
   awaitsResult: boolean;
   outcome: Outcome | null;
   /** The reason of its last result. */
@@ -142,7 +142,7 @@ export function addActivity(session: SessionHistory, at: number, text: string, w
   if (session.activity.length > ACTIVITY_KEPT) session.activity.shift();
 }
 
-/** A call that was interrupted or denied never reports its end, so the end of the turn closes it. */
+/** Marks the session idle and closes its open tool calls: interrupted or denied ones never report an end. */
 export function endTurn(session: SessionHistory, at: number, message: string): void {
   for (const [id, call] of session.calls) {
     if (call.to !== null) continue;
@@ -165,7 +165,7 @@ function goOn(session: SessionHistory): void {
   session.waitsForWord = false;
 }
 
-/** Why a session that has no result is not working: it has ended, or has stopped on a failure or a handoff. */
+/** Classifies why a session without a result has stopped: a handoff, a failure, or how it was ended. */
 export function interruptionKind(session: SessionHistory): Interruption['kind'] {
   const { failure, cause } = session;
   if (session.handoff?.file) return 'handoff';
@@ -175,7 +175,7 @@ export function interruptionKind(session: SessionHistory): Interruption['kind'] 
   return session.role === 'planner' && session.waitsForWord ? 'asked' : 'died';
 }
 
-/** Null unless the session has ended without a result. */
+/** The session's current interruption. Null unless it has ended without a result. */
 function interruptionOf(session: SessionHistory): Interruption | null {
   const { endedAt, failure, message } = session;
   if (endedAt === null || !session.awaitsResult) return null;
@@ -214,7 +214,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       });
       break;
     case 'launched':
-      // The handshake may have come first, and it names the agent itself rather than a wrapper.
+      // The `hello` event may have come first. Its process is the agent itself, not a wrapper, so keep it.
       if (!session.guarded && session.agent.hasHooks) session.proc = event.proc;
       update(session, { launchedAt: at, launched: event.proc });
       break;
@@ -247,7 +247,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       session.context = event.context ?? session.context;
       const call = session.calls.get(event.call);
       if (!call) break;
-      // While the permission question stood, it was the person who could change files, not the tool.
+      // Leave out the wait for permission: only the person could change files then, not the tool.
       if (call.asked) call.from = Math.max(call.from, at - event.ms - 1000);
       update(call, { to: at, asked: false });
       break;

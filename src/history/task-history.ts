@@ -21,7 +21,7 @@ import { applyToSpans } from './timeline-spans';
 export interface TaskHistory {
   pin: Pin | null;
   pinnedAt: number;
-  /** The checkout when it was pinned. Unlike the pin's own snapshot, this never changes. */
+  /** The checkout's tree when the task was pinned. Unlike the pin's own snapshot, this never changes. */
   pinnedTree: string | null;
   /** Its worktree exists and has been set up. */
   prepared: boolean;
@@ -29,27 +29,27 @@ export interface TaskHistory {
   sessions: SessionHistory[];
   strays: Stray[];
   files: FileChange[];
-  /** When the last thing that could change files for it ended. Null while something may be running. */
+  /** When the task last stopped being able to change files. Null while something may be running. */
   idleSince: number | null;
   checking: { proc: Proc; claim: string } | null;
   checkProcess: Proc | null;
   result: Result | null;
   resultAt: number;
-  /** The stamp of a person's overruling. */
+  /** The stamp of the entry that was written when a person accepted the task anyway. */
   accepted: string | null;
-  /** Its failures so far were against a prompt that has been rewritten since. */
+  /** The task has a new prompt or answer since it failed, so it starts again on its planned model. */
   replanned: boolean;
   change: Change | null;
   fingerprints: Record<string, Fingerprint>;
-  /** The state of its worktree that the checkout already has, and whether nothing can have come since. */
+  /** The worktree's tree that has landed. `all` is false once the worker may have added more since. */
   landed: { tree: string; at: number; all: boolean } | null;
   reverted: { strays: Stray[]; change: Change } | null;
-  /** `left` are the files kept out of it. */
+  /** The task's commit. `left` lists the files that were kept out of it. */
   committed: { commit: string | null; left: string[] } | null;
   /** An undone piece that this one was built on. */
   builtOn: TaskId | null;
 
-  /** The last experiments on its check, which hold while `basis` does. */
+  /** The last experiments on its check. Their findings are reused while `basis` stays the same. */
   tried: { basis: string; findings: Findings } | null;
   doubted: boolean;
   madeIgnored: string[];
@@ -59,7 +59,7 @@ export interface TaskHistory {
   parked: (Parking & { at: number }) | null;
   /** When the person last gave it back to a run, or 0. */
   unparkedAt: number;
-  /** When a run asked the planner to cut it anew, or 0. It does so once. */
+  /** When a run asked the planner to plan the task anew, or 0. A run asks only once. */
   replanAskedAt: number;
   /** Answers to its questions. The last is `fresh` until a session has been given it. */
   answers: { at: number; text: string; fresh: boolean }[];
@@ -110,7 +110,10 @@ export function emptyTaskHistory(): TaskHistory {
   };
 }
 
-/** An open chat may have left something running, so a task is idle only once it is done or its chat is over. */
+/**
+ * Updates a task after an event of its latest session. An open chat may have left something running, so the
+ * task counts as idle only once it has passed or its chat has ended.
+ */
 export function followSession(task: TaskHistory, session: SessionHistory, event: JournalEvent): void {
   if (session !== task.sessions.at(-1)) return;
   if (event.type === 'started' || event.type === 'resumed') {
@@ -219,14 +222,14 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       break;
     case 'worktree-removed':
       if (task.pin) task.pin = { ...task.pin, worktree: null };
-      // Nothing of its own has ever run in the checkout.
+      // The task never ran in the checkout, so no change there can be its stray.
       update(task, { idleSince: 0, strays: [] });
       break;
     case 'reverted':
       task.reverted = { strays: event.strays, change: event.change };
       break;
     case 'restored':
-      // With no blob to compare, Brigade's own writing of them cannot pass for a person's save.
+      // The blob is blanked, so that Brigade's own write of these files is not taken for a person's save.
       task.strays = [
         ...task.strays,
         ...(task.reverted?.strays ?? []).map((stray) => ({ ...stray, blob: '' })),
@@ -252,7 +255,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
     case 'told':
       task.answers.push({ at: event.at, text: event.text, fresh: true });
       task.parked = null;
-      // The person's answer is a new brief, so a piece that has failed on opus may try again.
+      // The person's answer counts as a new prompt, so a piece that has failed on opus may try again.
       task.replanned ||= !event.decision && session?.model === 'opus' && task.result?.outcome === 'failed';
       break;
     case 'started':
@@ -262,16 +265,16 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
   }
 }
 
-/** Its work is in and nothing is pending, so its pin binds it no longer. */
+/** Whether the task has passed or been accepted, with no new work since. Its pin then no longer binds it. */
 export function isClosed(task: TaskHistory): boolean {
   return (task.result?.outcome === 'passed' || task.accepted !== null) && !task.sessions.at(-1)?.awaitsResult;
 }
 
-/** When its work was last found good or accepted, or 0. */
+/** When the task last passed or was accepted, or 0. */
 export const closedAt = (task: TaskHistory | undefined): number =>
   task && (task.result?.outcome === 'passed' || task.accepted !== null) ? task.resultAt : 0;
 
-/** Why it has been cut short since `since`, and since its last result or answer. */
+/** The task's interruptions after `since`, and after its last result, answer or unparking. */
 export function interruptionsOf(task: TaskHistory, since: number): Interruption[] {
   const from = Math.max(since, task.resultAt, task.unparkedAt, task.answers.at(-1)?.at ?? 0);
   const settled = task.sessions.findLastIndex(({ awaitsResult: unsettled }) => !unsettled);
@@ -281,7 +284,7 @@ export function interruptionsOf(task: TaskHistory, since: number): Interruption[
     .filter(({ at }) => at >= from);
 }
 
-/** All of its worktree has landed, and nothing works there any more. */
+/** Whether the task's worktree can be removed: all its work has landed, and nothing runs there. */
 export function isWorktreeSpent({ pin, landed, checking, sessions }: TaskHistory): boolean {
   return (
     Boolean(pin?.worktree && landed?.all) && !checking && sessions.every(({ endedAt }) => endedAt !== null)

@@ -3,7 +3,7 @@ import type { Span } from '../model/state';
 import { update } from '../model/update';
 import type { SessionHistory } from './session-history';
 
-/** Keeps a task's timeline: a bar for each stretch of work, with its checks and waits over it. */
+/** Applies an event to a task's timeline, which has a span for each stretch of work, checking or waiting. */
 export function applyToSpans(spans: Span[], session: SessionHistory | undefined, event: JournalEvent): void {
   const { at } = event;
   const lasting = (kind: Span['kind']): Span | undefined =>
@@ -19,7 +19,7 @@ export function applyToSpans(spans: Span[], session: SessionHistory | undefined,
     case 'resumed':
     case 'prompted':
     case 'tool':
-      // Talking over finished work is not work on the task.
+      // Chatting about finished work does not count as work on the task.
       if (!session?.awaitsResult) break;
       close('wait');
       open('work', session.standIn ?? session.model);

@@ -30,7 +30,7 @@ const NO_WORKTREE =
 
 type Refused = WriteRefusal & { command?: { text: string; kind: string } };
 
-/** Every guard that can stop a tool call, before any permission question. */
+/** Runs every guard that can stop a tool call. This comes before any permission question. */
 export function beforeTool(call: HookCall, use: ToolUse): Reply {
   const { ticket, folder } = call;
   const { session } = ticket;
@@ -39,7 +39,7 @@ export function beforeTool(call: HookCall, use: ToolUse): Reply {
   const loop = judgeLoop(lastToolCalls(folder, use.subagent, TOOL_CALLS_KEPT), toolCall, ticket.config);
   if (loop?.level === 'fail' && !use.subagent) {
     noteEvent(call, { type: 'looped', session, summary });
-    // A person who speaks to it again starts it with a clean slate.
+    // Forget the calls, so that the session starts clean if a person speaks to it again.
     forgetToolCalls(folder);
     delegateToCli('session', folder, call.payload);
     return { kind: 'halt', text: 'It kept repeating a refused call, so this attempt has failed.' };

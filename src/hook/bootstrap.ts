@@ -1,3 +1,4 @@
+// The entry point of the hook. It loads the real bundle with V8's cached compiled code.
 import { readFileSync } from 'node:fs';
 import { loadCached } from '../io/store/compile-cache';
 

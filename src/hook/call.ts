@@ -1,3 +1,4 @@
+// The context of one hook call, and the helpers that its handlers share.
 import { join, relative, resolve } from 'node:path';
 import { type HookEvent, NO_REPLY, type Reply, summaryOf, type ToolUse } from '../agents/claude/hook-events';
 import type { Target } from '../guards/file-writes';

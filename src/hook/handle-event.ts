@@ -31,7 +31,7 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
   if (event.kind === 'end' && !event.cleared && hasSubagentWorktrees(ticket))
     delegateToCli('session', folder, payload);
   if (ticket.closed) {
-    // The user's own chat is theirs again once they have spoken in it.
+    // Release an adopted chat once the user writes in it again, so that it is no longer guarded.
     if (ticket.mode === 'adopted' && event.kind === 'prompt')
       rmSync(chatPointer(event.chat), { force: true });
     return event.kind === 'before-tool' ? { kind: 'halt', text: ticket.closed } : NO_REPLY;
@@ -49,7 +49,7 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
       return tell(ticket.briefing);
     }
     case 'prompt':
-      // First, so that what changed while the chat rested is not put down to this turn.
+      // Audit first, so that changes made while the chat was idle are not blamed on this turn.
       lookForStrays(call);
       rmSync(rewriteFile(folder), { force: true });
       note({ type: 'prompted', session });
@@ -77,7 +77,7 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
     case 'interrupt':
       return note({ type: 'paused', session, message: 'You interrupted it.' });
     case 'end':
-      // /clear ends a conversation. The hooks that Brigade gave the process go on; an adopted chat is let go.
+      // /clear ends a session only in an adopted chat. A chat that Brigade launched keeps its hooks.
       if (event.cleared && ticket.mode !== 'adopted') return NO_REPLY;
       return note({ type: 'ended', session });
     case 'other':

@@ -7,7 +7,7 @@ import { handleEvent } from './handle-event';
 import { readAndJournalStatusLine } from './status-line';
 import { watchRestingChat } from './wake';
 
-/** Setting up `process.stdout` takes a few milliseconds, and most calls have nothing to say. */
+/** Skips empty text: setting up `process.stdout` takes a few milliseconds, and most calls print nothing. */
 const print = (text: string): void => void (text && process.stdout.write(text));
 
 /** Claude Code runs this on every tool call, with the session's folder or, from the plugin, `--any-chat`. */
@@ -27,7 +27,7 @@ export function main(payload: string): void {
     if (folder && reply.kind === 'none') reply = handleEvent(folder, event, payload);
     print(writeReply(event, reply));
   } catch (error) {
-    // A guard that cannot decide lets nothing be written. Merely refused, the model would try again at the user's cost.
+    // If a guard fails, halt the turn. After a mere refusal, the model would retry at the user's cost.
     const kind = event.kind === 'before-tool' ? 'halt' : 'notice';
     print(writeReply(event, { kind, text: `its hook failed: ${messageOf(error)}` }));
   }

@@ -4,7 +4,10 @@ import { hashToolCall } from '../guards/tool-loops';
 import { logToolCall } from '../io/store/session-files';
 import { type HookCall, noteEvent, pathOf, summaryFor } from './call';
 
-/** A permission question with nobody to ask. What the guards have let through and can vouch for is allowed. */
+/**
+ * Handles a permission question. With nobody to ask, it allows only the session's own files, its checks and
+ * its progress entry.
+ */
 export function permissionFor(call: HookCall, use: ToolUse): Reply {
   const { ticket } = call;
   const { session } = ticket;
@@ -27,7 +30,7 @@ export function deniedTool(call: HookCall, use: ToolUse): Reply {
   return noteEvent(call, { type: 'denied', session: call.ticket.session, summary: summaryFor(call, use) });
 }
 
-/** Plain words appended to progress.md, with nothing in them that a shell would run. */
+/** Whether the command only appends literal text to progress.md, with nothing for a shell to run. */
 function addsToProgress(command: string): boolean {
   const heredoc = /^cat >> ?\.brigade\/progress\.md << ?'(\w+)'\n([^]*)\n\1\s*$/.exec(command);
   if (heredoc) return !heredoc[2]?.split('\n').includes(heredoc[1] ?? '');

@@ -3,7 +3,7 @@ import type { HookEvent } from '../agents/claude/hook-events';
 import { subagentWorktreeAt, subagentWorktrees } from '../io/git/subagent-worktrees';
 import type { Ticket } from '../model/ticket';
 
-/** A subagent's worktree is guarded like the session's own folder, so its calls get a ticket that points there. */
+/** The ticket for one call. A call in a subagent's worktree gets a copy that points at that worktree. */
 export function ticketForCall(ticket: Ticket, event: HookEvent): Ticket {
   if (!('use' in event) || !event.use.subagent) return ticket;
   const worktree = subagentWorktreeAt(ticket.state, resolve(event.cwd, event.use.file ?? '.'));

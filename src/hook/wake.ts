@@ -1,4 +1,4 @@
-// The Stop hook that a chat runs in the background, while it rests.
+// The Stop hook that runs in the background while a chat is idle.
 import { existsSync, watch } from 'node:fs';
 import type { HookEvent } from '../agents/claude/hook-events';
 import { isAlive, procOf } from '../io/process/process-identity';
@@ -17,7 +17,7 @@ export function watchRestingChat(folder: string, event: HookEvent): void {
   if (!ticket.unattended && !ticket.closed) pauseOverdueWait(ticket, event.message);
 }
 
-/** Exit 2 from this hook starts a turn in an idle chat, which is how a grant reaches it. */
+/** Waits for a queued message, such as a grant. Exiting with 2 makes the idle chat start a turn with it. */
 function waitForMessages(folder: string): void {
   const deliver = (): void => {
     const text = takeMessages(folder);
@@ -27,7 +27,7 @@ function waitForMessages(folder: string): void {
   deliver();
 }
 
-/** A person's chat is not judged when its wait for a background task runs out. It is shown as needing them. */
+/** Pauses an attended chat whose wait for a background task runs out, so that it shows as needing you. */
 function pauseOverdueWait({ state, job, session }: Ticket, message: string): void {
   const began = Date.now();
   const timer = setInterval(() => {

@@ -1,16 +1,16 @@
-// What the core needs to know of the programs that run sessions. src/actions/agents has the driver of each.
+// What the core needs to know about Claude Code and Codex. Their drivers are in src/actions/agents.
 import type { Model } from './models';
 
 export interface Agent {
   id: 'claude' | 'codex';
   /**
-   * Brigade's hooks run inside it: they guard each tool call, and report its process and the end of each turn.
-   * Without hooks, the process that started the agent follows its output and answers for it.
+   * Whether Brigade's hooks run inside the agent, to guard tool calls and report each turn. Without hooks,
+   * the process that started the agent reads its output and reports for it.
    */
   hasHooks: boolean;
-  /** A person can talk to it in a terminal. */
+  /** Whether a person can talk to the agent in a terminal. */
   hasChat: boolean;
-  /** How it is kept to its files, in the words of a card. */
+  /** How the agent is kept to its own files, as worded on a task's card. */
   guard: string;
 }
 

@@ -7,7 +7,10 @@ const described = <T extends z.ZodMiniType>(schema: T, description: string): T =
 const between = (least: number, most: number, usual: number): z.ZodMiniDefault<z.ZodMiniNumber> =>
   z._default(z.number().check(z.gte(least), z.lte(most)), usual);
 
-/** `.brigade/config.json`. It comes with the repository, so nothing here names a program or a permission. */
+/**
+ * The schema of `.brigade/config.json`. The file comes with the repository, so no setting in it chooses the
+ * agent's program or its permissions.
+ */
 export const configSchema = z.strictObject({
   $schema: z.optional(z.string()),
   ownership: described(

@@ -1,6 +1,6 @@
 import { Refusal } from './refusal';
 
-/** "07:00" is the next such time; "90m" and "8h" count from now; a date and time is itself. */
+/** Parses a deadline into a timestamp: "07:00" (the next such time), "90m" or "8h", or a date and time. */
 export function readDeadline(text: string, now: number): number {
   const span = /^(\d+(?:\.\d+)?) ?([smh])$/i.exec(text.trim());
   if (span) return now + Number(span[1]) * 1000 * 60 ** 'smh'.indexOf(span[2]?.toLowerCase() ?? '');

@@ -1,3 +1,4 @@
+// The events that the journal stores, and the types that they carry.
 import type { StandIn } from './agents';
 import type { Config } from './config';
 import type { Cause, Failure, Usage } from './failure';
@@ -7,10 +8,10 @@ import type { Approval, Route } from './route';
 import type { RunOptions } from './run';
 import type { TaskId } from './task-id';
 
-/** Raise it only with a migration: what users stored must open in every later release. */
+/** The journal's format version. Raise it only with a migration, so that old journals still open. */
 export const JOURNAL_VERSION = 1;
 
-/** A process id is reused; together with its birth it names one process. */
+/** Identifies a process. Process ids are reused, so `born` holds its start time as well. */
 export interface Proc {
   pid: number;
   born: string;
@@ -28,7 +29,7 @@ export interface Contract {
   checks: string[];
 }
 
-/** A git tree of the working files, with a signature for each thing that git cannot hold. */
+/** The working files as a git tree. `unseen` has a signature for each path that the tree cannot hold. */
 export interface Snapshot {
   tree: string;
   unseen: Record<string, string>;
@@ -49,15 +50,15 @@ export interface FileChange {
 export interface Stray {
   path: string;
   kind: 'added' | 'changed' | 'deleted';
-  /** What it held when it was first noticed. */
+  /** The file's blob id when the stray was first noticed. */
   blob: string;
-  /** The worker's command or edit. Null when the change cannot be pinned on the worker. */
+  /** The worker's command or edit that made the change. Null if the change cannot be traced to the worker. */
   by: string | null;
 }
 
 export interface CheckRun {
   command: string;
-  /** Null when it was ended, for instance at its time limit. */
+  /** The exit code. Null if the command was killed, for instance at its time limit. */
   exit: number | null;
   timedOut: boolean;
   ms: number;
@@ -66,15 +67,15 @@ export interface CheckRun {
   /** `output` lacks some of what the log holds. */
   truncated?: boolean;
   log: string;
-  /** It failed, and then passed on the same files. */
+  /** The check failed, and then passed on the same files. */
   flaky?: boolean;
   /** The lines of a failing run that each name one failure. */
   failures?: string[];
-  /** It fails only as it does without the job's work, so it is not held against the job. */
+  /** The check fails the same way without the job's work, so it is not held against the job. */
   alreadyRed?: boolean;
-  /** It should have run in a fresh checkout, and passes only in the user's. */
+  /** The check ran in the user's checkout, because it does not work in a fresh one. */
   inCheckout?: boolean;
-  /** It passed only once `.brigade/` was taken away, as a formatter's check of every file may. */
+  /** The check passed only with `.brigade/` removed, as can happen to a formatter that checks every file. */
   withoutRecord?: boolean;
 }
 
@@ -82,11 +83,11 @@ export interface CheckRun {
 export interface Findings {
   /** Why the passing check proves nothing. With any, the work is unproven. */
   doubts: string[];
-  /** What the reviewer should look at all the same, such as an updated expectation. */
+  /** Things for the reviewer to look at that are not doubts, such as an updated test expectation. */
   remarks: string[];
-  /** One of the doubts is that it has weakened a test or a check script. */
+  /** One of the doubts is that the work weakened a test or a check script. */
   weakened?: boolean;
-  /** The experiments could not be made, which no worker can mend. */
+  /** The experiments could not be run. That is not something a worker can fix. */
   untried?: boolean;
 }
 
@@ -101,12 +102,12 @@ export interface Baseline {
   runs: CheckRun[];
   /** Project checks that the command guard keeps from running. */
   refused: string[];
-  /** Whether a worktree has been tried. With no project checks, that waits until one is needed. */
+  /** Whether a worktree has been tried. With no project checks, that is put off until one is needed. */
   probed: boolean;
   setupFails: boolean;
   /** Why pieces cannot work in worktrees, or null where they can. */
   noWorktrees: string | null;
-  /** Ignored files and folders of the checkout, by whether a worktree gets a copy. */
+  /** The checkout's ignored files and folders: `copied` into each worktree, or `lacking` from it. */
   copied: string[];
   lacking: string[];
 }
@@ -115,28 +116,28 @@ export interface Baseline {
 export interface Reformat {
   /** From the tree that Brigade offered to the one that was committed. */
   change: Change;
-  /** The verified files that it changed, each with the digest that it had before. */
+  /** The verified files that the hook changed, each with its old digest and its new fingerprint. */
   prints: Record<string, { was: string; is: Fingerprint }>;
-  /** For each review's answer that it changed, the old digest by the new one. */
+  /** For each review answer that the hook changed, maps the new digest to the old one. */
   answers: Record<string, string>;
 }
 
 export interface Judgement {
   outcome: Outcome;
   reason: string;
-  /** Nothing but strays stands between the task and `passed`. */
+  /** The checks pass, and only strays keep the task from `passed`. */
   onlyStrays?: boolean;
-  /** A commit hook failed it. After the first such complaint it goes back to the same model. */
+  /** Set if a commit hook refused the work. After the first refusal it goes back to the same model. */
   byHook?: 'first' | 'again';
 }
 
 export interface Result extends Judgement, Partial<Findings> {
   checks: CheckRun[];
-  /** Also written to progress.md. */
+  /** A random id that is also written to progress.md, to tie that entry to this result. */
   stamp: string;
 }
 
-/** Lets a later look tell whether a file still holds the same bytes, mostly without reading it. */
+/** Enough to tell later whether a file still holds the same bytes, usually without reading it. */
 export interface Fingerprint {
   digest: string;
   size: number;
@@ -146,12 +147,12 @@ export interface Fingerprint {
 export interface Pin {
   contract: Contract;
   config: Config;
-  /** What the task was made from: tells a rewritten plan, or a newer review, from the one pinned. */
+  /** Identifies the contract, review answer or check results that the task was pinned from. */
   basis: string;
   base: Snapshot;
   head: string | null;
   worktree: string | null;
-  /** Its worktree's HEAD holds files that are not committed, so a push from there would publish them. */
+  /** The worktree's HEAD holds the user's uncommitted files, so a push from there would publish them. */
   holdsUncommitted: boolean;
 }
 
@@ -159,9 +160,9 @@ export interface Pin {
 interface SessionMode {
   mode: Mode;
   proc: Proc;
-  /** A run's supervisor looks after it, and nobody is there to ask. */
+  /** An unattended run owns the session, so there is no person to ask. */
   unattended?: boolean;
-  /** What works in place of its own model while that is unavailable. */
+  /** The model or agent that works in place of the session's own model. */
   standIn?: StandIn;
   /** The plan's model and effort at this moment, so that a later change to them is noticed. */
   planned?: ModelChoice;
@@ -184,9 +185,9 @@ type SessionEvent = { session: string } & (
       role: Role;
       model: Model;
       effort: Effort | null;
-      /** The task's progress entries so far, so that a new one is noticed. */
+      /** A digest of what the task has written to the record so far, so that a new entry is noticed. */
       mark: string;
-      /** It carries on the last attempt rather than making a new one. */
+      /** The session continues the last attempt instead of starting a new one. */
       continues: boolean;
     })
   | (SessionMode & { type: 'resumed'; switchesTo?: { model: Model; effort: Effort | null } })
@@ -205,9 +206,9 @@ type SessionEvent = { session: string } & (
   | { type: 'asked'; summary: string }
   | { type: 'denied'; summary: string }
   | { type: 'bounced'; reason: string }
-  /** Its turn has ended, and one of these background tasks is to start the next. */
+  /** The session ended its turn to wait for one of these background tasks. */
   | { type: 'waiting'; tasks: string[]; until: number }
-  /** What it had written, and the ids of its background tasks, at a turn that it may go on from. */
+  /** A turn was judged. Holds the record's digest and the background tasks still running at that moment. */
   | { type: 'turn-judged'; mark: string; leftRunning: string[] }
   | { type: 'paused'; message: string; failure?: Failure }
   /** For the review of a plan, `note` is its verdict. */
@@ -218,7 +219,7 @@ type SessionEvent = { session: string } & (
 /** Why a run leaves a task alone. */
 export interface Parking {
   reason: string;
-  /** The reason is shown after the task's note as it then stands, so that it never repeats an outdated one. */
+  /** Show the reason after the task's current note. The note is not stored, as it may go out of date. */
   afterNote?: boolean;
   /** The person stopped the task. Nothing is wrong with it. */
   byUser?: boolean;
@@ -243,45 +244,48 @@ type TaskEvent = { task: TaskId } & (
   | { type: 'accepted'; stamp: string; change?: Change }
   /** `basis` is a digest of the files and checks that the experiments were made on. */
   | { type: 'tried'; basis: string; findings: Findings }
-  /** The worker has been told why its passing check proves nothing. That happens once. */
+  /** The worker has been told why its passing check proves nothing. It is told only once. */
   | { type: 'doubted' }
-  /** Its files that git ignores, so that no commit will hold them. */
+  /** Files that the task wrote and git ignores, so no commit will hold them. */
   | { type: 'made-ignored'; paths: string[] }
   | { type: 'landed'; tree: string; change: Change }
   | { type: 'worktree-removed' }
   | { type: 'reverted'; strays: Stray[]; change: Change }
   | { type: 'restored' }
-  /** Null where nothing was left to commit. `left` are files kept out because they hold the user's own changes too. */
+  /**
+   * `commit` is null if nothing was left to commit. `left` lists the files that were kept out because they
+   * also hold the user's changes.
+   */
   | { type: 'committed'; commit: string | null; left?: string[] }
   | { type: 'commit-failed'; reason: string }
-  /** A hook has refused its commit, so its work is open again. `base` is the checkout without that work. */
+  /** A commit hook refused the task's work, which reopens it. `base` is the checkout without that work. */
   | { type: 'hook-refused'; base: Snapshot }
   | { type: 'check-replaced'; decision: { question: string; answer: string; reason: string } }
   | ({ type: 'parked' } & Parking)
   | { type: 'unparked' }
   | { type: 'replanning' }
-  /** With a `decision`, it was not the person who answered. */
+  /** An answer to the task's question. `decision` is set if an adviser answered instead of the person. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
   /** `change` is what the undoing did to the checkout. */
   | { type: 'undone'; dependents: TaskId[]; change?: Change }
 );
 
-/** What a run of all checks so far has shown, beside their results. */
+/** What checking a wave, or the final commit, has shown besides the results of the checks. */
 export interface WaveFindings extends Findings {
   /** The tasks without whose work a failing check passes. */
   culprits: TaskId[];
   /** Files that the job made and git ignores. A fresh checkout lacks them. */
   ignored: string[];
-  /** Where the commit fails and the user's checkout passes: the files in which the two differ. */
+  /** If the commit fails and the user's checkout passes, the files in which the two differ. */
   uncommitted: string[];
   /** The commit that was checked, for the final proof. */
   commit: string | null;
 }
 
 type JobEvent =
-  /** Files that the person or Brigade wrote in the checkout, by digest: no worker's doing. */
+  /** Digests of files that the person or Brigade wrote in the checkout, so that no worker is blamed. */
   | { type: 'saved'; files: Record<string, string> }
-  /** Files are being replaced. `then` is appended once they all are, by whichever process gets there. */
+  /** Files are being replaced. Whichever process finishes the replacement appends the `then` events. */
   | { type: 'replacing'; top: string; change: Change; also: string[]; then: EventBody[] }
   | { type: 'replaced' }
   | ({ type: 'wave-checked'; wave: number; checks: CheckRun[]; commands?: string[] } & Partial<WaveFindings>)
@@ -292,11 +296,11 @@ type JobEvent =
   /** Files that a worker wrote where only tools are expected to, such as under a fixture's `node_modules`. */
   | { type: 'tracked'; paths: string[] }
   | ({ type: 'reformatted' } & Reformat)
-  /** The proven commit has been followed by one that changes only `.brigade/`. */
+  /** A commit that changes only `.brigade/` followed the proven one, so the proof holds for it too. */
   | { type: 'proof-carried'; commit: string }
   /** A goal was given, and its plan is still to be written. */
   | { type: 'goal-set'; goal: string; split: boolean; route: Route | null }
-  /** The plan is written, so the job has the name under which its route and approvals are kept. */
+  /** The plan is written, so the job now has an id to file its route and approvals under. */
   | { type: 'planned'; goal: string; route: Route | null; unattended: boolean; bases: string[] }
   /** The files as the planner left them, where it did the job in one session. */
   | { type: 'built'; tree: string }
@@ -308,7 +312,7 @@ type JobEvent =
 
 type RunEvent =
   | { type: 'run-started'; proc: Proc; options: RunOptions; branch: string }
-  // Unless it `lasts`, a note holds only while the run does.
+  // A note is shown only during the run, unless `lasts` is set.
   | { type: 'run-noted'; text: string; lasts?: boolean }
   | { type: 'run-asked'; to: 'running' | 'paused' | 'stopping' }
   | { type: 'run-waiting'; until: number; reason: string }
@@ -320,5 +324,5 @@ export type EventBody = SessionEvent | TaskEvent | JobEvent | RunEvent;
 /** One line of the journal. */
 export type JournalEvent = EventBody & { v: number; at: number; job: string };
 
-/** The job of events that hold for any job, such as the planner's, which comes before its job has a name. */
+/** The job id of events that apply to any job, such as the planner's, which come before the job has an id. */
 export const ANY_JOB = '';

@@ -20,10 +20,13 @@ export interface Failure {
   retried?: number;
 }
 
-/** Why Brigade, or the person, ended a session. `ended` is the end of a run; `idle`, a chat that had stopped by itself. */
+/**
+ * Why Brigade or the person ended a session. `ended` is a routine close, such as at the end of a run. `idle`
+ * is a chat that had stopped working by itself.
+ */
 export type Cause = 'idle' | 'stopped' | 'stalled' | 'unguarded' | 'budget' | 'ended';
 
-/** A session's end without a result. It is never the work's fault. */
+/** Why and when a session ended without a result. It never counts as a failure of the work. */
 export interface Interruption extends Omit<Failure, 'kind'> {
   kind: FailureKind | Exclude<Cause, 'idle'> | 'handoff' | 'asked' | 'died' | 'no-start';
   at: number;
@@ -37,7 +40,7 @@ export interface UsageWindow {
   resetsAt: number;
 }
 
-/** How much of the user's plan is spent. A window that is missing is unknown, not empty. */
+/** How much of the user's Claude subscription is used up. A missing window is unknown, not empty. */
 export interface Usage {
   fiveHour?: UsageWindow;
   week?: UsageWindow;

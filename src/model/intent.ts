@@ -1,3 +1,4 @@
+// Intents, which are requests to do something, and steps, which are intents offered as buttons.
 import type { PieceChange } from './job';
 import type { TaskId } from './task-id';
 
@@ -72,7 +73,7 @@ export interface Intent extends Agreed {
   adopted?: boolean;
 }
 
-/** What an intent may do only once the person has agreed to it. */
+/** Side effects that an intent may have only if the person has agreed to them. */
 export interface Agreed {
   /** Work in a worktree, side by side with others. */
   isolate?: boolean;
@@ -82,13 +83,13 @@ export interface Agreed {
   move?: boolean;
 }
 
-/** An intent that makes sense now, with the words for its button. */
+/** An intent that is on offer now, with the label for its button. */
 export interface Step extends Intent {
   label: string;
   /** The person is asked to agree to this before the step is taken. */
   asksFirst?: keyof Agreed;
-  /** It is the way forward for its task, so its button is blue. */
+  /** This step is the way forward for its task, so it gets the primary button. */
   leads?: boolean;
-  /** It is shown in a task's details, and not on its card or in a CodeLens. */
+  /** Shown only in the task's details, not on its card or in a CodeLens. */
   secondary?: boolean;
 }

@@ -1,3 +1,4 @@
+// The paths of the record, and the types of the job that is parsed from it.
 import type { Effort, Model } from './models';
 import type { TaskId } from './task-id';
 
@@ -19,7 +20,7 @@ export type JobFiles = Record<string, string>;
 
 export type WorkerStatus = 'done' | 'partial' | 'blocked';
 
-/** What `.brigade/` says, and nothing that this machine knows besides. */
+/** The job as `.brigade/` describes it, without anything from this machine's journal. */
 export interface Job {
   /** `unsplit`: done in one session, which leaves a review prompt and no plan. */
   kind: 'none' | 'unsplit' | 'planned';
@@ -50,18 +51,18 @@ export interface Piece {
   /** Null when the plan names none that Brigade knows, which is also a problem. */
   model: Model | null;
   effort: Effort | null;
-  /** Why this model. */
+  /** Why the planner chose this model. */
   reason: string;
   /** Paths and patterns with forward slashes. `!pattern` is an exception; the last match decides. */
   owns: string[];
-  /** The route's stages that it says it covers. */
+  /** The stages of the route that the piece says it covers. */
   covers: string[];
   /** The commands that must pass. */
   checks: string[];
   /** The prompt's whole "done when" text, including conditions that only a reviewer can judge. */
   doneWhen: string;
   prompt: string | null;
-  /** The worker's last entry; else Brigade's last entry; else the plan's own done mark. */
+  /** The status in the worker's last entry, else in Brigade's last entry, else the plan's own mark. */
   reported: WorkerStatus | null;
   /** Its row in the plan. Lines count from 1 everywhere. */
   line: number;
@@ -99,7 +100,7 @@ export interface Answer {
 export interface Defect {
   file: string | null;
   line: number | null;
-  /** Without the list marker, and without the location where it merely leads the text. */
+  /** The defect's text, without its list marker or a leading `file:line`. */
   text: string;
 }
 
@@ -110,7 +111,7 @@ export interface Entry {
   status: WorkerStatus;
   /** Set in the entries that Brigade wrote. It counts only if this machine's journal has it too. */
   stamp: string | null;
-  /** Brigade wrote it when the piece was undone. */
+  /** This is the entry that Brigade wrote when the piece was undone. */
   undone: boolean;
   /** The paths under "Files changed". */
   files: string[];

@@ -1,4 +1,4 @@
-/** Null for a line that is torn, or that some wrapper script printed among the JSON. */
+/** Parses JSON. Returns null if the text is not JSON, such as a half-written line or a wrapper's output. */
 export function jsonIn<T>(text: string): T | null {
   try {
     return JSON.parse(text) as T;

@@ -1,4 +1,5 @@
-// No glob library: they read `(auth)` and `[id]` as syntax, and their regexes can backtrack for ever.
+// Matches paths against the patterns that a piece owns. Glob libraries are not used: they read `(auth)` and
+// `[id]` as syntax, and their regexes can backtrack for ever.
 
 /** A pattern that stands for more paths than this, or is longer than this, is not expanded. */
 const MAX_EXPANSIONS = 256;
@@ -15,7 +16,7 @@ export function isPattern(text: string): boolean {
   return text.includes('*') || text.endsWith('/') || text.startsWith('!') || firstChoice(text) !== null;
 }
 
-/** `a/{b,c}.ts` gives `a/b.ts` and `a/c.ts`. Null when the pattern explodes. */
+/** `a/{b,c}.ts` gives `a/b.ts` and `a/c.ts`. Null if the pattern is too long or expands too far. */
 export function expandBraces(pattern: string): string[] | null {
   if (!pattern.includes('{')) return [pattern];
   if (pattern.length > MAX_PATTERN_LENGTH) return null;
@@ -30,7 +31,7 @@ export function expandBraces(pattern: string): string[] | null {
   return expanded;
 }
 
-/** The texts that the first closed `{a,b}` stands for. Braces without a comma are part of a name. */
+/** Expands the first closed `{a,b}` only. Null if there is none: braces with no comma are part of a name. */
 function firstChoice(text: string): string[] | null {
   const open: number[][] = [];
   for (let at = 0; at < text.length; at++) {
@@ -59,7 +60,7 @@ function rulesOf(patterns: string[]): Rule[] {
 
 /** Whether a workspace path is among `patterns`. The last match decides; `!pattern` is an exception. */
 export function matcher(patterns: string[]): (path: string) => boolean {
-  // Most matchers of a large plan are never asked.
+  // Parsed on first use, since most matchers of a large plan are never called.
   let rules: Rule[] | undefined;
   return (given) => {
     rules ??= rulesOf(patterns);
@@ -74,12 +75,15 @@ export function ownersOf<Id>(pieces: { id: Id; owns: string[] }[], path: string)
   return [...new Set(pieces.filter((piece) => matcher(piece.owns)(path)).map((piece) => piece.id))];
 }
 
-/** Absolute, or with a `..` that could lead out of the workspace. */
+/** Whether the path is absolute, or has a `..` that could lead out of the workspace. */
 export function isOutside(path: string): boolean {
   return /^(\/|~\/|[a-z]:\/)|(^|\/)\.\.(\/|$)/i.test(path);
 }
 
-/** A final `**` needs something to match, or a pattern for subfolders would cover the files beside them. */
+/**
+ * Splits a glob at its slashes. A final `**` gets a `*` after it, so that it must match at least one segment.
+ * Otherwise a pattern for subfolders would also cover the files beside them.
+ */
 export function segmentsOf(glob: string): string[] {
   const segments = glob.split('/');
   return segments.at(-1) === '**' ? [...segments, '*'] : segments;

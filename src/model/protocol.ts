@@ -1,3 +1,4 @@
+// The messages between the extension and its webview pages.
 import * as z from 'zod/mini';
 import { type Step, VERBS } from './intent';
 import type { Route } from './route';
@@ -14,7 +15,7 @@ export interface Excerpt {
   lines: string[];
 }
 
-/** The screen before a run. `terms` is null while they are being gathered. */
+/** What the screen before a run shows. `terms` is null until the preflight has finished. */
 export interface Proposal {
   goal: string;
   /** The budget that the person has already typed, after a run that spent its own. */
@@ -25,7 +26,7 @@ export interface Proposal {
   error: string | null;
 }
 
-/** What the host knows for one page alone. */
+/** The data that the extension keeps for one page, as opposed to the whole project. */
 export interface PageExtras {
   /** The review that a verdict page shows. */
   review: string | null;
@@ -34,11 +35,11 @@ export interface PageExtras {
   preview: Route | null;
   findings: Finding[];
   proposal: Proposal | null;
-  /** Where the page should go. `at` tells a second request from the first. */
+  /** The task or tab that the page should show. `at` tells a repeated request from the earlier one. */
   goTo: { at: number; task?: TaskId; tab?: Tab } | null;
 }
 
-/** The host keeps the truth and pushes all of it; a page only draws and asks. */
+/** All that the extension pushes to a page. A page only draws this and sends requests back. */
 export interface ToPage extends PageExtras {
   folder: string;
   state: State;
@@ -48,7 +49,7 @@ export interface ToPage extends PageExtras {
   finished: boolean;
   /** Why nothing can be started here, such as an untrusted workspace. */
   notice: string | null;
-  /** By a defect's item. */
+  /** The code around each defect, keyed by the defect's `item`. */
   excerpts: Record<string, Excerpt>;
   /** The files of this review's earlier answers. */
   earlier: string[];
@@ -58,7 +59,7 @@ const runFormSchema = z.object({
   workers: z.number().check(z.gte(1), z.lte(MOST_WORKERS), z.multipleOf(1)),
   budget: z.nullable(z.number().check(z.gt(0))),
   until: z.string(),
-  // Bypassing permissions is only ever a flag on the command line.
+  // `bypassPermissions` is left out on purpose: only a command-line flag can choose it.
   permissionMode: z.enum(['auto', 'acceptEdits', 'manual']),
   codex: z.boolean(),
 });
@@ -90,11 +91,11 @@ export interface PageMemory {
   review?: string | null;
   selected?: TaskId | null;
   tab?: Tab;
-  /** The start of the run whose report has been shown. */
+  /** The start time of the last run whose report has been shown. */
   reportSeen?: number;
   wentAt?: number;
-  /** Where the person has chosen against the default, by wave. */
+  /** Whether the person has folded or unfolded each wave, by wave number. It overrides the default. */
   folded?: Record<number, boolean>;
-  /** What they have typed and not sent, by box. */
+  /** Text that the person has typed and not sent, by the name of its input box. */
   drafts?: Record<string, string>;
 }

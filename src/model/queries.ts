@@ -1,4 +1,4 @@
-// Questions that every door asks of the state.
+// Read-only queries on the state, shared by the editor, the command line and the scheduler.
 import type { Config } from './config';
 import type { CheckRun, Role } from './events';
 import { CONFIG, type Job, type Problem } from './job';
@@ -37,14 +37,14 @@ export function tasksOf(state: State): Task[] {
 export const taskWithId = (state: State, id: TaskId | undefined): Task | undefined =>
   tasksOf(state).find((task) => task.id === id);
 
-/** It has changed, or asked to change, files that it does not own. */
+/** Whether the task has changed, or tried to change, files that it does not own. */
 export const hasLeftItsFiles = ({ strays, refused }: Task): boolean => strays.length + refused.length > 0;
 
 export function needsYou(task: Task): boolean {
   return !task.handled && ((isStuck(task.status) && !task.leftByRun) || hasLeftItsFiles(task));
 }
 
-/** The tasks that need the person, and what waits on them besides. A task counts once. */
+/** The tasks that need the person, the other things that wait on them, and the total. A task counts once. */
 export function allThatNeedsYou(state: State): { tasks: Task[]; others: Waiting[]; amount: number } {
   const tasks = tasksOf(state).filter(needsYou);
   const others = state.waiting.filter(({ task }) => !tasks.some(({ id }) => id === task));
@@ -54,7 +54,7 @@ export function allThatNeedsYou(state: State): { tasks: Task[]; others: Waiting[
 export const keptDefects = ({ answer }: ReviewState): ShownDefect[] =>
   answer?.defects.filter(({ dismissed }) => !dismissed) ?? [];
 
-/** It has findings that the person has not waved off. DEFECTS with no list still has its text. */
+/** Whether the review has findings that are not dismissed. A DEFECTS verdict with no list counts too. */
 export function wantsFix(review: ReviewState): boolean {
   const { answer } = review;
   if (answer?.verdict === 'DEFECTS') return answer.defects.length === 0 || keptDefects(review).length > 0;
@@ -63,7 +63,7 @@ export function wantsFix(review: ReviewState): boolean {
 
 export const worksOnFiles = ({ role }: { role: Role }): boolean => role === 'piece' || role === 'fix';
 
-/** Null where no attempt has told its cost. */
+/** The sum of the known costs. Null if none is known. */
 export function costOf(spenders: { cost: number | null }[]): number | null {
   const known = spenders.flatMap(({ cost }) => cost ?? []);
   return known.length > 0 ? known.reduce((sum, cost) => sum + cost) : null;
@@ -84,28 +84,31 @@ export function isUnfinished(wave: Wave): boolean {
 
 export const wavesAndProof = ({ waves, proof }: State): Wave[] => (proof ? [...waves, proof] : waves);
 
-/** It failed, and the job is to blame. */
+/** Whether the check failed, and the failure counts against the job. */
 export const isBlockingFailure = (run: CheckRun): boolean => run.exit !== 0 && !run.alreadyRed;
 
-/** It has stopped on a question. An open chat is simply talked to, and a run asks its adviser. */
+/**
+ * Whether the task has stopped on a question for the person. Not if its chat is open, where they can simply
+ * reply, nor if a run will ask its adviser.
+ */
 export const isAsking = ({ status, handled, session, allows }: Task): boolean =>
   status === 'blocked' && !handled && !session && allows.includes('answer');
 
-/** Words of the person's would let it go on. */
+/** Whether an answer from the person would let the task go on. */
 export function takesAnswer(task: Task, { waiting }: State): boolean {
   return isAsking(task) || waiting.some(({ item, answerable }) => answerable && item === task.id);
 }
 
 export const awaitsCommit = ({ hasChange, committed }: Task): boolean => hasChange && committed === 'no';
 
-/** Once a later wave is under way, the moment for an earlier wave's review has passed. */
+/** Whether a later wave has begun, which makes it too late for this wave's review. */
 export function isOvertaken(review: Pick<ReviewState, 'wave'>, state: State): boolean {
   return piecesOf(state).some(
     ({ wave, status }) => (wave ?? 0) > (review.wave ?? Infinity) && isUnderWay(status),
   );
 }
 
-/** A check or a setup command may be running in the user's checkout, not in a worktree. */
+/** Whether a check or a setup command may be running in the user's checkout, not in a worktree. */
 export function isCheckingCheckout(state: State): boolean {
   return (
     state.activeChecks.length > 0 ||
@@ -115,7 +118,7 @@ export function isCheckingCheckout(state: State): boolean {
   );
 }
 
-/** A session or a check is running. */
+/** Whether any session or check is running. */
 export const isAnyBusy = (state: State): boolean =>
   state.activeChecks.length > 0 || tasksOf(state).some(({ status }) => isBusy(status));
 
@@ -124,7 +127,7 @@ export const doneAmong = (tasks: Task[]): number => tasks.filter(({ status }) =>
 export const finalReview = (state: State): ReviewState | undefined =>
   state.reviews.find(({ wave }) => wave === null);
 
-/** The model that really ran, where Claude Code, or a run, has put another in place of the attempt's own. */
+/** The model that really ran, if Claude Code or a run replaced the attempt's own. Otherwise null. */
 export const standInOf = ({ model, ranOn }: Attempt): string | null =>
   ranOn && !ranOn.includes(model) ? ranOn : null;
 
@@ -172,11 +175,11 @@ export function isBuiltAndReviewed(state: State): boolean {
   return reviewed && readable && isBuilt(state);
 }
 
-/** The project checks that `config.json` names, else those of the plan. Null leaves it to Brigade to propose some. */
+/** The project checks named in `config.json`, else in the plan. Null if Brigade is to propose some. */
 export const declaredChecks = (config: Config, job: Job): string[] | null =>
   config.projectChecks ?? job.projectChecks;
 
-/** The model that a stopped task resumes on, where the plan has been changed to another since it last ran. */
+/** The model that a stuck task will resume on, if the plan has changed it since it last ran. Else null. */
 export function switchedModel({ status, attempts, nextAttempt }: Task): Model | null {
   const isSwitch = isStuck(status) && nextAttempt.continues && nextAttempt.model !== attempts.at(-1)?.model;
   return isSwitch ? nextAttempt.model : null;

@@ -13,7 +13,7 @@ export class Refusal extends Error {
   }
 }
 
-/** The rulebook has refused an intent, and nothing was changed. With `offer` agreed to, it would be allowed. */
+/** The rulebook refused an intent, and nothing was changed. Agreeing to `offer` would allow it. */
 export class NotAllowed extends Refusal {
   constructor(
     message: string,

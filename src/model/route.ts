@@ -1,4 +1,4 @@
-/** What a person has released. Nothing else lifts a hold. */
+/** The approvals that a person can give. Only these release a held stage. */
 export const APPROVALS = ['ship-approved', 'destructive-approved'] as const;
 export type Approval = (typeof APPROVALS)[number];
 
@@ -21,7 +21,7 @@ export interface Route {
   /** The stages that may run, in order. */
   route: string[];
   waves: string[][];
-  /** Each stage that is set aside, with the approvals that it waits for. */
+  /** Each held stage, with the approvals that it waits for. */
   held: Record<string, Approval[]>;
   /** For each stage, held ones too, the signal that pulled it in. */
   triggeredBy: Record<string, string>;

@@ -1,3 +1,4 @@
+// The types of an unattended run and its preflight, and of Doctor's findings.
 import type { TaskId } from './task-id';
 
 export const PERMISSION_MODES = ['auto', 'acceptEdits', 'manual', 'dontAsk', 'bypassPermissions'] as const;
@@ -34,21 +35,21 @@ export interface Wait {
 
 /** The latest unattended run. */
 export interface Run {
-  /** `dead` is a supervisor that was killed: it never said that it had ended. */
+  /** `dead` means that the supervisor was killed before it could journal the run's end. */
   status: 'running' | 'paused' | 'stopping' | 'ended' | 'dead';
   options: RunOptions;
   branch: string;
   startedAt: number;
   endedAt: number | null;
-  /** What the job had cost when it began. */
+  /** What the job had cost when the run began. */
   costBefore: number;
-  /** Why it ended short of the job's end. */
+  /** Why the run ended before the job was finished. */
   reason: string;
-  /** It ended because its budget was spent. */
+  /** The run ended because its budget was spent. */
   overBudget: boolean;
-  /** What the person should know while it runs, such as that the machine may sleep. */
+  /** What the person should know during the run, such as that the machine may sleep. */
   notes: string[];
-  /** What went wrong beside the work. */
+  /** Problems that are not about the work, such as a record that could not be committed. */
   mishaps: string[];
   waits: Wait[];
 }
@@ -64,7 +65,7 @@ export interface Decision {
   reason: string;
 }
 
-/** The screen before a run: each thing that the person agrees to, with anything worrying marked. */
+/** One row of the screen before a run: something that the person agrees to by starting it. */
 export interface PreflightRow {
   name: string;
   /** Shown as code, before `lines`. */
@@ -75,7 +76,7 @@ export interface PreflightRow {
   field?: 'limits' | 'permissions' | 'codex';
 }
 
-/** One line of Doctor's. */
+/** One line of Doctor's report. */
 export interface Finding {
   name: string;
   /** `optional` is something absent that nothing needs. */

@@ -1,3 +1,4 @@
+// The types of the derived state, which all views show and all rules read.
 import type {
   CheckRun,
   FileChange,
@@ -33,7 +34,7 @@ export type Status =
   | 'conflict'
   | 'interrupted';
 
-/** Brigade has seen its own check pass. */
+/** Whether Brigade has itself seen the task's check pass. */
 export const hasPassed = (status: Status): boolean => status === 'verified' || status === 'unproven';
 export const isDone = (status: Status): boolean =>
   hasPassed(status) || status === 'reported' || status === 'accepted';
@@ -50,9 +51,9 @@ export interface Attempt {
   /** Why it failed, if it did. */
   failure: string | null;
   startedAt: number;
-  /** How long its sessions were at work, without any wait. Null while it is under way. */
+  /** How long its sessions worked, not counting waits. Null while the attempt is under way. */
   ms: number | null;
-  /** Dollars at list price. Null where the agent has not told. */
+  /** Dollars at list price. Null if the agent has not reported a cost. */
   cost: number | null;
 }
 
@@ -60,7 +61,7 @@ export interface Attempt {
 export interface Span {
   kind: 'work' | 'check' | 'wait';
   from: number;
-  /** Null while it lasts. */
+  /** Null while the span is still open. */
   to: number | null;
   label: string;
   end: Outcome | 'handoff' | null;
@@ -72,7 +73,7 @@ export interface Activity {
   warning: boolean;
 }
 
-/** What keeps a piece from starting or going on, whatever its own work has come to. */
+/** Something outside a piece's own work that keeps it from starting or going on. */
 export type Hold =
   | { kind: 'wave'; wave: number }
   | { kind: 'approval'; approval: Approval }
@@ -84,23 +85,23 @@ export interface OpenSession {
   id: string;
   mode: Mode;
   pid: number | null;
-  /** Its hooks should have reported in by now, and have not. */
+  /** The session's hooks should have reported in by now, and have not. */
   unguarded: boolean;
   unattended: boolean;
-  /** Its agent can be talked to in a terminal. */
+  /** The session's agent can be talked to in a terminal. */
   hasChat: boolean;
-  /** It has done work that Brigade has not judged yet. */
+  /** The session has done work that Brigade has not judged yet. */
   awaitsResult: boolean;
 }
 
-/** A file outside a task's own: the pieces that own it, and whether the rulebook would let the task have it. */
+/** A file that a task does not own, with its owners and whether it could be granted to the task. */
 export interface Outside {
   path: string;
   owners: TaskId[];
   grantable: boolean;
 }
 
-/** A piece, a fix, a review or the planner, as it stands. */
+/** The current state of a piece, a fix, a review, an adviser or the planner. */
 export interface Task extends Findings {
   /** `02`, `fix-final`, `review-w1` or `plan`. */
   id: TaskId;
@@ -118,15 +119,15 @@ export interface Task extends Findings {
   prompt: string | null;
   reported: WorkerStatus | null;
   status: Status;
-  /** Why it has this status, or what it is doing. */
+  /** Why the task has this status, or what it is doing. */
   note: string;
   hold: Hold | null;
-  /** Why its last session ended or stopped without a result, where it is `interrupted`. */
+  /** Why its last session ended or stopped without a result. Null unless the status is `interrupted`. */
   interruption: Interruption['kind'] | null;
   attempts: Attempt[];
-  /** What Start, Retry or Resume would run on. `continues` means that it is still the last attempt. */
+  /** What Start, Retry or Resume would run on. `continues` means that it would not be a new attempt. */
   nextAttempt: ModelChoice & { continues: boolean };
-  /** The model of a retry. Null once the ladder is used up. */
+  /** The model that a retry would use. Null if there is no stronger model left to try. */
   nextModel: Model | null;
   strays: (Stray & Outside)[];
   /** Writes that were refused and have not been granted since. */
@@ -143,13 +144,13 @@ export interface Task extends Findings {
   session: OpenSession | null;
   /** How full its session's context is, from 0 to 1, and whether it is time to hand off. */
   context: { share: number; tokens: number; full: boolean } | null;
-  /** Its last session left a note for a fresh one. */
+  /** The task's last session left a handoff note for a fresh one. */
   handedOff: boolean;
-  /** A live run will take its next step, so it needs nobody. */
+  /** A live run will take the task's next step, so the person is not needed. */
   handled: boolean;
-  /** The person has told the live run to leave it alone. */
+  /** The person has told the live run to leave the task alone. */
   parkedByUser: boolean;
-  /** A run ended while it was at work. Nothing is wrong with it, and the next run resumes it. */
+  /** A run ended while the task was at work. Nothing is wrong with it, and the next run resumes it. */
   leftByRun: boolean;
   /** When its contract and snapshot were taken, or 0. */
   pinnedAt: number;
@@ -157,7 +158,7 @@ export interface Task extends Findings {
   worktree: string | null;
   /** How far its worktree has come: not made yet, in use, or with all its work in the checkout. */
   worktreeStage: 'unmade' | 'in-use' | 'landed';
-  /** Brigade holds its own diff, so it can be shown, committed and undone. */
+  /** Brigade has stored the task's own diff, so that can be shown, committed and undone. */
   hasChange: boolean;
   /** Whether its change has been committed. `partly` left out files that hold the user's changes too. */
   committed: 'no' | 'partly' | 'yes';
@@ -167,21 +168,21 @@ export interface Task extends Findings {
   planChanged: boolean;
   /** Its check has been changed since it passed, so it has to be verified again. */
   lapsed: boolean;
-  /** It has failed because a commit hook refused its work. */
+  /** The task has failed because a commit hook refused its work. */
   refusedByHook: boolean;
-  /** The most useful first. */
+  /** The task's buttons, the most useful first. */
   steps: Step[];
-  /** Of the verbs that have a link or a box rather than a step, those that the rulebook allows. */
+  /** The allowed verbs that the board shows as a link or a text box instead of a button. */
   allows: Verb[];
 }
 
 export interface ShownDefect extends Defect {
-  /** Names it in an intent. */
+  /** The id by which an intent names this defect. */
   item: string;
   /** The pieces that wrote its file or, failing that, own it. */
   owners: TaskId[];
   dismissed: boolean;
-  /** The person added it. */
+  /** The person added this defect, not the reviewer. */
   own: boolean;
 }
 
@@ -190,28 +191,28 @@ export interface ReviewState {
   wave: number | null;
   task: Task;
   answer: (Omit<Answer, 'defects'> & { defects: ShownDefect[] }) | null;
-  /** The fix of this very answer. */
+  /** The fix made for this answer, not for an earlier one. */
   fix: Task | null;
 }
 
 export interface Wave extends WaveFindings {
   number: number;
   pieces: Task[];
-  /** The project checks and all pieces' checks so far, on the landed work. */
+  /** The status of the project checks and all pieces' checks so far, run on the landed work. */
   together: 'due' | 'checking' | 'passed' | 'failed' | null;
   checkRuns: CheckRun[];
   fix: Task | null;
   steps: Step[];
 }
 
-/** Something that only the person can settle. */
+/** An item under Waiting on you: something that only the person can resolve. */
 export interface Waiting {
   item: string;
   task: TaskId | null;
   text: string;
-  /** Words of the person's would let the task go on. */
+  /** An answer from the person would let the task go on. */
   answerable: boolean;
-  /** While it stands, a run does not exit with 0. */
+  /** While this item is listed, a run does not exit with 0. */
   holdsGreen?: boolean;
   steps: Step[];
 }
@@ -220,16 +221,16 @@ export interface Waiting {
 export interface Gate {
   approval: Approval;
   stages: string[];
-  /** The words that raised it, in quotes, or the piece that ships. */
+  /** What caused the hold: the goal's words, in quotes, or the piece that ships. */
   because: string;
 }
 
 /** The project's own checks, and how they stood before the job. */
 export interface ProjectState {
   checking: boolean;
-  /** As they were pinned. Until then, as `config.json` or the plan names them. */
+  /** The pinned project checks. Until they are pinned, those named in `config.json` or the plan. */
   commands: string[];
-  /** Null until they have been pinned and run. */
+  /** Their results before the job. Null until they have been pinned and run. */
   before: CheckRun[] | null;
   refused: string[];
   /** Checks that are left out, because a person has accepted work that fails them. */
@@ -259,11 +260,11 @@ export interface State {
   removed: Task[];
   /** The runs of checks that belong to no task and are going on now: a wave's, the proof, the baseline. */
   activeChecks: TaskId[];
-  /** Only while it is open or has something to say. */
+  /** Null unless the planner is at work, or has stopped without finishing. */
   planner: Task | null;
-  /** The planner's and the advisers' time, which no card keeps. */
+  /** The timeline spans of the planner and the advisers, whose tasks leave the state once they finish. */
   plannerAndAdviserSpans: { id: TaskId; spans: Span[] }[];
-  /** Those at work now. */
+  /** The advisers that have an open session. */
   advisers: Task[];
   problems: Problem[];
   route: Route | null;
@@ -271,9 +272,9 @@ export interface State {
   waiting: Waiting[];
   decisions: Decision[];
   run: Run | null;
-  /** The latest run was cut short, and nobody has carried the job on by hand since. */
+  /** The latest run ended early, and nobody has carried the job on by hand since. */
   awaitsRun: boolean;
   usage: Usage;
-  /** Dollars at list price, of the sessions that have told. */
+  /** Dollars at list price, summed over the sessions that have reported a cost. */
   cost: number | null;
 }

@@ -1,8 +1,8 @@
 // The ids of everything that Brigade runs. Only this file knows how they are spelled.
 
 /**
- * `02`, `review-w1`, `fix-final`, … The text is what the journal stores and what a person types. Make one with the
- * functions here, and ask `taskRef` what it stands for.
+ * An id such as `02`, `review-w1` or `fix-final`, as the journal stores it and a person types it. Make one
+ * with the functions here, and use `taskRef` to find out what it stands for.
  */
 export type TaskId = string & { readonly brand: 'TaskId' };
 
@@ -63,7 +63,7 @@ function parse(text: string): TaskRef | null {
   return superseded ? null : { kind: 'wave-checks', wave };
 }
 
-/** For text from outside: what a person typed, or a page sent. Null where no task could have that id. */
+/** Parses an id that a person typed or a page sent. Null if no task could have that id. */
 export function parseTaskId(text: string): TaskId | null {
   const id = pieceId(text);
   return parse(id) && id;

@@ -12,15 +12,15 @@ export interface Ticket {
   role: Role;
   mode: Mode;
   model: Model;
-  /** The user's workspace and the top of its repository. */
+  /** The user's workspace folder, and the top folder of its repository. */
   workspace: string;
   checkout: string;
-  /** The same two where the session works: they differ from those above in a worktree. */
+  /** The same two folders where the session works. They differ from those above in a worktree. */
   cwd: string;
   top: string;
   /** The folder that holds the journal. */
   state: string;
-  /** Where git is. */
+  /** The path of the git program. */
   git: string;
   owns: string[];
   /** Every other piece, to name a file's owner. */
@@ -30,14 +30,14 @@ export interface Ticket {
   approvals: Approval[];
   unattended: boolean;
   holdsUncommitted: boolean;
-  /** A planner whose job is held may not do it at once, however small it is. */
+  /** The job waits for an approval, so the planner may only plan it, however small it is. */
   plansOnly: boolean;
   /** Told to the model at the start, beside its prompt. */
   briefing: string;
-  /** Why the session may do no more: it was stopped, or a later one took its task over. */
+  /** Set once the session may do no more, to the reason: it was stopped, or a later one took over. */
   closed: string | null;
 }
 
-/** Said by the hook as a context fills, and by the Hand off button. */
+/** Asks a session for its handoff note. Sent by the hook as the context fills, and by the Hand off button. */
 export const HAND_OFF =
   'Brigade: time to hand off. Leave your files as they are, and answer with only a note for a fresh session that has your prompt and none of your memory. Use these headings: Done, In progress, Next steps, Decisions, Traps. Carry over what still holds from earlier notes. Add no progress entry.';

@@ -1,4 +1,4 @@
-// The short values that cells, headings and file names hold, however they are spelled.
+// Parses the short values in cells, headings and file names: ids, waves, models, efforts and statuses.
 import type { WorkerStatus } from '../model/job';
 import { type Effort, EFFORTS, type Model, modelNamed } from '../model/models';
 import { pieceId, type TaskId } from '../model/task-id';
@@ -18,7 +18,7 @@ export function reviewId(text: string): string | null {
   return wave ? `w${Number(wave)}` : null;
 }
 
-/** "2", "W2" and "Wave 2: the API", but not "2a", "1-2" or "2 or 3". */
+/** Parses a wave's number from "2", "W2" or "Wave 2: the API". Null for "2a", "1-2" or "2 or 3". */
 export function waveNamed(text: string): number | null {
   const found = /^(?:wave|w)?[ #-]{0,2}(\d{1,4})(?![\p{L}\d?]|\.\d| ?(?:[-–,/&+]|or|and|to) ?\d+$)/iu.exec(
     text,
@@ -30,7 +30,7 @@ export function isNothing(text: string): boolean {
   return /^\(?(?:[-–—.…?]*|n\/a|none|nothing|no files|tb[dc]|todo|default|read[ -]?only)\)?\.?$/i.test(text);
 }
 
-/** What is struck out or in brackets is history: "~~haiku~~ sonnet", "sonnet (was haiku)". */
+/** The model that a cell names. Old choices are skipped: "~~haiku~~ sonnet", "sonnet (was haiku)". */
 export function modelIn(cell: string): Model | null {
   const text = withoutStruck(cell);
   return modelNamed(text) ?? modelNamed(text.replace(/\([^()]*\)/g, ''));

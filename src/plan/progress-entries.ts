@@ -90,7 +90,7 @@ function taskOf(heading: string): TaskId | null {
   return /^(?:piece|0\d)/i.test(text) ? (leadingId(text)?.id ?? null) : null;
 }
 
-/** The first counts: pasted output further down may have a "Status:" of its own. */
+/** The value of a field. The first match counts, since pasted output below may have a "Status:" too. */
 function valueOf(body: Line[], name: RegExp): string | null {
   const at = body.findIndex((line) => line.kind === 'text' && name.test(line.text));
   if (at < 0) return null;
@@ -143,7 +143,7 @@ export function appendEntry(text: string, entry: string): string {
   return ended + [...closers, ...gap, ...entry.trimEnd().split(/\r\n|\n|\r/), ''].join(eol);
 }
 
-/** An entry with other notes. Its heading, status and files are kept, so a rewrite cannot change what it reports. */
+/** The entry's text with new notes. Its heading, status and files stay, so that it reports the same. */
 export function withNotes(entry: Entry, notes: string): string {
   const [heading = ''] = entry.text.split(/\r\n|\n|\r/, 1);
   const files = entry.files.length > 0 ? [`- Files changed: ${entry.files.map(asCodeSpan).join(', ')}`] : [];

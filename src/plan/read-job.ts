@@ -27,7 +27,7 @@ import { isTooLarge, type RecordFiles, sortFiles } from './record-layout';
 /** A file's text; null if it is missing or refused. */
 type Read = (file: string | undefined, pieces?: string[]) => string | null;
 
-/** Everything that the record says. Whatever is wrong with it comes back as problems. */
+/** Parses the record's files into a job. Anything wrong with them is returned in `problems`. */
 export function readJob(files: JobFiles): Job {
   const record = sortFiles(files);
   const found: Problem[][] = [];
@@ -70,7 +70,7 @@ export function readJob(files: JobFiles): Job {
   };
 }
 
-/** The worker's last word on each task, else Brigade's. */
+/** The last status reported for each task: the worker's, else Brigade's. */
 function lastReports(entries: Entry[]): Map<string, WorkerStatus> {
   const ordered = [...entries.filter((entry) => entry.stamp), ...entries.filter((entry) => !entry.stamp)];
   return new Map(ordered.map((entry) => [entry.task, entry.status]));

@@ -55,7 +55,10 @@ export interface Above {
 const REVIEW =
   /^(?:(?:final|w(?:ave)?[ -]?\d+)[ -])?review(?:[ :(–—-]{1,3}(?:(?:of|after|for) )?(?:final|w(?:ave)?[ -]?\d+)\)?)?$/i;
 
-/** Adds the row to the plan, and returns it if it is a piece. `repeats` spots a table about known pieces. */
+/**
+ * Adds a table row to the plan, and returns it if it is a piece. A row is skipped if `repeats` says that its
+ * id only repeats a known piece.
+ */
 export function readRow(
   line: Line,
   table: Table,
@@ -132,7 +135,7 @@ export function readRow(
       'This row has more cells than the header. Write a | inside a cell as \\|.',
     );
   }
-  // The model has slipped into the column before its own.
+  // A missing | has shifted the model into the column before its own.
   if (all.length < table.width && !model && modelIn(all[(table.columns.model ?? 0) - 1]?.text ?? ''))
     return refuse(
       'cut-off-row',
@@ -162,7 +165,7 @@ function markIn(status: string): WorkerStatus | null {
       : statusNamed(status);
 }
 
-/** The row's cells. `pipe` is a stray pipe whose meaning is plain; `short` and `long` cannot be read. */
+/** Splits a row into cells. The fault `pipe` is an unescaped | that could be read. The others cannot be. */
 function fitCells(line: Line, table: Table): { all: Cell[]; fault: 'pipe' | 'short' | 'long' | null } {
   const { width, columns, header } = table;
   const all = cellsOf(line);
@@ -189,7 +192,7 @@ function nameOf(
   const [number, piece] = [splitMark(idCell), splitMark(pieceCell)];
   const text = piece.text.replace(/^[^\p{L}\d(#.]+|~~/gu, '');
   const [own, given] = [leadingId(text), leadingId(number.text)];
-  // Beside an id column "404 page" is a title, but "02 parser" is an id and the column counts rows.
+  // With an id column, "404 page" is a title. But "02 parser" starts with an id, and the column counts rows.
   const named = own && (!given || own.id === given.id || text.startsWith('0')) ? own : null;
   const title = named ? named.rest : text || (given?.rest ?? number.text);
   return { id: (named ?? given)?.id ?? null, title, mark: piece.mark ?? number.mark };

@@ -1,11 +1,11 @@
-// Which file of the record is what.
+// Sorts the record's files into piece prompts, review prompts and review answers.
 import { type JobFiles, MAX_FILE_BYTES, JOB_DIR } from '../model/job';
 import { leadingId, reviewId } from './cell-values';
 
 export interface RecordFiles {
-  /** By piece id. More than one is a problem. */
+  /** The prompt files, by piece id. More than one for a piece is an error. */
   prompts: Map<string, string[]>;
-  /** By review id. */
+  /** The review prompts and, below, the review answers, by review id. */
   reviewPrompts: Map<string, string>;
   answers: Map<string, string>;
 }

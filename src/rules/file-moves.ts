@@ -8,9 +8,9 @@ import { tidyPath } from '../plan/read-owned-paths';
 
 export interface FileMove {
   from: Task;
-  /** The paths or patterns that it would lose. */
+  /** The paths or patterns that the `from` piece would lose. */
   paths: string[];
-  /** Its list of files afterwards. */
+  /** The files that the `from` piece would still own. */
   keeps: string[];
 }
 

@@ -1,4 +1,4 @@
-// The model that a new fix starts on.
+// Chooses the model that a new fix starts on.
 import type { Model } from '../model/models';
 import type { ReviewState, Wave } from '../model/state';
 

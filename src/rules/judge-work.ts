@@ -1,3 +1,4 @@
+// Decides the outcome of a worker's turn from its report, its checks and its strays.
 import type { SessionHistory } from '../history/session-history';
 import { count, lastParagraph, listed } from '../model/display/format';
 import type { CheckRun, Judgement, Stray } from '../model/events';
@@ -10,16 +11,16 @@ const MOST_BOUNCES = 2;
 export interface Work {
   /** The status in the worker's new progress entry, if it wrote one. */
   report: WorkerStatus | null;
-  /** The worker's last words. */
+  /** The worker's last message. */
   message: string;
-  /** What it asked to do and was not permitted. */
+  /** The tool call for which the worker was denied permission. */
   denied: string | null;
-  /** The call that it would not stop repeating. */
+  /** The tool call that the worker kept repeating. */
   looped: string | null;
   refused: string[];
   checks: string[];
   own: string[];
-  /** Its files that git ignores, which no snapshot holds. */
+  /** Files that the worker wrote and git ignores, which no snapshot holds. */
   ignored: string[];
   strays: Stray[];
 }
@@ -28,14 +29,14 @@ export function asksQuestion(message: string): boolean {
   return /\?(?=[\s*_)"']|$)/.test(lastParagraph(message));
 }
 
-/** Whether the end of a turn is the moment to check. */
+/** Whether to verify the task at the end of this turn, instead of waiting for the person. */
 export function isTimeToVerify(session: SessionHistory, newEntry: boolean, message: string): boolean {
   if (session.mode === 'headless' || session.unattended || newEntry) return true;
   if (session.outcome !== null) return session.awaitsResult;
   return session.bounces > 0 && !asksQuestion(message);
 }
 
-/** The outcome, where it is plain without running anything. */
+/** The outcome, if it is clear without running the checks. Null if they have to run. */
 export function judgeUnchecked(work: Work): Judgement | null {
   const said = lastParagraph(work.message);
   if (work.looped)
@@ -62,7 +63,7 @@ export function judgeUnchecked(work: Work): Judgement | null {
   return null;
 }
 
-/** `broken` says why a failing check is not the worker's fault, if it is not. */
+/** The outcome after the checks have run. `broken` is set if a failure is not the worker's fault. */
 export function judgeChecked(work: Work, runs: CheckRun[], broken: string | null): Judgement {
   const failure = runs.find(isBlockingFailure);
   if (failure && broken) return { outcome: 'check-broken', reason: broken };
@@ -90,7 +91,7 @@ export function judgeStrays(strays: Stray[]): Judgement | null {
   return { outcome: 'blocked', onlyStrays: true, reason };
 }
 
-/** A stronger model would meet the same wall, so this is never a failure. */
+/** `blocked` if the worker was refused a permission or a file: a stronger model would be refused too. */
 function hindered({ denied, refused }: Work): Judgement | null {
   if (denied) return { outcome: 'blocked', reason: `It was denied permission: ${denied}` };
   if (refused.length > 0)
@@ -100,7 +101,10 @@ function hindered({ denied, refused }: Work): Judgement | null {
 
 export const hasBouncesLeft = (session: SessionHistory): boolean => session.bounces < MOST_BOUNCES;
 
-/** Strays in the checkout go to the person instead: the file may hold their work too. */
+/**
+ * Whether the judgement is sent back to the same session to fix. Strays in the checkout go to the person
+ * instead, since those files may hold their work too.
+ */
 export function goesBack(
   judgement: Judgement,
   work: Work,
@@ -109,7 +113,7 @@ export function goesBack(
 ): boolean {
   const mendable =
     judgement.outcome === 'failed' && work.report !== 'partial' && (isolated || !judgement.onlyStrays);
-  // It says that it is done, so it did without what it was denied.
+  // The worker reports done, so it managed without what it was refused.
   const didWithout = judgement.outcome === 'blocked' && !judgement.onlyStrays && work.report === 'done';
   return (mendable || didWithout) && hasBouncesLeft(session);
 }

@@ -3,17 +3,17 @@ import type { Interruption } from '../model/failure';
 import { isWeaker, type Model, MODELS } from '../model/models';
 
 interface Policy {
-  /** On the same model. The agent has usually retried by itself before Brigade hears of it. */
+  /** How often to retry on the same model. The agent has usually retried by itself before that. */
   retries: number;
   /** The wait before the first retry. It doubles with each. */
   seconds: number;
-  /** Once the retries are used up, the model rests this long and another may stand in. */
+  /** Once the retries are used up, the model cools down for this long, and another may stand in. */
   cooldownMinutes?: number;
   /** No session could do better, so the whole run stops. */
   stopsRun?: boolean;
   /**
-   * An unattended run retries every kind. With `headless`, a command that runs a headless session retries it too.
-   * With `chat`, so does whoever opened a chat, since nothing is left for the person to say in it.
+   * An unattended run retries every kind. With `headless`, a headless session that a person started is
+   * retried too. With `chat`, so is a chat, since the person has nothing more to say in it.
    */
   alsoRetried?: 'headless' | 'chat';
   says: string;
@@ -92,9 +92,9 @@ export const POLICIES: Record<Interruption['kind'], Policy> = {
 };
 
 const LONGEST_BACKOFF_MS = 60_000;
-/** An outage is waited out this many times. */
+/** How many cooldowns of its own model a task waits out before it gives up. */
 const MOST_COOLDOWNS = 3;
-/** For a plan limit that names no reset. */
+/** How long to wait after a plan limit that gives no reset time. */
 const UNKNOWN_RESET_MS = 30 * 60_000;
 
 export interface ModelCooldown {
@@ -103,10 +103,10 @@ export interface ModelCooldown {
   until: number;
 }
 
-/** An agent that has spent minutes on retries of its own has used one of Brigade's too. */
+/** How many tries an interruption uses up: two if the agent had already retried five times by itself. */
 const weightOf = ({ retried = 0 }: Interruption): number => (retried >= 5 ? 2 : 1);
 
-/** The rests that one task's failures have earned each model. */
+/** The model cooldowns that follow from one task's interruptions. */
 export function cooldownsAfter(interruptions: Interruption[]): ModelCooldown[] {
   const tries = new Map<string, number>();
   return interruptions.flatMap((interruption) => {
@@ -124,11 +124,11 @@ export function cooldownsAfter(interruptions: Interruption[]): ModelCooldown[] {
 }
 
 export interface RetryInput {
-  /** The attempt's own model. It always may run. */
+  /** The attempt's own model. It is tried first, whatever `fallbackModels` says. */
   model: Model;
   /** The task's interruptions since its last result. */
   interruptions: Interruption[];
-  /** Those of every task. */
+  /** The cooldowns caused by all tasks, not only this one. */
   cooldowns: ModelCooldown[];
   fallbackModels: Model[] | undefined;
   now: number;
@@ -138,7 +138,10 @@ export type Recovery =
   | { kind: 'retry'; at: number; model: Model; noEffort: boolean; reason: string }
   | { kind: 'give-up'; reason: string; stopsRun: boolean };
 
-/** When and on what a task goes on. It is a function of the journal, so any process comes to the same answer. */
+/**
+ * Decides when and on which model an interrupted task is retried, or that it gives up. It uses no randomness,
+ * so every process comes to the same answer.
+ */
 export function recoveryFor({ model, interruptions, cooldowns, fallbackModels, now }: RetryInput): Recovery {
   const last = interruptions.at(-1);
   const policy = last && POLICIES[last.kind];
@@ -166,7 +169,7 @@ export function recoveryFor({ model, interruptions, cooldowns, fallbackModels, n
   const free = chain.find((candidate) => !cooldownOf(candidate));
   const noEffort = interruptions.some(({ kind }) => kind === 'effort');
   if (!free) {
-    // An hour's wait will not give the account a model.
+    // Wait for the first cooldown to end. Waiting does not help with a model that the account cannot use.
     const [first] = chain
       .flatMap((candidate) => cooldownOf(candidate) ?? [])
       .filter(({ kind }) => kind !== 'model-not-found')
@@ -187,14 +190,14 @@ export function recoveryFor({ model, interruptions, cooldowns, fallbackModels, n
 
 function retryTime(interruption: Interruption, tries: number): number {
   const longest = Math.min(LONGEST_BACKOFF_MS, POLICIES[interruption.kind].seconds * 1000 * 2 ** (tries - 1));
-  // The failure's own milliseconds are the dice: workers that failed together do not come back together.
+  // Jitter from the failure's own timestamp, so that workers that failed together do not retry together.
   const backoff = longest * (0.5 + (interruption.at % 1000) / 2000);
   const reset =
     interruption.resetsAt ?? (interruption.kind === 'plan-limit' ? interruption.at + UNKNOWN_RESET_MS : 0);
   return Math.ceil(Math.max(interruption.at, reset) + backoff);
 }
 
-/** The cause and the fix, then the agent's own words. */
+/** Describes an interruption for the person: its cause, its fix, and the agent's own message. */
 export function explain({ kind, message }: Pick<Interruption, 'kind' | 'message'>): string {
   const says = [POLICIES[kind].says, POLICIES[kind].fix].filter(Boolean).join(' ');
   const speaksForItself = [

@@ -1,5 +1,5 @@
-// Whether an intent is allowed, and why not. Buttons, the palette, the command line, the scheduler and the actions
-// all ask here. What only git or the machine can tell, such as a merge conflict, is found out by the action.
+// Decides whether an intent is allowed, and if not, why. Buttons, commands, the scheduler and the actions all
+// ask here. What only git or the machine can tell, such as a merge conflict, is left to the action.
 import type { Intent, Step, Verb } from '../model/intent';
 import type { PieceChange } from '../model/job';
 import { configError, isWorkerAtWork, tasksOf } from '../model/queries';
@@ -45,7 +45,7 @@ import {
   mayUsePlan,
 } from './work-rules';
 
-/** The verbs that start a session or a check. None of them runs on settings that cannot be read. */
+/** The verbs that start a session or a check. They are refused while `config.json` has an error. */
 const STARTS_SOMETHING = new Set<Verb>([
   ...(['new-job', 'split', 'next-wave', 'run', 'start', 'start-wave', 'retry', 'resume', 'redo'] as const),
   ...(['review', 'fix', 'fix-wave', 'check', 'check-wave', 'hand-off', 'take-over', 'answer'] as const),
@@ -82,7 +82,7 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
     case 'retry':
     case 'resume':
     case 'redo':
-      // A run calls the planner when it has no card.
+      // A run starts the planner even when the state has no planner task, so it is not looked up.
       if (intent.task === PLANNER && isLive(state.run)) return stillAtWork(state.busy);
       return onTask((task) => mayStart(state, task, intent));
     case 'start-wave':
@@ -131,7 +131,7 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
       return onTask((task) => mayClaimStrays(task, intent.paths));
     case 'commit':
     case 'edit-commit':
-      // The work of a job that was done in one session is the planner's, which has no card by then.
+      // A job done in one session is committed as the planner's work. The state has no planner task by then.
       if (intent.task === PLANNER && state.kind === 'unsplit') return null;
       return onTask((task) => mayCommit(task, intent.text));
     case 'undo':
@@ -175,7 +175,7 @@ function indexOf(state: State): IndexedState {
   const tasks = tasksOf(state);
   const indexed: IndexedState = {
     ...state,
-    // Reversed, so that the first of two rows with one id counts.
+    // Reversed, so that the first of two rows with the same id wins.
     tasks: new Map(tasks.toReversed().map((task) => [task.id, task])),
     workers: tasks.filter(isWorkerAtWork),
     busy: tasks.find(({ status }) => isBusy(status)),

@@ -11,7 +11,7 @@ export interface Refused {
   kind: 'refused';
   /** The cause and the next step, for the person. */
   reason: string;
-  /** `job`: the job is not in a state for it. `setup`: the request is wrong. `no-job`: there is no job at all. */
+  /** `job`: the job is in the wrong state. `setup`: the request is wrong. `no-job`: there is no job. */
   cause: 'job' | 'setup' | 'no-job';
   /** The same intent would be allowed if the person agreed to this. */
   offer?: keyof Agreed;
@@ -19,7 +19,7 @@ export interface Refused {
 
 export type Ruling = { kind: 'allowed' } | Refused;
 
-/** A rule gives its objection, or null if it has none. So `a() ?? b()` is the first objection of two rules. */
+/** A rule's refusal, or null if it has none. So `a() ?? b()` gives the first objection of two rules. */
 export type Objection = Refused | null;
 
 export const notNow = (reason: string, offer?: Refused['offer']): Refused => ({
@@ -30,7 +30,7 @@ export const notNow = (reason: string, offer?: Refused['offer']): Refused => ({
 });
 export const wrongRequest = (reason: string): Refused => ({ kind: 'refused', reason, cause: 'setup' });
 
-/** The state, with the look-ups that the rules share. A large job asks for thousands of rulings at once. */
+/** The state plus lookups that the rules share, since a large job needs thousands of rulings at once. */
 export interface IndexedState extends State {
   tasks: Map<TaskId, Task>;
   /** The pieces and fixes that are at work. */

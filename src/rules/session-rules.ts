@@ -1,4 +1,4 @@
-// When a session may be opened: a piece's, a fix's, a review's or the planner's.
+// Rules for when a session may be opened: for a piece, a fix, a review or the planner.
 import { taskSubject } from '../model/display/format';
 import { holdWords } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
@@ -20,7 +20,7 @@ import {
 } from './ruling';
 import { startsAfresh, workerInTheWay, worksInWorktree } from './workplace';
 
-/** Start, Retry, Resume and Redo, for a task of any role. */
+/** The rule for Start, Retry, Resume and Redo, for a task of any role. */
 export function mayStart(state: IndexedState, task: Task, intent: Intent): Objection {
   if (task.role === 'planner') return stillAtWork(state.busy);
   if (task.role === 'reviewer') return mayReview(state, task.id);
@@ -31,7 +31,7 @@ export function mayStart(state: IndexedState, task: Task, intent: Intent): Objec
   return mayGoOn(state, task, intent) ?? (task.nextAttempt.model ? null : noModel(task));
 }
 
-/** What a piece or a fix needs for a new session, once any that it has open is ended. */
+/** Whether a piece or a fix could have a new session, once any open one is ended. */
 function mayGoOn(state: IndexedState, task: Task, intent: Partial<Intent>): Objection {
   const name = taskSubject(task.id);
   if (task.hold) return notNow(`${name} cannot start yet. ${holdWords(task.hold)}`);
@@ -87,7 +87,7 @@ export function mayStartWave(state: IndexedState, wave: Wave): Objection {
   return pieces.map((piece) => mayStart(state, piece, intent)).find(Boolean) ?? null;
 }
 
-/** A wave may be reviewed although the plan has no row for that, so the review need not be a task yet. */
+/** Applies a rule to a review. `review` is undefined for a wave that has no review in the plan. */
 function withReview(
   state: IndexedState,
   id: TaskId | undefined,
@@ -146,15 +146,15 @@ export function mayHandOff(state: IndexedState, task: Task): Objection {
 
 export const MOST_ANSWER_CHARACTERS = 10_000;
 
-/** Without `text`, the question is whether the task could be answered at all. */
+/** The rule for answering a task. Without `text`, it checks only that the task can be answered. */
 export function mayAnswer(state: IndexedState, task: Task, { text }: Intent): Objection {
   if (text !== undefined && (!text.trim() || text.trim().length > MOST_ANSWER_CHARACTERS))
     return wrongRequest(`An answer has 1 to ${MOST_ANSWER_CHARACTERS} characters.`);
   if (!isStuck(task.status)) return notNow(`${taskSubject(task.id)} is ${task.status}, and has no question.`);
-  // A live run resumes the task when it can. Otherwise the answer resumes it at once, so that must be possible.
+  // A live run resumes the task when it can. Otherwise the answer resumes it now, so that must be allowed.
   if (isLive(state.run)) return null;
   if (!worksOnFiles(task)) return mayStart(state, task, { verb: 'resume' });
-  // An answer is a new brief, so work that has failed on every model may be tried again.
+  // An answer counts as a new prompt, so work that has failed on every model may be tried again.
   const hasModel = task.nextAttempt.model ?? (task.attempts.at(-1)?.model === 'opus' && task.model);
   return mayGoOn(state, task, {}) ?? (hasModel ? null : noModel(task));
 }
@@ -168,7 +168,7 @@ export function mayPlanNewJob(state: IndexedState, { archive }: Intent): Objecti
   );
 }
 
-/** What a new job would do to the present one. Null where there is none. */
+/** A sentence saying that a new job would archive the present one. Null if there is no job. */
 export function jobInTheWay({ hasFiles, goal }: State): string | null {
   if (!hasFiles) return null;
   return `.brigade/ holds ${goal ? `the job "${goal}"` : 'a job'}. A new job moves it to .brigade/archive/.`;

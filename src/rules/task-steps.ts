@@ -1,5 +1,4 @@
-// The buttons of each task and wave. This file says which are useful and in what order. The rulebook says which
-// of those are allowed.
+// Chooses the buttons of each task and wave, and their order. The rulebook decides which are allowed.
 import { NEXT_WAVE } from '../model/display/shared-steps';
 import type { Step, Verb } from '../model/intent';
 import { awaitsCommit, commitQueue, switchedModel, tasksOf, wavesAndProof } from '../model/queries';
@@ -54,7 +53,7 @@ export const unparkStep = (task: TaskId): Step => ({
   leads: true,
 });
 
-/** The run takes the next step itself, so a person can only look, take the worker over, or stop it. */
+/** The steps of a task that a run handles. The person can only view it, take it over, stop it or park it. */
 function stepsInRun(state: State, task: Task): Step[] {
   const { id, status } = task;
   const looks = taskSteps(state, task).filter((step) => onlyShows(step) && step.verb !== 'show-chat');
@@ -83,7 +82,7 @@ function stepsByStatus(state: State, task: Task): Step[] {
 
   const chat = when(task.session?.mode === 'chat', step('show-chat', 'Show chat'));
   const stop = step('stop', 'Stop');
-  // An open chat is simply talked to. One that Brigade cannot show has to be stopped first.
+  // An open chat needs no Resume, since the person can type in it. Any other session must be stopped first.
   const carryOn = task.session && !task.handedOff ? [...chat, stop] : [step('resume', resumeLabel(task))];
   const handOff = when(task.context && task.session?.mode === 'chat', step('hand-off', 'Hand off'));
   const [urgentHandOff, laterHandOff] = task.context?.full ? [handOff, []] : [[], handOff];
@@ -160,7 +159,7 @@ function resumeLabel(task: Task): string {
   return task.attempts.length === 0 ? 'Start again' : model ? `${label} on ${model}` : label;
 }
 
-/** Work that shares a file with older uncommitted work may build on its lines, so the older is committed first. */
+/** The task's commit steps. If older uncommitted work shares a file with it, offers to commit that first. */
 function commitSteps(state: State, task: Task): Step[] {
   const first = commitBefore(state, task);
   if (first) {
@@ -204,12 +203,12 @@ function waveSteps(state: State, { number: wave, pieces, together, fix, uncommit
   }
   if (together === 'failed' && !fix) {
     const output: Step = { verb: 'show-output', label: 'Output', wave };
-    // No worker can commit the user's own changes.
+    // The cause is the user's uncommitted changes, which no worker can commit, so no fix is offered.
     return uncommitted.length > 0
       ? [check, output]
       : [{ verb: 'fix-wave', label: 'Run fix', wave }, output, check];
   }
-  // The person may mend by hand what the fix could not.
+  // The person may repair by hand what the fix could not, so offer to check again.
   if (together === 'failed' && fix && isStuck(fix.status)) return [check];
   const ready = pieces.filter(({ status }) => status === 'ready');
   return ready.length > 1 ? [{ verb: 'start-wave', label: 'Start wave', wave }] : [];

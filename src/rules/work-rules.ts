@@ -1,4 +1,4 @@
-// When a task's work may be checked, changed, overruled, committed or undone.
+// Rules for when a task's work may be checked, changed, accepted, committed or undone.
 import { posix } from 'node:path';
 import { listed, taskSubject } from '../model/display/format';
 import { waveName } from '../model/display/status-style';
@@ -29,7 +29,7 @@ export function mayCheck(task: Task): Objection {
 }
 
 export function mayCheckWave(state: IndexedState, number: number | undefined): Objection {
-  // These two can be checked before the board shows them.
+  // The final commit and a job done in one session can be checked before the state has a wave for them.
   const isImplied = number === PROOF || (number === WHOLE_JOB && state.kind === 'unsplit');
   const unknown = needsJob(state) ?? (isImplied ? null : withWave(state, number, () => null));
   if (unknown || number === undefined) return unknown;
@@ -46,7 +46,7 @@ export function mayCheckWave(state: IndexedState, number: number | undefined): O
   return loose.length > 0 ? notNow(`Commit ${listed(loose)} first: only a commit can be proven.`) : null;
 }
 
-/** Without a change, the question is whether the task has files and checks that could be changed. */
+/** The rule for changing a task's model, files or checks. An empty change asks whether that is possible. */
 export function mayChange(state: IndexedState, task: Task, change: PieceChange, move = false): Objection {
   const { owns = [], grant = [] } = change;
   const outside = [...grant, ...owns].find((path) => /^(\/|\w:|\.\.(\/|$))/.test(posix.normalize(path)));
@@ -90,7 +90,7 @@ export function mayAccept(task: Task): Objection {
   return notNow(`${taskSubject(task.id)} is ${task.status}, so there is nothing to overrule.`);
 }
 
-/** A stray may be newer than the journal, so Revert looks at the files itself. */
+/** Any started task may be reverted. A stray may be newer than the journal, so Revert audits the files. */
 export function mayRevert({ id, pinnedAt }: Task): Objection {
   return pinnedAt > 0 ? null : notNow(`${taskSubject(id)} has not been started, so it has no strays.`);
 }

@@ -11,11 +11,11 @@ import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } fr
 import { worksInWorktree } from '../rules/workplace';
 import { historyOfTask, type SchedulerInput } from './run-step';
 
-/** Who does a session's work this time. */
+/** Which model or agent runs a session this time, and with what limits. */
 export interface AgentChoice {
   standIn?: StandIn;
   noEffort?: boolean;
-  /** Dollars that it may spend. */
+  /** Dollars that the session may spend. */
   allowance?: number;
 }
 
@@ -30,7 +30,7 @@ export interface TryRequest {
   model: Model;
   /** Failures before this moment do not count. */
   since: number;
-  /** The person has let the second agent review, and work while Claude's window is spent. */
+  /** The person has let Codex review, and work while Claude's usage window is spent. */
   mayUseSecondAgent?: boolean;
 }
 
@@ -38,7 +38,7 @@ type JobFacts = Pick<SchedulerInput, 'history' | 'state' | 'config'>;
 
 /** No new Claude worker starts at this share of a usage window. */
 const SPENT = 0.95;
-/** The reset is the server's time, not this machine's. */
+/** Added to a reset time, which comes from the server's clock and not this machine's. */
 const RESET_MARGIN_MS = 2000;
 
 const SECOND_AGENT: NextTry = { kind: 'try', at: 0, reason: '', choice: { standIn: CODEX.id } };
@@ -72,7 +72,7 @@ export function nextTry(facts: JobFacts, request: TryRequest, now: number): Next
   const resetsAt = Math.max(0, ...resets) + RESET_MARGIN_MS;
   const isLimited = resetsAt > now || (own.at(-1)?.kind === 'plan-limit' && recovery.at > now);
   if (isLimited && hasSecondAgent && model !== 'opus') {
-    // Only a worktree keeps a worker with no hooks apart from the user's files.
+    // Codex runs no hooks, so it may work only in a worktree, away from the user's files.
     const worker = taskWithId(state, task);
     if (worker && worksOnFiles(worker) && worksInWorktree(state, worker, { isolate: true }))
       return SECOND_AGENT;
@@ -85,10 +85,10 @@ export function nextTry(facts: JobFacts, request: TryRequest, now: number): Next
   };
 }
 
-/** Longer waits, such as for a plan's reset, are left to an unattended run. */
+/** The longest wait for an attended retry. Longer ones, such as for a usage reset, are left to a run. */
 const MOST_ATTENDED_WAIT_MS = 90_000;
 
-/** The retry of a session that a person started. Null where it is left to them. */
+/** The automatic retry of a session that a person started. Null if the person has to decide. */
 export function attendedRetry(
   facts: JobFacts,
   id: TaskId,
@@ -104,7 +104,7 @@ export function attendedRetry(
   return next.kind === 'try' && next.at <= now + MOST_ATTENDED_WAIT_MS ? next : null;
 }
 
-/** A model cools down for every task, also after the one that found it failing has gone on with another. */
+/** The cooldowns from all tasks' sessions. One still applies after its task has moved to another model. */
 function cooldownsIn(history: History, since: number): ModelCooldown[] {
   return [...history.tasks.values()].flatMap(({ sessions }) =>
     cooldownsAfter(sessions.flatMap(interruptionsOfSession).filter(({ at }) => at >= since)),

@@ -1,5 +1,5 @@
-// What the job calls for next, in order. The blue button and an unattended run both start from this one list:
-// next-steps.ts turns it into buttons, and run-steps.ts into what a run does.
+// Lists what the job needs next, in order. next-steps.ts turns the list into buttons, and run-steps.ts turns
+// it into the steps of an unattended run.
 import { PLAN } from '../model/job';
 import {
   awaitsCommit,
@@ -27,7 +27,7 @@ export type DueWork =
     | { kind: 'commit' | 'verify' | 'start'; task: Task }
     /** `recheck-wave`: its checks fail, and only a person can mend the cause. */
     | { kind: 'check-wave' | 'fix-wave' | 'recheck-wave'; wave: Wave }
-    /** `review-again`: it gave no verdict. `await-review`: the review, or its fix, has begun and is not done. */
+    /** `review-again`: there was no verdict. `await-review`: the review or its fix is not done yet. */
     | { kind: 'review' | 'review-again' | 'fix' | 'await-review'; review: ReviewState }
     | { kind: 'approve'; approval: Approval }
     | { kind: 'correct'; file: string; line?: number }
@@ -57,9 +57,9 @@ export function dueWork(state: State): DueWork[] {
 }
 
 function dueCommitsAndChecks(state: State): DueWork[] {
-  // Only a commit can be proven. Until then, committing and verifying reported work is up to the person.
+  // Committing and verifying reported work are optional until the proof is due, which needs a commit.
   const isProofDue = state.proof?.together === 'due';
-  // A changed check may be meant for work that is still to come, so it waits until nothing can start or runs.
+  // A changed check may be meant for work still to come, so it waits until no piece can start or is at work.
   const isBuilding = piecesOf(state).some(
     ({ status, prompt }) => !isDone(status) && (status !== 'waiting' || prompt),
   );
@@ -84,7 +84,7 @@ function dueForWave(state: State, wave: Wave): DueWork[] {
   return [{ kind: fix || uncommitted.length > 0 ? 'recheck-wave' : 'fix-wave', wave }];
 }
 
-/** A wave's review has its turn between that wave's end and the next one's start. The final review's is at the end. */
+/** Whether a review's turn has come: after its wave and before the next, or at the end for the final one. */
 export function isTurnOfReview(state: State, wave: number | null): boolean {
   if (wave === null) return isBuilt(state);
   const soFar = state.waves.filter(({ number }) => number <= wave);
@@ -103,7 +103,7 @@ function dueForReview(state: State, review: ReviewState): DueWork[] {
   return lacksVerdict ? [{ kind: 'review-again', review, optional: wave !== null }] : [];
 }
 
-/** Nothing can start, so the job waits for an approval, a correction or the planner. Empty once it is all planned. */
+/** What an idle job waits for: an approval, a correction or the planner. Empty once it is all planned. */
 function dueForPlan(state: State): DueWork[] {
   const pieces = piecesOf(state);
   const unfinished = pieces.find(({ status }) => !isDone(status));
@@ -119,7 +119,7 @@ function dueForPlan(state: State): DueWork[] {
     : [];
 }
 
-/** Whether the planner could do anything now. A person may call it before that is due, such as before a wave's review. */
+/** Whether the planner has anything to do. A person may call it early, such as before a wave's review. */
 export function hasWorkForPlanner(state: State): boolean {
   if (dueWork(state).some(({ kind }) => kind === 'plan')) return true;
   const pieces = piecesOf(state);

@@ -1,4 +1,4 @@
-// The due work as buttons. The first is the board's blue button, and "Next:" on the command line.
+// Turns the due work into buttons. The first is the board's main button, and "Next:" on the command line.
 import { approveStep, grantSteps, NEXT_WAVE } from '../model/display/shared-steps';
 import type { Step, Verb } from '../model/intent';
 import { CONFIG } from '../model/job';
@@ -9,7 +9,7 @@ import { runStep } from '../rules/palette-steps';
 import { offered } from '../rules/rulebook';
 import { dueWork, type DueWork } from './due-work';
 
-/** What would move the job on, the most pressing first. Empty only while it is busy or when it is finished. */
+/** The steps that would move the job on, the most pressing first. Empty while it is busy or once finished. */
 export function nextSteps(state: State): Step[] {
   if (isLive(state.run) || (state.planner && isBusy(state.planner.status))) return [];
   const goOn = state.awaitsRun && state.kind !== 'none' && !isFinished(state) ? [runStep(state)] : [];
@@ -25,7 +25,7 @@ function stepsFor(state: State, work: DueWork): Step[] {
     case 'attend':
       return pressingStep(state, work.task);
     case 'commit':
-      // A task that must wait for an older commit offers that one, which has its own place in the list.
+      // A task that waits for an older commit offers that one instead. Skip it here: it has its own entry.
       return work.optional ? [] : among(work.task, 'commit').filter(({ task }) => task === work.task.id);
     case 'verify':
       return work.optional ? [] : among(work.task, 'check');

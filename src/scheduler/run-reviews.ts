@@ -1,4 +1,4 @@
-// The reviews that an unattended run waits for: that of a plan which no person has seen, a wave's, and the final one.
+// The reviews that an unattended run waits for: of a plan that no person has seen, of a wave, and at the end.
 import { isBuilt, isUnfinished, piecesOf } from '../model/queries';
 import { isUnderWay, type ReviewState } from '../model/state';
 import { fixOfReview, PLAN_REVIEW, PLANNER, reviewOfWave } from '../model/task-id';
@@ -6,7 +6,7 @@ import { isRisky } from '../state/route-coverage';
 import { type DueWork, isTurnOfReview } from './due-work';
 import { historyOfTask, intentStep, plannerStep, type RunStep, type SchedulerInput } from './run-step';
 
-/** With `holds-job`, no piece starts. Its `steps` are empty while the review or its fix is under way. */
+/** Whether a review holds the job up. With `holds-job` no piece starts, and empty `steps` mean "wait". */
 export type ReviewPhase = { kind: 'holds-job'; steps: RunStep[] } | { kind: 'clear' };
 
 export function reviewPhase(input: SchedulerInput, due: DueWork[]): ReviewPhase {
@@ -25,7 +25,7 @@ export function reviewPhase(input: SchedulerInput, due: DueWork[]): ReviewPhase 
 const CLEAR: ReviewPhase = { kind: 'clear' };
 const holdsJob = (...steps: RunStep[]): ReviewPhase => ({ kind: 'holds-job', steps });
 
-/** A plan that a run has made is read once by a fresh session, and corrected once. */
+/** The review of a plan that a run has made. A fresh session reads it once, and it is corrected once. */
 function ofPlan(input: SchedulerInput): ReviewPhase {
   const { state, history } = input;
   const { parked, sessions } = historyOfTask(input, PLAN_REVIEW);
@@ -53,7 +53,7 @@ function ofReview(
   return due === 'fix' ? holdsJob(intentStep(input, 'fix', fixOfReview(wave), { task: task.id })) : CLEAR;
 }
 
-/** A risky wave is reviewed although the plan has no row for that. The final review covers the last wave. */
+/** Starts a review of a risky wave that has none in the plan. The final review covers the last wave. */
 function ofUnplannedReview(input: SchedulerInput): ReviewPhase {
   const { state, config } = input;
   const next = state.waves.findIndex(isUnfinished);

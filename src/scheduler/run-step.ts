@@ -1,4 +1,4 @@
-// What the scheduler is given, and the steps that it gives an unattended run.
+// The scheduler's input, and the types of the steps that it gives an unattended run.
 import type { History } from '../history/job-history';
 import { emptyTaskHistory, type TaskHistory } from '../history/task-history';
 import type { Config } from '../model/config';
@@ -34,7 +34,7 @@ export type RunIntent = Intent & {
 
 /** `task` is what the step works on: the task that is parked if the step fails. */
 export type RunStep = { task: TaskId } &
-  /** Just what a button would ask for. */
+  /** The same intent that a button would send. */
   (
     | { kind: 'intent'; intent: RunIntent }
     | { kind: 'baseline' }
@@ -47,11 +47,11 @@ export type RunStep = { task: TaskId } &
 export const historyOfTask = ({ history }: Pick<SchedulerInput, 'history'>, id: TaskId): TaskHistory =>
   history.tasks.get(id) ?? emptyTaskHistory();
 
-/** A new run tries again whatever an earlier one parked. */
+/** Whether the task was parked during this run. A new run retries whatever an earlier one parked. */
 export const isParked = (input: SchedulerInput, id: TaskId): boolean =>
   (historyOfTask(input, id).parked?.at ?? 0) >= input.run.startedAt;
 
-/** `named` is the task that the intent names, where that is not the one that it works on. */
+/** Builds the step for an intent. Pass `named` if the intent names another task, or a wave. */
 export function intentStep(
   { state }: SchedulerInput,
   verb: RunIntent['verb'],

@@ -1,5 +1,5 @@
-// The due work as an unattended run takes it. A run also commits each piece, has its plan and its risky waves
-// reviewed, and takes one phase at a time. schedule.ts then applies its limits.
+// Turns the due work into an unattended run's steps, one phase at a time. A run also commits each piece and
+// has its plan and risky waves reviewed. schedule.ts then applies the run's limits.
 import { isDeepStrictEqual } from 'node:util';
 import { UNCHECKED } from '../history/check-history';
 import {
@@ -26,7 +26,7 @@ import { mayReplan, stepsForStuckTask } from './stuck-tasks';
 
 /** How many fixes one run gives to the checks of one wave, or of the final commit. */
 const MOST_CHECK_FIXES = 2;
-/** The first plan, its revision, and one more go at what is still wrong with it. */
+/** The limit on planner sessions in a row: the first plan, its revision, and one more try. */
 const MOST_PLANNERS_IN_A_ROW = 3;
 
 export function runSteps(input: SchedulerInput): RunStep[] {
@@ -63,7 +63,10 @@ function stepsForDueWork(input: SchedulerInput, due: DueWork[]): RunStep[] {
   return isQuiet && starts.length === 0 ? plannerSteps(input, due) : [...mending, ...starts];
 }
 
-/** Each run pins the project checks as it starts. Its planner may name others until work begins, or when a fix is stuck. */
+/**
+ * Whether to take the baseline: at the start of each run, and when the project checks have changed. A change
+ * counts only before work begins, or after the planner was asked about a stuck fix.
+ */
 function needsBaseline({ history: { baseline, tasks }, run, job, config, state }: SchedulerInput): boolean {
   if (!baseline || baseline.at < run.startedAt) return true;
   if (isDeepStrictEqual(declaredChecks(config, job), baseline.declared)) return false;
@@ -71,7 +74,7 @@ function needsBaseline({ history: { baseline, tasks }, run, job, config, state }
   return wasAsked || !piecesOf(state).some(({ status }) => isUnderWay(status));
 }
 
-/** The checks failed before this run, and no fix is on its way. The person may have mended the cause by hand. */
+/** Whether to check a wave again that failed before this run: the person may have fixed it by hand. */
 function mayBeMended(input: SchedulerInput, { number, together, fix }: Wave): boolean {
   const isIdle = ({ id, status, session, refusedByHook }: Task): boolean =>
     isStuck(status) &&
@@ -113,7 +116,7 @@ function waveSteps(input: SchedulerInput, work: DueWork): RunStep[] {
   return mayFix ? [intentStep(input, 'fix-wave', fixOfWave(wave), { wave })] : [];
 }
 
-/** One commit at a time. A job that was done in one session is checked first, and committed as the planner's work. */
+/** The next commit, one at a time. A job done in one session is checked, then committed as the planner's. */
 function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
   const { state, run, history } = input;
   const whole = state.waves.find(({ number }) => number === WHOLE_JOB);
@@ -131,7 +134,7 @@ function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
   return next ? [intentStep(input, 'commit', next)] : [];
 }
 
-/** The planner needs the checkout to itself, so it is called only when nothing else is left to do. */
+/** The step that calls the planner. The planner needs the checkout to itself, so this comes last. */
 function plannerSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
   const { state, history, run } = input;
   const failed = piecesOf(state).filter(

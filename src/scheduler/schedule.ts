@@ -1,4 +1,4 @@
-// Applies a run's limits to its steps: the rulebook, its workers, its budget, its end time and the retry policy.
+// Applies a run's limits to its steps: the rulebook, worker count, budget, end time and retry policy.
 import { clock, dollars } from '../model/display/format';
 import type { Model } from '../model/models';
 import { configError, costOf, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
@@ -28,7 +28,7 @@ export interface Schedule {
   end: RunEnd | null;
 }
 
-/** `underWay` are the tasks of the steps that the supervisor has begun and not finished. */
+/** Decides what the supervisor does now. `underWay` holds the tasks whose steps it has not finished. */
 export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: number): Schedule {
   const { run, state } = input;
   const { until, budget, workers } = run.options;
@@ -89,7 +89,7 @@ export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: numb
   const allowance = budget === null ? undefined : left / (working.size + starts.length);
   plan.steps.push(...starts.map((step) => ({ ...step, choice: { ...step.choice, allowance } })));
 
-  // What is already at work may finish first, and may clear the way for what the rulebook has refused.
+  // Work in progress may finish before the run ends. It may also clear a refusal, so park only when idle.
   if (plan.steps.length > 0 || working.size > 0) plan.end = null;
   else if (
     !plan.end &&
@@ -122,7 +122,7 @@ function modelOfSession(state: State, step: RunStep): Model | null {
   }
 }
 
-/** A run lets a worker into the checkout only while nothing else is at work, since other work would land there. */
+/** Whether the step starts a worker in the checkout. It must run alone, since other work lands there. */
 function needsCheckout(state: State, step: RunStep): boolean {
   if (step.kind !== 'intent' || step.intent.verb !== 'start') return false;
   const task = taskWithId(state, step.task);

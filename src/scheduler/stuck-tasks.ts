@@ -21,7 +21,7 @@ export function stepsForStuckTask(input: SchedulerInput, task: Task): RunStep[] 
   const history = historyOfTask(input, id);
   const last = history.sessions.at(-1);
   const hasNewAnswer = history.answers.at(-1)?.fresh ?? false;
-  // The person has taken it over, or its worker has yet to be ended.
+  // Leave an open session alone: the person has taken it over, or the run has yet to end it.
   if (session && (session.unattended || (last?.heardAt ?? 0) > input.run.startedAt) && !hasNewAnswer)
     return [];
   if (session && status === 'needs-you')
@@ -31,7 +31,7 @@ export function stepsForStuckTask(input: SchedulerInput, task: Task): RunStep[] 
   const resume = [intentStep(input, 'start', id)];
   const check = [intentStep(input, 'check', id)];
   const wasAmended = history.amendedAt > history.resultAt && history.resultAt > 0;
-  // The person may have mended the line by hand since the last run.
+  // The person may have fixed the hook's complaint by hand since the last run.
   if (task.refusedByHook && history.resultAt < input.run.startedAt) return check;
   if (mayBeOutdated(input, task) && !hasNewAnswer && !wasAmended)
     return isAnyBusy(input.state) ? [] : [plannerStep({ kind: 'stuck-fix', task: id })];
@@ -66,7 +66,7 @@ export function stepsForStuckTask(input: SchedulerInput, task: Task): RunStep[] 
   }
 }
 
-/** A fix that cannot make a check pass may have met one that later work has outdated. The planner looks once. */
+/** Whether to ask the planner, once, about a stuck fix. Later work may have outdated the failing check. */
 function mayBeOutdated(input: SchedulerInput, task: Task): boolean {
   return (
     (task.status === 'blocked' || (task.status === 'failed' && !task.nextModel)) &&
@@ -84,7 +84,10 @@ function afterReplan({ replanAskedAt, sessions }: TaskHistory): string {
     : ', and the planner left it as it was';
 }
 
-/** A planner may hand the impossible part on to one new piece after another, so the whole job has a limit too. */
+/**
+ * Whether a failed piece may be planned anew. The whole job has a limit too, since a planner could pass an
+ * impossible part on to one new piece after another.
+ */
 export function mayReplan(input: SchedulerInput, { id, role }: Task): boolean {
   const replans = [...input.history.tasks.values()].filter(({ replanAskedAt }) => replanAskedAt).length;
   return (

@@ -6,7 +6,10 @@ import type { TaskId } from '../model/task-id';
 import { POLICIES } from '../rules/retry-policy';
 import type { RunStep, SchedulerInput } from './run-step';
 
-/** `stallsAt` is when the first of the other sessions would count as silent. `left` is what remains of the budget. */
+/**
+ * Returns the steps that close sessions, and `stallsAt`, when the first of the others would count as silent.
+ * `left` is the remaining budget.
+ */
 export function watchSessions(
   { state, history, config }: SchedulerInput,
   underWay: Set<TaskId>,
@@ -25,13 +28,13 @@ export function watchSessions(
     const stallsAt = Math.max(last.heardAt, last.waitsUntil ?? 0) + stallMs;
     if (session.unguarded) close(id, 'unguarded', note);
     else if (now >= stallsAt) close(id, 'stalled', `It was silent for ${duration(stallMs)}.`);
-    // A chat in tmux never ends by itself, and the worker of a dead supervisor may not.
+    // A chat in tmux never exits by itself, and a dead supervisor's worker may not either.
     else if (last.phase === 'idle' && !underWay.has(id)) close(id, 'idle', last.message);
-    // A headless worker is given a limit of its own. A chat cannot be.
+    // Only chats are closed here: a headless worker is started with a cost limit of its own.
     else if (left <= 0 && last.mode === 'chat') close(id, 'budget', POLICIES.budget.says);
     else found.stallsAt = Math.min(found.stallsAt, stallsAt);
   }
-  // A planner that has answered has no card any more, and its chat may still be open.
+  // A planner that has answered is no longer among the state's tasks, but its chat may still be open.
   for (const { task, unattended, endedAt, awaitsResult, message } of history.sessions.values()) {
     const lingers = unattended && endedAt === null && !awaitsResult && !underWay.has(task);
     if (lingers && !open.some(({ id }) => id === task)) close(task, 'ended', message);

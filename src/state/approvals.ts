@@ -1,3 +1,4 @@
+// Derives the gates: the approvals that a job waits for, and the pieces that they hold back.
 import { approvalsOf, type History } from '../history/job-history';
 import type { Job, Piece } from '../model/job';
 import { type Approval, APPROVALS } from '../model/route';
@@ -8,7 +9,7 @@ const RAISED_BY: Record<Approval, string> = {
   'destructive-approved': 'destructive-op',
 };
 
-/** A plan that ships is held even where this machine never saw its route, as on a teammate's clone. */
+/** The approvals that the job waits for. A piece that ships is held even without a route, as on a clone. */
 export function gatesOf(job: Job, history: History): Gate[] {
   const route = history.brief?.route;
   const shipper = job.pieces.find(({ covers, reported }) => covers.includes('ship') && reported !== 'done');
@@ -23,7 +24,7 @@ export function gatesOf(job: Job, history: History): Gate[] {
   });
 }
 
-/** A piece that does not say what it covers may be the destructive one. */
+/** Whether the gate holds the piece back. A piece that names no stages may be the destructive one. */
 export function holdsPiece(gate: Gate, { covers }: Piece, job: Job): boolean {
   const held = (stages: string[]): boolean => stages.some((stage) => gate.stages.includes(stage));
   if (gate.approval === 'ship-approved') return held(covers);

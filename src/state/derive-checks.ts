@@ -1,4 +1,4 @@
-// The standing of the checks that run on all the landed work: after each wave, and on the final commit.
+// Derives the status of the checks on all the landed work: after each wave, and on the final commit.
 import { isDeepStrictEqual } from 'node:util';
 import { NO_FINDINGS, projectChecksOf, UNCHECKED } from '../history/check-history';
 import type { History } from '../history/job-history';
@@ -12,14 +12,17 @@ import { checksOfWave, fixOfWave, PROOF, taskName } from '../model/task-id';
 import { deriveFix } from './derive-review';
 import type { DeriveContext } from './derive-task';
 
-/** The failing checks of work that a person has accepted. They would only fail again. */
+/** The failing checks of work that a person accepted anyway. They are left out, as they would fail again. */
 export function overruledChecks({ tasks }: History): string[] {
   return [...tasks.values()].flatMap(({ accepted, result }) =>
     accepted && result ? result.checks.filter(isBlockingFailure).map(({ command }) => command) : [],
   );
 }
 
-/** The project checks, and then those of `done`: the pieces so far, or the reviews of a job done in one session. */
+/**
+ * The project checks plus the checks of `done`, less any that were overruled. `done` holds the pieces so far,
+ * or the reviews of a job done in one session.
+ */
 export function checksSoFar(
   history: History,
   done: { checks: string[]; status?: Status; lapsed?: boolean }[],
@@ -31,7 +34,7 @@ export function checksSoFar(
   );
 }
 
-/** A project check is excused for what was wrong before the job. One that is also a piece's own is not. */
+/** The failing result from before the job that excuses this check. A piece's own check is never excused. */
 export function redBefore(
   { job, state, history }: { job: Job; state: State; history: History },
   command: string,
@@ -52,11 +55,11 @@ export const uncheckedWave = (number: number, pieces: Task[]): Wave => ({
   steps: [],
 });
 
-/** What the last result must have been about to hold still. */
+/** The present facts that a wave's last result is compared with, to tell whether it still holds. */
 interface Now {
   /** When the work last changed. */
   changedAt: number;
-  /** Null where a later wave has begun, whose checks take the place of these. */
+  /** The commands that are due. Null once a later wave has begun, whose checks replace these. */
   commands: string[] | null;
   movedOn?: boolean;
 }
@@ -75,7 +78,10 @@ export function withChecks(wave: Wave, now: Now, history: History, context: Deri
   return checkedAt > 0 && (together === 'passed' || fix?.status === 'accepted') ? checked : wave;
 }
 
-/** A run has to prove its final commit. A job that was carried by hand is proven when it is finished. */
+/**
+ * The proof of the final commit, or null if none is due. An unattended run always needs one. A job carried by
+ * hand has one only once it has been asked for, as by Finish.
+ */
 export function deriveProof(
   state: State,
   commands: () => string[],
@@ -90,7 +96,7 @@ export function deriveProof(
   return withChecks(uncheckedWave(PROOF, []), now, history, context);
 }
 
-/** A piece is not shown as verified while its check fails on the landed work, or while it breaks another check. */
+/** Marks a piece unproven if its check fails on the landed work, or if its work breaks another check. */
 export function doubtBrokenPieces(state: State): void {
   for (const { checkRuns, culprits } of wavesAndProof(state).filter(
     ({ together, uncommitted }) => together === 'failed' && uncommitted.length === 0,

@@ -24,7 +24,7 @@ import {
   waiting,
 } from './derive-task';
 
-/** Every job ends with a review, whether or not its plan says so. */
+/** The job's reviews, with a final review added if the plan has none. */
 export function reviewsOf(job: Job): Review[] {
   if (job.pieces.length === 0 || job.reviews.some(({ wave }) => wave === null)) return job.reviews;
   return [...job.reviews, unplannedReview(null)];
@@ -116,7 +116,7 @@ function fixTitle(fix: TaskRef): string {
   return wave === PROOF ? 'Fix of the final commit' : `Fix of wave ${wave}`;
 }
 
-/** A fix exists once it is pinned, and only for the very findings that it was made from. */
+/** The fix with this id. Null unless it has started and was pinned for the findings that `basis` names. */
 export function deriveFix(id: TaskId, basis: string, history: History, context: DeriveContext): Task | null {
   const own = history.tasks.get(id);
   const first = own?.sessions[0];
@@ -136,7 +136,7 @@ export function deriveFix(id: TaskId, basis: string, history: History, context: 
   }));
 }
 
-/** `current` are the fixes that stand with a review or a wave. */
+/** The fixes with finished work that no review or wave shows any more. `current` holds those still shown. */
 export function deriveEarlierFixes(
   current: (Task | null)[],
   job: Job,
@@ -151,7 +151,7 @@ export function deriveEarlierFixes(
       id,
       title: 'Earlier fix',
       model: own.sessions[0]?.model ?? null,
-      // Only a hook's complaint sends a worker back to it.
+      // An earlier fix can be reopened only after a commit hook refused it, so only then has it a prompt.
       prompt: own.hookRefusals > 0 && !isSupersededFix(id) ? promptPath(id) : null,
     };
     const lastEntry = (): Entry | undefined =>

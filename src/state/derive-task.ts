@@ -42,7 +42,7 @@ export interface DeriveContext {
   gates: Gate[];
 }
 
-/** `unstarted` is its standing where neither the journal nor progress.md knows of any work. */
+/** Builds a task's state. `unstarted` gives the status if neither the journal nor progress.md shows work. */
 export function deriveTask(
   assignment: Assignment,
   role: Role,

@@ -1,4 +1,4 @@
-// The waves of the plan and their pieces, as they stand.
+// Derives the current state of the plan's waves and their pieces.
 import { isDeepStrictEqual } from 'node:util';
 import { contractDigest, type History } from '../history/job-history';
 import { closedAt, emptyTaskHistory, isClosed } from '../history/task-history';
@@ -51,7 +51,7 @@ function derivePiece(
     ({ severity, pieces }) => severity === 'error' && pieces.includes(piece.id),
   );
   const gate = context.gates.find((gate) => holdsPiece(gate, piece, job));
-  // These two hold a piece back whatever has been recorded of it. A mistake in the plan only keeps it from beginning.
+  // An unfinished earlier wave or a gate holds even a started piece. A plan error only stops it starting.
   const outOfTurn: Hold | null = before
     ? { kind: 'wave', wave: before.number }
     : gate
@@ -69,7 +69,7 @@ function derivePiece(
   });
   task.hold = task.status === 'waiting' ? beforeStart : isDone(task.status) ? null : outOfTurn;
   task.planChanged = own.pin !== null && !isClosed(own) && own.pin.basis !== contractDigest(piece);
-  // A prompt that cannot be read just now says nothing about its check.
+  // If the prompt cannot be read just now, keep the pinned checks.
   const checks = piece.checks.length > 0 ? piece.checks : task.checks;
   const passed = task.checkRuns.map(({ command }) => command);
   if (hasPassed(task.status) && !isDeepStrictEqual(new Set(checks), new Set(passed))) {
@@ -79,7 +79,7 @@ function derivePiece(
   return task;
 }
 
-/** Deleting a row does not end its session, so the piece keeps a card for as long as something is left to do with it. */
+/** The pieces whose row was deleted from the plan while they are still at work or not yet committed. */
 export function deriveRemovedPieces(job: Job, history: History, context: DeriveContext): Task[] {
   const planned = new Set(job.pieces.map(({ id }) => id));
   return [...history.tasks].flatMap(([id, own]) => {

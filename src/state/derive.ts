@@ -22,7 +22,7 @@ import { coverageProblems } from './route-coverage';
 import type { Facts } from './task-status';
 import { waitingOn } from './waiting-on-you';
 
-/** Everything that Brigade shows or acts on follows from the job's files and the journal. */
+/** Computes all that Brigade shows or acts on, from the job's files and the journal. */
 export function derive(job: Job, history: History, config: Config, facts: Facts): State {
   const lastEntries = new Map(job.entries.map((entry) => [entry.task, entry]));
   let matchers: { id: TaskId; owns: (path: string) => boolean }[] | undefined;

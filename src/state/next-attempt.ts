@@ -6,7 +6,7 @@ import { costOf, timeOf } from '../model/queries';
 import type { Attempt, Task } from '../model/state';
 import { type Facts, isOpen, reasonNow } from './task-status';
 
-/** A session that carries on after an interruption uses up no attempt. */
+/** Groups a task's sessions into attempts. A session that continues an interrupted one joins its attempt. */
 export function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
   const { sessions, spans, result } = history;
   const attempts: Attempt[] = [];
@@ -33,24 +33,30 @@ export function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
   return attempts;
 }
 
-/** The session's own model, or a stronger one that a person picked in the chat. A stand-in uses up none. */
+/**
+ * The model that the attempt counts as: the session's own, or a stronger one that a person picked in the
+ * chat. A stand-in does not count.
+ */
 function modelUsedUp({ model, ranOn, standIn, interruptions }: SessionHistory): Model {
   const hadStandIn = standIn !== null || interruptions.some((each) => each.model !== model);
   const picked = hadStandIn ? null : modelNamed(ranOn ?? '');
   return picked && isWeaker(model, picked) ? picked : model;
 }
 
-/** The model of a retry: one up from the last attempt, or further if a person has raised the plan's meanwhile. */
+/** The model of a retry: one above the last attempt's, or the plan's if a person has raised that higher. */
 export function retryModel(planned: Model | null, history: TaskHistory, attempts: Attempt[]): Model | null {
   if (history.replanned) return planned;
   const tried = attempts.at(-1)?.model ?? planned;
-  // A commit hook's first complaint is news to the worker, so it goes back to the same model.
+  // The worker could not know of a commit hook's first complaint, so it retries on the same model.
   if (history.result?.byHook === 'first') return tried;
   const above = tried && modelAbove(tried);
   return above && planned && isWeaker(above, planned) ? planned : above;
 }
 
-/** Unless the task has failed, its last attempt goes on: as it ran, or as the plan has been changed to say. */
+/**
+ * The model and effort of the task's next session. Unless the task has failed, the last attempt continues,
+ * with any change that the plan has had since.
+ */
 export function nextAttemptOf(
   task: Pick<Task, 'role' | 'status' | 'model' | 'effort' | 'nextModel' | 'refusedByHook'>,
   sessions: SessionHistory[],

@@ -1,3 +1,4 @@
+// Compares a plan with its route, and tells the planner and reviewers what the route asks for.
 import { type Job, PLAN, type Problem, type Review } from '../model/job';
 import type { Route } from '../model/route';
 import type { Wave } from '../model/state';
@@ -5,10 +6,10 @@ import { type Place, warning } from '../plan/problem';
 import { reviewStagesFor } from '../route/review-focus';
 import { isReviewStage, stageAsks } from '../route/stages';
 
-/** Brigade's own checks verify, and the planner has planned. */
+/** The stages that need no row in the plan: the planner plans, and Brigade's own checks verify. */
 const COVERED_ANYWAY = ['plan', 'verify'];
 
-/** Held stages are planned for like any other, and wait at their gate. Shipping is left to the person until they approve it. */
+/** The stages that the plan must cover. Held stages count too, except shipping until it is approved. */
 function stagesToCover(route: Route): string[] {
   return [...route.route, ...Object.keys(route.held).filter((stage) => stage !== 'ship')].filter(
     (stage) => !COVERED_ANYWAY.includes(stage),
@@ -31,7 +32,7 @@ export function coverageOf(job: Job, route: Route): Coverage {
   };
 }
 
-/** Warnings only: a gap never fails a job. */
+/** Warnings for stages that no row covers, and for unknown tags. A gap never fails a job. */
 export function coverageProblems(job: Job, route: Route | null | undefined): Problem[] {
   const coverage = route && coverageOf(job, route);
   if (!coverage?.stated) return [];

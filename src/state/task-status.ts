@@ -7,7 +7,7 @@ import type { Status } from '../model/state';
 import { judgeStrays } from '../rules/judge-work';
 import { explain } from '../rules/retry-policy';
 
-/** What only the world outside can tell. */
+/** The facts that deriving the state needs from outside the record and the journal. */
 export interface Facts {
   now: number;
   alive(proc: Proc): boolean;
@@ -38,7 +38,7 @@ export function isUnguarded(session: SessionHistory, facts: Facts): boolean {
   );
 }
 
-/** The standing that a session or a check gives the task while it has not come to a result. */
+/** The status that a running check or an unjudged session gives the task. Null if there is neither. */
 export function statusInFlight(task: TaskHistory, facts: Facts): StatusAndNote | null {
   if (task.checking && facts.alive(task.checking.proc)) {
     return { status: 'checking', note: 'Brigade is running its check.' };
@@ -61,7 +61,7 @@ export function statusInFlight(task: TaskHistory, facts: Facts): StatusAndNote |
     };
   }
   if (phase === 'asking') return { status: 'needs-you', note: `Asks for permission: ${message}` };
-  // Talking over finished work does not unfinish it.
+  // Chatting about finished work does not change its status.
   if (!unsettled && (phase === 'idle' || session.outcome === 'passed')) return null;
   if (phase === 'working') {
     const preparing = task.pin?.worktree && !task.prepared ? 'Setting up its worktree' : 'Starting';
@@ -73,7 +73,7 @@ export function statusInFlight(task: TaskHistory, facts: Facts): StatusAndNote |
   };
 }
 
-/** The standing that its last result or its last entry gives it. Null if it has not been worked on. */
+/** The status that follows from the task's last result or entry. Null if it has not been worked on. */
 export function statusAtRest(
   task: TaskHistory,
   last: Entry | undefined,
@@ -110,7 +110,7 @@ export function statusAtRest(
   }
 }
 
-/** A result's reason. One that rests on strays alone names those that are still there. */
+/** A result's reason. If strays were the only cause, it is reworded to name those that remain. */
 export function reasonNow({ strays }: TaskHistory, result: Result): string {
   if (!result.onlyStrays) return result.reason;
   return judgeStrays(strays)?.reason ?? 'Its strays are gone, so it has to be checked again.';

@@ -18,7 +18,10 @@ const APPROVAL_FOR: Record<string, Approval | undefined> = {
   destructive: 'destructive-approved',
 };
 
-/** All that only the person can settle: gates, failing waves, parked tasks, what workers were kept from, and commits not made. */
+/**
+ * Lists what only the person can resolve: gates, failing waves, parked tasks, commits not made, weakened
+ * checks, and what workers were refused.
+ */
 export function waitingOn(state: State, history: History): Waiting[] {
   const gates = state.gates.map(({ approval, stages, because }): Waiting => ({
     item: approval,
@@ -40,7 +43,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
   const tasks = new Map(tasksOf(state).map((task) => [task.id, task]));
   const ofTasks = [...history.tasks].flatMap(([id, { parked, commitFailed, committed }]): Waiting[] => {
     const commit = tasks.get(id)?.steps.filter(({ verb }) => verb === 'commit');
-    // An earlier fix keeps its name until the next one starts, and it is the next one that was parked.
+    // An earlier fix keeps its id until the next fix starts, so a parking under that id is the next fix's.
     const task = state.earlierFixes.some((fix) => fix.id === id) ? undefined : tasks.get(id);
     if (commitFailed) return [dismissible(id, `Not committed: ${commitFailed.reason}`, commit)];
     if (committed?.left.length)
@@ -92,7 +95,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
   return [...distinct.values()].filter(({ item }) => !history.dismissed.has(item));
 }
 
-/** No card shows it, since each piece passes alone. A live run starts the fix itself. */
+/** An item for each failing wave that has no fix. None during a live run, which starts the fix itself. */
 function failingWaves(state: State): Waiting[] {
   return wavesAndProof(state)
     .filter(({ together, fix }) => together === 'failed' && !fix && !isLive(state.run))

@@ -1,3 +1,4 @@
+// The text that Brigade gives sessions beside their prompts, and when it sends a turn back.
 import type { ProseHit } from '../guards/prose/judge';
 import { truncate } from '../guards/truncate';
 import type { Config } from '../model/config';
@@ -22,7 +23,7 @@ export function failureText(runs: CheckRun[], most: number): string {
     .join('\n\n');
 }
 
-/** For a worker, who may want more than the head and the tail. */
+/** The failures' text for a worker, with the paths of the full logs if any output was shortened. */
 function withLogs(runs: CheckRun[], most: number): string {
   const text = failureText(runs, most);
   const failures = runs.filter(isBlockingFailure);
@@ -36,7 +37,7 @@ function withLogs(runs: CheckRun[], most: number): string {
 export interface Past {
   result: Result | null;
   answers: string[];
-  /** Newest first. */
+  /** The handoff notes, newest first. */
   handoffs: string[];
 }
 
@@ -45,7 +46,7 @@ export const NO_PAST: Past = { result: null, answers: [], handoffs: [] };
 const NOBODY_THERE =
   'Nobody is watching. If you cannot go on, end with one plain question and your recommendation. Never spend money, sign up for anything, handle credentials or contact anyone: stub such a step and note it in your entry.';
 
-/** Told to a worker beside its prompt. The contract is repeated because a grant or an edit may have changed it. */
+/** What a worker is told beside its prompt. It repeats the contract, which a grant may have changed. */
 export function workerBriefing(
   task: Pick<Task, 'id' | 'owns' | 'checks'> & { projectChecks?: string[] },
   past: Past,
@@ -88,7 +89,7 @@ export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean,
     .join('\n\n');
 }
 
-/** `lenses` are the review stages that the route, or the paths that really changed, call for. */
+/** What a reviewer is told beside its prompt. `lenses` are the review stages to pay attention to. */
 export function reviewerBriefing(
   diffFile: string,
   lenses: { stage: string; paths: string[] }[],

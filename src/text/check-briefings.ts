@@ -11,7 +11,7 @@ export function doubtText(doubts: string[]): string {
   return `Your check passes, but that does not prove your work:\n${doubts.map((doubt) => `- ${doubt}`).join('\n')}\n\nPut back what you weakened and mend the code instead, or add a test that the check runs and that fails without your change. If that cannot be done within your files, say why in your progress entry and stop: the reviewer will be told.`;
 }
 
-/** For the reviewer: how the project checks stand, and what Brigade's own checks could not settle. */
+/** For the reviewer: the project checks' results, and the doubts and remarks from Brigade's experiments. */
 export function findingsBriefing(state: State): string {
   const lines = (kind: 'doubts' | 'remarks'): string =>
     findingsOfJob(state, kind)
@@ -33,13 +33,13 @@ export function findingsBriefing(state: State): string {
 
 export interface ProjectFacts extends Pick<Baseline, 'setup' | 'copied' | 'lacking'> {
   checks: string[];
-  /** The results of those that fail already. */
+  /** The results of the checks that already fail, by command. */
   red: Map<string, CheckRun>;
   worktrees: boolean;
   isFirstPlan: boolean;
 }
 
-/** What the planner cannot see for itself: the project checks, and how a worker's worktree differs from the checkout. */
+/** For the planner: the project checks, and how a worker's worktree differs from the checkout. */
 export function projectBriefing(facts: ProjectFacts): string {
   const { checks, red, setup, copied, lacking } = facts;
   const marked = checks.map((check) => {

@@ -58,7 +58,7 @@ export function commitMessages(facts: CommitFacts, convention: Convention): stri
     `${type}: ${words.toLowerCase()}`,
     `${type}(${scope ?? 'brigade'}): ${words.toLowerCase()}`,
     ticket && `${ticket}: ${capitalised(words)}`,
-    // Nothing but the job's last commit tells what such a hook wants of the job's own record.
+    // No worker can propose a subject for the record's commit, so try the last commit's prefix.
     facts.kind === 'record' && lastPrefix && `${lastPrefix}${lowerCased(words)}`,
     plain,
   ].flatMap((subject) => (subject ? shortened(subject, LONGEST_SUBJECT) : []));
@@ -75,7 +75,7 @@ function typeOf({ kind, paths }: CommitFacts, words: string): string {
   return /^(refactor|rename|move|extract|split|simplify)\b/i.test(words) ? 'refactor' : 'feat';
 }
 
-/** A name such as `API` or `GitHub` keeps its capitals. */
+/** Lower-cases the first letter, except in a name such as `API` or `GitHub`. */
 const lowerCased = (text: string): string =>
   text.replace(/^\p{Lu}(?=\p{Ll}*(?!\p{L}))/u, (letter) => letter.toLowerCase());
 

@@ -17,7 +17,7 @@ export interface Notification {
   task?: TaskId;
 }
 
-/** What has come to need the person, a verdict, and the end of a run. */
+/** The notifications for a change of state: what newly needs the person, a verdict, or a run's end. */
 export function notificationsBetween(before: State, now: State): Notification[] {
   if (isLive(before.run) && !isLive(now.run)) {
     return [
@@ -42,7 +42,7 @@ export function notificationsBetween(before: State, now: State): Notification[] 
           step: grantSteps(task, refusal)[0],
         },
       ];
-    // What the person did themselves, such as a stop or a change to the plan, is no news to them.
+    // Do not notify the person of what they did themselves, such as a stop or a change to the plan.
     const fromWork =
       was && (isBusy(was.status) || was.handled) && task.interruption !== 'stopped' && !task.handedOff;
     if (!fromWork || !isStuck(task.status) || task.refused.length > 0) return [];

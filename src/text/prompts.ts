@@ -1,3 +1,4 @@
+// The prompts that Brigade writes itself: for a standard review, and for fixes.
 import { truncate } from '../guards/truncate';
 import { failureCauses } from '../model/display/check-summary';
 import { fileAndLine, listed, taskSubject } from '../model/display/format';
@@ -8,13 +9,13 @@ import type { ReviewState, Wave } from '../model/state';
 import { PROOF, type TaskId, taskName } from '../model/task-id';
 import { ticksAround } from '../plan/markdown/inline';
 
-/** A fence longer than any run of backticks inside, so that the text stays text. */
+/** Wraps text in a code fence that is longer than any run of backticks inside it. */
 export function fenced(text: string, language = ''): string {
   const fence = ticksAround(text, 3);
   return `${fence}${language}\n${text.trim()}\n${fence}`;
 }
 
-/** The prompt for a review that the planner did not write: it needs no model. */
+/** The standard prompt for a review that the planner wrote no prompt for. */
 export function standardReviewPrompt(job: Job, review: Review): string {
   const checks = checksOf(job.pieces.filter(({ wave }) => wave <= (review.wave ?? Infinity)));
   const since = job.baseCommit ? ` since commit ${job.baseCommit}, untracked files included` : '';
@@ -30,7 +31,7 @@ Answer with a numbered list of defects, each starting with \`file:line\` and say
 `;
 }
 
-/** Only the defects that the person has kept. */
+/** A review's findings as text for the fix prompt. Dismissed defects are left out. */
 export function findingsOf(review: ReviewState): string {
   const { answer } = review;
   const kept = keptDefects(review);
@@ -44,7 +45,7 @@ export function findingsOf(review: ReviewState): string {
       ? `A review found defects. Its whole answer is in ${answer.file}.`
       : 'A review found these defects. The user has dismissed its others: leave those alone.',
     truncate(defects.join('\n'), 40_000),
-    // They would bring the dismissed defects back.
+    // The reviewer's instructions are left out after a dismissal, as they would bring that defect back.
     untouched && answer.fixPrompt && `The reviewer's instructions:\n${fenced(answer.fixPrompt)}`,
   ]
     .filter(Boolean)

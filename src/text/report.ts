@@ -1,4 +1,4 @@
-// The write-only renderings: report.md, decisions.md and the text of a pull request.
+// Renders report.md, decisions.md and the text of a pull request. Brigade never reads these back.
 import { checkNotes, findingsOfJob, proofWords, resultWords } from '../model/display/check-summary';
 import {
   capitalised,
@@ -29,7 +29,7 @@ import type { Attempt, ReviewState, State, Task } from '../model/state';
 import { type TaskId, WHOLE_JOB } from '../model/task-id';
 import { asCodeSpan } from '../plan/markdown/inline';
 
-/** Anybody's words stay words: no link, image, HTML, heading or table cell can begin in them. */
+/** Escapes untrusted text for Markdown, so that it cannot start a link, image, HTML, heading or cell. */
 const text = (words: string, most = 600): string => oneLine(words, most).replace(/[\\|<[\]]|^[#>]/g, '\\$&');
 const code = (words: string): string => asCodeSpan(oneLine(words, 200)).replaceAll('|', '\\|');
 const list = (items: string[], none: string): string =>
@@ -59,7 +59,7 @@ function waitingOf(state: State): string {
 const evidence = (runs: CheckRun[]): string =>
   runs.map((run) => `${code(run.command)} ${resultWords(run)} in ${duration(run.ms)}`).join('; ');
 
-/** A long list names only what did not simply pass. */
+/** Lists check results. With more than four, the plain passes are only counted. */
 function briefEvidence(runs: CheckRun[]): string {
   const notable = runs.filter(({ exit, flaky }) => exit !== 0 || flaky);
   if (runs.length <= 4 || notable.length === runs.length) return evidence(runs);

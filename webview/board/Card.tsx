@@ -19,7 +19,7 @@ import { useNow } from '../host';
 import { Strays } from './Strays';
 import { select, useIsSelected } from './selection';
 
-/** The rest of a task's steps are in the details. */
+/** How many steps a card shows. The rest are in the details. */
 const STEPS_ON_CARD = 2;
 
 export const Card = memo(TaskCard);
@@ -133,7 +133,7 @@ export function StatusLine({ task }: { task: Task }): ReactNode {
   const brief = status === 'waiting' || status === 'reported';
   const facts = [
     attempts.length > 1 && attempts.map(({ model }) => model).join(' → '),
-    // Claude Code may switch models by itself, and then the plan's word is not the truth.
+    // Claude Code may switch models by itself, so show the one that really ran.
     last && standInOf(last) && `ran on ${last.ranOn}`,
     spent > 0 && duration(spent),
     cost !== null && dollars(cost),

@@ -14,7 +14,7 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
   const { id, attempts, activity } = task;
   const works = worksOnFiles(task);
   const pane = useRef<HTMLElement>(null);
-  // The keyboard goes into the pane, and back to where it came from.
+  // Move the focus into the pane, and back to where it was when the pane closes.
   useEffect(() => {
     const opener = document.activeElement;
     if (document.hasFocus()) pane.current?.focus();

@@ -12,7 +12,7 @@ import { select } from './selection';
 const MOST_ROWS = 400;
 
 interface Line {
-  /** A folder's ends with a slash. */
+  /** A folder's path ends with a slash. */
   path: string;
   name: string;
   depth: number;

@@ -5,7 +5,7 @@ import { MOST_WORKERS, type Run, type RunOptions, USUAL_RUN } from '../../src/mo
 import { Icon, Notice } from '../controls';
 import { send, useNow } from '../host';
 
-/** The one screen before an unattended run. */
+/** The confirmation screen before an unattended run. */
 export function RunScreen({
   proposal: { terms, error, budget, starting },
   earlier,
@@ -86,7 +86,7 @@ export function RunScreen({
   );
 }
 
-/** A run that goes on starts from the limits of the last one. */
+/** The form fields for a run's limits. `usual` gives their starting values. */
 function Limits({ usual, codex }: { usual: RunOptions; codex: boolean }): ReactNode {
   const left = (usual.until ?? 0) - useNow(false);
   return (

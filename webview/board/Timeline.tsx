@@ -19,7 +19,7 @@ const ENDS: Partial<Record<NonNullable<Span['end']>, string>> = {
   conflict: 'git-merge',
   'check-broken': 'tools',
 };
-/** Times on the axis keep this share of its width apart. */
+/** The least distance between two ticks, as a share of the axis's width. */
 const TICK_ROOM = 0.16;
 
 export function Timeline({ state }: { state: State }): ReactNode {

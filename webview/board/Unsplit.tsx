@@ -1,3 +1,4 @@
+// The board of a job that was done in one session, with no pieces.
 import type { ReactNode } from 'react';
 import { STATUS_STYLES } from '../../src/model/display/status-style';
 import type { ToPage } from '../../src/model/protocol';

@@ -8,7 +8,7 @@ import { remember, useRemembered } from '../host';
 import { Card, ReviewCards } from './Card';
 import { Failure, ProofCards } from './Checks';
 
-/** In a job no larger than this, everything fits, so nothing folds by itself. */
+/** In a job no larger than this, everything fits, so finished waves are not folded automatically. */
 const [FEW_WAVES, FEW_PIECES] = [3, 12];
 
 export function Waves({ state }: { state: State }): ReactNode {
@@ -33,7 +33,7 @@ export function Waves({ state }: { state: State }): ReactNode {
       flushSync(() =>
         remember({ folded: { ...chosen, [wave.number]: !folded }, selected: folded ? selected : null }),
       );
-      // The wave has moved between the folded ones and the columns, and its button with it.
+      // Folding moves the wave and recreates its button, so give the button the focus back.
       document.getElementById(`fold-${wave.number}`)?.focus();
     };
     const node = (
@@ -99,7 +99,7 @@ export function Waves({ state }: { state: State }): ReactNode {
   );
 }
 
-/** A long wave spreads into the width that other waves leave. */
+/** The style that lets a wave with many cards spread over several columns. */
 function breadth(cards: number): CSSProperties {
   const columns = Math.ceil(cards / 4);
   return { flexGrow: columns, '--columns': columns } as CSSProperties;
@@ -118,7 +118,7 @@ export function WaveCards({ wave }: { wave: Wave }): ReactNode {
   );
 }
 
-/** Only what Brigade has verified is green. */
+/** The summary of a folded wave. It is green only if every piece is verified. */
 function FoldedNote({ pieces }: { pieces: Task[] }): ReactNode {
   const statuses = new Set(pieces.map(({ status }) => status));
   const weakest = (['unproven', 'accepted', 'reported'] as const).find((status) => statuses.has(status));

@@ -1,10 +1,11 @@
+// Builds the rows of the Files tab.
 import type { FileChange } from '../../src/model/events';
 import { isPattern, matcher } from '../../src/model/path-patterns';
 import { tasksOf, worksOnFiles } from '../../src/model/queries';
 import type { State, Task } from '../../src/model/state';
 import { type TaskId, taskRef } from '../../src/model/task-id';
 
-/** One task's concern with one path. */
+/** How one task relates to one path: it owns it, strayed into it, or was refused it. */
 export interface Mark {
   task: TaskId;
   wave: number;
@@ -20,7 +21,7 @@ export interface FileRow {
   overlap: boolean;
 }
 
-/** Every path that the job names or has touched, with who owns, changed or strayed into it. Sorted as a tree. */
+/** Every path that the job names or has touched, with the tasks concerned. Sorted as a tree. */
 export function fileRows(state: State): FileRow[] {
   const lastWave = state.waves.at(-1)?.number ?? 0;
   const tasks = tasksOf(state).filter(worksOnFiles);
@@ -44,7 +45,7 @@ export function fileRows(state: State): FileRow[] {
   for (const task of tasks) {
     for (const { path } of task.strays) mark(path, task, 'stray');
     for (const { path } of task.refused) mark(path, task, 'refused');
-    // A fix owns all of the job, so only what it changed says anything.
+    // A fix owns all of the job's files, so only those that it changed are listed.
     const owns = task.role === 'piece' ? task.owns.filter((path) => !path.startsWith('!')) : [];
     for (const path of [...owns, ...task.files.map((file) => file.path)]) mark(path, task, 'owns');
   }

@@ -1,5 +1,5 @@
 export interface TimeScale {
-  /** From 0 to 1. */
+  /** The position of a time on the axis, from 0 to 1. */
   place: (at: number) => number;
   /** The stretches with no work in them, which are drawn shorter than they were. */
   gaps: { from: number; to: number }[];
@@ -7,7 +7,7 @@ export interface TimeScale {
   to: number;
 }
 
-/** A gap is drawn at most this share of the working time, so that five hours of sleep do not flatten the rest. */
+/** The longest that a gap is drawn, as a share of the working time, so that waits do not hide the work. */
 const GAP_SHARE = 0.12;
 
 export function timeScale(work: { from: number; to: number }[], end: number): TimeScale {

@@ -9,7 +9,7 @@ import { FileLink, Icon, Link, Prose, Section } from '../controls';
 interface Props {
   defects: ShownDefect[];
   excerpts: ToPage['excerpts'];
-  /** Once the fix has begun, the list is what it was given. */
+  /** The fix has begun, so defects can no longer be dismissed or kept. */
   settled: boolean;
 }
 

@@ -1,4 +1,4 @@
-// The one interface behind which Claude Code and Codex stand.
+// The interface that the Claude Code driver and the Codex driver both implement.
 import type { Reply } from '../../agents/claude/hook-events';
 import type { SessionHistory } from '../../history/session-history';
 import type { Command } from '../../io/process/run-program';
@@ -8,7 +8,7 @@ import type { Cause } from '../../model/failure';
 import type { Effort, Model } from '../../model/models';
 import type { Finding, PermissionMode } from '../../model/run';
 
-/** A session as an agent has to be told of it. */
+/** All that a driver needs to know to start a session. */
 export interface AgentRequest {
   program: string;
   session: string;
@@ -22,15 +22,15 @@ export interface AgentRequest {
   mode: Mode;
   model: Model;
   effort: Effort | null;
-  /** Null where a person is there to answer. */
+  /** The permission mode of an unattended session. Null if a person is there to answer. */
   unattended: PermissionMode | null;
   /** The conversation to go on with, or null for a new one. */
   resumes: string | null;
   prompt: string;
-  /** What it is told beside its prompt. */
+  /** What the agent is told beside its prompt. */
   briefing: string;
   checks: string[];
-  /** A folder outside the project that it may read. */
+  /** A folder outside the project that the agent may read. */
   reads?: string;
   /** Dollars that the conversation may cost in all. */
   mostCost: number | null;
@@ -38,7 +38,7 @@ export interface AgentRequest {
 
 /** What a driver may ask of Brigade while its session runs. */
 export interface SessionHost {
-  /** Makes the session's worktree if it needs one, calls `start`, and journals the process id that it returns. */
+  /** Makes the session's worktree if needed, calls `start`, and journals the process id that it returns. */
   spawn(start: () => number): Promise<void>;
   note(event: EventBody): void;
   /** The session as the journal has it now. Undefined once somebody else has resumed it. */
@@ -54,14 +54,14 @@ export interface Ending {
 }
 
 export interface AgentSession {
-  /** For a terminal, where the agent has a chat. */
+  /** The command that opens the session as a chat in a terminal, if the agent has a chat. */
   command: Command;
-  /** Runs it from this process, to its end. */
+  /** Runs the session from this process until it ends. */
   run(host: SessionHost): Promise<Ending>;
 }
 
 export interface AgentDriver {
-  /** The path of its program. `chosen` is the user's own setting. Throws a `Refusal` where there is none. */
+  /** The path of the agent's program. `chosen` is the user's setting. Throws a `Refusal` if none is found. */
   locate(chosen?: string): string;
   /** Writes any files that the session needs. Starts nothing. */
   prepare(request: AgentRequest): AgentSession;

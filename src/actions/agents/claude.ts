@@ -25,7 +25,7 @@ import { POLICIES } from '../../rules/retry-policy';
 import type { AgentDriver, AgentRequest, Ending, SessionHost } from './agent-driver';
 import { diagnoseClaude } from './claude-setup';
 
-/** A finished worker that has left a server running would never exit by itself. */
+/** How long Claude Code gets to exit after its result. With a server left running, it never would. */
 const EXIT_GRACE_MS = 3000;
 
 const UNGUARDED =
@@ -91,7 +91,7 @@ function writeSettings({
   return file;
 }
 
-/** The hooks report most of a session. This follows the stream of a headless one for what they do not. */
+/** Runs Claude Code until it exits. If headless, also reads its output for what the hooks do not report. */
 async function runClaude(request: AgentRequest, command: Command, host: SessionHost): Promise<Ending> {
   const { session } = request;
   const asked = permissionModeOf(request);
@@ -123,7 +123,7 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
           session,
           text: `${POLICIES[failure.kind].says} Claude Code is trying again.`,
         });
-        // It would go on for three minutes. One more try allows for a login that was just renewed.
+        // Claude Code would retry a failed login for three minutes. Allow one retry, in case it was renewed.
         if (failure.kind !== 'auth' || retried < 2) break;
         failed = { type: 'paused', session, message: '', failure };
         end();
@@ -161,7 +161,7 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
   });
   const stderr = await running?.ended;
   clearTimeout(grace);
-  // The stream knows more of a failure than the hook that has already reported it.
+  // A hook has reported the failure already, but the output stream has more detail.
   if (failed) host.note(failed);
   return { ...ending, reason: ending.reason || (stderr ? `Claude Code ended: ${oneLine(stderr, 400)}` : '') };
 }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { runToEnd } from '../../io/process/run-program';
 import { CLEAN_ENV } from './run-command';
 
-/** In the user's home, so that nothing of a repository's is loaded before it is trusted. */
+/** Runs the program in the user's home folder, so that it loads nothing from an untrusted repository. */
 export const askProgram = (program: string, args: string[]): ReturnType<typeof runToEnd> =>
   runToEnd({ program, args, cwd: homedir(), env: CLEAN_ENV });
 

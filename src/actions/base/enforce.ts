@@ -12,7 +12,7 @@ export function enforce(view: JobView, intent: Intent): void {
   throw new NotAllowed(ruling.reason, ruling.cause === 'job' ? 'job' : 'setup', ruling.offer);
 }
 
-/** For what Brigade does on its own, where somebody else may have been quicker. Any other error is thrown again. */
+/** A `catch` handler that swallows `NotAllowed`, for automatic actions that may have been done already. */
 export function ignoreNotAllowed(error: unknown): null {
   if (error instanceof NotAllowed) return null;
   throw error;

@@ -1,3 +1,4 @@
+// Loads a job from disk, looks up its tasks and waves, and appends to its journal.
 import { join } from 'node:path';
 import { type History, readHistory } from '../../history/job-history';
 import { emptyTaskHistory, type TaskHistory } from '../../history/task-history';
@@ -28,12 +29,15 @@ export interface JobView extends Workspace {
   state: State;
 }
 
-/** A view that may be acted on: the workspace is in a repository. */
+/** A `JobView` of a workspace that is in a git repository. Actions need one. */
 export interface RepoJobView extends JobView {
   repo: Repository;
 }
 
-/** Only reads files, so it needs neither git nor trust. `asIf` are events that are about to be journalled. */
+/**
+ * Reads the record and the journal, and derives the state. It needs neither git nor trust. `asIf` are events
+ * to apply as if they were already journalled.
+ */
 export function loadJob<W extends Workspace>(
   workspace: W,
   asIf: EventBody[] = [],
@@ -75,7 +79,7 @@ export function journal(view: RepoJobView, ...events: EventBody[]): void {
   appendEvents(view.repo.state, view.history.job, ...events);
 }
 
-/** The planner and the baseline work before their job has an id, so what is recorded of them holds for any job. */
+/** Journals a task's events. The planner's and baseline's go under `ANY_JOB`: the job may have no id yet. */
 export function journalFor(view: RepoJobView, task: TaskId, ...events: EventBody[]): void {
   appendEvents(
     view.repo.state,

@@ -1,3 +1,4 @@
+// Reads the project's own files, such as manifests and lock files, and finds its setup command.
 import { join, posix } from 'node:path';
 import type { ProjectFiles } from '../../guards/project/folders';
 import { proposeSetup } from '../../guards/project/setup';
@@ -11,11 +12,11 @@ export const projectFilesAt = (root: string): ProjectFiles => ({
   lacks: (program) => onPath(program) === null,
 });
 
-/** The way from the workspace to the top of its repository, such as `../..`. */
+/** The relative path from the workspace to the top of its repository, such as `../..`. */
 export const pathToRepoTop = ({ repo }: JobView): string =>
   posix.relative(`/${repo?.prefix ?? ''}`, '/') || '.';
 
-/** `root` is the workspace's folder in the checkout or in a copy, whose lock files decide. */
+/** The configured setup command, else one proposed from the lock files in `root`. */
 export function setupCommand(view: JobView, root = view.root): string {
   return (
     view.config.setup ??

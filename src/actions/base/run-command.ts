@@ -19,7 +19,7 @@ import { folderOf } from './task-folder';
 
 /** Who runs a command, and how it can be ended. */
 export interface Runner {
-  /** Names the log, and in a copy decides BRIGADE_SLOT. */
+  /** The task that the command runs for. It names the log, and outside the checkout sets BRIGADE_SLOT. */
   task: TaskId;
   timeoutSeconds: number;
   onStart?: (proc: Proc) => void;
@@ -52,7 +52,7 @@ export function workerEnv(
   return {
     ...CLEAN_ENV,
     ...worktreeEnvironment([...new Set([repo.top, borrowsFrom ?? repo.top])], tree.top),
-    // Side by side, pieces can use their slot to keep off each other's ports and databases.
+    // Pieces that run side by side can use their slot number to pick separate ports and databases.
     BRIGADE_SLOT: String(job.pieces.findIndex(({ id }) => id === task) + 1 || job.pieces.length + 1),
     // Else `uv run` would point the shared environment at this copy.
     ...(sharesVenv && { UV_NO_SYNC: '1' }),
@@ -63,7 +63,7 @@ export async function runCommand(view: RepoJobView, command: string, where: RunL
   const { tree, task, onStart, stop } = where;
   if (stop?.aborted) throw new Stopped();
   const cwd = folderOf(tree);
-  // A check that names the checkout by its full path means the files that are being checked.
+  // Replace the checkout's full path in the command with that of the folder being checked.
   const [first = '', ...rest] = command.split(view.repo.top);
   const here = first + rest.map((part) => (/^[\w.-]/.test(part) ? view.repo.top : tree.top) + part).join('');
   const run = await runInShell({

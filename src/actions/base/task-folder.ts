@@ -1,3 +1,4 @@
+// Finds the folder that a task works in, and takes snapshots of it.
 import { join } from 'node:path';
 import { CACHE_NAMES, toolOutput } from '../../guards/tool-output';
 import { snapshot, type SnapshotRules } from '../../io/git/snapshot';
@@ -17,7 +18,7 @@ export function workingTreeOf(view: RepoJobView, pin: Pin | null): Tree {
 
 export const folderOf = (tree: Tree): string => join(tree.top, tree.prefix);
 
-/** The record and a task's named files count even where git ignores them. */
+/** The rules for a task's snapshot. The record and the files that it owns by name count even if ignored. */
 export function snapshotRulesFor(view: RepoJobView, tree: Tree, owns: string[]): SnapshotRules {
   const named = owns.filter(
     (path) =>
@@ -28,7 +29,7 @@ export function snapshotRulesFor(view: RepoJobView, tree: Tree, owns: string[]):
     skipNames: CACHE_NAMES,
     toolOutput,
     mostBytes: MOST_BYTES_STORED,
-    // Whatever is made in a worktree has to be stored, or it could not land.
+    // Set for a worktree, where even very large new files have to be stored, or they could not land.
     copyOf: tree.top === view.repo.top ? undefined : view.repo.top,
   };
 }

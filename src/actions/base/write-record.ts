@@ -22,7 +22,7 @@ export function writeRecord(workspace: Workspace, files: JobFiles): void {
   noteSaved(workspace, Object.keys(files));
 }
 
-/** For text that Brigade or a model wrote. The record is shared, so it must not hold this machine's secrets. */
+/** Writes record files with secrets removed, since the record is shared. For text by Brigade or a model. */
 export function writeRedacted(workspace: Workspace, files: JobFiles): void {
   writeRecord(
     workspace,
@@ -37,7 +37,10 @@ export function addEntry(view: RepoJobView, entry: string): void {
   appendRecordFile(view.root, PROGRESS, appendEntry(text, entry).slice(text.length));
 }
 
-/** Adds Brigade's own entry to progress.md. Output stays out of it: the file is shared, and output may hold secrets. */
+/**
+ * Adds Brigade's own entry to progress.md and returns its stamp. Keep command output out of `lines`: the file
+ * is shared, and output may hold secrets.
+ */
 export function stampProgress(
   view: RepoJobView,
   task: TaskId,

@@ -1,3 +1,4 @@
+// Finds out which changed files are a task's own work, and which are strays.
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isSharedNotes } from '../../guards/file-writes';
@@ -25,7 +26,10 @@ export interface Audit {
 /** How long after writing a file the editor may take to say so. */
 const SAVE_SLACK_MS = 1000;
 
-/** Sorts what has changed since the task's snapshot. `claimed` are paths that the person says are theirs. */
+/**
+ * Sorts the changes since the task's snapshot into its own work, strays and other people's, and journals the
+ * result. `claimed` are paths that the person says they changed themselves.
+ */
 export async function audit(view: RepoJobView, id: TaskId, pin: Pin, claimed: string[] = []): Promise<Audit> {
   const task = taskHistory(view, id);
   const tree = workingTreeOf(view, pin);
@@ -36,7 +40,7 @@ export async function audit(view: RepoJobView, id: TaskId, pin: Pin, claimed: st
   ]);
   const sorted = sortDifferences(differences, strayContextOf(view, task, pin));
 
-  // A review has no result for a doubtful change to hold up.
+  // For a review, a change of unknown origin is not a stray, since there is no result for it to block.
   const doubtMatters = taskRef(id).kind !== 'review';
   const strays = sorted.strays.filter(
     ({ path, by }) => !claimed.includes(path) && (by !== null || doubtMatters),
@@ -120,7 +124,7 @@ async function differencesFrom(
         path,
         kind,
         blob,
-        // Moving a folder leaves the times of the files in it alone.
+        // Moving a folder does not change the times of its files, so the folders' times count too.
         times: own === null ? folders.slice(0, 1) : old ? [own, ...folders] : [own],
         saved: Boolean(freshSave && save.digest === fingerprint(file).digest),
         fromHead: committed.get(path) === blob,
@@ -136,7 +140,7 @@ async function addsLines(tree: Tree, pin: Pin, path: string, file: string): Prom
   return after !== null && onlyAddsLines(before?.toString() ?? '', after);
 }
 
-/** What each path holds that a commit, a pull or a switch of branch has changed since the pin. */
+/** The paths that a commit, a pull or a branch switch has changed since the pin, with their blobs in HEAD. */
 async function committedSince(tree: Tree, pin: Pin): Promise<Map<string, string>> {
   const head = pin.worktree ? null : await resolveRevision(tree.top, 'HEAD');
   if (!head || head === pin.head) return new Map();
@@ -156,7 +160,7 @@ export function watchedTasks({ history }: JobView): TaskId[] {
     .map(([id]) => id);
 }
 
-/** Brings the journal up to date, where the task has files to look at. */
+/** Audits the task if it has a pin and a folder to look in. */
 export async function auditIfPinned(view: RepoJobView, id: TaskId): Promise<void> {
   const { pin, prepared } = taskHistory(view, id);
   if (pin && id !== PLANNER && (!pin.worktree || (prepared && exists(pin.worktree))))

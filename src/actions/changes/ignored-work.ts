@@ -10,9 +10,9 @@ import { projectFilesAt } from '../base/project-files';
 import { workingTreeOf } from '../base/task-folder';
 
 /**
- * The files that a task has written among its own and that the snapshot `now` lacks, because git ignores them or
- * they lie where only tools are expected to write. What a tool really made is left out. `elsewhere` is
- * a subagent's worktree, to look in instead of the task's own folder.
+ * The owned files that a task wrote and the snapshot `now` lacks, because git ignores them or they lie in a
+ * tool's output folder. Real tool output is left out. `elsewhere` is a subagent's worktree to search instead
+ * of the task's folder.
  */
 export async function unsnapshottedWork(
   view: RepoJobView,
@@ -31,7 +31,7 @@ export async function unsnapshottedWork(
   const starts = owns
     .filter((path) => !path.startsWith('!'))
     .map((path) => path.replace(/^\.\/|[*{].*$/gs, ''));
-  // The worker wrote it with an edit tool, or the plan names it.
+  // Paths that count as work even in a tool's folder: written with an edit tool, or named in the plan.
   const meant = [...edited, ...starts.filter(isCache)];
   const isMeant = (path: string): boolean =>
     isFixtureModule(path) || meant.some((other) => `${path}/`.startsWith(other.replace(/\/?$/, '/')));

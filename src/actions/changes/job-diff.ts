@@ -12,8 +12,8 @@ import { snapshotOf } from '../base/task-folder';
 import { baseCommitTree } from './pin';
 
 /**
- * All that the job changed, and none of the user's unrelated work. `unknownStart` stands in for the files before
- * work that Brigade did not see, where the plan's base commit does not tell.
+ * All that the job changed, without the user's unrelated work. `unknownStart` gives the starting tree for
+ * work that Brigade did not see, if the plan has no usable base commit.
  */
 export async function jobChange(view: RepoJobView, unknownStart = emptyTree): Promise<Change> {
   const { repo, job } = view;
@@ -52,8 +52,8 @@ export async function changedByJob(view: RepoJobView): Promise<string[]> {
 }
 
 /**
- * Tells which files of the checkout the job has made, ignored ones too: those of its diff, those that landed from
- * a worktree, and those that were written while a session or a check was at work there.
+ * Returns a test for whether the job made a file of the checkout, even an ignored one. That is so if the file
+ * is in the job's diff, landed from a worktree, or was written while a task worked there.
  */
 export async function madeByJob(view: RepoJobView): Promise<(path: string, writtenAt: number) => boolean> {
   const tasks = [...view.history.tasks.values()];
@@ -65,7 +65,7 @@ export async function madeByJob(view: RepoJobView): Promise<(path: string, writt
     paths.has(path) || spans.some(({ from, to }) => writtenAt > from && writtenAt <= (to ?? Infinity));
 }
 
-/** Tells whether a session has installed a Python package although the job has declared no dependency. */
+/** Returns a test for whether a session installed a Python package that the job has not declared. */
 export async function installedUndeclared(view: RepoJobView): Promise<(installedAt: number) => boolean> {
   const declares = (await changedByJob(view)).some((path) =>
     /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml)$|requirements.*\.(txt|in)$/.test(
@@ -83,7 +83,7 @@ export async function singleSessionChange(view: RepoJobView, now: string): Promi
   const before = await treeBeforeJob(view, headTree);
   const { history, repo } = view;
   const calls = taskHistory(view, PLANNER).sessions.flatMap((session) => [...session.calls.values()]);
-  // Brigade notes its own landings as saves too, and the lock files that setup has changed.
+  // `history.saved` also holds Brigade's own landings and setup's lock files, which are the job's work.
   const edited = new Set([
     ...calls.map(({ path }) => path),
     ...[...history.tasks.values()].flatMap(({ files }) => files.map(({ path }) => path)),

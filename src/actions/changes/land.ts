@@ -28,8 +28,8 @@ export async function changeIn(view: RepoJobView, audit: Audit, also: string[] =
 }
 
 /**
- * `onto` with a change merged in. A lock file that both sides changed is named in `locks`, for setup to bring up
- * to date. Where its lines conflict and setup can make it anew from a changed manifest, it keeps `onto`'s text.
+ * Merges a change into the tree `onto`. `locks` lists the lock files that both sides changed, for setup to
+ * update. A conflicting lock file keeps `onto`'s text if setup can regenerate it.
  */
 export async function applyChange(
   view: RepoJobView,
@@ -77,7 +77,7 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
   await replaceFiles(view, repo, pin.contract.owns, async (now) => {
     const { tree } = await applyChange(view, work, now);
     const after = await mergeLines(repo, CONTEXT, { base: from, ours: tree, theirs: withNotes.after });
-    // No snapshot holds an ignored file, so those are copied, where the checkout has nothing by their name.
+    // No snapshot holds ignored files, so they are copied, unless the checkout already has that path.
     const ignored = await unsnapshottedWork(view, task, pin, audit.now.tree);
     await copyFiles(
       workingTreeOf(view, pin).top,
@@ -88,7 +88,7 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
   });
 }
 
-/** A worker's entries reach the checkout whatever its outcome: the next attempt and the planner read them. */
+/** Copies a worker's progress entries from its worktree to the checkout, where later sessions read them. */
 export function copyProgressEntries(view: RepoJobView, task: TaskId, pin: Pin): void {
   const entriesAt = (root: string): string[] =>
     readProgress(readRecordFile(root, PROGRESS) ?? '')
@@ -99,13 +99,16 @@ export function copyProgressEntries(view: RepoJobView, task: TaskId, pin: Pin): 
     if (!known.includes(text)) addEntry(view, text);
 }
 
-/** A run's work belongs on the branch that the person agreed to. */
+/** An error message if the checkout has left the live run's branch. Otherwise null. */
 export function branchSwitched({ repo, state: { run } }: RepoJobView): string | null {
   if (!run || !isLive(run) || currentBranch(repo) === run.branch) return null;
   return `The checkout has left the run's branch, ${run.branch}. Switch back to it, then run again.`;
 }
 
-/** For work that Brigade did not see done. Once any of it is committed, what differs from HEAD may be a person's. */
+/**
+ * Whether none of the audited work is committed. Used for work that Brigade did not see done: once part of it
+ * is committed, what differs from HEAD may be a person's.
+ */
 export async function isUncommitted(view: RepoJobView, audit: Audit): Promise<boolean> {
   const committed = await pathsBetween(view.repo, audit.base.tree, await headTree(view.repo));
   return !committed.some((path) => audit.own.includes(path));

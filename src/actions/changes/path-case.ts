@@ -4,8 +4,8 @@ import { ownersOf } from '../../model/path-patterns';
 import type { JobView } from '../base/job-view';
 
 /**
- * A piece's files, with the disk's spelling beside each that differs from it in letter case alone. On macOS and
- * Windows the two are one file, and git and the guards know it by the disk's name.
+ * A piece's files, plus the disk's spelling of any that differ from it only in case. On macOS and Windows the
+ * two are one file, which git and the guards know by the disk's name.
  */
 export function withDiskSpelling({ root, job }: JobView, { owns, wave }: Piece): string[] {
   const neighbours = job.pieces.filter((piece) => piece.wave === wave);

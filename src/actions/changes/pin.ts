@@ -1,3 +1,4 @@
+// Pins a task: fixes its contract, and takes the snapshot that its work is measured from.
 import { randomBytes } from 'node:crypto';
 import { ownedBy } from '../../guards/file-writes';
 import { isLockFile } from '../../guards/lock-files';
@@ -63,20 +64,20 @@ export async function makePin(view: RepoJobView, task: TaskId, terms: PinRequest
   };
 }
 
-/** From here on the task is bound by this contract and measured from this snapshot, whatever `.brigade/` comes to say. */
+/** Journals the task's contract and starting snapshot. Later edits to `.brigade/` do not change them. */
 export async function pinTask(view: RepoJobView, task: TaskId, terms: PinRequest): Promise<Pin> {
   const pin = await makePin(view, task, terms);
   journal(view, { type: 'pinned', task, pin, keepAttempts: terms.keepAttempts });
   return pin;
 }
 
-/** Null where the plan names no base commit, or this clone does not have it. */
+/** The tree of the plan's base commit. Null if the plan names none, or this clone does not have it. */
 export async function baseCommitTree({ job, repo }: RepoJobView): Promise<string | null> {
   return job.baseCommit && resolveRevision(repo.top, `${job.baseCommit}^{tree}`);
 }
 
 /**
- * For work that Brigade did not see done, as on a teammate's clone. Its diff is its files since the job's
+ * Pins work that Brigade did not see done, as on a teammate's clone. Its diff is its files since the job's
  * base commit, and its only known strays are those that its own progress entry lists.
  */
 export async function pinPastWork(view: RepoJobView, id: TaskId): Promise<void> {

@@ -11,7 +11,7 @@ import { journal, type RepoJobView } from '../base/job-view';
 import { snapshotOf, snapshotRulesFor } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
 
-/** Something stands in the way, and no file was changed. */
+/** Thrown when a change cannot be applied to the files. */
 export class Conflict extends Refusal {}
 
 interface Replacement {
@@ -22,8 +22,8 @@ interface Replacement {
 }
 
 /**
- * The only way in which Brigade changes project files: landing, undoing and reverting. What was there is
- * kept first, and a kill half-way is finished by the next process. `plan` turns the current tree into the wanted one.
+ * Replaces project files, for landing, undoing and reverting. `plan` turns the current tree into the wanted
+ * one. The old files are stored first, and after a kill the next process finishes the switch.
  */
 export function replaceFiles(
   view: RepoJobView,
@@ -54,7 +54,7 @@ export function replaceFiles(
   });
 }
 
-/** Returns whether every file is now as wanted. */
+/** Finishes a replacement that was interrupted. Returns whether every file is now as wanted. */
 export async function finishReplacing(view: RepoJobView, replacement: Replacement): Promise<boolean> {
   const tree = { top: replacement.top, prefix: view.repo.prefix };
   let whole = false;

@@ -1,4 +1,4 @@
-// Before any work: pins the project checks, runs them, and finds out whether a worktree behaves like the checkout.
+// Takes the baseline before any work: pins the project checks, runs them, and tests whether worktrees work.
 import { isDeepStrictEqual } from 'node:util';
 import { failsAsBefore, passed } from '../../guards/check-failures';
 import { isRefusedCheck, proposeChecks } from '../../guards/project/checks';
@@ -28,7 +28,10 @@ import { keepEvidence, runCheck, withoutRecord } from './run-check';
 
 type ProjectChecks = Pick<Baseline, 'declared' | 'refused'> & { commands: string[] };
 
-/** `config.json` decides, then the plan, then the manifests. A proposal stands once it is pinned. */
+/**
+ * The project checks: from `config.json`, else the plan, else proposed from the manifests. A proposal stays
+ * the same once it is pinned.
+ */
 export function projectChecksFor(view: JobView, newJob = false): ProjectChecks {
   const pinned = newJob ? null : view.history.baseline;
   const declared = view.config.projectChecks ?? (newJob ? null : view.job.projectChecks);
@@ -41,14 +44,14 @@ export function projectChecksFor(view: JobView, newJob = false): ProjectChecks {
 }
 
 export interface BaselineRequest {
-  /** Tries a worktree even where there is no project check, as before a piece gets one. */
+  /** Try a worktree even if there is no project check, as is needed before a piece gets one. */
   probe?: boolean;
-  /** A run is starting, or has just been planned. It also tries again what made worktrees fail. */
+  /** A run is starting or has just been planned. Retake the baseline, and retry worktrees if they failed. */
   forRun?: boolean;
   stop?: AbortSignal;
 }
 
-/** Does nothing where the baseline stands. It is slow, so call it outside the journal's mutex. */
+/** Takes the baseline unless it is current. This is slow, so call it outside the job's lock. */
 export async function ensureBaseline(workspace: Workspace, request: BaselineRequest): Promise<void> {
   const first = loadRepoJob(workspace);
   if (!request.forRun && isBaselineCurrent(first, request)) return;
@@ -74,7 +77,7 @@ export async function ensureBaseline(workspace: Workspace, request: BaselineRequ
 function isBaselineCurrent(view: RepoJobView, { probe }: BaselineRequest): boolean {
   const { baseline } = view.history;
   if (!baseline || (probe && !baseline.probed)) return false;
-  // A change to the list may be a worker's, so it counts only when a person acts and nothing has strayed.
+  // A worker may have changed the list, so a change counts only outside a run and with no strays.
   if (isLive(view.state.run) || tasksOf(view.state).some(({ strays }) => strays.length > 0)) return true;
   const setupMended = baseline.setupFails && baseline.setup !== setupCommand(view);
   return !setupMended && isDeepStrictEqual(projectChecksFor(view).declared, baseline.declared);
@@ -161,7 +164,7 @@ const inCheckout = async (view: RepoJobView, command: string, runner: Runner): P
   inCheckout: true,
 });
 
-/** Only a check that fails in the worktree runs in the user's checkout, to tell whose fault that is. */
+/** Runs a check in the worktree. If it fails, runs it in the checkout too, to compare the results. */
 async function baselineOf(
   view: RepoJobView,
   tree: string,
@@ -183,7 +186,7 @@ async function baselineOf(
   return passed(withWork) || failsAsBefore(withWork, here) ? there : here;
 }
 
-/** What the planner is told of the project checks and of worktrees. It runs no command of the project's. */
+/** What the planner is told about the project checks and worktrees. None of the project's commands is run. */
 export async function briefingOnProject(view: RepoJobView): Promise<string> {
   const { baseline, red } = view.history;
   const local = baseline?.probed

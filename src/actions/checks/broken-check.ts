@@ -17,7 +17,7 @@ import { withScratchCopy } from '../worktrees/check-copies';
 export interface Attempted {
   pin: Pin;
   audit: Audit;
-  /** The text of its prompt. */
+  /** The text of the task's prompt. */
   told: string;
   where: RunLocation;
 }
@@ -67,7 +67,10 @@ export async function missingInWorktree(
   return missing.length > 0 ? ignoredAmong(view.repo, [...new Set(missing)]) : [];
 }
 
-/** Runs the check on the task's snapshot too, but only when its output points away from the task. */
+/**
+ * A reason if the check failed the same way on the task's starting snapshot. That is tried only if the output
+ * names nothing but files unrelated to the task.
+ */
 async function failedBefore(
   view: RepoJobView,
   { pin, audit, told, where }: Attempted,

@@ -22,7 +22,7 @@ import { experimentOn } from './experiments';
 import { findCulprits, judgeAgainstUsersFiles, withoutUsersEdits } from './find-culprit';
 import { runSuite, checkedFilesOf, type Suite } from './run-all-checks';
 
-/** Whichever piece of a wave is done last runs the checks so far. A run does that itself, after its commits. */
+/** Checks a wave if its last piece has just landed. A live run does that itself, after its commits. */
 export async function afterLanding(workspace: Workspace): Promise<void> {
   const { state } = loadRepoJob(workspace);
   const wave = state.waves.find(({ together }) => together === 'due');
@@ -34,7 +34,7 @@ export async function afterLanding(workspace: Workspace): Promise<void> {
 }
 
 export interface WaveRequest {
-  /** Results from the same files count. When a person asks, they do not: the machine may have been mended. */
+  /** Reuse results from the same files. Off when a person asks, as they may have repaired the machine. */
   reuse?: boolean;
   onlyIfDue?: boolean;
   stop?: AbortSignal;
@@ -95,7 +95,7 @@ async function runWaveChecks(
     return runWaveChecks(loadRepoJob(view), wave, suite);
   }
   let checks = await judgeAgainstUsersFiles(view, suite, subject, results);
-  // What the user is half-way through typing is no failure of the job's.
+  // Retry without the user's uncommitted edits: their unfinished typing is not the job's failure.
   const clean =
     checks.some(isBlockingFailure) && !suite.commit ? await withoutUsersEdits(view, subject) : null;
   const again =
@@ -107,7 +107,7 @@ async function runWaveChecks(
   return { checks, ...(wave.number === WHOLE_JOB && (await tryWholeJob(view, suite))) };
 }
 
-/** A fix belongs to the results that it was made from. One that is unfinished has no more use. */
+/** Closes the wave's unfinished fix and drops its worktree, since the checks are about to run again. */
 async function putFixAside(view: RepoJobView, { number, fix }: Wave): Promise<void> {
   const id = fixOfWave(number);
   const { pin, landed } = taskHistory(view, id);
@@ -115,7 +115,7 @@ async function putFixAside(view: RepoJobView, { number, fix }: Wave): Promise<vo
   await dropWorktree(await closeSessions(view, id, 'The checks are run again.'), id, pin);
 }
 
-/** The wave's pieces; for the final commit, the fixes that came after the last wave's checks. */
+/** The tasks that may have broken the checks: the wave's pieces or, for the proof, all later work. */
 function suspectsOf({ history }: RepoJobView, wave: Wave): TaskId[] {
   if (wave.number !== PROOF) return wave.pieces.map(({ id }) => id);
   const passedAt = Math.max(
@@ -125,7 +125,7 @@ function suspectsOf({ history }: RepoJobView, wave: Wave): TaskId[] {
   return [...history.tasks].filter(([, task]) => closedAt(task) > passedAt).map(([id]) => id);
 }
 
-/** A job done in one session has no piece, so its experiments are made here. */
+/** Runs the experiments for a job done in one session, which has no piece to run them for. */
 function tryWholeJob(view: RepoJobView, { job, runner, commands }: Suite): Promise<Findings> {
   const own = checksOf(view.job.reviews);
   const checks = own.length > 0 ? own : commands.filter((command) => !view.history.red.has(command));

@@ -1,5 +1,5 @@
-// The one way in which checks run: under a claim in the journal. A claim tells every process that the checks are
-// running, names the command that Stop has to end, and is cleared away if its own process dies.
+// All checks run under a claim in the journal. A claim tells every process that they are running, names the
+// command that Stop has to end, and is cleared if its own process dies.
 import { randomUUID } from 'node:crypto';
 import { GitError } from '../../io/git/run-git';
 import { procOf } from '../../io/process/process-identity';
@@ -14,7 +14,7 @@ import { withJobLock } from '../lock/job-lock';
 export interface Claim {
   /** Journals the claim. Call it under the job's lock, once the checks are known to be needed. */
   take(view: RepoJobView): void;
-  /** Runs commands so that Stop ends them, and lets none follow. */
+  /** A `Runner` whose commands Stop can end. After a stop, it starts no more of them. */
   runner(timeoutSeconds: number): Runner;
   /** `withJobLock`, for recording results. Throws `Stopped` where the claim has been lost meanwhile. */
   withLock<T>(work: (view: RepoJobView) => Promise<T> | T): Promise<T>;
@@ -61,7 +61,7 @@ export async function underClaim<T>(
   }
 }
 
-/** Stop may come while no command runs, such as during the checkout of a large repository. */
+/** Calls back when the task's claim is dropped. Stop may come while no command is running to be killed. */
 function onDropped(state: string, task: TaskId, callback: () => void): () => void {
   const known = readEvents(state).length;
   return watchJournal(state, () => {

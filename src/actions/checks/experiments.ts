@@ -1,4 +1,4 @@
-// Finds out, with no model, whether a passing check depends on a task's work and whether the task has weakened it.
+// Finds out, with no model, whether a passing check depends on a task's work, and whether it was weakened.
 import { join } from 'node:path';
 import { passed } from '../../guards/check-failures';
 import type { ChangedFile } from '../../guards/verification/changes';
@@ -20,21 +20,21 @@ import { folderOf } from '../base/task-folder';
 import { withScratchCopy } from '../worktrees/check-copies';
 
 export interface Trial {
-  /** Where the checks have just passed, and the files that lie there. */
+  /** Where the checks have just passed. `tree` holds the files that were there. */
   where: RunLocation;
   tree: string;
   checks: string[];
   change: Change;
-  /** Its files that git ignores. They are taken back with the rest. */
+  /** The task's files that git ignores. They are removed when its work is taken back. */
   ignored: string[];
-  /** What it was asked to do, which may include removing a test. */
+  /** What the task was asked to do, which may include removing a test. */
   prompt: string;
 }
 
 const CANNOT_TELL =
   'Its check does not pass in a copy of the project, so Brigade could not try whether it depends on the work.';
 
-/** Runs the checks three times at most, in a scratch copy. */
+/** Runs the checks in a scratch copy with the work taken back or spoiled, three times at most. */
 export async function experimentOn(view: RepoJobView, trial: Trial): Promise<Findings> {
   const { where, tree, checks, change, prompt } = trial;
   const files = await changedFiles(view, change);
@@ -57,7 +57,7 @@ export async function experimentOn(view: RepoJobView, trial: Trial): Promise<Fin
       ? { ...found, remarks: [...found.remarks, text] }
       : { ...found, doubts: [...found.doubts, text] };
   };
-  // Where no copy of the project works, that says nothing about this piece.
+  // If worktrees do not work for this project at all, that is only a remark, not a doubt.
   const untried = (found: Findings): Findings =>
     view.state.worktrees
       ? { ...found, doubts: [...found.doubts, CANNOT_TELL], untried: true }
@@ -73,10 +73,10 @@ export async function experimentOn(view: RepoJobView, trial: Trial): Promise<Fin
     };
     // A deleted test may be one that only the project's checks, or an earlier piece's, would have run.
     const againstOld = findings(true).doubts.length > 0 ? setup.commands : checks;
-    // A pass here shows that the copy itself works. It comes first, while the copy's build output is still that of the real work.
+    // A pass here shows that the copy works. It runs first, while the build output is that of the real work.
     const oldTestsFail = oldTests.length > 0 && !(await passWith(oldTests, againstOld));
     if (oldTests.length === 0 && !(await passWith([]))) {
-      // It may be flaky. That leaves one run, for the experiment that asks least of honest work.
+      // The check may be flaky, so try again. The one run left goes to the experiment with spoiled files.
       if (!(await passWith([]))) return untried(findings(false));
       return (await passWith(spoil)) ? unseen(findings(false)) : findings(false);
     }

@@ -1,4 +1,4 @@
-// Finds out what a failure of the checks so far comes from, by running the failing ones on other trees.
+// Finds the cause of failing wave checks, by running them on other trees.
 import { failsAsBefore, passed } from '../../guards/check-failures';
 import { headTree } from '../../io/git/commit';
 import { diffTrees, withPathsFrom, withEntries } from '../../io/git/trees';
@@ -20,8 +20,8 @@ const MOST_SUSPECTS = 8;
 const MOST_PATHS = 200;
 
 /**
- * The user may have broken or mended a project check since the baseline, or had uncommitted work then. So where
- * the files without the job differ from the baseline's, those decide whether a failure is the job's.
+ * Marks failing project checks `alreadyRed` if they fail the same way without the job's work. The baseline
+ * alone cannot tell, since the user's own files may have changed after it was taken.
  */
 export async function judgeAgainstUsersFiles(
   view: RepoJobView,
@@ -64,7 +64,7 @@ export async function withoutUsersEdits(
   return theirs.length > 0 ? { ...subject, tree: await withEntries(repo, subject.tree, theirs) } : null;
 }
 
-/** `suspects` are the tasks whose work has landed since the checks last passed. */
+/** Finds what makes the checks fail: uncommitted files, ignored files, or the work of some `suspects`. */
 export async function findCulprits(
   view: RepoJobView,
   suite: Suite,
@@ -109,7 +109,7 @@ async function runOn(
   return runs.filter(({ command }) => wanted.includes(command));
 }
 
-/** In a twin of the checkout, which has the job's ignored files too. */
+/** Runs commands in a scratch copy of the checkout, which has the job's ignored files too. */
 function runInTwin(view: RepoJobView, { runner, job }: Suite, commands: string[]): Promise<CheckRun[]> {
   return withScratchCopy(view, { ...runner, tree: view.repo }, job.after, async (copy) => {
     const [where, runs] = [await copy.holding(job.after), [] as CheckRun[]];
@@ -118,7 +118,7 @@ function runInTwin(view: RepoJobView, { runner, job }: Suite, commands: string[]
   });
 }
 
-/** Null where later work has changed the same lines. */
+/** `tree` with the task's change taken out. Null if it has none, or later work changed the same lines. */
 async function withoutWorkOf(view: RepoJobView, id: TaskId, tree: string): Promise<string | null> {
   const { change } = taskHistory(view, id);
   if (!change) return null;

@@ -59,7 +59,7 @@ export async function checkedFilesOf(
 
 const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|tmp)\/|\.(log|map|o|so|class)$/;
 
-/** One result for each command; or, where setup fails, only that of setup. */
+/** Runs the suite. Returns one result for each command, or only setup's result if that fails. */
 export async function runSuite(view: RepoJobView, suite: Suite, subject: CheckedFiles): Promise<CheckRun[]> {
   const { commands, commit, afresh, runner, job } = suite;
   const [code, checkoutCode] = await Promise.all([
@@ -120,7 +120,7 @@ function setupFailure({ setup, staleLocks }: FreshCheckout, { changed }: Checked
   return { ...setup, exit: 1, output: `Setup had to change ${listed(staleLocks)}, so that is out of date.` };
 }
 
-/** Adds the results that `results` lacks, and returns those. */
+/** Runs the due checks that `results` lacks and adds them to it. Returns the new results. */
 async function runDue(
   view: RepoJobView,
   { where }: FreshCheckout,
@@ -134,7 +134,7 @@ async function runDue(
       ran.set(command, await runCheck(view, command, where, tree, redBefore(view, command)));
   };
   await runAll(due.filter((command) => !results.has(command)));
-  // A failing check may need what a reused one would have built, so then all up to it run.
+  // A failing check may need build output from one that was skipped, so rerun all checks up to it.
   const lastFailing = [...ran.values()].findLast(isBlockingFailure);
   const upToIt = due.slice(0, due.indexOf(lastFailing?.command ?? '') + 1);
   if (upToIt.some((command) => !ran.has(command))) await runAll(upToIt);
@@ -143,8 +143,9 @@ async function runDue(
 }
 
 /**
- * A piece's check could not be tried in a worktree before its work existed, so it may be one that passes only in
- * the checkout. The proof allows that only where worktrees are known not to work, and never for the job's own leavings.
+ * Whether a check that failed in a fresh checkout may be retried in the user's. A piece's check may work only
+ * there. The proof allows it only if worktrees are known not to work, and never when the check needs an
+ * ignored file that the job made.
  */
 function mayNeedCheckout(
   view: RepoJobView,

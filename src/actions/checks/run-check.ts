@@ -18,7 +18,7 @@ export async function withoutRecord({ repo }: RepoJobView, tree: string): Promis
   return withPathsFrom(repo, tree, await emptyTree(repo), inRecord);
 }
 
-/** A passing result on the very same files. `code` is a tree without the record. */
+/** A stored result of the command on exactly these files. `code` is a tree without the record. */
 export function evidenceFor(
   view: RepoJobView,
   code: string,
@@ -35,8 +35,8 @@ export function keepEvidence(view: RepoJobView, code: string, runs: CheckRun[], 
 }
 
 /**
- * Runs a check on the files that `tree` holds, and a failing one once more, since it may be flaky. `red` is the
- * same check's failing result from before the job, where that excuses it.
+ * Runs a check on the files of `tree`, and once more if it fails, since it may be flaky. `red` is the check's
+ * failing result from before the job, if that can excuse it.
  */
 export async function runCheck(
   view: RepoJobView,
@@ -45,7 +45,7 @@ export async function runCheck(
   tree: string,
   red?: CheckRun,
 ): Promise<CheckRun> {
-  // It would only use up its whole time again.
+  // The check timed out before the job, and would only do so again.
   if (red?.timedOut) return { ...red, alreadyRed: true };
   const began = Date.now();
   const first = await runCommand(view, command, where);
@@ -65,7 +65,7 @@ export async function runCheck(
   return red && failsAsBefore(second, red) ? { ...second, alreadyRed: true } : first;
 }
 
-/** A linter that mends what it finds, or a test that writes its missing golden file, would next pass on other files. */
+/** Whether the check changed files, as a fixing linter does. A second run would not be on the same files. */
 async function hasWrittenFiles(
   view: RepoJobView,
   where: RunLocation,

@@ -1,4 +1,4 @@
-// The slow part of verifying a task: setup, its checks, and the experiments on them. No mutex is held.
+// The slow part of verifying a task, outside the job's lock: setup, its checks, and the experiments.
 import { passed } from '../../guards/check-failures';
 import { isManifest } from '../../guards/lock-files';
 import { digest } from '../../model/digest';
@@ -41,7 +41,7 @@ export interface Checked {
 export async function checkWork(view: RepoJobView, work: WorkToCheck, where: RunLocation): Promise<Checked> {
   const { task, pin, audit, change, ignored, isFresh } = work;
   const { owns, checks } = pin.contract;
-  // So that the checks see the new dependencies, and the lock file becomes part of the work.
+  // Run setup after a manifest changed, so that the checks see new dependencies and the lock file is updated.
   const setup = isFresh && audit?.own.some(isManifest) ? await runSetup(view, where) : null;
   const tree = audit && !setup ? audit.now.tree : (await snapshotOf(view, where.tree, owns)).tree;
   const code = await withoutRecord(view, tree);
@@ -52,7 +52,7 @@ export async function checkWork(view: RepoJobView, work: WorkToCheck, where: Run
     missing: [],
     findings: { doubts: [], remarks: [] },
   };
-  // One that failed before the job says nothing about this work.
+  // A setup that already failed before the job says nothing about this work.
   if (setup && !passed(setup) && !view.history.baseline?.setupFails)
     return { ...checked, runs: [setup], setupFailed: true };
 

@@ -1,4 +1,4 @@
-// The quick parts of verifying a task, under the mutex: reading where it stands, and recording its result.
+// The quick parts of verifying a task, under the job's lock: reading its state, and recording its result.
 import { join } from 'node:path';
 import { isLockOfOwned, isManifest } from '../../guards/lock-files';
 import { truncate } from '../../guards/truncate';
@@ -30,11 +30,11 @@ export type VerifyResult = Judgement & Partial<Findings> & { sendBack?: string }
 /** The end of a worker's turn. Without one, a person asked for the check. */
 export interface Turn {
   message: string;
-  /** False once its process is gone. */
+  /** False once the worker's process is gone, so that nothing can be sent back to it. */
   canGoOn: boolean;
 }
 
-/** A task as it stands at one moment under the mutex. */
+/** A task's state and work, as read at one moment under the job's lock. */
 export interface Verification {
   view: RepoJobView;
   task: Task;
@@ -55,7 +55,7 @@ const REPORT_OF: Record<Outcome, WorkerStatus> = {
   conflict: 'blocked',
 };
 
-/** Takes in the work that the snapshot has missed: git's to hold from now on, or noted as ignored. */
+/** Finds work that the snapshot missed, journals it as tracked or ignored, and reads the task again. */
 export async function withUnsnapshottedWork(
   verification: Verification,
   turn: Turn | null,
@@ -74,7 +74,7 @@ export async function withUnsnapshottedWork(
   return gatherEvidence(loadRepoJob(view), task.id, turn);
 }
 
-/** A lock file that was stale before is refreshed by its worktree's setup. It goes with a change to its manifest. */
+/** If the task changed a manifest, counts the lock file that setup refreshed in its worktree as its work. */
 export async function withRefreshedLocks(
   verification: Verification,
   turn: Turn | null,

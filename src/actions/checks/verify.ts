@@ -31,7 +31,7 @@ import {
   withUnsnapshottedWork,
 } from './verification';
 
-/** Audits a task's diff, runs its checks, lands its work and records the result. `turn` is null if a person asked. */
+/** Audits a task, runs its checks, lands it and records the result. `turn` is null if a person asked. */
 export async function verify(
   workspace: Workspace,
   id: TaskId,
@@ -48,7 +48,7 @@ export async function verify(
   return result;
 }
 
-/** Where a step under the lock leaves things: with a result, or with slow work that must run outside the lock. */
+/** What a step under the job's lock returns: a result, or a verification with slow work still to do. */
 type Progress = { kind: 'result'; result: VerifyResult } | { kind: 'pending'; verification: Verification };
 
 const ended = async (result: VerifyResult | Promise<VerifyResult>): Promise<Progress> => ({
@@ -99,7 +99,7 @@ async function verifyUnder(
     : installAndRecord(claim, decided.verification, checked, where);
 }
 
-/** Work with new dependencies has landed, so the checkout needs them before the task counts as verified. */
+/** Installs the dependencies of landed work in the checkout, and then records the task's result. */
 async function installAndRecord(
   claim: Claim,
   verification: Verification,
@@ -120,7 +120,7 @@ async function installAndRecord(
   });
 }
 
-/** Sends the work back, or lands it and records the result. `pending` if its dependencies must be installed first. */
+/** Sends the work back, or lands it and records the result. `pending` if setup has to run first. */
 async function decide(verification: Verification, checked: Checked, turn: Turn | null): Promise<Progress> {
   const { view, task, history, pin, audit, work } = verification;
   const { runs, findings, missing } = checked;
@@ -137,7 +137,7 @@ async function decide(verification: Verification, checked: Checked, turn: Turn |
       ),
     );
   }
-  // The cause may as well be the network as the manifest, so a stronger model is not the answer.
+  // A failed setup may be the network's fault, so it is `check-broken` and no stronger model is tried.
   const judgement: Judgement = checked.setupFailed
     ? {
         outcome: 'check-broken',

@@ -31,7 +31,7 @@ export function factsOf(view: RepoJobView, id: TaskId): CommitFacts {
   }
   const task = findTask(view, id);
   const entries = job.entries.filter((entry) => entry.task === id && !entry.stamp).reverse();
-  // Every fix of one review writes its entry under the same name, and its prompt quotes other people's words.
+  // For a fix, use only its last entry: fixes of one review share an id, and their prompts quote others.
   const texts =
     task.role === 'fix'
       ? entries.slice(0, 1).map(({ text }) => text)

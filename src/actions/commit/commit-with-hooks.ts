@@ -1,4 +1,4 @@
-// One commit through the user's hooks: its message, what a formatter changes, and what a linter says of the record.
+// Makes one commit through the user's git hooks, and adapts it when a hook refuses or reformats it.
 import { join } from 'node:path';
 import { fingerprint, matchesFingerprint } from '../../io/files';
 import { commitTree, headTree } from '../../io/git/commit';
@@ -40,12 +40,12 @@ export async function commitWithHooks(
     );
 
   let [offer, message, leavesRecordOut, wasMended] = [tree, messages[0] ?? '', false, false];
-  /** Changes the offer to meet a refusal, and says whether it could. Each remedy is tried once. */
+  /** Changes the tree or message after a refusal, and returns whether it could. Each fix is tried once. */
   const meet = async ({ hook, output }: HookRefusal): Promise<boolean> => {
     const last = [offer, message].join();
     if (hook === 'commit-msg' && message === messages[0])
       message = (await firstAccepted(repo, messages.slice(1))) ?? message;
-    // A formatting hook mends files and then fails, so that they are offered again.
+    // A formatting hook fixes files and then fails, expecting them to be committed again.
     if (hook !== 'commit-msg' && !wasMended) offer = await withMendedFiles(offer);
     wasMended ||= offer !== tree;
     if (last === [offer, message].join() && output.includes(`${JOB_DIR}/`) && !offered.every(inRecord)) {
@@ -75,7 +75,7 @@ function verifiedFiles({ history, root }: RepoJobView): Map<string, string> {
   );
 }
 
-/** What a hook has formatted is nobody's edit: no piece has "changed since", and no review is a new one. */
+/** Journals what a hook has reformatted, so that no piece shows as changed and no review as new. */
 async function noteReformat(
   view: RepoJobView,
   offered: string,

@@ -33,7 +33,7 @@ import { commitBase, usersFilesIn } from './uncommitted-files';
 /** A hook has refused a task's work, and the task has been failed for it. */
 export class SentBack extends Refusal {}
 
-/** Hooks stash and restore the user's files, so nothing may land, be written or be snapshotted while they run. */
+/** Runs a commit under the job's lock. Hooks stash and restore files, so nothing else may touch them then. */
 const committing = <T>(workspace: Workspace, work: (view: RepoJobView) => Promise<T>): Promise<T> =>
   withJobLock(workspace, async (view) => {
     // The last commit's process may have been killed half-way.
@@ -44,7 +44,7 @@ const committing = <T>(workspace: Workspace, work: (view: RepoJobView) => Promis
 /** Commits the task's own hunks and nothing else, even where the user has edited the same file. */
 export async function commit(workspace: Workspace, id: TaskId, message?: string): Promise<string> {
   const { refusedByHook } = findTask(loadRepoJob(workspace), id);
-  // The person may have mended the line by hand, so it is verified again as it now stands.
+  // The person may have fixed the hook's complaint by hand, so verify the work as it now stands.
   if (refusedByHook) await verify(workspace, id, null);
   return committing(workspace, async (view) => {
     const task = findTask(view, id);
@@ -85,17 +85,17 @@ async function commitWork(
       message ? [`${message.trim()}\n`] : await messagesFor(view, factsOf(view, id)),
     );
   } catch (error) {
-    // A message of the person's own is theirs to correct.
+    // If the hook refuses a message that the person wrote, that is for them to correct.
     if (!(error instanceof HookRefusal) || (message && error.hook === 'commit-msg')) throw error;
     if (!(await sendBackAfterHook(view, id, change, error))) throw error;
     throw new SentBack(`${error.message}\nMend that and commit again, or have a worker do so.`);
   }
 }
 
-/** A run's commit: the task with the job's record, and no file that holds uncommitted changes of the user's. */
+/** A run's commit: the task's work and the record, without files that hold the user's uncommitted changes. */
 export function commitInRun(workspace: Workspace, id: TaskId): Promise<void> {
   return committing(workspace, async (view) => {
-    // A check would see the files as a hook has left them for the moment. The run asks again when it is over.
+    // A running check would see the files while a hook has them stashed. The run tries again afterwards.
     if (isCheckingCheckout(view.state)) return;
     const { repo } = view;
     const { change: own, pinnedAt } = taskHistory(view, id);
@@ -122,7 +122,7 @@ export function commitInRun(workspace: Workspace, id: TaskId): Promise<void> {
   });
 }
 
-/** Once a hook has refused it, the fix of that complaint is committed as part of it. */
+/** The change of a job done in one session. After a hook's refusal, it includes the fix for that. */
 async function workOfOneSession(view: RepoJobView): Promise<Change> {
   const built = await singleSessionChange(view, (await snapshotOf(view, view.repo)).tree);
   const { change: fix } = taskHistory(view, fixOfWave(WHOLE_JOB));
@@ -134,7 +134,7 @@ async function workOfOneSession(view: RepoJobView): Promise<Change> {
   };
 }
 
-/** All finished work that is not committed yet, the oldest first. */
+/** Commits all finished work that is not committed yet, the oldest first. */
 export async function commitAll(workspace: Workspace): Promise<void> {
   const view = loadRepoJob(workspace);
   const { pin, committed } = taskHistory(view, PLANNER);

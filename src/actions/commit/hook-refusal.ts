@@ -49,7 +49,7 @@ export async function sendBackAfterHook(
   const base = await reopen(view, id, change, paths);
   journal(view, { type: 'hook-refused', task: id, base });
 
-  // A job done in one session has no worker to go back to, so its checks get a fix.
+  // A job done in one session has no worker to go back to. Fail its checks instead, so that it gets a fix.
   if (id === PLANNER) {
     const { checks = [], commands } = view.history.waves.get(WHOLE_JOB) ?? {};
     journal(view, {
@@ -72,7 +72,10 @@ export async function sendBackAfterHook(
   return true;
 }
 
-/** Only bad work moves a task up a model, so a hook that may refuse anything sends it back once and no more. */
+/**
+ * Whether a hook's refusal is the fault of the task's work. A hook that may refuse any commit is blamed on
+ * the work only once, since only bad work may move a task up a model.
+ */
 async function isAboutTheWork(
   view: RepoJobView,
   id: TaskId,
@@ -102,7 +105,10 @@ async function isAboutTheWork(
   );
 }
 
-/** From here the task works in the checkout. Its snapshot is the checkout without its work, so a mend joins that work. */
+/**
+ * Drops the task's worktree and returns its new base: the checkout without its work. A repair then counts as
+ * part of that work.
+ */
 async function reopen(
   view: RepoJobView,
   id: TaskId,

@@ -1,3 +1,4 @@
+// Tells the user's uncommitted changes from a task's work, so that a commit leaves them out.
 import { isLockFile } from '../../guards/lock-files';
 import { emptyTree, withPathsFrom, pathsBetween, sourcesBetween } from '../../io/git/trees';
 import type { Change } from '../../model/events';
@@ -8,8 +9,8 @@ const between = async ({ repo }: RepoJobView, from: string, to: string): Promise
   new Set(await pathsBetween(repo, from, to));
 
 /**
- * The tree that a task's commit builds on: HEAD's, with its files as the task found them where they differ only
- * by work that was undone, or by what a hook did to an earlier commit.
+ * The tree that a task's commit builds on. It is HEAD's, except for files that differ only through an Undo or
+ * a hook's formatting. Those are taken as the task found them.
  */
 export async function commitBase(
   view: RepoJobView,
@@ -49,7 +50,7 @@ export async function usersFilesIn(
       between(view, base, tree),
       between(view, pinnedHead, tree),
     ]);
-    // It was uncommitted when the task began, and no commit since has taken it in.
+    // Keep the paths that were uncommitted when the task began, and that no commit has taken in since.
     return new Set([...sinceHead].filter((path) => sincePin.has(path)));
   };
   const [changed, sources, files, locks] = await Promise.all([

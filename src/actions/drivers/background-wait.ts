@@ -20,8 +20,8 @@ const POLL_MS = 250;
 const TRANSCRIPT_BYTES = 256 * 1024;
 
 /**
- * True where the session goes on by itself, so that this turn is not to be judged. With nobody there, the Stop
- * hook lasts until then: if the wait runs out, the turn can still be judged and sent back like any other.
+ * Returns true if the session will go on by itself, so that this turn is not judged. In an unattended or
+ * headless session it blocks until then, so the turn can still be judged if the wait runs out.
  */
 export async function waitForBackground(workspace: Workspace, ticket: Ticket, stop: Stop): Promise<boolean> {
   if (stop.background.length === 0 && !isNewsQueued(stop, 0)) return false;
@@ -62,7 +62,7 @@ async function holdTurn(
   for (;;) {
     if (Date.now() >= timerAt || isNewsQueued(stop, session.launchedAt ?? session.startedAt))
       return 'goes-on';
-    // Whoever ended it has dealt with it.
+    // The session was ended or closed, and whoever did that has dealt with its turn.
     if (!isAlive(session.proc) || readTicket(folder).closed) return 'goes-on';
     if (Date.now() >= wait.until || exists(handoffMark(folder)) !== wasHandingOff) return 'look-again';
     await delay(POLL_MS);
@@ -74,7 +74,7 @@ const isNewsQueued = ({ transcript }: Stop, since: number): boolean =>
 
 function hasDelivered(view: RepoJobView, session: SessionHistory, message: string): boolean {
   const folder = sessionFolder(view.repo.state, session.id);
-  // It was asked for words alone.
+  // A rewrite or a handoff asks only for a message, so any message counts.
   if (exists(rewriteFile(folder)) || exists(handoffMark(folder))) return true;
   const hasVerdict = readAnswer('', message).verdict !== null;
   if (session.role === 'reviewer') return hasVerdict;
@@ -85,7 +85,7 @@ function hasDelivered(view: RepoJobView, session: SessionHistory, message: strin
   return view.job.kind !== 'none' && !view.job.problems.some(({ severity }) => severity === 'error');
 }
 
-/** So that a later turn neither counts this one's entry as its own, nor waits for this one's servers. */
+/** Journals a judged turn, so that the next neither takes its entry as new nor waits for its servers. */
 export function noteJudgedTurn(workspace: Workspace, ticket: Ticket, stop: Stop, reply: Reply): void {
   if (reply.kind !== 'send-back' && stop.background.length === 0) return;
   const view = loadRepoJob(workspace);

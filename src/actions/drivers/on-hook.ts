@@ -13,7 +13,7 @@ import { mergeSubagentWork } from '../worktrees/subagent-merge';
 import { addSubagentWorktree, dropSubagentWorktrees } from '../worktrees/subagent-worktree';
 import { noteJudgedTurn, waitForBackground } from './background-wait';
 
-/** The hook calls that need git or the whole job. The small hook program hands them over. */
+/** Handles the hook events that need git or the whole job. The small hook program delegates them here. */
 export async function onHook(folder: string, event: HookEvent): Promise<Reply> {
   const ticket = readTicket(folder);
   const workspace = openWorkspace(ticket.workspace);
@@ -38,7 +38,7 @@ export async function onHook(folder: string, event: HookEvent): Promise<Reply> {
     return NO_REPLY;
   } catch (error) {
     const message = `Brigade could not check this: ${messageOf(error)}`;
-    // Else the card would show it as running for ever.
+    // Pause the session, or its card would show it as running for ever.
     if (event.kind === 'stop')
       appendEvents(ticket.state, ticket.job, {
         type: 'paused',
@@ -59,7 +59,7 @@ async function onStop(workspace: Workspace, ticket: Ticket, stop: Stop): Promise
   return reply;
 }
 
-/** A halted session has no Stop hook, so its attempt is settled here. */
+/** Verifies or pauses a session that was halted for looping, since no Stop hook runs after a halt. */
 async function onLoop(workspace: Workspace, ticket: Ticket): Promise<void> {
   if (worksOnFiles(ticket)) await verify(workspace, ticket.task, { message: '', canGoOn: false });
   else

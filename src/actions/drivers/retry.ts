@@ -1,4 +1,4 @@
-// Retries for sessions that a person started, from the editor or the command line. A run's are in its schedule.
+// Retries sessions that a person started from the editor or the command line. A run schedules its own.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Workspace } from '../../io/workspace';
 import type { TaskId } from '../../model/task-id';
@@ -10,8 +10,8 @@ import type { Launch, LaunchOptions } from '../session/open-session';
 import { runSession } from './run-session';
 
 /**
- * Waits for an interrupted task's retry, and opens it. Null where the retry policy leaves the task to the person.
- * Failures before `since` do not count.
+ * Waits until an interrupted task's retry is due, and opens it. Null if the retry policy leaves the task to
+ * the person. Failures before `since` do not count.
  */
 export async function openRetry(
   workspace: Workspace,

@@ -1,4 +1,4 @@
-// What a person says to things that wait on them.
+// The person's replies to what waits on them: approvals, answers, dismissals and defects of their own.
 import { truncate } from '../../guards/truncate';
 import { answerBasis, approvalsOf } from '../../history/job-history';
 import type { Workspace } from '../../io/workspace';
@@ -31,7 +31,7 @@ export function approve(workspace: Workspace, intent: Intent): Promise<string> {
   });
 }
 
-/** Returns the task's session, resumed with the answer. Null while a run is live, which resumes the task itself. */
+/** Journals the answer and resumes the task. Returns null during a live run, which resumes it itself. */
 export async function answerTask(
   workspace: Workspace,
   id: TaskId,
@@ -51,7 +51,7 @@ export function dismiss(workspace: Workspace, item: string | undefined, dismisse
   if (item) journal(loadRepoJob(workspace), { type: 'dismissed', item, dismissed });
 }
 
-/** A defect of the person's own joins those of the review's answer. */
+/** Adds a defect of the person's own to those of a review's answer. */
 export function addDefect(workspace: Workspace, { task, text = '', paths, line }: Intent): void {
   const view = loadRepoJob(workspace);
   enforce(view, { verb: 'add-defect', task, text });

@@ -21,7 +21,7 @@ export async function archiveJob(view: RepoJobView): Promise<RepoJobView & { arc
     view.root,
     `${new Date().toISOString().slice(0, 10)}-${slugOf(view.job.goal)}`,
   );
-  // The plan's usage is the user's, and outlasts any job.
+  // The subscription's usage belongs to the user, not the job, so it is carried over.
   appendEvents(view.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: view.state.usage });
   if (hooksInstalled()) refreshHooks();
   await prune(view.repo, Date.now());

@@ -30,7 +30,7 @@ export interface Finishing {
   warnings: string[];
 }
 
-/** Once all its work is committed, a job's final commit is proven before it is finished. */
+/** Gathers what the person sees before finishing the job. First proves the final commit, if that is due. */
 export async function planFinish(workspace: Workspace): Promise<Finishing> {
   const first = loadRepoJob(workspace);
   enforce(first, { verb: 'finish' });
@@ -58,7 +58,7 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
   return {
     pullRequest: pullRequestOf(view.state),
     push: onItsOwnBranch ? { remote, branch } : null,
-    // Of a job that it did not see being built, Brigade cannot tell the user's files apart.
+    // If Brigade did not see the job being built, it cannot tell the job's files from the user's.
     canCommit: (builtLoose && taskHistory(view, PLANNER).pin !== null) || loose.some(awaitsCommit),
     warnings: warnings.flatMap((warning) => warning || []),
   };

@@ -50,12 +50,12 @@ export function briefOf(workspace: Workspace, request: JobRequest): Brief {
   return { goal, route, split: request.split ?? false };
 }
 
-/** Clears the way for a new job. Call it under the mutex; it returns a fresh view. */
+/** Archives any present job and journals the new goal. Call it under the job's lock. Returns a fresh view. */
 export async function setGoal(before: RepoJobView, brief: Brief, archive = false): Promise<RepoJobView> {
   enforce(before, { verb: 'new-job', archive });
   let view = await closeSessions(before, PLANNER, 'A new job has begun.');
   if (view.job.hasFiles) view = await archiveJob(view);
-  // A job that turns out small enough for one session has no other snapshot to be reviewed against.
+  // Snapshot now: a job that is done in one session has no other snapshot to be reviewed against.
   const pin = await makePin(view, PLANNER, { contract: { owns: [], checks: [] }, basis: '' });
   appendEvents(
     view.repo.state,

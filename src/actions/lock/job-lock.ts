@@ -11,7 +11,10 @@ import { auditIfPinned, watchedTasks } from '../changes/audit-changes';
 import { finishReplacing } from '../changes/replace-files';
 import { dropWorktree } from '../worktrees/task-worktree';
 
-/** Read, decide and append, with no other window or command in between. Long work belongs outside. */
+/**
+ * Runs `work` on a fresh view while no other process holds the job's lock. It first recovers what dead
+ * processes left behind. Keep slow work outside.
+ */
 export function withJobLock<T>(
   workspace: Workspace,
   work: (view: RepoJobView) => Promise<T> | T,
@@ -25,7 +28,7 @@ export function withJobLock<T>(
   });
 }
 
-/** `withJobLock` for an intent. The rulebook is asked again under the lock, since the job may have moved on. */
+/** `withJobLock` for an intent. It asks the rulebook again under the lock, since the job may have changed. */
 export function whenAllowed<T>(
   workspace: Workspace,
   intent: Intent,
@@ -37,10 +40,10 @@ export function whenAllowed<T>(
   });
 }
 
-/** Any process may die at any moment. This puts right one thing that a dead one left, and says whether it did. */
+/** Cleans up one thing that a dead process or a finished worktree left. Returns whether there was one. */
 async function recoverOne(view: RepoJobView): Promise<boolean> {
   const { history } = view;
-  // Files are only replaced under the mutex, so whoever began this is gone.
+  // Files are replaced only under the job's lock, so the process that began this is dead.
   if (history.replacing) {
     await finishReplacing(view, history.replacing);
     return true;

@@ -24,7 +24,7 @@ import { type Launch, type LaunchOptions, openSession, type SessionSpec } from '
 import type { TurnEnd } from '../session/turn';
 import { changeContract } from '../task/change-task';
 
-/** A short session that only reads: it reviews the plan, or answers a blocked task's question. */
+/** Opens an adviser: a short, read-only session that reviews the plan or answers a blocked task. */
 export function startAdviser(workspace: Workspace, about: TaskId, options: LaunchOptions): Promise<Launch> {
   return withJobLock(workspace, (view) => {
     const ofPlan = about === PLANNER;
@@ -59,7 +59,7 @@ export function adviserStopped({ view, session, message, note }: TurnEnd): Reply
   return NO_REPLY;
 }
 
-/** The adviser proposes. What may be decided, and which files may be granted, is settled here. */
+/** Applies the adviser's answer, or parks the task if only the person may give that answer or grant. */
 function takeAdvice(view: RepoJobView, task: Task, advice: Advice): void {
   const { id, note: question } = task;
   if (task.status !== 'blocked') return;
@@ -76,7 +76,7 @@ function takeAdvice(view: RepoJobView, task: Task, advice: Advice): void {
   journal(view, { type: 'told', task: id, text, decision: { question, reason: advice.reason } });
 }
 
-/** One plain file of the project that no piece owns, and that neither configures the agent nor holds secrets. */
+/** Whether an adviser may grant the path: one unowned project file with no agent settings or secrets. */
 function isGrantable(view: RepoJobView, path: string): boolean {
   const plainFile =
     !isPattern(path) &&

@@ -19,7 +19,7 @@ import { adviserStopped } from './adviser';
 import { plannerStopped } from './planner-turn';
 import { reviewerStopped } from './reviewer-turn';
 
-/** What happens when a session stops talking, by its role. The reply goes to its chat. */
+/** Handles the end of a session's turn, according to its role. The reply goes to its chat. */
 export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: string): Promise<Reply> {
   const next = await withJobLock(workspace, async (view): Promise<Reply | ToVerify> => {
     const session = view.history.sessions.get(ticket.session);
@@ -64,7 +64,7 @@ interface ToVerify {
 async function workerStopped(turn: TurnEnd): Promise<Reply | ToVerify> {
   const { view, session, message, note } = turn;
   const entry = newEntryOf(view, session);
-  // One that finished after all has nothing to hand off.
+  // A worker that finished the task after all has nothing to hand off.
   if (
     session.handoff &&
     !session.handoff.file &&

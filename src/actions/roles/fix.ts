@@ -29,11 +29,11 @@ interface Fix {
   contract: Contract;
   basis: string;
   findings: string;
-  /** Ignored files that the job made. They are the fix's to bring into git, so it works where they lie. */
+  /** Ignored files that the job made. The fix has to bring them into git, so it works in the checkout. */
   ignored?: string[];
 }
 
-/** A fix is a piece that owns the job's files and those that the defects name, and must pass all checks. */
+/** Starts a review's fix. It owns the job's files and those the defects name, and must pass all checks. */
 export async function startFix(
   workspace: Workspace,
   intent: Intent,
@@ -49,7 +49,7 @@ export async function startFix(
 
     const built = view.job.pieces.filter(({ reported }) => reported !== null);
     const changed = await changedByJob(view);
-    // A reviewer's words name files, never patterns, and never anything outside the project.
+    // The paths come from a reviewer's text, so drop patterns and anything outside the project.
     const named = keptDefects(shown)
       .flatMap(({ file }) => (file ? [posix.normalize(file)] : []))
       .filter((path) => !/^(\/|\.\.?(\/|$)|!)|[*{]/.test(path));
@@ -97,7 +97,10 @@ function ignoreFilesAbove(paths: string[]): string[] {
   );
 }
 
-/** The last match decides, so lists with exceptions go first: one piece's exception is often another's file. */
+/**
+ * Joins the pieces' owned paths. Lists with exceptions go first, since the last match decides and one piece's
+ * exception is often another's file.
+ */
 function ownsOf(pieces: { owns: string[] }[]): string[] {
   const excepts = ({ owns }: { owns: string[] }): number => Number(owns.some((path) => path.startsWith('!')));
   return pieces.toSorted((a, b) => excepts(b) - excepts(a)).flatMap(({ owns }) => owns);

@@ -36,7 +36,7 @@ interface PlanAttempt {
   unknown_covers?: string[];
 }
 
-/** A plan with errors goes back once, and so does one that leaves a stage of the route uncovered. */
+/** Handles the end of the planner's turn. A plan goes back once for errors, and once for missing stages. */
 export async function plannerStopped({ view, session, message, note }: TurnEnd): Promise<Reply> {
   const { job, history } = view;
   const wrote = recordDigest(view, PLANNER) !== session.mark;
@@ -45,7 +45,7 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
     return NO_REPLY;
   }
   if (job.kind === 'unsplit' && session.awaitsResult) {
-    // So that the lock file is part of what it built.
+    // Run setup first, so that the lock file is part of what the planner built.
     if ((await changedByJob(view)).some(isManifest)) await setUpCheckout(view, PLANNER);
     const { tree } = await snapshotOf(view, view.repo);
     await retainTrees(view.repo, tree);
@@ -110,7 +110,7 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
 const promptWrittenAt = ({ root }: RepoJobView, prompt: string | null): number =>
   (prompt && statOf(join(root, prompt))?.mtimeMs) || 0;
 
-/** The planner has changed what finished work has to pass. The user must hear of that. */
+/** Journals a decision for each check that the planner replaced after work began, to tell the user. */
 function noteReplacedChecks(view: RepoJobView, planner: SessionHistory, message: string): void {
   const spans = (commands: string[]): string =>
     listed(
@@ -141,7 +141,10 @@ function noteReplacedChecks(view: RepoJobView, planner: SessionHistory, message:
   }
 }
 
-/** A stuck piece that the planner has rewritten goes on under its new contract, and from its planned model again. */
+/**
+ * Amends the contract of each stuck piece whose prompt the planner has rewritten. One that had failed on
+ * every model starts again on its planned one.
+ */
 function takeUpRewrittenPrompts(view: RepoJobView, planner: SessionHistory): void {
   for (const { id, status, prompt, nextModel } of piecesOf(view.state)) {
     const { pin, resultAt: settledAt } = taskHistory(view, id);

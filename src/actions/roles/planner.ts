@@ -21,7 +21,7 @@ import { briefingOnProject } from '../checks/baseline';
 import { whenAllowed } from '../lock/job-lock';
 import { type Launch, type LaunchOptions, openSession } from '../session/open-session';
 
-/** What Next wave comes to: a session, or a sentence where code can do all that is needed. */
+/** The result of Next wave: a planner session, or a message if there is nothing to plan. */
 export type NextWave = { kind: 'planner'; launch: Launch } | { kind: 'nothing-to-plan'; message: string };
 
 export function nextWave(workspace: Workspace, options: LaunchOptions): Promise<NextWave> {
@@ -53,7 +53,7 @@ function whatInstead(view: RepoJobView): string {
   return `There is nothing to plan.${next ? ` Next: ${next.label}${next.task ? ` (${taskName(next.task)})` : ''}.` : ''}`;
 }
 
-/** Carries on a planner that was cut short, or calls a new one. `also` is told to it beside the job's state. */
+/** Resumes an interrupted planner, or starts a new one. `also` is added to its briefing. */
 export function callPlanner(workspace: Workspace, options: LaunchOptions, also = ''): Promise<Launch> {
   return whenAllowed(workspace, { verb: 'start', task: PLANNER }, (view) => {
     const carriesOn = view.state.planner ? taskHistory(view, PLANNER).sessions.at(-1) : undefined;

@@ -25,7 +25,7 @@ export function resume(
   }
 }
 
-/** Turns an unattended worker into a chat, with its conversation so far. The run leaves it alone while that is open. */
+/** Turns an unattended worker into a chat with the same conversation. The run leaves an open chat alone. */
 export function takeOver(workspace: Workspace, id: TaskId, options: LaunchOptions): Promise<Launch> {
   return whenAllowed(workspace, { verb: 'take-over', task: id }, async (before) => {
     const view = await closeSessions(before, id, 'You took it over.');

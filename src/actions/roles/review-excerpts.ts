@@ -10,7 +10,7 @@ import type { ShownDefect } from '../../model/state';
 const LINES_BEFORE = 2;
 const LINES_AFTER = 1;
 
-/** The code that each defect points at. Its path is a reviewer's words, so it must be a file of the workspace. */
+/** The code that each defect points at. The paths come from a reviewer, so only workspace files are read. */
 export function excerptsOf({ root }: Workspace, defects: ShownDefect[]): Record<string, Excerpt> {
   const excerptOf = ({ file, line, item }: ShownDefect): [string, Excerpt][] => {
     const real = file && realTarget(join(root, file));
@@ -27,7 +27,7 @@ export function excerptsOf({ root }: Workspace, defects: ShownDefect[]): Record<
   return Object.fromEntries(defects.slice(0, 100).flatMap(excerptOf));
 }
 
-/** Oldest first. */
+/** The paths of a review's earlier answers, oldest first. */
 export function earlierAnswers({ root }: Workspace, review: string): string[] {
   const folder = `${JOB_DIR}/reviews/earlier`;
   const numberOf = (name: string): number => Number(/-(\d+)\.md$/.exec(name)?.[1] ?? 1);

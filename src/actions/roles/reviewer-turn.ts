@@ -31,7 +31,7 @@ export function reviewerStopped(turn: TurnEnd): Reply {
     note({ type: 'bounced', session: session.id, reason: 'The review has no verdict.' });
     return { kind: 'send-back', text: ASK_FOR_VERDICT };
   }
-  // Asked for the verdict alone, it does not say its findings again.
+  // A reviewer that was asked only for its verdict does not repeat its findings, so add its saved draft.
   const draft =
     readAnswer('', message).defects.length === 0 && !answered && !session.rewrote
       ? readText(draftFile)
@@ -44,7 +44,7 @@ export function reviewerStopped(turn: TurnEnd): Reply {
   return { kind: 'notice', text: `The review is saved${verdict ? `: ${verdict}` : ', with no verdict'}.` };
 }
 
-/** An earlier answer is moved aside, not overwritten. Returns its verdict. */
+/** Saves a review's answer and returns its verdict. An earlier answer is moved aside, not overwritten. */
 function saveAnswer(view: RepoJobView, id: string, text: string): string | null {
   const file = `${JOB_DIR}/reviews/${id}.md`;
   const earlier = view.files[file];

@@ -26,7 +26,7 @@ export function startReview(workspace: Workspace, id: TaskId, options: LaunchOpt
     const review = reviewIn(view.job, reviewedWave(id));
     const task = taskWithId(view.state, id);
     const change = await jobChange(view);
-    // Where the person has accepted pieces that built nothing, the review is what tells them so.
+    // If the person accepted pieces that built nothing, let the review run, so that it tells them.
     if (change.before === change.after && !piecesOf(view.state).some(({ status }) => status === 'accepted'))
       throw new Refusal('The job has changed no file yet, so there is nothing to review.');
 

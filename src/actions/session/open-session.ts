@@ -1,4 +1,4 @@
-// The one path that opens a session, whatever its role: end the task's last one, pin, write the ticket, journal.
+// Opens a session of any role: ends the task's last one, pins, writes the ticket and journals the start.
 import { randomUUID } from 'node:crypto';
 import type { SessionHistory } from '../../history/session-history';
 import type { TaskHistory } from '../../history/task-history';
@@ -38,11 +38,11 @@ export interface LaunchOptions extends AgentChoice {
   unattended?: PermissionMode;
   /** What a resumed conversation is told, in place of "go on". */
   say?: string;
-  /** Ends any check that has to run first. */
+  /** Stops any check that has to run before the session opens. */
   stop?: AbortSignal;
 }
 
-/** Planner, piece, fix, reviewer and adviser differ only in this. */
+/** Describes the session to open. Sessions of all roles differ only in these fields. */
 export interface SessionSpec {
   task: TaskId;
   role: Role;
@@ -56,7 +56,7 @@ export interface SessionSpec {
   pin?: PinRequest;
   /** The interrupted or blocked session that this one carries on. */
   carriesOn?: SessionHistory;
-  /** A folder outside the project that it may read. */
+  /** A folder outside the project that the session may read. */
   reads?: string;
 }
 
@@ -75,7 +75,7 @@ export function locateAgent({ mode, standIn, claude }: LaunchOptions): string {
   return mode === 'adopted' ? '' : driverFor(agentFor(standIn)).locate(claude);
 }
 
-/** Call it under the job's lock. */
+/** Journals a new or resumed session and returns its launch, not yet run. Call it under the job's lock. */
 export async function openSession(
   before: RepoJobView,
   spec: SessionSpec,
@@ -90,7 +90,7 @@ export async function openSession(
   const { standIn, proc = procOf(process.pid) } = options;
   const agent = agentFor(standIn);
   const mode = agent.hasChat ? options.mode : 'headless';
-  // The planner's pin is the job's starting point, and binds it to nothing.
+  // The planner's pin only marks the job's starting point. It is not a contract for the planner.
   const pin = role === 'planner' ? null : taskHistory(view, task).pin;
   const tree = workingTreeOf(view, pin);
   const resumed = canResume(view, carriesOn, tree, options) ? carriesOn : undefined;
@@ -124,7 +124,7 @@ export async function openSession(
   const { effort, planned } = spec;
   const common = { session, mode, proc, unattended, standIn, planned };
   const isSwitch = model !== resumed?.model || effort !== resumed.effort;
-  // What a planner wrote before it was cut short still counts as this attempt's.
+  // Keep an interrupted planner's digest, so that what it had written still counts as this attempt's.
   const mark = (role === 'planner' ? carriesOn?.mark : undefined) ?? recordDigest(view, task);
   appendEvents(
     view.repo.state,
@@ -136,7 +136,7 @@ export async function openSession(
   return { ...prepared, session, job, task, title, mode, resumeCount: resumed ? resumed.resumeCount + 1 : 0 };
 }
 
-/** Gives the task its new pin, or takes in what has changed while it rested. Returns the job as it then stands. */
+/** Gives the task its new pin, or audits what has changed while it was idle. Returns a fresh view. */
 async function pinOrCatchUp(view: RepoJobView, { task, pin: request }: SessionSpec): Promise<RepoJobView> {
   const { pin, landed, prepared } = taskHistory(view, task);
   const isWorktreeDone = Boolean(pin?.worktree && (request ?? landed?.all));
@@ -148,7 +148,7 @@ async function pinOrCatchUp(view: RepoJobView, { task, pin: request }: SessionSp
   return loadRepoJob(view);
 }
 
-/** The planner or the person may have rewritten the prompt since the worktree got its copy. */
+/** Updates the worktree's copy of the prompt, which may have been rewritten since, and audits the task. */
 async function refreshPrompt(view: RepoJobView, id: TaskId, pin: Pin): Promise<void> {
   const folder = folderOf(workingTreeOf(view, pin));
   if (!exists(folder)) return;

@@ -1,4 +1,4 @@
-// The prose guard's one rewrite. The session answers in words alone, and Brigade keeps whichever text is safe.
+// Asks a session once to rewrite text that is full of filler. A rewrite is kept only if it is safe to use.
 import type { Reply } from '../../agents/claude/hook-events';
 import { judgeProse } from '../../guards/prose/judge';
 import { readText, remove, writeText } from '../../io/files';
@@ -19,7 +19,7 @@ type Surface = keyof Config['proseHits'];
 
 interface Draft {
   surface: Surface;
-  /** The turn's last message, which still stands for all but its wording. */
+  /** The last message of the turn before the rewrite was asked for. */
   message: string;
 }
 
@@ -49,7 +49,7 @@ export function askRewrite(
   return { kind: 'send-back', text: askForPlainWords(NAMES[surface], hits) };
 }
 
-/** The message that the turn ends with: its own, or the better of a draft and its rewrite. */
+/** Applies a pending rewrite, if any, and returns the message that the turn should be judged by. */
 export function takeRewrite({ view, session, message }: TurnEnd): string {
   const file = rewriteFile(sessionFolder(view.repo.state, session.id));
   const draft = jsonIn<Draft>(readText(file) ?? '');
@@ -57,7 +57,7 @@ export function takeRewrite({ view, session, message }: TurnEnd): string {
   remove(file);
   if (draft.surface === 'review')
     return findingsIn(message) === findingsIn(draft.message) ? message : draft.message;
-  // "Done." is no rewrite.
+  // A reply as short as "Done." is not a rewrite.
   const isRewrite = (of: string): boolean => message.trim().length >= of.length / 8;
   if (draft.surface === 'handoff') return isRewrite(draft.message) ? message : draft.message;
   rewriteEntry(view, session.task, (entry) =>
@@ -76,7 +76,7 @@ function findingsIn(review: string): string {
   ]);
 }
 
-/** Changes the worker's last progress entry, where the worker wrote it. */
+/** Changes the worker's last progress entry, in the folder that it works in. */
 export function rewriteEntry(view: RepoJobView, id: TaskId, change: (entry: Entry) => string): void {
   const folder = folderOf(workingTreeOf(view, taskHistory(view, id).pin));
   const text = readRecordFile(folder, PROGRESS) ?? '';

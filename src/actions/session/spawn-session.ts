@@ -10,7 +10,7 @@ import { loadRepoJob, taskHistory } from '../base/job-view';
 import { prepareWorktree } from '../worktrees/task-worktree';
 import type { Launch } from './open-session';
 
-/** Undefined once somebody has resumed it: it is then no longer this launch's. */
+/** The launch's session. Undefined once it has been resumed, since it then belongs to another launch. */
 export function sessionOf(workspace: Workspace, launch: Launch): SessionHistory | undefined {
   const session = loadRepoJob(workspace).history.sessions.get(launch.session);
   return session?.resumeCount === launch.resumeCount ? session : undefined;
@@ -43,7 +43,7 @@ export async function spawnSession(
     proc = procOf(pid);
     noteSession(workspace, launch, { type: 'launched', session: launch.session, proc });
   } catch (error) {
-    // If the journal does not know it, nobody could stop it later.
+    // Kill the process: if the journal does not know of it, nobody could stop it later.
     if (proc) await endTree(proc);
     noteSession(workspace, launch, { type: 'ended', session: launch.session, reason: messageOf(error) });
     throw error;

@@ -14,7 +14,7 @@ import { auditIfPinned } from '../changes/audit-changes';
 import { whenAllowed, withJobLock } from '../lock/job-lock';
 import { changeTicket } from './ticket';
 
-/** Ends the task's sessions and its check. Call it under the mutex; it returns a fresh view. */
+/** Ends the task's sessions and its check. Call it under the job's lock. Returns a fresh view. */
 export async function closeSessions(
   view: RepoJobView,
   id: TaskId,
@@ -27,10 +27,10 @@ export async function closeSessions(
     if (task.checkProcess) await endTree(task.checkProcess);
   }
   for (const session of task.sessions) {
-    // A chat that the user opened is theirs to close, and may be reopened. Its ticket keeps it from working on.
+    // Close the ticket. A chat that the user opened is never killed, so only this stops its tool calls.
     changeTicket(view, session.id, { closed: `${taskSubject(id)}: ${reason}` });
     if (session.endedAt !== null) continue;
-    // Until it is launched, and throughout for an agent with no hooks, its claim names the window or command that runs it.
+    // `proc` is the agent only once its hooks have reported in. Otherwise it may be the editor or the CLI.
     const agent = session.guarded && session.agent.hasHooks ? session.proc : session.launched;
     if (agent && session.mode !== 'adopted') await endTree(agent);
     await auditIfPinned(loadRepoJob(view), id);
@@ -55,7 +55,7 @@ export function endSessions(
   });
 }
 
-/** The person's Stop. A live run would start the task again, so it is parked too. Says so where that is all it did. */
+/** Stops a task, and parks it if a live run would restart it. Returns a message if nothing was running. */
 export function stop(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<string | undefined> {
   return whenAllowed(workspace, intent, async (view) => {
     const { task: id } = intent;

@@ -39,7 +39,7 @@ export function writeTicket(folder: string, ticket: Ticket): void {
   writeText(ticketFile(folder), JSON.stringify(ticket));
 }
 
-/** Takes effect at the session's next tool call. */
+/** Updates a session's ticket. The change takes effect at its next tool call. */
 export function changeTicket(view: RepoJobView, session: string, change: Partial<Ticket>): void {
   const folder = sessionFolder(view.repo.state, session);
   writeTicket(folder, { ...readTicket(folder), ...change });

@@ -9,10 +9,10 @@ import { driverFor } from '../agents/drivers';
 import { askProgram, isOlder, versionIn } from '../base/ask-program';
 import { loadJob } from '../base/job-view';
 
-/** `merge-tree --write-tree` came with it. */
+/** The first git version that has `merge-tree --write-tree`. */
 const OLDEST_GIT = '2.38';
 
-/** Everything that a job needs of this machine, each with its fix. It runs nothing of the repository's. */
+/** Checks all that a job needs of this machine, and says how to fix each fault. It runs no project code. */
 export async function diagnose(workspace: Workspace, chosen?: string): Promise<Finding[]> {
   const found = await Promise.all([
     driverFor(CLAUDE).diagnose(workspace, chosen),

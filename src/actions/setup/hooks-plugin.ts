@@ -1,3 +1,4 @@
+// Installs and removes the Claude Code plugin that guards chats which the user opens.
 import { join } from 'node:path';
 import { hooksPlugin, installSteps, REMOVE_STEPS } from '../../agents/claude/plugin';
 import { exists, remove, writeText } from '../../io/files';
@@ -17,7 +18,7 @@ const launcher = (): string => join(folder(), 'hook');
 
 export const hooksInstalled = (): boolean => exists(launcher());
 
-/** The plugin names one launcher for good. This points it at the Brigade that is running now. */
+/** Rewrites the plugin's launcher, whose path never changes, to run the current version of Brigade. */
 export function refreshHooks(): void {
   const leaveAlone = [
     `[ -z "$BRIGADE_SESSION" ] && [ -x ${shellWord(process.execPath)} ] || exit 0`,

@@ -11,7 +11,7 @@ import { whenAllowed } from '../lock/job-lock';
 import { closeSessions } from '../session/stop';
 import { setUpCheckout } from '../worktrees/install-dependencies';
 
-/** A person overrules the check. It is recorded as that, and never shown as verified. */
+/** Accepts a task without a passing check. It is recorded as accepted, and never shown as verified. */
 export async function accept(workspace: Workspace, id: TaskId): Promise<void> {
   const { view, landed } = await whenAllowed(workspace, { verb: 'accept', task: id }, async (before) => {
     const view = await closeSessions(before, id, 'You accepted it.');

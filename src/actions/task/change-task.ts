@@ -26,7 +26,7 @@ import { whenAllowed } from '../lock/job-lock';
 import { changeTicket } from '../session/ticket';
 import { checkAgainIfClear } from './strays';
 
-/** Changes the plan and, at once, the contract of a task that is under way. `move` takes files from its wave. */
+/** Changes the plan, and the contract of a started task. `move` takes files from other pieces of its wave. */
 export async function changeTask(
   workspace: Workspace,
   id: TaskId,
@@ -67,7 +67,7 @@ function editsFor(view: JobView, id: TaskId, change: PieceChange, move: boolean)
   ];
 }
 
-/** Call it under the job's lock. */
+/** Edits the plan and amends the contracts that the change affects. Call it under the job's lock. */
 export function changeContract(before: RepoJobView, id: TaskId, change: PieceChange, move = false): void {
   const edits = editsFor(before, id, change, move);
   editPlan(before, edits);

@@ -23,7 +23,7 @@ import { changeTicket } from '../session/ticket';
 import type { TurnEnd } from '../session/turn';
 import { openWorker } from './start';
 
-/** Asks a chat for its note. One that rests has to be woken, which takes a resume. */
+/** Asks a chat for its handoff note. An idle chat has to be resumed for that, and its launch is returned. */
 export function handOff(workspace: Workspace, id: TaskId, options: LaunchOptions): Promise<Launch[]> {
   return whenAllowed(workspace, { verb: 'hand-off', task: id }, async (view) => {
     const { session, status } = findTask(view, id);
@@ -41,7 +41,7 @@ export function handOff(workspace: Workspace, id: TaskId, options: LaunchOptions
   });
 }
 
-/** Its last message is its note. */
+/** Handles the end of a turn after a handoff was asked for: saves the last message as the note. */
 export async function handOffStopped(turn: TurnEnd): Promise<Reply> {
   const { view, session, message, note } = turn;
   const folder = sessionFolder(view.repo.state, session.id);

@@ -25,7 +25,7 @@ export async function startTask(
   options: LaunchOptions,
 ): Promise<Launch> {
   const first = loadRepoJob(workspace);
-  // A chat that the user opened cannot be kept waiting, so its baseline is taken with its check.
+  // A chat that the user opened cannot be kept waiting, so its baseline is taken later, with its check.
   if (findTask(first, intent.task).status === 'ready' && !intent.adopted)
     await ensureBaseline(workspace, { probe: intent.isolate && first.config.worktrees, stop: options.stop });
   return whenAllowed(workspace, intent, (view) =>
@@ -49,7 +49,7 @@ export async function startWave(
   });
 }
 
-/** Opens the next session of a piece or a fix. Call it under the job's lock, once the rulebook has allowed that. */
+/** Opens the next session of a piece or a fix. Call it under the job's lock, after asking the rulebook. */
 export async function openWorker(
   view: RepoJobView,
   task: Task,
@@ -103,7 +103,7 @@ async function newPinFor(
   };
 }
 
-/** Git sees a submodule as one thing, so each model in turn would fail for changing it. */
+/** Refuses a piece that owns part of a submodule. Git sees that as one path, so every model would fail. */
 async function refuseInsideSubmodule({ repo }: RepoJobView, { id, owns }: Task): Promise<void> {
   for (const folder of (await submodulesIn(repo.top)).map((path) => fromTop(repo, path))) {
     const inside = owns.find((path) => path.startsWith(`${folder}/`));

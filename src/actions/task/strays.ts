@@ -20,7 +20,7 @@ function pinOf(view: RepoJobView, id: TaskId): Pin {
   return pin;
 }
 
-/** With no paths, all of them. */
+/** The strays with these paths, or all of them if there are no paths. Throws if none is found. */
 function chosen(id: TaskId, strays: Stray[], paths: string[] | undefined): Stray[] {
   const found = strays.filter(({ path }) => paths?.includes(path) ?? true);
   if (found.length === 0) throw new Refusal(`${taskSubject(id)} has no such stray.`);
@@ -79,7 +79,7 @@ export async function claimAsMine(workspace: Workspace, id: TaskId, paths?: stri
   await checkAgainIfClear(workspace, id);
 }
 
-/** Where strays alone held a task back, the last one's going is the moment to check it again. */
+/** Verifies a task again if only strays held it back and none is left. */
 export async function checkAgainIfClear(workspace: Workspace, id: TaskId): Promise<void> {
   const due = await withJobLock(workspace, async (before) => {
     if (taskHistory(before, id).idleSince === null || taskHistory(before, id).strays.length > 0)

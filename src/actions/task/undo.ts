@@ -24,7 +24,7 @@ export async function undo(workspace: Workspace, id: TaskId): Promise<string> {
     { verb: 'undo', task: id },
     async (before) => {
       const task = findTask(before, id);
-      // Tried first, so that a refusal ends no session.
+      // Try the undo first, so that a conflict is found before any session is ended.
       const finished = isClosed(taskHistory(before, id)) ? taskHistory(before, id).change : null;
       if (finished)
         await withoutChange(before, finished, (await snapshotOf(before, before.repo, task.owns)).tree);
@@ -71,7 +71,7 @@ async function withoutChange(view: RepoJobView, { before, after }: Change, tree:
   }
 }
 
-/** What of the task is in the checkout. Its strays go with it, or a new start would take them for the user's. */
+/** The task's change in the checkout, with its strays. A new start would take leftovers for the user's. */
 async function changeToUndo(view: RepoJobView, id: TaskId): Promise<Change | null> {
   const task = taskHistory(view, id);
   if (!task.pin || task.pin.worktree || (isClosed(task) && task.strays.length === 0)) return task.change;

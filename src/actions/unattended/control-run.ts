@@ -15,7 +15,7 @@ import { setGoal } from '../job/new-job';
 import { whenAllowed } from '../lock/job-lock';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
 
-/** Claims the workspace for a run. A `detached` supervisor is started here; otherwise this process must `supervise`. */
+/** Starts a run. With `detached` it spawns the supervisor. Otherwise this process must call `supervise`. */
 export function startRun(workspace: Workspace, request: RunRequest, detached: boolean): Promise<string> {
   return whenAllowed(workspace, { verb: 'run' }, async (before) => {
     await refuseUnfit(before, request);
@@ -51,7 +51,7 @@ export function steerRun(workspace: Workspace, to: 'running' | 'paused' | 'stopp
   appendEvents(loadRepoJob(workspace).repo.state, ANY_JOB, { type: 'run-asked', to });
 }
 
-/** Calls `onView` now and at each change, until no run is live or `signal` is aborted. Returns the last view. */
+/** Calls `onView` now and at each change, until the run ends or `signal` aborts. Returns the last view. */
 export async function followRun(
   workspace: Workspace,
   onView: (view: JobView) => void,
@@ -64,7 +64,7 @@ export async function followRun(
       const view = loadJob(workspace);
       onView(view);
       if (!isLive(view.state.run) || signal?.aborted) return view;
-      // A killed supervisor writes no event.
+      // Poll as well, since a killed supervisor writes no event.
       await wakeup.wait(1000);
     }
   } finally {

@@ -23,7 +23,7 @@ import type { Launch, LaunchOptions } from '../session/open-session';
 import { spawnSession } from '../session/spawn-session';
 import { endSessions } from '../session/stop';
 
-/** Carries out one step of a run, to its end. What Brigade refuses parks that task. Any other fault ends the run. */
+/** Carries out one step of a run. A refusal parks that task, and any other error ends the run. */
 export async function executeStep(
   workspace: Workspace,
   step: ScheduledStep,
@@ -42,14 +42,14 @@ export async function executeStep(
     const done = await carryOut(workspace, step, options);
     for (const launch of done.kind === 'sessions' ? done.launches : []) await host(workspace, launch);
   } catch (error) {
-    // After `NotAllowed`, the job has moved on since the step was scheduled. The next schedule knows better.
+    // No need to park. `NotAllowed` means that the job has changed, which the next schedule will see.
     if (error instanceof Stopped || error instanceof SentBack || error instanceof NotAllowed) return;
     if (!(error instanceof Refusal) || step.kind === 'baseline') throw error;
     const view = loadRepoJob(workspace);
     const { task } = step;
     const reason = truncate(error.message, 1000);
     const last = taskHistory(view, task).sessions.at(-1);
-    // The person was quicker, or the run itself has ended it.
+    // Do not park a task that the person has started meanwhile, or whose session the run has ended.
     const overtaken = last && last.heardAt >= began && (last.endedAt === null || last.cause !== null);
     if (step.kind === 'intent' && step.intent.verb === 'commit')
       journal(view, { type: 'commit-failed', task, reason });
@@ -73,7 +73,7 @@ async function carryOut(workspace: Workspace, step: RunStep, options: LaunchOpti
     case 'plan': {
       const { reason } = step;
       const launch = await callPlanner(workspace, options, tellPlanner(view, reason));
-      // Journalled only once the planner is open, or the run would count its one turn as spent and go on without it.
+      // Journalled only once the planner is open, or a failed launch would use up the task's one replan.
       const asked =
         reason.kind === 'failed-pieces' ? reason.tasks : reason.kind === 'stuck-fix' ? [reason.task] : [];
       journal(view, ...asked.map((task): EventBody => ({ type: 'replanning', task })));

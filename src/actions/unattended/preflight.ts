@@ -25,7 +25,7 @@ import { changedByJob } from '../changes/job-diff';
 import { projectChecksFor } from '../checks/baseline';
 import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
 
-/** The one screen before a run. */
+/** Gathers the rows of the screen before a run. Throws a `Refusal` if the run could not start. */
 export async function preflight(workspace: Workspace, request: RunRequest): Promise<PreflightRow[]> {
   const view = loadRepoJob(workspace);
   const { workers, budget, until, permissionMode, codex, claude } = request.options;

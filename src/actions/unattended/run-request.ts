@@ -1,3 +1,4 @@
+// Works out the goal and the branch of a requested run, and whether it can start.
 import { canCommit, freeBranch, isDefaultBranch } from '../../io/git/branch';
 import { mergeInProgress } from '../../io/git/commit';
 import { currentBranch } from '../../io/git/head';
@@ -14,12 +15,12 @@ import { briefOf, type JobRequest } from '../job/new-job';
 
 export interface RunRequest {
   options: RunOptions;
-  /** Without one, the job that is there goes on. */
+  /** The new job to plan. Without one, the run continues the present job. */
   job?: JobRequest;
   approvals?: Approval[];
 }
 
-/** The same goal again means "go on", as after a crash. */
+/** The new job's goal and route. Null to continue the present job, also if its goal is given again. */
 export function newBrief(view: JobView, { job }: RunRequest): ReturnType<typeof briefOf> | null {
   const brief = job && briefOf(view, job);
   if (brief && (brief.goal !== view.history.brief?.goal || isFinished(view.state))) return brief;
@@ -34,7 +35,7 @@ export async function branchFor(view: RepoJobView, goal: string): Promise<{ name
   return { name: await freeBranch(view.repo, `brigade/${slugOf(goal.replace(/\.md$/i, ''))}`), isNew: true };
 }
 
-/** Refuses what would stop the run at once, so that nobody finds that out in the morning. */
+/** Refuses a run that would stop at once, while the person is still there to see why. */
 export async function refuseUnfit(view: RepoJobView, { options }: RunRequest): Promise<void> {
   driverFor(CLAUDE).locate(options.claude);
   if (options.codex) driverFor(CODEX).locate();

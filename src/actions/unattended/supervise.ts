@@ -29,14 +29,14 @@ import { endSessions } from '../session/stop';
 import { executeStep } from './execute-step';
 import { CANNOT_KEEP_AWAKE } from './preflight';
 
-/** A timer does not count the time that the machine sleeps, so a long wait is taken in steps. */
+/** The longest single wait. Timers do not count the time that the machine sleeps, so long waits are split. */
 const LONGEST_NAP_MS = 60_000;
-/** A process that is not this one's child can die without a word. */
+/** How often to poll processes that are not this one's children, since nothing signals their death. */
 const LIVENESS_MS = 1000;
 
-/** The supervisor: takes the steps that the schedule calls for, and sleeps in between. It spends no tokens itself. */
+/** The supervisor's loop: takes the scheduled steps, and sleeps in between. It spends no tokens itself. */
 export async function supervise(workspace: Workspace): Promise<JobView> {
-  // The mutex, because whoever started this process holds it until the run is in the journal.
+  // Wait for the job's lock: whoever started this process holds it until the run is in the journal.
   const first = await withJobLock(workspace, (view) => view);
   const { repo } = first;
   if (!isLive(first.state.run)) throw new Refusal('No run is waiting for a supervisor.');
@@ -144,7 +144,7 @@ async function endRun(
   const view = await withJobLock(workspace, (mended) => mended);
   const end: EventBody = { type: 'run-ended', ...why, at: Date.now() };
   try {
-    // The claim is held until the commit is made, so the report is of the job as it will then stand.
+    // The run's end is journalled only after the commit, so write the report as if it had ended.
     const ended = loadJob(workspace, [end]).state;
     writeRedacted(view, { [REPORT]: reportOf(ended), [`${JOB_DIR}/decisions.md`]: decisionsPage(ended) });
     if (ended.kind !== 'none' && !branchSwitched(view))

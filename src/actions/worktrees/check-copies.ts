@@ -26,11 +26,11 @@ const runIn = (tree: Tree, runner: Runner, noteStart: (proc: Proc) => void): Run
 });
 
 export interface ScratchCopy {
-  /** Switches its files to another tree, and says where to run. */
+  /** Switches the copy's files to another tree, and returns where to run commands. */
   holding: (tree: string) => Promise<RunLocation>;
 }
 
-/** A twin of the folder in which `tree` lies now, with all its local files, for experiments. No setup runs. */
+/** Runs `use` in a temporary copy of the `source` folder, with all its local files. No setup runs. */
 export async function withScratchCopy<T>(
   view: RepoJobView,
   source: RunLocation,
@@ -64,8 +64,8 @@ export interface FreshCheckout {
 }
 
 /**
- * A checkout of a commit, set up from nothing. It gets the user's local files, and none that the job has made.
- * A setup that failed before the job is not run, unless `triesSetup` says so.
+ * Runs `use` in a temporary checkout that is set up from nothing. It gets the user's local files, but none
+ * that the job made. A setup that failed before the job is skipped, unless `triesSetup` is set.
  */
 export async function withFreshCheckout<T>(
   view: RepoJobView,

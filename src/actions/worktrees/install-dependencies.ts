@@ -15,7 +15,7 @@ import { folderOf, snapshotOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
 import { giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './untracked-files';
 
-/** Null where the project needs none. */
+/** Runs the project's setup command. Returns null if the project has none. */
 export async function runSetup(view: RepoJobView, where: RunLocation): Promise<CheckRun | null> {
   const command = setupCommand(view, folderOf(where.tree));
   if (!command) return null;
@@ -34,7 +34,7 @@ export async function runSetup(view: RepoJobView, where: RunLocation): Promise<C
   });
 }
 
-/** Where package.json has no name, npm writes the name of the folder into the lock file. */
+/** Restores the name in package-lock.json. If package.json has none, npm writes the folder's name there. */
 function keepPackageName({ repo }: RepoJobView, { tree }: RunLocation): void {
   const file = join(tree.top, 'package-lock.json');
   const [wrong, right] = [tree, repo].map(({ top }) => `"name": ${JSON.stringify(basename(top))}`) as [
@@ -63,7 +63,7 @@ export function setUpCheckout(
   });
 }
 
-/** Makes a new worktree behave like the checkout. Without setup, it gets the checkout's installed dependencies. */
+/** Gives a new worktree its local files and dependencies. Without setup, they come from the checkout. */
 export async function installInWorktree(
   view: RepoJobView,
   where: RunLocation,

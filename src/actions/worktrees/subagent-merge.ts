@@ -28,7 +28,7 @@ interface Changes {
   refused: string[];
 }
 
-/** Brings the work of a subagent that has stopped in `cwd` into the folder it came from, and tells the session. */
+/** Merges the work of the subagent that stopped in `cwd` into its parent folder, and tells the session. */
 export async function mergeSubagentWork(view: RepoJobView, ticket: Ticket, cwd: string): Promise<void> {
   const { session, state, job } = ticket;
   const worktree = subagentWorktreeAt(state, cwd);
@@ -62,7 +62,7 @@ export async function mergeSubagentWork(view: RepoJobView, ticket: Ticket, cwd: 
   if (words.length > 0) queueMessage(sessionFolder(state, session), `Brigade: ${words.join(' ')}`);
 }
 
-/** Even where the guard only warns: what Brigade itself writes would never show as a stray. */
+/** The write guard's refusal of a path, even in `warn` mode: what Brigade merges never shows as a stray. */
 function refusalOf(ticket: Ticket, path: string): ReturnType<typeof judgeWrite> {
   const strict: Ticket = { ...ticket, config: { ...ticket.config, ownership: 'refuse' } };
   return judgeWrite(strict, { place: 'project', path }, '', () => false);

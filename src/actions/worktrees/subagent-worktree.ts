@@ -35,7 +35,7 @@ export async function addSubagentWorktree(
   const parent = subagentWorktreeAt(repo.state, cwd)?.top ?? ticket.top;
   const top = worktreePath(repo, `subagent-${randomUUID().slice(0, 8)}`);
   const { tree } = await snapshotOf(view, { top: parent, prefix: repo.prefix }, owns);
-  // Listed first, so that it is removed even if this process is killed.
+  // Recorded before it is made, so that it is removed even if this process is killed.
   saveSubagentWorktree(repo.state, { session, top, parent, base: tree, preparedAt: 0 });
 
   const copy = { top, prefix: repo.prefix };
@@ -49,8 +49,8 @@ export async function addSubagentWorktree(
 }
 
 /**
- * Removes those of every session that is over, and of the one that is `ending`. Until then a subagent may be
- * resumed in its worktree. It does not take the journal's mutex, which whoever ends a session may hold.
+ * Removes the subagent worktrees of finished sessions, and of the session `ending`. Until then a subagent may
+ * be resumed. It does not take the job's lock, which the caller may already hold.
  */
 export async function dropSubagentWorktrees(workspace: Workspace, ending?: string): Promise<void> {
   const worktrees = workspace.repo ? subagentWorktrees(workspace.repo.state) : [];
@@ -59,7 +59,7 @@ export async function dropSubagentWorktrees(workspace: Workspace, ending?: strin
   const { repo, history } = view;
   for (const { session, top, base, preparedAt } of worktrees) {
     if (session !== ending && !isOver(history.sessions.get(session))) continue;
-    // A subagent that was killed, or whose work did not merge, has left that work nowhere else.
+    // Save the files first: the work of a killed or unmerged subagent exists nowhere else.
     const last =
       preparedAt && exists(`${top}/.git`) ? await snapshotOf(view, { top, prefix: repo.prefix }) : null;
     if (last && last.tree !== base) await retainForGood(repo, last.tree);

@@ -15,7 +15,7 @@ import { unsnapshottedWork } from '../changes/ignored-work';
 import { installInWorktree } from './install-dependencies';
 import { findLocalFiles } from './untracked-files';
 
-/** Makes a worktree that holds `tree`, with the local files of `from`. Returns the result of setup, if that ran. */
+/** Makes a worktree that holds `tree` and the local files of `from`. Returns setup's result, if it ran. */
 export async function makeWorktree(
   view: RepoJobView,
   where: RunLocation,
@@ -30,7 +30,7 @@ export async function makeWorktree(
   return installInWorktree(view, where, local, view.state.worktrees);
 }
 
-/** Slow, so it runs outside the journal's mutex, under the session's claim. */
+/** Makes and sets up a task's worktree. This is slow, so it runs outside the job's lock. */
 export async function prepareWorktree(view: RepoJobView, task: TaskId, pin: Pin): Promise<void> {
   const { repo } = view;
   const tree = workingTreeOf(view, pin);
@@ -50,7 +50,7 @@ export async function prepareWorktree(view: RepoJobView, task: TaskId, pin: Pin)
 /** More ignored files than this are a build's output, and are not saved. */
 const MOST_IGNORED_SAVED = 500;
 
-/** Saves all that is in it first. Returns the saved tree. */
+/** Saves the files of a task's worktree as a tree, and removes the worktree. Returns the saved tree. */
 export async function dropWorktree(view: RepoJobView, task: TaskId, pin: Pin): Promise<string | null> {
   const { worktree, contract } = pin;
   if (!worktree) return null;
@@ -65,7 +65,7 @@ export async function dropWorktree(view: RepoJobView, task: TaskId, pin: Pin): P
       ...ignored.slice(0, MOST_IGNORED_SAVED),
     ]);
   if (last) await (landed?.all ? retainTrees : retainForGood)(view.repo, last.tree);
-  // Git cannot hold a nested repository or a submodule's edits, so a worktree with those is left for the user.
+  // Git cannot save a nested repository or a submodule's edits, so such a worktree is left for the user.
   if (Object.keys(last?.unseen ?? {}).length === 0) await removeWorktree(view.repo, worktree);
   journal(view, { type: 'worktree-removed', task });
   return last?.tree ?? null;

@@ -1,4 +1,4 @@
-// Gives a worktree what git does not hold and checks may need: `.env`, large fixtures, installed dependencies.
+// Gives a worktree the files outside git that checks may need: `.env`, large fixtures, dependencies.
 import { join, posix } from 'node:path';
 import { packageLockFor } from '../../guards/project/setup';
 import { isCache, isFixtureModule, toolOutput } from '../../guards/tool-output';
@@ -22,7 +22,7 @@ import { projectFilesAt } from '../base/project-files';
 const MOST_BYTES = 500 * 1024 ** 2;
 const MOST_FILES = 20_000;
 
-/** By their paths from the top of the repository. */
+/** The files and folders that git does not hold, by their paths from the top of the repository. */
 export interface LocalFiles {
   /** The folder that holds them. */
   from: string;
@@ -41,7 +41,7 @@ export interface LocalFiles {
   isNewPackage: (installedAt: number) => boolean;
 }
 
-/** What lies in `from` and is not in `tree`. A project with a `.worktreeinclude` gives only the ignored files named there. */
+/** Finds what is in `from` and not in `tree`. A `.worktreeinclude` limits which ignored files count. */
 export async function findLocalFiles(
   view: RepoJobView,
   from: string,
@@ -115,18 +115,18 @@ function pathsToGive({ from, isWithheld }: LocalFiles, paths: string[]): string[
 export const givePlainFiles = (local: LocalFiles, to: string): Promise<void> =>
   copyFiles(local.from, to, pathsToGive(local, local.files));
 
-/** With `unlockedOnly`, the packages that setup installs are left to it. */
+/** Copies `node_modules` folders. With `unlockedOnly`, those that have a lock file are left to setup. */
 export async function giveModules(local: LocalFiles, to: string, unlockedOnly: boolean): Promise<void> {
   const project = projectFilesAt(to);
   const folders = local.modules.filter(
     (folder) =>
       !exists(join(to, folder)) && !(unlockedOnly && packageLockFor(project, posix.dirname(folder))),
   );
-  // A hard link takes no room, but a check that writes into a package would reach the original through it.
+  // Hard-link only from Brigade's own worktrees: a check could change the original through the link.
   await copyFiles(local.from, to, pathsToGive(local, folders), local.isDisposable);
 }
 
-/** A virtual environment cannot be moved, so the copy shares it, unless setup has made one there. */
+/** Links virtual environments into the copy, since they cannot be moved. One that setup made there stays. */
 export async function shareVenvs({ from, venvs, isNewPackage }: LocalFiles, to: string): Promise<void> {
   const { list } = projectFilesAt(from);
   for (const venv of venvs) {

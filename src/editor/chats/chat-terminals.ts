@@ -6,7 +6,10 @@ import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
 import type { Project } from '../project';
 
-/** No shell reads the prompt or a path, and neither does the editor, which would fill in `${env:NAME}`. */
+/**
+ * Opens the session in a terminal. Its arguments go through a file, so that neither a shell nor the editor,
+ * which would fill in `${env:NAME}`, expands them.
+ */
 export function openChat(project: Project, launch: Launch): Promise<void> {
   return spawnSession(project.view, launch, async () => {
     const { program, args, cwd } = viaArgvFile(launch.command);
@@ -30,7 +33,7 @@ export function openChat(project: Project, launch: Launch): Promise<void> {
   });
 }
 
-/** With the other chats, and never over the board. */
+/** The column for a new chat: with the other chats, and never over the board. */
 function chatColumn(): vscode.ViewColumn {
   const groups = vscode.window.tabGroups.all;
   const hasPage = ({ tabs }: vscode.TabGroup): boolean =>
@@ -40,7 +43,7 @@ function chatColumn(): vscode.ViewColumn {
   return chats?.viewColumn ?? (groups.find(hasPage)?.viewColumn ?? vscode.ViewColumn.One) + 1;
 }
 
-/** By process id, which still holds after the window has been reloaded. */
+/** Shows the task's terminal. It is found by process id, which survives a reload of the window. */
 export async function showChat(task: Task): Promise<void> {
   const found = vscode.window.terminals.map(async (terminal) =>
     (await terminal.processId) === task.session?.pid ? terminal : Promise.reject(new Error('Another chat')),

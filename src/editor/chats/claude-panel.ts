@@ -16,7 +16,7 @@ export async function offerHooks(): Promise<string | undefined> {
   return said;
 }
 
-/** Opens the official extension's chat with the task's sentence in its box. The hooks take over once it is sent. */
+/** Opens the Claude Code extension's chat with the start sentence filled in. The hooks adopt it once sent. */
 export async function openInPanel(task: Task): Promise<string> {
   if (!vscode.extensions.getExtension(OFFICIAL_EXTENSION)) {
     throw new Refusal(

@@ -7,7 +7,7 @@ import { showError } from '../log';
 import { Projects } from '../projects';
 import { openChat } from './chat-terminals';
 
-/** Opens the next chat of a task whose last one was interrupted, where the retry policy says so: after a handoff. */
+/** Opens a new chat for an interrupted one, if the retry policy says so, as it does after a handoff. */
 export function retryChats(projects: Projects): vscode.Disposable {
   return projects.onDidChange((project) => {
     const { before, view } = project;

@@ -15,7 +15,7 @@ import { agrees, agreesToWorktrees, askList, askModel } from './dialogs';
 
 type Complete = Intent & { verb: PlainVerb };
 
-/** Undefined where the person has cancelled. */
+/** The intent with its missing parts filled in. Undefined if the person cancelled. */
 export async function completeIntent(
   project: Project,
   intent: Intent & { verb: PlainVerb | `edit-${string}` },

@@ -18,7 +18,7 @@ export function agreesToWorktrees(project: Project, question: string, yes: strin
   return agrees(question, detail, yes);
 }
 
-/** `reason` is the rulebook's, for refusing the intent without this. */
+/** Asks the person to agree to `offer`. `reason` is why the rulebook refused the intent without it. */
 export function agreesToOffer(project: Project, offer: keyof Agreed, reason: string): Promise<boolean> {
   switch (offer) {
     case 'isolate':

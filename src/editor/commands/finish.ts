@@ -34,7 +34,7 @@ export async function finishInEditor(project: Project): Promise<string | undefin
   return said;
 }
 
-/** A remote may never answer, so the push can be cancelled. */
+/** Finishes the job and pushes it. The push can be cancelled, since a remote may never answer. */
 function finishAndPush(project: Project, finishing: Finishing): Thenable<{ file: string; said: string }> {
   const title = `Pushing ${finishing.push?.branch}`;
   return vscode.window.withProgress(

@@ -27,7 +27,7 @@ import { showChanges, showFile, showOutput, showStray } from './show-documents';
 /** The intents that are being carried out, so that a double click or a held key does a thing once. */
 const underWay = new Set<string>();
 
-/** Every button, command and quick fix ends here. */
+/** Carries out an intent from any button, command or quick fix, and shows its outcome or error. */
 export async function handleIntent(pages: Pages, project: Project, intent: Intent): Promise<void> {
   const { verb, task, wave, item, paths } = intent;
   const key = JSON.stringify([project.folder.uri.path, verb, task, wave, item, paths]);
@@ -38,7 +38,7 @@ export async function handleIntent(pages: Pages, project: Project, intent: Inten
     const onlyLooks = ['show-file', 'show-verdict', 'show-report'].includes(verb);
     if (!onlyLooks && !vscode.workspace.isTrusted) throw new Refusal(UNTRUSTED);
     project.refresh();
-    // Before any question is put to the person. What they could agree to is asked when the action refuses.
+    // Refuse before asking the person anything. A refusal with an offer is handled later, by `withConsent`.
     const ruling = rule(project.view.state, intent);
     if (ruling.kind === 'refused' && !ruling.offer) enforce(project.view, intent);
     const done = await carryOut(pages, project, intent);
@@ -94,7 +94,7 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
   }
 }
 
-/** The panel works in the checkout, so a piece that needs a worktree gets a terminal all the same. */
+/** Whether to start the piece in Claude Code's panel. One that needs a worktree gets a terminal instead. */
 function opensInPanel(view: JobView, intent: Intent): boolean {
   if ((intent.verb !== 'start' && intent.verb !== 'retry') || setting('openIn') !== 'panel') return false;
   const { state } = view;

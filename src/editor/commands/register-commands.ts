@@ -17,14 +17,14 @@ import { showDoctor } from './doctor';
 import { handleIntent } from './handle-intent';
 import { previewRoute } from './route-preview';
 
-/** Runs an intent for a folder. Quick fixes, lenses and notifications use it; it is not in the palette. */
+/** The command that runs an intent for a folder. Quick fixes and lenses use it. It is not in the palette. */
 const ACT = 'brigade.act';
 
 export function commandFor(project: Project, title: string, intent: Intent): vscode.Command {
   return { command: ACT, title, arguments: [project.folder.uri.toString(), intent] };
 }
 
-/** A command whose failure is told to the person. */
+/** Registers a command, and shows its errors to the person. */
 export function register<A extends unknown[]>(
   name: string,
   run: (...given: A) => unknown,
@@ -95,7 +95,7 @@ function offerCommands(projects: Projects): void {
   setContext('allRunning', states.length > 0 && states.every(({ run }) => isLive(run)));
 }
 
-/** Asks which, unless there is only one and it either just shows something or concerns the whole job. */
+/** Runs a palette command. Asks which step is meant, unless the only one is a view, a review or job-wide. */
 async function takeStep(
   projects: Projects,
   pages: Pages,

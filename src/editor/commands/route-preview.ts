@@ -3,7 +3,7 @@ import { routeSections } from '../../model/route';
 import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
 import { asLabel } from '../plain-text';
 
-/** The route follows the typing. Enter plans the task. */
+/** Shows a task's route while the person types it. Returns the text on Enter, to be planned. */
 export function previewRoute(): Promise<string | undefined> {
   const picker = vscode.window.createQuickPick();
   picker.title = 'Preview route';

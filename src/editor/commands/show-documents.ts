@@ -38,7 +38,7 @@ function storedUri(project: Project, name: string, fields: Record<string, string
 const inTree = (project: Project, tree: string, path: string): vscode.Uri =>
   storedUri(project, path, { tree, path });
 
-/** The path may be a reviewer's words, so it has to be a file of the workspace. */
+/** Opens a file at a line. The path may come from a reviewer, so it must be inside the workspace. */
 export async function showFile(project: Project, path: string, line = 1): Promise<void> {
   const uri = project.uriOf(path);
   if (!exists(uri.fsPath) || !isInside(project.view.root, realTarget(uri.fsPath))) {

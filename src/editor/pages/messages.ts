@@ -5,7 +5,7 @@ import { type Page, Pages } from './pages';
 import { startProposedRun } from './run-screen';
 import { showFindings } from './set-up-findings';
 
-/** What a page asks for. */
+/** Handles a message from a page. */
 export async function handleMessage(pages: Pages, page: Page, message: FromPage): Promise<void> {
   const { project } = page;
   switch (message.type) {

@@ -43,7 +43,7 @@ export interface Page {
   sent: string;
 }
 
-/** How the thing that a message speaks of stands: the run, and its task or else the job's next step. */
+/** A summary of the state that a message is about. When the summary changes, the message is taken down. */
 function topicOf(state: State, id: TaskId | undefined): string {
   const task = taskWithId(state, id);
   return JSON.stringify([state.run?.status, task ? [task.status, task.parkedByUser] : nextSteps(state)[0]]);
@@ -94,7 +94,7 @@ export class Pages implements vscode.Disposable {
     return this.attach(kind, panel, project, extras);
   }
 
-  /** The outcome of an action goes where the person is looking. */
+  /** Shows an action's outcome on a visible page, or else as a notification. */
   say(project: Project, said: string, task: TaskId | undefined): void {
     log.info(said);
     const own = [...this.open].filter((page) => page.project === project);

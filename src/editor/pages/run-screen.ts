@@ -26,7 +26,7 @@ export function proposeRun(pages: Pages, project: Project, goal: string, budget?
   );
 }
 
-/** Finds out what the run would do, or why it cannot start. */
+/** Runs the preflight, and sends the page its rows or the reason why the run cannot start. */
 export async function fillProposal(pages: Pages, page: Page): Promise<void> {
   const { proposal } = page.extras;
   if (!proposal) return;
@@ -44,7 +44,7 @@ export async function startProposedRun(pages: Pages, page: Page, form: RunForm):
   try {
     const until = form.until.trim() ? readDeadline(form.until, Date.now()) : null;
     log.info(await startRun(page.project.view, requestFor(proposal.goal, { ...form, until }), true));
-    // The page leaves the form as soon as the run is live. This is for one that is over by then.
+    // `push` closes the form once the run is live. This closes it for a run that is already over.
     page.project.refresh();
     pages.push(page, { proposal: null });
   } catch (error) {

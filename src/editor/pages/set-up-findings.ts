@@ -1,4 +1,4 @@
-// What Doctor finds is shown on an empty board, and before a run. Both are looked up again when they may be out of date.
+// Shows Doctor's findings on an empty board, and refreshes them and a failed preflight after changes.
 import * as vscode from 'vscode';
 import { diagnose } from '../../actions/setup/doctor';
 import { showError } from '../log';
@@ -12,11 +12,11 @@ export async function showFindings(pages: Pages, page: Page): Promise<void> {
   const { view } = page.project;
   if (page.kind !== 'board' || view.job.kind !== 'none' || !vscode.workspace.isTrusted) return;
   const findings = await diagnose(view, setting('claudePath'));
-  // A repository that has appeared meanwhile has asked again.
+  // If a repository has appeared meanwhile, these findings are stale and a newer call is under way.
   if (page.project.view.repo?.top === view.repo?.top) pages.push(page, { findings });
 }
 
-/** The person may mend the set-up in a terminal, in the settings or in another window. */
+/** Checks the set-up again when the person may have fixed it in a terminal, the settings or elsewhere. */
 export function followSetUp(projects: Projects, pages: Pages): vscode.Disposable {
   const repositories = new WeakMap<Project, string | undefined>();
   const lookAgain = (wanted: (page: Page) => boolean): void => {

@@ -11,7 +11,7 @@ export function showLenses(projects: Projects): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const provideCodeLenses = (document: vscode.TextDocument): vscode.CodeLens[] => {
     const project = projects.holding(document.uri);
-    // In an edited plan, the lines are no longer those that were read.
+    // Unsaved edits may have moved the rows, so a dirty document gets no lenses.
     if (!project || setting('codeLens') === false || document.isDirty) return [];
     const { job, state } = project.view;
     const path = project.pathOf(document.uri);

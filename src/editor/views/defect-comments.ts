@@ -18,7 +18,7 @@ interface Placed {
   uri: vscode.Uri;
 }
 
-/** The reviews whose defects are still in the code: answered, with no fix begun, and not overtaken by later work. */
+/** The reviews whose defects are still in the code: answered, with no fix begun and no later wave. */
 function openReviews({ view: { state } }: Project): ReviewState[] {
   return state.reviews.filter(
     (review) => review.answer?.verdict && !review.fix && !isOvertaken(review, state),

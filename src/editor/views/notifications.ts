@@ -9,7 +9,7 @@ import { Project } from '../project';
 import { Projects } from '../projects';
 import { changeSetting, setting } from '../settings';
 
-/** What comes within this time is one notification. */
+/** Notifications that come within this time are merged into one. */
 const MERGE_MS = 600;
 const [BOARD, SILENCE] = ['Open board', 'Silence'];
 
@@ -26,7 +26,7 @@ export function showNotifications(projects: Projects, pages: Pages): vscode.Disp
     const [first] = news;
     if (!first || setting('notifications') === false) return;
     const step = news.length === 1 ? first.step : undefined;
-    // It would only cover the line on which the person is about to answer.
+    // Do not notify if that chat is in front: the popup would cover the line where the person answers.
     const asking = step?.verb === 'show-chat' && tasks.find(({ id }) => id === step.task);
     if (asking && (await isInFront(asking))) return;
     const text = asText(
@@ -49,7 +49,7 @@ export function showNotifications(projects: Projects, pages: Pages): vscode.Disp
     const news = notificationsBetween(before, view.state).filter(({ step }) => {
       const review =
         step?.verb === 'show-verdict' ? before.reviews.find(({ task }) => task.id === step.task) : undefined;
-      // Whoever watches a review in its chat is waiting for the panel itself.
+      // If the review ran in a chat, the person is waiting for it, so open the verdict instead of notifying.
       const watched = review?.task.session?.mode === 'chat';
       if (watched) pages.show('verdict', project, { review: review.id }, true);
       return !watched;

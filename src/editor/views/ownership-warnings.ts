@@ -25,7 +25,7 @@ interface Warning {
 
 const SOURCE = 'Brigade';
 
-/** Past this many files, the warnings sit on the first line: finding the changed lines costs a git call each. */
+/** Past this many files, warnings go on the first line, since finding changed lines costs a git call each. */
 const MOST_DIFFED = 50;
 
 /** Ownership warnings in the editor: on the changed lines, as Explorer badges and as quick fixes. */

@@ -12,7 +12,7 @@ import { Projects } from '../projects';
 
 interface Row {
   project: Project;
-  /** Keeps what is folded and selected across changes. */
+  /** A stable id, by which the editor keeps the row folded or selected across changes. */
   id: string;
   label: string;
   description: string;

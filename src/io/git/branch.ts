@@ -20,7 +20,7 @@ export async function freeBranch(repo: Repository, wanted: string): Promise<stri
   }
 }
 
-/** Only HEAD moves: neither the files nor the index are touched. */
+/** Creates a branch and switches to it. Only HEAD moves: the files and the index are not touched. */
 export async function branchOff(repo: Repository, name: string): Promise<void> {
   if (await resolveRevision(repo.top, 'HEAD')) await git(repo.top, ['branch', '--no-track', name]);
   await git(repo.top, [

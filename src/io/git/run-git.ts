@@ -15,7 +15,7 @@ export interface GitOptions {
   env?: Record<string, string>;
   /** Exit codes that are answers, not failures. */
   allow?: number[];
-  /** Only a commit that the user asked for runs their hooks. */
+  /** Run the user's git hooks. They are off by default, and on only for commits and pushes. */
   hooks?: boolean;
   /** Ends git, which then throws a `GitError` that is `cancelled`. */
   stop?: AbortSignal;
@@ -35,7 +35,7 @@ export class GitError extends Refusal {
     readonly call: GitCall,
     readonly stderr: string,
     readonly cancelled: boolean,
-    /** Why it failed: as a rule its stderr, and where hooks ran their stdout too. */
+    /** Why git failed: its stderr, and its stdout too if hooks ran. */
     readonly said: string,
   ) {
     const name = call.args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
@@ -43,18 +43,18 @@ export class GitError extends Refusal {
   }
 }
 
-/** A line for a log: `git diff-tree -r … (exit 0, 12 ms)`. A push may name a URL, whose password is left out. */
+/** A line for a log: `git diff-tree -r … (exit 0, 12 ms)`. Credentials in a URL are left out. */
 function describeGitCall({ args, exit, ms }: GitCall): string {
   const command = oneLine(args.join(' ').replace(/:\/\/[^/@\s]+@/g, '://…@'), 300);
   return `git ${command} (${exit === null ? 'ended' : `exit ${exit}`}, ${ms} ms)`;
 }
 
-/** Set when Brigade is itself started from a git hook, these would point git at another repository. */
+/** Variables to unset. If a git hook started Brigade, they would point git at another repository. */
 const CLEARED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_PREFIX: undefined };
 
 const QUIETLY = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.safecrlf=false', '-c', 'core.quotePath=false'];
 
-/** Shorter than anybody waits for the mutex, which a commit holds. */
+/** The time limit for git with hooks. A commit holds the job's lock, so this is below the wait for that. */
 const HOOKS_MS = 10 * 60_000;
 let program: string | null = null;
 
@@ -82,12 +82,12 @@ export async function runGit(
     // A signer that waits for a passphrase would hold a run up for ever.
     timeout: options.hooks ? HOOKS_MS : undefined,
   });
-  // What a hook leaves running in the background holds the pipes open.
+  // A hook's background process would hold the pipes open, so close them soon after git exits.
   if (options.hooks)
     child.once('exit', () =>
       setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 500).unref(),
     );
-  // With all that it has started, such as a filter or ssh.
+  // A stop ends git and everything that it has started, such as a filter or ssh.
   const proc = options.stop && procOf(child.pid ?? 0);
   const end = (): void => void (proc && endTree(proc));
   options.stop?.addEventListener('abort', end);
@@ -112,14 +112,14 @@ export async function git(cwd: string, args: string[], options?: GitOptions): Pr
   return (await runGit(cwd, args, options)).bytes.toString().replace(/\n$/, '');
 }
 
-/** For commands given `-z`. */
+/** Runs a git command that was given `-z`, and splits its output at the NULs. */
 export async function gitList(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
   return (await runGit(cwd, args, options)).bytes.toString().split('\0').filter(Boolean);
 }
 
 export const nulList = (items: string[]): string => items.map((item) => `${item}\0`).join('');
 
-/** Null where the name leads nowhere, such as HEAD before the first commit. */
+/** The object id for a name. Null if there is none, as for HEAD before the first commit. */
 export async function resolveRevision(cwd: string, name: string): Promise<string | null> {
   return (await git(cwd, ['rev-parse', '-q', '--verify', '--end-of-options', name], { allow: [1] })) || null;
 }

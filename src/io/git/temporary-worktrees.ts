@@ -11,7 +11,7 @@ import { git } from './run-git';
 import { worktreePath } from './worktree-location';
 import { addWorktree, removeWorktree } from './worktrees';
 
-/** Each copy leaves a note of its place, its owner and its running command here, so that it can be cleared away after a kill. */
+/** The folder with a note for each copy: its path, owner and running command, for cleanup after a kill. */
 const notesFolder = (repo: Repository): string => join(repo.state, 'copies');
 
 export async function withCopy<T>(
@@ -39,7 +39,7 @@ export async function removeAbandonedCopies(repo: Repository): Promise<void> {
     const note = join(notesFolder(repo), name);
     const copy = jsonIn<{ top: string; proc: Proc; running?: Proc }>(readText(note) ?? '');
     if (!copy || isAlive(copy.proc)) continue;
-    // It may still hold a port or a lock that the next check needs.
+    // End the copy's command, which may still hold a port or a lock that the next check needs.
     if (copy.running) await endTree(copy.running);
     await removeWorktree(repo, copy.top);
     remove(note);

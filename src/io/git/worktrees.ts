@@ -9,12 +9,12 @@ import { pointBackAtCheckout } from './shared-paths';
 import { looseCommit } from './trees';
 import { enclosingFolderOf, linkNeighbours } from './worktree-location';
 
-/** A commit for a worktree's HEAD, so that the user's uncommitted work is there and `git status` is clean. */
+/** Makes a commit of `tree` for a worktree's HEAD, so that `git status` there starts out clean. */
 export async function commitOfTree(repo: Repository, tree: string): Promise<string> {
   return looseCommit(repo, tree, await resolveRevision(repo.top, 'HEAD'));
 }
 
-/** `stop` ends the slow part, the checkout of the files. */
+/** Adds a detached worktree at the commit. `stop` can end the slow part, the checkout of the files. */
 export async function addWorktree(
   repo: Repository,
   path: string,
@@ -23,7 +23,7 @@ export async function addWorktree(
 ): Promise<void> {
   if (existsSync(path)) await removeWorktree(repo, path);
   linkNeighbours(repo.top, path);
-  // Git's bookkeeping of worktrees does not bear two changes at once.
+  // Git's list of worktrees is not safe to change from two processes at once.
   await withMutex(repo.state, 'worktrees', () =>
     git(repo.top, ['worktree', 'add', '-q', '-f', '-f', '--no-checkout', '--detach', path, commit]),
   );
@@ -34,7 +34,7 @@ export async function addWorktree(
 }
 
 export async function removeWorktree(repo: Repository, path: string): Promise<void> {
-  // The path comes from the journal, and nothing but Brigade's own folder may be deleted on its word.
+  // The path comes from the journal, so delete it only if it lies in a folder that Brigade made.
   const holder = enclosingFolderOf(path);
   if (!holder) return;
   pointBackAtCheckout(repo, path, statOf(holder)?.birthtimeMs ?? 0);
@@ -48,7 +48,7 @@ export async function removeWorktree(repo: Repository, path: string): Promise<vo
 const GITS_OWN =
   /^([A-Z_]+|.*\.lock|(config|index|sharedindex|fsmonitor|gc|rebase)\b.*|objects|refs|reftable|packed-refs|logs|hooks|info|branches|remotes|worktrees|modules|description|shallow|commondir|gitdir|locked|rr-cache|sequencer|brigade)$/;
 
-/** A filter such as git-crypt keeps its key in the git folder, and looks for it in the worktree's own. */
+/** Links other tools' files from the git folder into the worktree's, since git-crypt needs its key there. */
 function shareFilterKeys(from: string, to: string): void {
   for (const name of namesIn(from).filter((each) => !GITS_OWN.test(each) && !statOf(join(to, each)))) {
     try {
@@ -59,7 +59,7 @@ function shareFilterKeys(from: string, to: string): void {
   }
 }
 
-/** A worktree inherits a sparse checkout's cone. It also gets what the user has outside that, such as `.brigade/`. */
+/** In a sparse worktree, also checks out what the user has outside the cone, such as `.brigade/`. */
 export async function widenSparse(checkout: string, worktree: string): Promise<void> {
   if (!existsSync(join(gitDirOf(worktree), 'info', 'sparse-checkout'))) return;
   const missing = (await gitList(worktree, ['ls-files', '-t', '-z']))
@@ -70,7 +70,7 @@ export async function widenSparse(checkout: string, worktree: string): Promise<v
   await git(worktree, ['checkout-index', '-f', '--ignore-skip-worktree-bits', '-z', '--stdin'], { input });
 }
 
-/** Git leaves them empty. Each borrows the objects of the user's own copy, so nothing is fetched or registered there. */
+/** Fills a worktree's submodules, which git leaves empty, from the user's copies. Nothing is fetched. */
 async function fillSubmodules(from: string, to: string): Promise<void> {
   for (const path of await submodulesIn(to)) {
     const [source, copy] = [join(from, path), join(to, path)];

@@ -8,7 +8,7 @@ import { platform } from './platform';
 
 const usualFolders = (): string[] => platform.programFolders(homedir(), process.env);
 
-/** The official extension brings its own copy. The newest comes first. */
+/** The folders where the Claude Code extension keeps its own `claude`, newest version first. */
 function extensionFolders(): string[] {
   return ['.vscode', '.vscode-server', '.vscode-insiders'].flatMap((editor) => {
     const extensions = join(homedir(), editor, 'extensions');
@@ -19,7 +19,7 @@ function extensionFolders(): string[] {
   });
 }
 
-/** `chosen` is the user's own setting. A repository never chooses the program. */
+/** The path of Claude Code. `chosen` is the user's own setting: a repository never chooses the program. */
 export function findClaude(chosen?: string): string {
   const named = chosen || process.env.BRIGADE_CLAUDE;
   if (named) {

@@ -1,3 +1,4 @@
+// Reads, writes and archives the files in `.brigade/`.
 import {
   appendFileSync,
   existsSync,
@@ -25,7 +26,7 @@ import { isInside } from '../process/platform';
 
 const ARCHIVE = 'archive';
 
-/** A repository may bring symlinks: nothing of the record is read or written outside the workspace. */
+/** The real path of a record file. Refuses a symlink that leads out of the workspace or into `.git`. */
 function insideWorkspace(root: string, path: string): string {
   const real = realTarget(join(root, path));
   if (isInside(root, real) && !isInside(join(root, '.git'), real)) return real;
@@ -34,7 +35,7 @@ function insideWorkspace(root: string, path: string): string {
   );
 }
 
-/** Null where there is no such file. */
+/** The text of a record file. Null if there is no such file. */
 export function readRecordFile(root: string, path: string): string | null {
   return readBounded(insideWorkspace(root, path), path);
 }
@@ -47,7 +48,7 @@ function readBounded(file: string, path: string, stat = statOf(file)): string | 
   return readFileSync(file, 'utf8');
 }
 
-/** One unreadable file is a problem of its own and does not hide the others. */
+/** Reads the record's files. An unreadable one is reported as a problem, and the others are still read. */
 export function readRecord(root: string): { files: JobFiles; problems: Problem[] } {
   const markdownIn = (folder: string): string[] =>
     statSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory()
@@ -68,7 +69,7 @@ export function readRecord(root: string): { files: JobFiles; problems: Problem[]
     ...markdownIn(`${JOB_DIR}/reviews`),
   ]) {
     try {
-      // Of a thousand prompts, only a link has to be followed by itself.
+      // Resolve each folder once, since there may be a thousand prompts. Only symlinks are resolved singly.
       const cut = file.lastIndexOf('/');
       const folder = file.slice(0, cut);
       if (!realFolders.has(folder)) realFolders.set(folder, insideWorkspace(root, folder));
@@ -76,7 +77,7 @@ export function readRecord(root: string): { files: JobFiles; problems: Problem[]
       const stat = statOf(near);
       const text = stat?.isSymbolicLink() ? readRecordFile(root, file) : readBounded(near, file, stat);
       if (text !== null) files[file] = text;
-      // Taken for absent, it would let work start on the default settings.
+      // Treating this as a missing config would let work start on the default settings.
       else if (stat && file === CONFIG)
         throw new Refusal(`${file} is not a file. Replace it with one, or delete it.`);
     } catch (error) {
@@ -93,7 +94,7 @@ export function writeRecordFile(root: string, path: string, text: string): void 
   writeFileAtomic.sync(file, text);
 }
 
-/** A worker may be appending at the same moment, so the file is added to, never rewritten. */
+/** Appends to a record file without rewriting it, since a worker may be appending at the same moment. */
 export function appendRecordFile(root: string, path: string, text: string): void {
   const file = insideWorkspace(root, path);
   mkdirSync(dirname(file), { recursive: true });

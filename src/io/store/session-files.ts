@@ -1,3 +1,4 @@
+// The small files in a session's folder, through which Brigade and the session's hooks communicate.
 import {
   appendFileSync,
   closeSync,
@@ -18,7 +19,7 @@ import { inDataFolder } from './data-folder';
 export const sessionFolder = (state: string, session: string): string => join(state, 'sessions', session);
 export const ticketFile = (folder: string): string => join(folder, 'ticket.json');
 
-/** Present once a write was refused: only then may a grant come that is worth waking the chat for. */
+/** A file that exists once a write was refused. Only then does an idle chat wait for a grant. */
 export const refusalMark = (folder: string): string => join(folder, 'refused');
 
 export function readTicket(folder: string): Ticket {
@@ -27,7 +28,7 @@ export function readTicket(folder: string): Ticket {
 
 const MESSAGE_PREFIX = 'post-';
 
-/** Leaves word for the model. The session's next hook hands it over. It appears whole, or a hook could take it empty. */
+/** Queues a message for the session's next hook to deliver. The rename keeps a hook from reading it empty. */
 export function queueMessage(folder: string, text: string, topic = 'note'): void {
   const name = `${MESSAGE_PREFIX}${Date.now()}-${process.pid}.${topic}`;
   writeFileSync(join(folder, `.${name}`), `${text}\n`);
@@ -37,7 +38,7 @@ export function queueMessage(folder: string, text: string, topic = 'note'): void
 export const hasMessageAbout = (folder: string, topic: string): boolean =>
   readdirSync(folder).some((name) => name.startsWith(MESSAGE_PREFIX) && name.endsWith(`.${topic}`));
 
-/** Several hooks may look at once; renaming lets exactly one of them have each. */
+/** Removes and returns the queued messages. Each is renamed first, so that only one hook gets it. */
 export function takeMessages(folder: string): string | null {
   const mine = join(folder, `.taken-${process.pid}`);
   let text = '';
@@ -61,9 +62,9 @@ export function adoptedFolder(chat: string): string | null {
   return folder && existsSync(ticketFile(folder)) ? folder : null;
 }
 
-/** Present while Brigade wants only words of the session: a rewrite, which must repeat no command. */
+/** A file that exists while a rewrite is asked for. The session may use no tools meanwhile. */
 export const rewriteFile = (folder: string): string => join(folder, 'rewrite.json');
-/** Present once a handoff was asked for. It grows by a byte with each call that comes all the same. */
+/** A file that exists once a handoff was asked for. It grows by one byte with each later tool call. */
 export const handoffMark = (folder: string): string => join(folder, 'handoff');
 
 const toolCallsFile = (folder: string, subagent: string | null): string =>
@@ -100,6 +101,6 @@ export function tailOf(file: string, most: number): string {
   return bytes.toString('utf8', 0, read);
 }
 
-/** After a handoff is asked for, five calls are enough to bring a file to rest and to write a progress entry. */
+/** Whether the session has used the five tool calls that it gets to wrap up after a handoff request. */
 export const isOutOfCalls = (folder: string): boolean =>
   (statSync(handoffMark(folder), { throwIfNoEntry: false })?.size ?? 0) > 5;

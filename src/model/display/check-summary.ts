@@ -28,12 +28,12 @@ export function failureCauses({ culprits, ignored, uncommitted }: Wave): string[
 
 export function waveFailure(wave: Wave): string {
   const where = wave.number === PROOF ? 'in a fresh checkout' : 'with all its work in place';
-  // A wave's culprits say so on their own cards.
+  // A wave's culprits are left out, since their own cards say that they broke it.
   const causes = failureCauses(wave.number === PROOF ? wave : { ...wave, culprits: [] }).join(' ');
   return `${waveName(wave.number)} fails ${where}: ${commandsOf(wave.checkRuns.filter(isBlockingFailure))}${causes && `. ${causes}`}`;
 }
 
-/** Whether what the job delivers is proven. Empty where no run has promised that. */
+/** Says whether the final commit is proven. Empty if the job has had neither a proof nor a run. */
 export function proofWords({ proof, run, project, waiting }: State): string {
   if (proof?.together === 'failed') return `Not proven. ${waveFailure(proof).replace(/\.?$/, '.')}`;
   if (proof?.together !== 'passed')
@@ -67,7 +67,7 @@ export function flakyChecks(state: State): string[] {
   return [...new Set(flaky.map(({ command }) => command))];
 }
 
-/** What a person should know of the checks, beside their results. */
+/** Notes on the checks besides their results: already failing, flaky, refused, or no worktrees. */
 export function checkNotes(state: State): string[] {
   const { before, refused, noWorktrees } = state.project;
   const red = (before ?? []).filter(({ exit }) => exit !== 0);

@@ -23,7 +23,7 @@ export function capitalised(text: string): string {
 /** At the start of a sentence: "Piece 02", "The planner". */
 export const taskSubject = (task: TaskId): string => capitalised(taskName(task));
 
-/** Over a chat or a row: "Piece 02", "Planner". */
+/** As the heading of a chat or a row: "Piece 02", "Planner". */
 export const taskHeading = (task: TaskId): string => capitalised(taskName(task).replace(/^the /, ''));
 
 export const fileAndLine = (file: string, line?: number | null): string => (line ? `${file}:${line}` : file);
@@ -52,7 +52,7 @@ export const dollars = (cost: number): string =>
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-/** For the name of a branch or a folder. */
+/** A short slug of the text, for the name of a branch or a folder. */
 export function slugOf(text: string): string {
   return (
     text

@@ -1,9 +1,10 @@
+// Builds the steps (buttons) that more than one view offers.
 import type { Step } from '../intent';
 import type { Approval } from '../route';
 import type { Outside, Task } from '../state';
 import { GATE_NAMES } from './holds';
 
-/** What can be done about some of a task's strays. The card and the quick fixes offer the same. */
+/** The steps on offer for some of a task's strays. The card and the editor's quick fixes share them. */
 export function straySteps(task: Task, paths: string[]): Step[] {
   const on = { task: task.id, paths };
   const all = paths.length > 1 ? ' all' : '';
@@ -22,7 +23,7 @@ export function straySteps(task: Task, paths: string[]): Step[] {
   return steps.filter((step) => step !== false);
 }
 
-/** The step for a write that was refused, where the rulebook would allow the grant. */
+/** The Grant step for a refused write. Empty if the rulebook would not allow the grant. */
 export function grantSteps(task: Task, { path, grantable }: Outside): Step[] {
   return grantable ? [{ verb: 'grant', task: task.id, paths: [path], label: 'Grant and continue' }] : [];
 }
@@ -33,7 +34,7 @@ export function approveStep(approval: Approval): Step {
 
 export const NEXT_WAVE: Step = { verb: 'next-wave', label: 'Next wave' };
 
-/** Strays by the command that made them. */
+/** A task's strays, grouped by the command that made them. */
 export function strayGroups(task: Task): { by: string | null; strays: Task['strays'] }[] {
   return [...new Set(task.strays.map(({ by }) => by))].map((by) => ({
     by,

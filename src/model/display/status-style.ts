@@ -29,7 +29,7 @@ export function heading({ id, role, title }: Task): string {
 export const waveName = (number: number): string =>
   number === PROOF ? 'The final commit' : number === WHOLE_JOB ? 'The whole job' : `Wave ${number}`;
 
-/** Away from its card, a button has to say what it acts on. */
+/** Adds the task's name to a step's label, for a button that is shown away from the task's card. */
 export function withTaskName(step: Step): Step {
   if (step.verb === 'start') return { ...step, label: `Start piece ${step.task}` };
   const ofReview = step.verb === 'review' || step.verb === 'fix';

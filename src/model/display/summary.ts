@@ -1,10 +1,11 @@
+// Sentences that sum up a job, a review's verdict and a run.
 import { allThatNeedsYou, finalReview, piecesOf, tasksOf, wantsFix } from '../queries';
 import { isLive, type Run } from '../run';
 import { hasPassed, type ReviewState, type State } from '../state';
 import { proofWords } from './check-summary';
 import { clock, count, dollars, duration } from './format';
 
-/** How the job stands, in three lines: the work, the review and the proof, and what is left for the person. */
+/** Sums up the job in three lines: the work, the review and proof, and what is left for the person. */
 export function outcomeOf(state: State, finished: boolean): string[] {
   const pieces = piecesOf(state);
   const { run, cost } = state;

@@ -1,4 +1,4 @@
-// Every edit is read back before it is returned, so a change either means what was asked or is refused.
+// Edits a piece's row and prompt. Each edit is parsed again, and refused unless it reads back as asked.
 import { type JobFiles, type PieceChange, PLAN } from '../../model/job';
 import { type Effort, type Model, MODELS } from '../../model/models';
 import { expandBraces, isOutside, isPattern, matcher } from '../../model/path-patterns';
@@ -19,7 +19,7 @@ const MODEL_WORD = new RegExp(
   'i',
 );
 
-/** The files that change, with their new text. */
+/** Applies a change to a piece. Returns the files that change, with their new text. */
 export function changePiece(files: JobFiles, id: string, change: PieceChange): JobFiles {
   let plan = textOf(files, PLAN);
   rowOf(plan, id);
@@ -112,7 +112,7 @@ function withModel(plan: string, id: string, model: Model): string {
 
 const USERS_CHOICE = 'Your choice.';
 
-/** The planner's reason was for another model. It is struck out, not deleted, since the cell may hold notes too. */
+/** Strikes out the planner's reason for the old model. It is not deleted, as the cell may hold notes too. */
 function withoutOldReason(plan: string, id: string): string {
   const row = rowOf(plan, id);
   const cell = row.cells.reason;
@@ -121,7 +121,7 @@ function withoutOldReason(plan: string, id: string): string {
   return withCell(plan, row, cell, [struck], { reason: USERS_CHOICE });
 }
 
-/** With no Effort column, the effort goes beside the model: `opus (high)`. */
+/** Sets a piece's effort. With no Effort column, it goes beside the model: `opus (high)`. */
 function withEffort(plan: string, id: string, effort: Effort): string {
   const row = rowOf(plan, id);
   if (row.effort === effort) return plan;
@@ -175,7 +175,7 @@ function promptOwning(text: string, file: string, owns: string[]): string {
   if (!owned) return text;
   const { onlyA, onlyB } = differences(owned.owns, owns);
   if (onlyA.length + onlyB.length === 0) return text;
-  // Prompts add the record's own files, which the worker still has to write to.
+  // Keep the `.brigade/` files that the prompt lists, since the worker still has to write to them.
   const all = [...owns, ...owned.owns.filter((path) => path.startsWith('.brigade/') && !owns.includes(path))];
   return firstThatReads(promptsWithOwns(text, owned.lines, all), file, readsAs(all, commandsOf(checks)));
 }
