@@ -46,8 +46,8 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
   const awaitTurn = async (): Promise<void> =>
     enforce(await followRun(workspace, () => undefined, waiting), { verb: 'run' });
   await awaitTurn();
-  const terms = await preflight(workspace, request);
-  if (!flags.json) show([...terms.flatMap(termLines), '']);
+  const rows = await preflight(workspace, request);
+  if (!flags.json) show([...rows.flatMap(preflightLines), '']);
   await confirm('Nobody will be asked anything while it runs.', 'Run unattended?', flags);
   let started: string | null = null;
   while (started === null) {
@@ -74,7 +74,7 @@ export async function run(goal: string, flags: RunFlags): Promise<number> {
   return showEnd(view, flags);
 }
 
-function termLines({ name, commands = [], lines, warning }: PreflightRow): string[] {
+function preflightLines({ name, commands = [], lines, warning }: PreflightRow): string[] {
   return [...commands, ...lines].map(
     (line, index) =>
       `${paint(warning ? 'yellow' : 'bold', (index === 0 ? `${name}${warning ? ' (!)' : ''}` : '').padEnd(27))}${plain(line)}`,
@@ -107,7 +107,9 @@ export async function watch(flags: Flags & { in?: string }): Promise<number> {
 
 const wentThrough = (state: State): boolean =>
   isFinished(state) &&
-  !state.waiting.some(({ steps, holdsGreen }) => holdsGreen || steps.some(({ verb }) => verb === 'commit'));
+  !state.waiting.some(
+    ({ steps, failsExitCode }) => failsExitCode || steps.some(({ verb }) => verb === 'commit'),
+  );
 
 function showEnd({ state }: JobView, flags: Flags): number {
   if (flags.json) printJson(statusJson(state));

@@ -25,9 +25,9 @@ export class Project implements vscode.Disposable {
   view: JobView;
   /** The state before the last refresh. Null after the first one. */
   before: State | null = null;
-  private looked = false;
+  private hasRefreshed = false;
   /** `refreshSoon` waits until this time, so that reloading takes at most a third of the time in a burst. */
-  private restsUntil = 0;
+  private nextRefreshAt = 0;
   /** Why the last refresh failed, if it did. */
   failure: string | null = null;
 
@@ -64,8 +64,8 @@ export class Project implements vscode.Disposable {
     this.refreshing = undefined;
     if (this.disposed) return;
     const began = Date.now();
-    this.before = this.looked ? this.view.state : null;
-    this.looked = true;
+    this.before = this.hasRefreshed ? this.view.state : null;
+    this.hasRefreshed = true;
     try {
       this.view = loadJob(openWorkspace(this.folder.uri.fsPath));
       this.failure = null;
@@ -75,11 +75,11 @@ export class Project implements vscode.Disposable {
       log.error(this.failure);
     }
     this.onChange(this);
-    this.restsUntil = Date.now() + Math.max(10, 2 * (Date.now() - began));
+    this.nextRefreshAt = Date.now() + Math.max(10, 2 * (Date.now() - began));
   }
 
   refreshSoon(): void {
-    this.refreshing ??= setTimeout(() => this.refresh(), Math.max(0, this.restsUntil - Date.now()));
+    this.refreshing ??= setTimeout(() => this.refresh(), Math.max(0, this.nextRefreshAt - Date.now()));
   }
 
   /** Schedules an audit. Only one runs at a time, and one more follows for changes that came meanwhile. */
@@ -168,7 +168,7 @@ export class Project implements vscode.Disposable {
     }
     if (
       this.refreshing === undefined &&
-      (inRecord(path) || [...history.tasks.values()].some(({ fingerprints: prints }) => path in prints))
+      (inRecord(path) || [...history.tasks.values()].some(({ fingerprints }) => path in fingerprints))
     )
       this.refreshSoon();
     if (this.auditing !== 'again' && !isCache(path) && watchedTasks(this.view).length > 0) this.auditSoon();

@@ -56,7 +56,7 @@ export interface SessionHistory {
   /** Set once a handoff is asked for. `file` is set once the note is written. */
   handoff: { file: string | null } | null;
   /** The last turn ended with a message for the person, not with a failure or a result. */
-  waitsForWord: boolean;
+  waitsForUser: boolean;
   /** When it first waited for a background task, since it or a subagent last used a tool. */
   waitingSince: number | null;
   /** When its present wait for a background task runs out. */
@@ -120,7 +120,7 @@ export function newSession(event: Started): SessionHistory {
     looped: null,
     rewrote: false,
     handoff: null,
-    waitsForWord: false,
+    waitsForUser: false,
     waitingSince: null,
     waitsUntil: null,
     leftRunning: [],
@@ -158,11 +158,11 @@ function endWait(session: SessionHistory): void {
   update(session, { waitingSince: null, waitsUntil: null });
 }
 
-function goOn(session: SessionHistory): void {
+function markWorking(session: SessionHistory): void {
   session.phase = 'working';
   session.message = '';
   session.failure = null;
-  session.waitsForWord = false;
+  session.waitsForUser = false;
 }
 
 /** Classifies why a session without a result has stopped: a handoff, a failure, or how it was ended. */
@@ -172,7 +172,7 @@ export function interruptionKind(session: SessionHistory): Interruption['kind'] 
   if (failure) return failure.kind;
   if (cause && cause !== 'idle') return cause;
   if (!session.guarded) return 'no-start';
-  return session.role === 'planner' && session.waitsForWord ? 'asked' : 'died';
+  return session.role === 'planner' && session.waitsForUser ? 'asked' : 'died';
 }
 
 /** The session's current interruption. Null unless it has ended without a result. */
@@ -191,8 +191,8 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     case 'resumed':
       session.resumeCount++;
-      session.interruptions.push(...[interruptionOf(session)].filter((cut) => cut !== null));
-      goOn(session);
+      session.interruptions.push(...[interruptionOf(session)].filter((each) => each !== null));
+      markWorking(session);
       endWait(session);
       update(session, {
         mode: event.mode,
@@ -227,11 +227,11 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       session.endedAt = null;
       break;
     case 'prompted':
-      goOn(session);
+      markWorking(session);
       update(session, { denied: null, looped: null, waitsUntil: null });
       break;
     case 'tool': {
-      goOn(session);
+      markWorking(session);
       session.waitingSince = null;
       session.ranOn = event.model || session.ranOn;
       addActivity(session, at, event.summary);
@@ -242,7 +242,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       break;
     }
     case 'tool-done': {
-      if (session.phase === 'asking') goOn(session);
+      if (session.phase === 'asking') markWorking(session);
       session.waitingSince = null;
       session.context = event.context ?? session.context;
       const call = session.calls.get(event.call);
@@ -311,7 +311,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
     case 'paused':
       endTurn(session, at, event.message);
       session.failure = event.failure ?? null;
-      session.waitsForWord = !event.failure;
+      session.waitsForUser = !event.failure;
       break;
     case 'answered':
       endTurn(session, at, '');

@@ -277,7 +277,7 @@ export const closedAt = (task: TaskHistory | undefined): number =>
 /** The task's interruptions after `since`, and after its last result, answer or unparking. */
 export function interruptionsOf(task: TaskHistory, since: number): Interruption[] {
   const from = Math.max(since, task.resultAt, task.unparkedAt, task.answers.at(-1)?.at ?? 0);
-  const settled = task.sessions.findLastIndex(({ awaitsResult: unsettled }) => !unsettled);
+  const settled = task.sessions.findLastIndex(({ awaitsResult }) => !awaitsResult);
   return task.sessions
     .slice(settled + 1)
     .flatMap(interruptionsOfSession)

@@ -47,7 +47,7 @@ export function beforeTool(call: HookCall, use: ToolUse): Reply {
   const looping = loop && loop.level !== 'warn';
   const refusal: Refused | null = looping
     ? { reason: loop.text }
-    : (onlyWordsWanted(call, use) ?? judge(call, use));
+    : (refuseDuringRewriteOrHandoff(call, use) ?? judge(call, use));
   if (refusal) {
     const { path, command, reason } = refusal;
     if (path) writeFileSync(refusalMark(folder), '');
@@ -68,7 +68,7 @@ export function beforeTool(call: HookCall, use: ToolUse): Reply {
   return tell(loop && `Brigade: ${loop.text}`);
 }
 
-function onlyWordsWanted({ folder }: HookCall, use: ToolUse): Refused | null {
+function refuseDuringRewriteOrHandoff({ folder }: HookCall, use: ToolUse): Refused | null {
   if (existsSync(rewriteFile(folder)))
     return { reason: 'Use no tool now. Answer with the rewritten text alone.' };
   if (use.subagent || !existsSync(handoffMark(folder))) return null;

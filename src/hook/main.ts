@@ -5,7 +5,7 @@ import { messageOf } from '../model/refusal';
 import { delegateToCli } from './delegate-to-cli';
 import { handleEvent } from './handle-event';
 import { readAndJournalStatusLine } from './status-line';
-import { watchRestingChat } from './wake';
+import { watchIdleChat } from './wake';
 
 /** Skips empty text: setting up `process.stdout` takes a few milliseconds, and most calls print nothing. */
 const print = (text: string): void => void (text && process.stdout.write(text));
@@ -23,7 +23,7 @@ export function main(payload: string): void {
     const asked = anyChat && event.kind === 'prompt' ? taskInSentence(event.text) : null;
     let reply = asked ? delegateToCli('adopt', asked, payload) : NO_REPLY;
     const folder = anyChat ? adoptedFolder(event.chat) : given;
-    if (folder && flag === '--wake') return watchRestingChat(folder, event);
+    if (folder && flag === '--wake') return watchIdleChat(folder, event);
     if (folder && reply.kind === 'none') reply = handleEvent(folder, event, payload);
     print(writeReply(event, reply));
   } catch (error) {

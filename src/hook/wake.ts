@@ -8,7 +8,7 @@ import type { Ticket } from '../model/ticket';
 
 const POLL_MS = 1000;
 
-export function watchRestingChat(folder: string, event: HookEvent): void {
+export function watchIdleChat(folder: string, event: HookEvent): void {
   const chat = procOf(Number(process.env.CLAUDE_PID ?? process.ppid));
   setInterval(() => isAlive(chat) || process.exit(0), POLL_MS).unref();
   if (existsSync(refusalMark(folder))) waitForMessages(folder);

@@ -15,12 +15,12 @@ export interface Excerpt {
   lines: string[];
 }
 
-/** What the screen before a run shows. `terms` is null until the preflight has finished. */
+/** What the screen before a run shows. `rows` is null until the preflight has finished. */
 export interface Proposal {
   goal: string;
   /** The budget that the person has already typed, after a run that spent its own. */
   budget?: number;
-  terms: PreflightRow[] | null;
+  rows: PreflightRow[] | null;
   /** Start the run has been pressed, and the run is not in the journal yet. */
   starting?: boolean;
   error: string | null;

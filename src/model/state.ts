@@ -95,7 +95,7 @@ export interface OpenSession {
 }
 
 /** A file that a task does not own, with its owners and whether it could be granted to the task. */
-export interface Outside {
+export interface UnownedFile {
   path: string;
   owners: TaskId[];
   grantable: boolean;
@@ -129,9 +129,9 @@ export interface Task extends Findings {
   nextAttempt: ModelChoice & { continues: boolean };
   /** The model that a retry would use. Null if there is no stronger model left to try. */
   nextModel: Model | null;
-  strays: (Stray & Outside)[];
+  strays: (Stray & UnownedFile)[];
   /** Writes that were refused and have not been granted since. */
-  refused: Outside[];
+  refused: UnownedFile[];
   /** The paths of the last revert, while it can be undone. */
   reverted: string[];
   checkRuns: CheckRun[];
@@ -213,7 +213,7 @@ export interface Waiting {
   /** An answer from the person would let the task go on. */
   answerable: boolean;
   /** While this item is listed, a run does not exit with 0. */
-  holdsGreen?: boolean;
+  failsExitCode?: boolean;
   steps: Step[];
 }
 

@@ -9,7 +9,7 @@ export interface StoppedTurn {
   message: string;
   tasks: BackgroundTask[];
   /** A background task ended during the turn, and its notification is about to start another turn. */
-  newsQueued: boolean;
+  notificationQueued: boolean;
   /** The session has given what its role asks for, such as a progress entry or a verdict. */
   delivered: boolean;
 }
@@ -31,7 +31,7 @@ export function backgroundWait(
   const tasks = turn.tasks.filter(
     ({ id, isAgent }) => !session.leftRunning.includes(id) && (isAgent || !isOver),
   );
-  if (tasks.length === 0 && (isOver || !turn.newsQueued)) return null;
+  if (tasks.length === 0 && (isOver || !turn.notificationQueued)) return null;
   // A subagent may stay silent for as long as a session may, which is `stallMinutes`.
   const agentSeconds = tasks.some(({ isAgent }) => isAgent) ? config.stallMinutes * 60 : 0;
   const until = (session.waitingSince ?? now) + Math.max(config.checkTimeoutSeconds, agentSeconds) * 1000;

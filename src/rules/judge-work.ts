@@ -40,13 +40,13 @@ export function isTimeToVerify(session: SessionHistory, newEntry: boolean, messa
 export function judgeUnchecked(work: Work): Judgement | null {
   const said = lastParagraph(work.message);
   if (work.looped)
-    return hindered(work) ?? { outcome: 'failed', reason: `It was stuck in a loop: ${work.looped}` };
+    return blockedByRefusal(work) ?? { outcome: 'failed', reason: `It was stuck in a loop: ${work.looped}` };
   if (work.report === 'blocked' || (work.report === null && asksQuestion(work.message))) {
     return { outcome: 'blocked', reason: said || 'It reported that it is blocked.' };
   }
   if (work.own.length === 0 && !work.strays.some(({ by }) => by)) {
     return (
-      hindered(work) ?? {
+      blockedByRefusal(work) ?? {
         outcome: 'blocked',
         reason:
           work.ignored.length > 0
@@ -56,7 +56,9 @@ export function judgeUnchecked(work: Work): Judgement | null {
     );
   }
   if (work.report === 'partial') {
-    return hindered(work) ?? { outcome: 'failed', reason: `It reported partial work. ${said}`.trim() };
+    return (
+      blockedByRefusal(work) ?? { outcome: 'failed', reason: `It reported partial work. ${said}`.trim() }
+    );
   }
   if (work.checks.length === 0)
     return { outcome: 'check-broken', reason: 'It has no check that can be run.' };
@@ -70,7 +72,7 @@ export function judgeChecked(work: Work, runs: CheckRun[], broken: string | null
   if (failure) {
     const what = failure.timedOut ? 'ran out of time' : 'failed';
     return (
-      hindered({ ...work, refused: [] }) ?? {
+      blockedByRefusal({ ...work, refused: [] }) ?? {
         outcome: 'failed',
         reason: `Its check ${what}: ${failure.command}`,
       }
@@ -92,7 +94,7 @@ export function judgeStrays(strays: Stray[]): Judgement | null {
 }
 
 /** `blocked` if the worker was refused a permission or a file: a stronger model would be refused too. */
-function hindered({ denied, refused }: Work): Judgement | null {
+function blockedByRefusal({ denied, refused }: Work): Judgement | null {
   if (denied) return { outcome: 'blocked', reason: `It was denied permission: ${denied}` };
   if (refused.length > 0)
     return { outcome: 'blocked', reason: `It needs ${listed(refused)}, which it does not own.` };

@@ -56,7 +56,7 @@ export const uncheckedWave = (number: number, pieces: Task[]): Wave => ({
 });
 
 /** The present facts that a wave's last result is compared with, to tell whether it still holds. */
-interface Now {
+interface CurrentWork {
   /** When the work last changed. */
   changedAt: number;
   /** The commands that are due. Null once a later wave has begun, whose checks replace these. */
@@ -64,7 +64,7 @@ interface Now {
   movedOn?: boolean;
 }
 
-export function withChecks(wave: Wave, now: Now, history: History, context: DeriveContext): Wave {
+export function withChecks(wave: Wave, now: CurrentWork, history: History, context: DeriveContext): Wave {
   const checking = history.tasks.get(checksOfWave(wave.number))?.checking;
   const { checks, commands, findings, checkedAt } = history.waves.get(wave.number) ?? UNCHECKED;
   if (checking && context.facts.alive(checking.proc)) return { ...wave, together: 'checking' };

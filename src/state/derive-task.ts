@@ -5,7 +5,7 @@ import type { TaskHistory } from '../history/task-history';
 import type { Config } from '../model/config';
 import type { Context, Role } from '../model/events';
 import { type Entry, JOB_DIR } from '../model/job';
-import { type Gate, hasPassed, isBusy, isDone, type Outside, type Task } from '../model/state';
+import { type Gate, hasPassed, isBusy, isDone, type UnownedFile, type Task } from '../model/state';
 import type { TaskId } from '../model/task-id';
 import { attemptsOf, nextAttemptOf, retryModel } from './next-attempt';
 import {
@@ -60,7 +60,7 @@ export function deriveTask(
   const attempts = attemptsOf(history, facts);
   const nextModel = retryModel(model, history, attempts);
   const refusedByHook = status === 'failed' && history.result?.byHook !== undefined;
-  const outside = (path: string): Outside => ({
+  const outside = (path: string): UnownedFile => ({
     path,
     owners: context.owners(path).filter((owner) => owner !== id),
     grantable: false,

@@ -45,10 +45,10 @@ export function statusInFlight(task: TaskHistory, facts: Facts): StatusAndNote |
   }
   const session = task.sessions.at(-1);
   if (!session) return null;
-  const { message, phase, awaitsResult: unsettled, failure } = session;
+  const { message, phase, awaitsResult, failure } = session;
   const cause = failure && explain({ kind: failure.kind, message });
   if (!isOpen(session, facts)) {
-    if (!unsettled) return null;
+    if (!awaitsResult) return null;
     return {
       status: 'interrupted',
       note: (cause ?? oneLine(message, 400)) || 'Its session ended before it was done.',
@@ -62,7 +62,7 @@ export function statusInFlight(task: TaskHistory, facts: Facts): StatusAndNote |
   }
   if (phase === 'asking') return { status: 'needs-you', note: `Asks for permission: ${message}` };
   // Chatting about finished work does not change its status.
-  if (!unsettled && (phase === 'idle' || session.outcome === 'passed')) return null;
+  if (!awaitsResult && (phase === 'idle' || session.outcome === 'passed')) return null;
   if (phase === 'working') {
     const preparing = task.pin?.worktree && !task.prepared ? 'Setting up its worktree' : 'Starting';
     return { status: 'running', note: (session.guarded && session.activity.at(-1)?.text) || preparing };

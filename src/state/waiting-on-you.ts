@@ -84,7 +84,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
     ...tasksOf(state).filter(({ weakened }) => weakened),
   ].map(({ id, doubts }) => ({
     ...dismissible(id, `It has weakened a check. ${doubts.join(' ')}`),
-    holdsGreen: true,
+    failsExitCode: true,
   }));
   const distinct = new Map(
     [...gates, ...failingWaves(state), ...ofTasks, ...weakenings, ...withheld].map((each) => [

@@ -7,7 +7,7 @@ import { send, useNow } from '../host';
 
 /** The confirmation screen before an unattended run. */
 export function RunScreen({
-  proposal: { terms, error, budget, starting },
+  proposal: { rows, error, budget, starting },
   earlier,
 }: {
   proposal: Proposal;
@@ -42,9 +42,9 @@ export function RunScreen({
           Brigade plans, builds, checks, commits and reviews with nobody watching, and goes on if you close
           this window. It ships nothing that you have not approved.
         </p>
-        {!terms && !error && <p role="status">Looking at this workspace…</p>}
+        {!rows && !error && <p role="status">Looking at this workspace…</p>}
         <dl className="terms">
-          {terms
+          {rows
             ?.filter(({ field }) => !field)
             .map(({ name, commands = [], lines, warning }) => (
               <div key={name}>
@@ -64,15 +64,15 @@ export function RunScreen({
               </div>
             ))}
         </dl>
-        {terms && (
+        {rows && (
           <Limits
             usual={{ ...(earlier?.options ?? USUAL_RUN), ...(budget && { budget }) }}
-            codex={terms.some(({ field }) => field === 'codex')}
+            codex={rows.some(({ field }) => field === 'codex')}
           />
         )}
         {error && <Notice tone="bad">{error}</Notice>}
         <div className="buttons">
-          {terms && (
+          {rows && (
             <button type="submit" className="button primary" aria-disabled={starting}>
               <Icon name="run-all" /> {starting ? 'Starting…' : 'Start the run'}
             </button>

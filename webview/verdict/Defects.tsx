@@ -10,10 +10,10 @@ interface Props {
   defects: ShownDefect[];
   excerpts: ToPage['excerpts'];
   /** The fix has begun, so defects can no longer be dismissed or kept. */
-  settled: boolean;
+  fixStarted: boolean;
 }
 
-export function Defects({ defects, excerpts, settled }: Props): ReactNode {
+export function Defects({ defects, excerpts, fixStarted }: Props): ReactNode {
   return (
     <Section title="Defects">
       <ol className="plain stack">
@@ -25,7 +25,7 @@ export function Defects({ defects, excerpts, settled }: Props): ReactNode {
               <div className="row top">
                 <Icon
                   name={dismissed ? 'circle-slash' : 'bug'}
-                  tone={dismissed || settled ? 'quiet' : 'bad'}
+                  tone={dismissed || fixStarted ? 'quiet' : 'bad'}
                 />
                 <span className="row wrap grow">
                   {file ? <FileLink file={file} line={line} /> : <span className="quiet">No location</span>}
@@ -35,7 +35,7 @@ export function Defects({ defects, excerpts, settled }: Props): ReactNode {
                       .join(' · ')}
                   </span>
                 </span>
-                {!settled && <Link intent={step}>{step.label}</Link>}
+                {!fixStarted && <Link intent={step}>{step.label}</Link>}
               </div>
               <p className="said">
                 <Prose text={text} />

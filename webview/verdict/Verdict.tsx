@@ -91,7 +91,7 @@ export function Verdict(page: ToPage): ReactNode {
       )}
       {fix && <Fix fix={fix} />}
       {answer.defects.length > 0 ? (
-        <Defects defects={answer.defects} excerpts={excerpts} settled={fix !== null} />
+        <Defects defects={answer.defects} excerpts={excerpts} fixStarted={fix !== null} />
       ) : (
         <Section title="What the reviewer said">
           <p className="said">

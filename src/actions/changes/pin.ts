@@ -34,20 +34,20 @@ export function pinRequestFor(view: RepoJobView, id: TaskId): PinRequest & { pie
   };
 }
 
-export async function makePin(view: RepoJobView, task: TaskId, terms: PinRequest): Promise<Pin> {
-  const { contract, basis } = terms;
+export async function makePin(view: RepoJobView, task: TaskId, request: PinRequest): Promise<Pin> {
+  const { contract, basis } = request;
   const [now, head] = await Promise.all([
     snapshotOf(view, view.repo, contract.owns),
     resolveRevision(view.repo.top, 'HEAD'),
   ]);
-  const { without = [] } = terms;
+  const { without = [] } = request;
   const tree =
     without.length > 0
       ? await withPathsFrom(view.repo, now.tree, await emptyTree(view.repo), (path) => without.includes(path))
       : now.tree;
   const base = { ...now, tree };
   await retainTrees(view.repo, base.tree);
-  const worktree = terms.isolate
+  const worktree = request.isolate
     ? worktreePath(view.repo, `${task}-${randomBytes(3).toString('hex')}`)
     : null;
   const uncommitted = worktree
@@ -65,9 +65,9 @@ export async function makePin(view: RepoJobView, task: TaskId, terms: PinRequest
 }
 
 /** Journals the task's contract and starting snapshot. Later edits to `.brigade/` do not change them. */
-export async function pinTask(view: RepoJobView, task: TaskId, terms: PinRequest): Promise<Pin> {
-  const pin = await makePin(view, task, terms);
-  journal(view, { type: 'pinned', task, pin, keepAttempts: terms.keepAttempts });
+export async function pinTask(view: RepoJobView, task: TaskId, request: PinRequest): Promise<Pin> {
+  const pin = await makePin(view, task, request);
+  journal(view, { type: 'pinned', task, pin, keepAttempts: request.keepAttempts });
   return pin;
 }
 
@@ -81,9 +81,9 @@ export async function baseCommitTree({ job, repo }: RepoJobView): Promise<string
  * base commit, and its only known strays are those that its own progress entry lists.
  */
 export async function pinPastWork(view: RepoJobView, id: TaskId): Promise<void> {
-  const terms = pinRequestFor(view, id);
-  const pin = await makePin(view, id, terms);
-  const owned = ownedBy(terms.contract.owns);
+  const request = pinRequestFor(view, id);
+  const pin = await makePin(view, id, request);
+  const owned = ownedBy(request.contract.owns);
   const listed = new Set(view.job.entries.filter(({ task }) => task === id).flatMap(({ files }) => files));
   const admitted = (path: string): boolean =>
     listed.has(path) && !owned(path) && !inRecord(path) && !isLockFile(path);

@@ -93,7 +93,7 @@ async function failedBefore(
     return null;
   }
   const before = await withScratchCopy(view, where, audit.now.tree, async (copy) =>
-    runCommand(view, run.command, await copy.holding(audit.base.tree)),
+    runCommand(view, run.command, await copy.switchTo(audit.base.tree)),
   );
   const files = named.map(({ path }) => path);
   return before.exit === run.exit && sameFailure(run.output, before.output, files)

@@ -66,7 +66,7 @@ export async function experimentOn(view: RepoJobView, trial: Trial): Promise<Fin
 
   return withScratchCopy(view, where, tree, async (copy) => {
     const passWith = async (edits: Edit[], commands = checks, without: string[] = []): Promise<boolean> => {
-      const there = await copy.holding(await edited(view, trial, edits));
+      const there = await copy.switchTo(await edited(view, trial, edits));
       for (const path of without) remove(join(folderOf(there.tree), path));
       for (const command of commands) if (!passed(await runCommand(view, command, there))) return false;
       return true;

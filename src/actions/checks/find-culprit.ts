@@ -80,7 +80,7 @@ export async function findCulprits(
     (await runOn(view, suite, other, failing)).some(isFine);
   if (uncommitted.length > 0 && (await runOn(view, suite, landed, failing)).some(passed))
     return { uncommitted: uncommitted.slice(0, MOST_PATHS) };
-  if (ignored.length > 0 && (await runInTwin(view, suite, failing)).some(isFine))
+  if (ignored.length > 0 && (await runInScratchCopy(view, suite, failing)).some(isFine))
     return { ignored: ignored.slice(0, MOST_PATHS) };
   const culprits: TaskId[] = [];
   for (const id of suspects.slice(0, MOST_SUSPECTS)) {
@@ -110,9 +110,13 @@ async function runOn(
 }
 
 /** Runs commands in a scratch copy of the checkout, which has the job's ignored files too. */
-function runInTwin(view: RepoJobView, { runner, job }: Suite, commands: string[]): Promise<CheckRun[]> {
+function runInScratchCopy(
+  view: RepoJobView,
+  { runner, job }: Suite,
+  commands: string[],
+): Promise<CheckRun[]> {
   return withScratchCopy(view, { ...runner, tree: view.repo }, job.after, async (copy) => {
-    const [where, runs] = [await copy.holding(job.after), [] as CheckRun[]];
+    const [where, runs] = [await copy.switchTo(job.after), [] as CheckRun[]];
     for (const command of commands) runs.push(await runCommand(view, command, where));
     return runs;
   });

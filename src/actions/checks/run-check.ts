@@ -54,7 +54,7 @@ export async function runCheck(
   if (first.output.includes(`${JOB_DIR}/`) && !command.includes(JOB_DIR)) {
     const code = await withoutRecord(view, tree);
     const without = await withScratchCopy(view, where, tree, async (copy) =>
-      runCommand(view, command, await copy.holding(code)),
+      runCommand(view, command, await copy.switchTo(code)),
     );
     if (passed(without)) return { ...without, withoutRecord: true };
     return red && failsAsBefore(without, red) ? { ...without, alreadyRed: true } : without;

@@ -71,7 +71,7 @@ export async function withUnsnapshottedWork(
     { type: 'made-ignored', task: task.id, paths: [...ignored] },
     { type: 'tracked', paths: tracked },
   );
-  return gatherEvidence(loadRepoJob(view), task.id, turn);
+  return readVerification(loadRepoJob(view), task.id, turn);
 }
 
 /** If the task changed a manifest, counts the lock file that setup refreshed in its worktree as its work. */
@@ -93,7 +93,7 @@ export async function withRefreshedLocks(
     strays: audit.strays,
     files: history.files,
   });
-  return gatherEvidence(loadRepoJob(view), task.id, turn);
+  return readVerification(loadRepoJob(view), task.id, turn);
 }
 
 export async function readyToCheck(view: RepoJobView, id: TaskId, turn: Turn | null): Promise<RepoJobView> {
@@ -113,7 +113,7 @@ export async function readyToCheck(view: RepoJobView, id: TaskId, turn: Turn | n
   return loadRepoJob(view);
 }
 
-export async function gatherEvidence(
+export async function readVerification(
   view: RepoJobView,
   id: TaskId,
   turn: Turn | null,

@@ -21,7 +21,7 @@ import { type Claim, underClaim } from './claim';
 import { keepEvidence, withoutRecord } from './run-check';
 import { type Checked, checkWork } from './run-task-checks';
 import {
-  gatherEvidence,
+  readVerification,
   readyToCheck,
   recordResult,
   type Turn,
@@ -63,7 +63,7 @@ async function verifyUnder(
   turn: Turn | null,
 ): Promise<VerifyResult> {
   const begun = await withJobLock(workspace, async (before): Promise<Progress> => {
-    const found = await gatherEvidence(await readyToCheck(before, id, turn), id, turn);
+    const found = await readVerification(await readyToCheck(before, id, turn), id, turn);
     const verification = await withRefreshedLocks(await withUnsnapshottedWork(found, turn), turn);
     const plain = judgeUnchecked(verification.work);
     if (plain) return ended(recordResult(verification, plain, []));
@@ -88,7 +88,7 @@ async function verifyUnder(
 
   const decided = await claim.withLock(async (view) => {
     // A check is code too, and may have changed files.
-    const verification = await gatherEvidence(view, id, turn);
+    const verification = await readVerification(view, id, turn);
     const now = verification.audit?.now ?? (await snapshotOf(view, view.repo, pin.contract.owns));
     if (!checked.setupFailed && (await withoutRecord(view, now.tree)) === checked.code)
       keepEvidence(view, checked.code, checked.runs, false);

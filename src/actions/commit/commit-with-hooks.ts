@@ -41,7 +41,7 @@ export async function commitWithHooks(
 
   let [offer, message, leavesRecordOut, wasMended] = [tree, messages[0] ?? '', false, false];
   /** Changes the tree or message after a refusal, and returns whether it could. Each fix is tried once. */
-  const meet = async ({ hook, output }: HookRefusal): Promise<boolean> => {
+  const adaptToRefusal = async ({ hook, output }: HookRefusal): Promise<boolean> => {
     const last = [offer, message].join();
     if (hook === 'commit-msg' && message === messages[0])
       message = (await firstAccepted(repo, messages.slice(1))) ?? message;
@@ -60,7 +60,7 @@ export async function commitWithHooks(
       await noteReformat(view, tree, before.tree, verified);
       return made;
     } catch (error) {
-      if (!(error instanceof HookRefusal && (await meet(error)))) throw error;
+      if (!(error instanceof HookRefusal && (await adaptToRefusal(error)))) throw error;
     }
   }
 }

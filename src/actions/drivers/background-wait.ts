@@ -24,7 +24,7 @@ const TRANSCRIPT_BYTES = 256 * 1024;
  * headless session it blocks until then, so the turn can still be judged if the wait runs out.
  */
 export async function waitForBackground(workspace: Workspace, ticket: Ticket, stop: Stop): Promise<boolean> {
-  if (stop.background.length === 0 && !isNewsQueued(stop, 0)) return false;
+  if (stop.background.length === 0 && !isNotificationQueued(stop, 0)) return false;
   for (;;) {
     const view = loadRepoJob(workspace);
     const session = view.history.sessions.get(ticket.session);
@@ -32,7 +32,7 @@ export async function waitForBackground(workspace: Workspace, ticket: Ticket, st
     const turn = {
       message: stop.message,
       tasks: stop.background,
-      newsQueued: isNewsQueued(stop, session.launchedAt ?? session.startedAt),
+      notificationQueued: isNotificationQueued(stop, session.launchedAt ?? session.startedAt),
       delivered: hasDelivered(view, session, stop.message),
     };
     const wait = backgroundWait(session, turn, ticket.config, Date.now());
@@ -60,7 +60,7 @@ async function holdTurn(
   // Claude Code fires a timer only between turns.
   const timerAt = Math.min(...wait.tasks.map(({ firesAt }) => firesAt ?? Infinity));
   for (;;) {
-    if (Date.now() >= timerAt || isNewsQueued(stop, session.launchedAt ?? session.startedAt))
+    if (Date.now() >= timerAt || isNotificationQueued(stop, session.launchedAt ?? session.startedAt))
       return 'goes-on';
     // The session was ended or closed, and whoever did that has dealt with its turn.
     if (!isAlive(session.proc) || readTicket(folder).closed) return 'goes-on';
@@ -69,7 +69,7 @@ async function holdTurn(
   }
 }
 
-const isNewsQueued = ({ transcript }: Stop, since: number): boolean =>
+const isNotificationQueued = ({ transcript }: Stop, since: number): boolean =>
   hasQueuedPrompt(tailOf(transcript, TRANSCRIPT_BYTES), since);
 
 function hasDelivered(view: RepoJobView, session: SessionHistory, message: string): boolean {
@@ -90,7 +90,7 @@ export function noteJudgedTurn(workspace: Workspace, ticket: Ticket, stop: Stop,
   if (reply.kind !== 'send-back' && stop.background.length === 0) return;
   const view = loadRepoJob(workspace);
   const session = view.history.sessions.get(ticket.session);
-  if (!session || session.waitsForWord) return;
+  if (!session || session.waitsForUser) return;
   appendEvents(ticket.state, ticket.job, {
     type: 'turn-judged',
     session: session.id,

@@ -147,8 +147,8 @@ function noteReplacedChecks(view: RepoJobView, planner: SessionHistory, message:
  */
 function takeUpRewrittenPrompts(view: RepoJobView, planner: SessionHistory): void {
   for (const { id, status, prompt, nextModel } of piecesOf(view.state)) {
-    const { pin, resultAt: settledAt } = taskHistory(view, id);
-    if (!isStuck(status) || promptWrittenAt(view, prompt) < Math.max(planner.startedAt, settledAt)) continue;
+    const { pin, resultAt } = taskHistory(view, id);
+    if (!isStuck(status) || promptWrittenAt(view, prompt) < Math.max(planner.startedAt, resultAt)) continue;
     const { contract, basis } = pinRequestFor(view, id);
     if (pin || !nextModel)
       journal(view, { type: 'amended', task: id, contract, basis, replanned: !nextModel });

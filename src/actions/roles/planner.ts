@@ -30,14 +30,14 @@ export function nextWave(workspace: Workspace, options: LaunchOptions): Promise<
     // A fix may have met a check that later work has outdated.
     const stuckFix = wavesAndProof(state).find(({ fix }) => fix && isStuck(fix.status))?.fix;
     if (!stuckFix && !hasWorkForPlanner(state))
-      return { kind: 'nothing-to-plan', message: whatInstead(view) };
+      return { kind: 'nothing-to-plan', message: nothingToPlanMessage(view) };
     const also = stuckFix ? outdatedCheckBriefing(state, stuckFix) : '';
     return { kind: 'planner', launch: await openPlanner(view, options, also) };
   });
 }
 
 /** Says what is next. Where that is a review with no prompt, it writes the standard one. */
-function whatInstead(view: RepoJobView): string {
+function nothingToPlanMessage(view: RepoJobView): string {
   const { state, job } = view;
   const ready = piecesOf(state).filter(({ status }) => status === 'ready');
   if (ready.length > 0)

@@ -13,12 +13,12 @@ import { type JobView, journal, loadJob, loadRepoJob } from '../base/job-view';
 import { CLEAN_ENV } from '../base/run-command';
 import { setGoal } from '../job/new-job';
 import { whenAllowed } from '../lock/job-lock';
-import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
+import { branchFor, newBrief, refuseIfCannotRun, type RunRequest } from './run-request';
 
 /** Starts a run. With `detached` it spawns the supervisor. Otherwise this process must call `supervise`. */
 export function startRun(workspace: Workspace, request: RunRequest, detached: boolean): Promise<string> {
   return whenAllowed(workspace, { verb: 'run' }, async (before) => {
-    await refuseUnfit(before, request);
+    await refuseIfCannotRun(before, request);
     const brief = newBrief(before, request);
     const view = brief ? await setGoal(before, brief, true) : before;
     const branch = await branchFor(view, view.job.goal || (view.history.brief?.goal ?? ''));

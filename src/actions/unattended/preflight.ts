@@ -23,7 +23,7 @@ import { projectFilesAt, setupCommand } from '../base/project-files';
 import { snapshotOf } from '../base/task-folder';
 import { changedByJob } from '../changes/job-diff';
 import { projectChecksFor } from '../checks/baseline';
-import { branchFor, newBrief, refuseUnfit, type RunRequest } from './run-request';
+import { branchFor, newBrief, refuseIfCannotRun, type RunRequest } from './run-request';
 
 /** Gathers the rows of the screen before a run. Throws a `Refusal` if the run could not start. */
 export async function preflight(workspace: Workspace, request: RunRequest): Promise<PreflightRow[]> {
@@ -31,7 +31,7 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
   const { workers, budget, until, permissionMode, codex, claude } = request.options;
   enforce(view, { verb: 'run' });
   const brief = newBrief(view, request);
-  await refuseUnfit(view, request);
+  await refuseIfCannotRun(view, request);
   const goal = brief?.goal ?? (view.job.goal || (view.history.brief?.goal ?? ''));
   const [branch, login, dirty] = await Promise.all([
     branchFor(view, goal),
@@ -60,7 +60,7 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
   const project = projectChecksFor(view, brief !== null);
   const setup = setupCommand(view);
   const worktrees = brief ? view.config.worktrees : view.state.worktrees;
-  const terms: (PreflightRow | false)[] = [
+  const rows: (PreflightRow | false)[] = [
     { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
     {
       name: 'Project checks',
@@ -168,7 +168,7 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
     },
     !canKeepAwake() && { name: 'Sleep', lines: [CANNOT_KEEP_AWAKE], warning: true },
   ];
-  return terms.filter((term) => term !== false);
+  return rows.filter((term) => term !== false);
 }
 
 export const CANNOT_KEEP_AWAKE = 'Brigade cannot keep this machine awake. If it sleeps, the run waits.';

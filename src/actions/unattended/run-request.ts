@@ -36,7 +36,7 @@ export async function branchFor(view: RepoJobView, goal: string): Promise<{ name
 }
 
 /** Refuses a run that would stop at once, while the person is still there to see why. */
-export async function refuseUnfit(view: RepoJobView, { options }: RunRequest): Promise<void> {
+export async function refuseIfCannotRun(view: RepoJobView, { options }: RunRequest): Promise<void> {
   driverFor(CLAUDE).locate(options.claude);
   if (options.codex) driverFor(CODEX).locate();
   const obstacle =

@@ -49,8 +49,8 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
   let end: RunEnd | null = null;
   try {
     if (first.state.run?.options.host === 'tmux') await hostInTmux(first, note);
-    for (let mend = false; end === null;) {
-      const view = mend ? await withJobLock(workspace, (mended) => mended) : loadRepoJob(workspace);
+    for (let needsRecovery = false; end === null;) {
+      const view = needsRecovery ? await withJobLock(workspace, (mended) => mended) : loadRepoJob(workspace);
       const { run } = view.state;
       if (!run) throw new Refusal('Its journal is gone.');
       const tasks = new Set([...underWay.keys()].map(({ task }) => task));
@@ -60,11 +60,11 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
         ...[...view.history.tasks.values()].flatMap(({ checking }) => checking?.proc ?? []),
       ];
       const dead = !foreign.every(isAlive) || [...view.history.tasks.values()].some(isWorktreeSpent);
-      if (dead && !mend) {
-        mend = true;
+      if (dead && !needsRecovery) {
+        needsRecovery = true;
         continue;
       }
-      mend = false;
+      needsRecovery = false;
       const { steps, wait, end: limit } = schedule({ ...view, run }, tasks, Date.now());
       const obstacle = branchSwitched(view) ?? mergeInProgress(repo);
       end = fault ?? limit ?? (obstacle ? { reason: obstacle } : null);

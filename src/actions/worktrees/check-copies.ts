@@ -27,7 +27,7 @@ const runIn = (tree: Tree, runner: Runner, noteStart: (proc: Proc) => void): Run
 
 export interface ScratchCopy {
   /** Switches the copy's files to another tree, and returns where to run commands. */
-  holding: (tree: string) => Promise<RunLocation>;
+  switchTo: (tree: string) => Promise<RunLocation>;
 }
 
 /** Runs `use` in a temporary copy of the `source` folder, with all its local files. No setup runs. */
@@ -44,7 +44,7 @@ export async function withScratchCopy<T>(
     await giveModules(local, copy.top, false);
     await shareVenvs(local, copy.top);
     return use({
-      async holding(other) {
+      async switchTo(other) {
         await switchCopy(copy, other, source.stop);
         await widenSparse(view.repo.top, copy.top);
         return { ...runIn(copy, source, noteStart), borrowsFrom: from };

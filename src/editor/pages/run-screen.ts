@@ -22,7 +22,7 @@ function requestFor(goal: string, options: Partial<RunOptions> = {}): RunRequest
 export function proposeRun(pages: Pages, project: Project, goal: string, budget?: number): Promise<void> {
   return fillProposal(
     pages,
-    pages.show('board', project, { proposal: { goal, budget, terms: null, error: null } }),
+    pages.show('board', project, { proposal: { goal, budget, rows: null, error: null } }),
   );
 }
 
@@ -31,15 +31,15 @@ export async function fillProposal(pages: Pages, page: Page): Promise<void> {
   const { proposal } = page.extras;
   if (!proposal) return;
   const found = await preflight(page.project.view, requestFor(proposal.goal)).then(
-    (terms) => ({ terms, error: null }),
-    (error: unknown) => ({ terms: null, error: messageOf(error) }),
+    (rows) => ({ rows, error: null }),
+    (error: unknown) => ({ rows: null, error: messageOf(error) }),
   );
   if (page.extras.proposal === proposal) pages.push(page, { proposal: { ...proposal, ...found } });
 }
 
 export async function startProposedRun(pages: Pages, page: Page, form: RunForm): Promise<void> {
   const { proposal } = page.extras;
-  if (!proposal?.terms || proposal.starting || !vscode.workspace.isTrusted) return;
+  if (!proposal?.rows || proposal.starting || !vscode.workspace.isTrusted) return;
   pages.push(page, { proposal: { ...proposal, starting: true, error: null } });
   try {
     const until = form.until.trim() ? readDeadline(form.until, Date.now()) : null;

@@ -22,7 +22,7 @@ export function followSetUp(projects: Projects, pages: Pages): vscode.Disposable
   const lookAgain = (wanted: (page: Page) => boolean): void => {
     for (const page of [...pages.open].filter(wanted)) {
       showFindings(pages, page).catch(showError);
-      if (page.extras.proposal && !page.extras.proposal.terms) fillProposal(pages, page).catch(showError);
+      if (page.extras.proposal && !page.extras.proposal.rows) fillProposal(pages, page).catch(showError);
     }
   };
   const showsTrouble = ({ extras, panel }: Page): boolean =>

@@ -51,7 +51,7 @@ export function proofWords({ proof, run, project, waiting }: State): string {
       : 'No check could be run in a fresh checkout of the final commit.',
     local.length > 0 && `Passes only in your checkout: ${commandsOf(local)}.`,
     withoutRecord.length > 0 && `Passes only without .brigade/: ${commandsOf(withoutRecord)}.`,
-    waiting.some(({ holdsGreen }) => holdsGreen) && 'But the job has weakened a check.',
+    waiting.some(({ failsExitCode }) => failsExitCode) && 'But the job has weakened a check.',
     project.setupFails && 'Setup fails without the job too, so your installed dependencies were used.',
     project.overruled.length > 0 &&
       `Left out, as you overruled it: ${listed([...new Set(project.overruled)])}.`,

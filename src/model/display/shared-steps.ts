@@ -1,7 +1,7 @@
 // Builds the steps (buttons) that more than one view offers.
 import type { Step } from '../intent';
 import type { Approval } from '../route';
-import type { Outside, Task } from '../state';
+import type { UnownedFile, Task } from '../state';
 import { GATE_NAMES } from './holds';
 
 /** The steps on offer for some of a task's strays. The card and the editor's quick fixes share them. */
@@ -24,7 +24,7 @@ export function straySteps(task: Task, paths: string[]): Step[] {
 }
 
 /** The Grant step for a refused write. Empty if the rulebook would not allow the grant. */
-export function grantSteps(task: Task, { path, grantable }: Outside): Step[] {
+export function grantSteps(task: Task, { path, grantable }: UnownedFile): Step[] {
   return grantable ? [{ verb: 'grant', task: task.id, paths: [path], label: 'Grant and continue' }] : [];
 }
 
