@@ -61,7 +61,6 @@ export async function perform(
   if (OPENS_SESSION.includes(intent.verb)) locateAgent(options);
   // The rulebook has refused any intent that lacks the task or the wave that its verb needs.
   const { task, wave, paths, text } = intent as Intent & { task: TaskId; wave: number };
-  const inRun = options.unattended !== undefined;
   switch (intent.verb) {
     case 'start':
     case 'retry':
@@ -105,7 +104,7 @@ export async function perform(
       await verify(workspace, task, null, options.stop);
       return DONE;
     case 'check-wave':
-      return done(await checkWave(workspace, wave, { reuse: inRun, stop: options.stop }));
+      return done(await checkWave(workspace, wave, { reuse: intent.byRun, stop: options.stop }));
     case 'stop':
       return done(await stop(workspace, { ...intent, task }));
     case 'unpark':
@@ -126,7 +125,7 @@ export async function perform(
     case 'mine':
       return done(await claimAsMine(workspace, task, paths));
     case 'commit':
-      return done(await (inRun ? commitInRun(workspace, task) : commit(workspace, task, text)));
+      return done(await (intent.byRun ? commitInRun(workspace, task) : commit(workspace, task, text)));
     case 'undo':
       return done(await undo(workspace, task));
   }

@@ -4,7 +4,7 @@ import { listed } from '../model/display/format';
 import type { Context, JournalEvent, Mode, ModelChoice, Outcome, Proc, Role } from '../model/events';
 import type { Cause, Failure, Interruption } from '../model/failure';
 import type { Verdict } from '../model/job';
-import type { Effort, Model } from '../model/models';
+import { type Effort, isWeaker, type Model, modelNamed } from '../model/models';
 import type { Activity } from '../model/state';
 import type { TaskId } from '../model/task-id';
 import { update } from '../model/update';
@@ -327,3 +327,13 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
 
 export const interruptionsOfSession = (session: SessionHistory): Interruption[] =>
   [...session.interruptions, interruptionOf(session) ?? []].flat();
+
+/**
+ * The model that the attempt counts as: the session's own, or a stronger one that a person picked in the
+ * chat. A stand-in does not count.
+ */
+export function modelUsedUp({ model, ranOn, standIn, interruptions }: SessionHistory): Model {
+  const hadStandIn = standIn !== null || interruptions.some((each) => each.model !== model);
+  const picked = hadStandIn ? null : modelNamed(ranOn ?? '');
+  return picked && isWeaker(model, picked) ? picked : model;
+}

@@ -14,7 +14,13 @@ import type { Interruption } from '../model/failure';
 import type { Span } from '../model/state';
 import type { TaskId } from '../model/task-id';
 import { update } from '../model/update';
-import { addActivity, endTurn, interruptionsOfSession, type SessionHistory } from './session-history';
+import {
+  addActivity,
+  endTurn,
+  interruptionsOfSession,
+  modelUsedUp,
+  type SessionHistory,
+} from './session-history';
 import { applyToSpans } from './timeline-spans';
 
 /** What the journal says of one piece, fix or review. */
@@ -156,7 +162,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
     case 'amended':
       if (task.pin) task.pin = { ...task.pin, contract: event.contract, basis: event.basis };
       task.replanned ||= event.replanned ?? false;
-      task.parked = null;
+      if (!task.parked?.byUser) task.parked = null;
       task.amendedAt = event.at;
       break;
     case 'audited':
@@ -256,7 +262,11 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       task.answers.push({ at: event.at, text: event.text, fresh: true });
       task.parked = null;
       // The person's answer counts as a new prompt, so a piece that has failed on opus may try again.
-      task.replanned ||= !event.decision && session?.model === 'opus' && task.result?.outcome === 'failed';
+      task.replanned ||=
+        !event.decision &&
+        session !== undefined &&
+        modelUsedUp(session) === 'opus' &&
+        task.result?.outcome === 'failed';
       break;
     case 'started':
     case 'check-replaced':

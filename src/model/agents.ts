@@ -3,6 +3,7 @@ import type { Model } from './models';
 
 export interface Agent {
   id: 'claude' | 'codex';
+  name: string;
   /**
    * Whether Brigade's hooks run inside the agent, to guard tool calls and report each turn. Without hooks,
    * the process that started the agent reads its output and reports for it.
@@ -14,8 +15,20 @@ export interface Agent {
   guard: string;
 }
 
-export const CLAUDE = { id: 'claude', hasHooks: true, hasChat: true, guard: 'guard on' } satisfies Agent;
-export const CODEX = { id: 'codex', hasHooks: false, hasChat: false, guard: 'sandboxed' } satisfies Agent;
+export const CLAUDE = {
+  id: 'claude',
+  name: 'Claude Code',
+  hasHooks: true,
+  hasChat: true,
+  guard: 'guard on',
+} satisfies Agent;
+export const CODEX = {
+  id: 'codex',
+  name: 'Codex',
+  hasHooks: false,
+  hasChat: false,
+  guard: 'sandboxed',
+} satisfies Agent;
 
 /** What does the work in place of a task's own model: another Claude model, or another agent. */
 export type StandIn = Model | typeof CODEX.id;

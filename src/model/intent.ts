@@ -71,6 +71,8 @@ export interface Intent extends Agreed {
   budget?: number;
   /** The task is to be done in a chat that the user opened themselves. */
   adopted?: boolean;
+  /** An unattended run asks, not a person. */
+  byRun?: boolean;
 }
 
 /** Side effects that an intent may have only if the person has agreed to them. */

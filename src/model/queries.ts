@@ -184,3 +184,9 @@ export function switchedModel({ status, attempts, nextAttempt }: Task): Model | 
   const isSwitch = isStuck(status) && nextAttempt.continues && nextAttempt.model !== attempts.at(-1)?.model;
   return isSwitch ? nextAttempt.model : null;
 }
+
+/** That error as a sentence, with the file's name. */
+export function configTrouble(state: State): string | null {
+  const error = configError(state);
+  return error ? `${error.file} cannot be used. ${error.message}` : null;
+}

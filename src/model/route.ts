@@ -30,7 +30,10 @@ export interface Route {
 }
 
 /** A route as people read it, in a terminal or on the board. */
-export function routeSections(route: Route): { name: string; rows: [string, string][] }[] {
+export function routeSections(
+  route: Route,
+  waveWord = 'Wave',
+): { name: string; held?: boolean; rows: [string, string][] }[] {
   const pulled = (stage: string): string => `for ${route.triggeredBy[stage]}`;
   const sections: ReturnType<typeof routeSections> = [
     {
@@ -41,11 +44,12 @@ export function routeSections(route: Route): { name: string; rows: [string, stri
       ]),
     },
     ...route.waves.map((stages, index) => ({
-      name: `Wave ${index + 1}`,
+      name: `${waveWord} ${index + 1}`,
       rows: stages.map((stage): [string, string] => [stage, pulled(stage)]),
     })),
     {
       name: 'Held',
+      held: true,
       rows: Object.entries(route.held).map(([stage, awaited]) => [
         stage,
         `${pulled(stage)}, until ${awaited.join(' and ')}`,

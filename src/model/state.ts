@@ -274,6 +274,8 @@ export interface State {
   run: Run | null;
   /** The latest run ended early, and nobody has carried the job on by hand since. */
   awaitsRun: boolean;
+  /** A goal has been given, and its plan is still to be written. */
+  awaitsPlan: boolean;
   usage: Usage;
   /** Dollars at list price, summed over the sessions that have reported a cost. */
   cost: number | null;

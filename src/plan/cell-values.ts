@@ -1,7 +1,7 @@
 // Parses the short values in cells, headings and file names: ids, waves, models, efforts and statuses.
 import type { WorkerStatus } from '../model/job';
 import { type Effort, EFFORTS, type Model, modelNamed } from '../model/models';
-import { pieceId, type TaskId } from '../model/task-id';
+import { pieceId, reviewName, type TaskId } from '../model/task-id';
 import { plain } from './markdown/inline';
 
 /** "2 importers", "Piece 02: importers" and "02-importers" all give `02` and "importers". */
@@ -13,9 +13,9 @@ export function leadingId(text: string): { id: TaskId; rest: string } | null {
 
 /** `final` or `w2`, where the text says which review it means. */
 export function reviewId(text: string): string | null {
-  if (/\bfinal\b/i.test(text)) return 'final';
+  if (/\bfinal\b/i.test(text)) return reviewName(null);
   const wave = /\bw(?:ave)?[ _-]?(\d{1,4})\b/i.exec(text)?.[1];
-  return wave ? `w${Number(wave)}` : null;
+  return wave ? reviewName(Number(wave)) : null;
 }
 
 /** Parses a wave's number from "2", "W2" or "Wave 2: the API". Null for "2a", "1-2" or "2 or 3". */

@@ -15,6 +15,8 @@ const field = (name: string): RegExp =>
 const STATUS = field('status');
 const STAMP = field('brigade stamp');
 const OUTCOME = field('outcome');
+/** The outcome that marks a piece as undone, also in a teammate's clone, which has no journal. */
+export const UNDONE = 'undone';
 const FILES = field('files(?: changed| touched| modified)?|changed files');
 
 const COMMIT = field('commit(?: message| subject)?');
@@ -44,7 +46,7 @@ export function readProgressFile(text: string): { entries: Entry[]; problems: Pr
         task,
         status,
         stamp,
-        undone: stamp !== null && /^undone\b/.test(valueOf(body, OUTCOME) ?? ''),
+        undone: stamp !== null && (valueOf(body, OUTCOME) ?? '').startsWith(UNDONE),
         files: filesIn(body),
         text: textOf([heading, ...body]),
         line: heading.number,
@@ -85,8 +87,8 @@ function sectionsOf(lines: Line[]): Section[] {
 
 function taskOf(heading: string): TaskId | null {
   const text = splitMark(heading).text.replace(/^(?:wave \d+|\d{4}-\d\d-\d\d)[ ,:/·–—-]+/i, '');
-  const fix = /^fix[ :-]+(final|proof|w\d+|wave[ -]\d+)\b/i.exec(text)?.[1];
-  if (fix) return parseTaskId(`fix-${fix.replace(' ', '-')}`);
+  const fix = /^fix[ :-]+(?:final|proof|w\d+|wave[ -]\d+)\b/i.exec(text)?.[0];
+  if (fix) return parseTaskId(fix.replace(/[ :-]+/g, '-'));
   return /^(?:piece|0\d)/i.test(text) ? (leadingId(text)?.id ?? null) : null;
 }
 

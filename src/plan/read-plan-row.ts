@@ -1,5 +1,5 @@
 import { type Piece, PLAN, type Problem, type WorkerStatus } from '../model/job';
-import { pieceId } from '../model/task-id';
+import { pieceId, reviewName } from '../model/task-id';
 import { update } from '../model/update';
 import {
   effortsIn,
@@ -113,7 +113,7 @@ export function readRow(
 
   const review = name.id ? owns.length === 0 && REVIEW.test(name.title) : /\breview\b/i.test(name.title);
   if (review && (REVIEW.test(name.title) || !owns.some((path) => /[./]/.test(path)))) {
-    const id = reviewId(name.title) ?? (above.wave === null ? 'final' : `w${above.wave}`);
+    const id = reviewId(name.title) ?? reviewName(above.wave);
     plan.reviews.push({ ...row, id });
     return null;
   }

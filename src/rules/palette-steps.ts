@@ -24,7 +24,7 @@ export function jobSteps(state: State): Step[] {
       step('stop-run', 'Stop run'),
     ];
   }
-  if (kind === 'none') return [];
+  if (kind === 'none') return offered(state, run && state.awaitsPlan ? [runStep(state)] : []);
   const split: Step[] = kind === 'unsplit' ? [{ ...step('split', 'Split anyway'), secondary: true }] : [];
   if (isFinished(state))
     return offered(state, [step('finish', 'Finish job'), step('new-job', 'New job'), ...split]);

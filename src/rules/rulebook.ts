@@ -1,14 +1,16 @@
 // Decides whether an intent is allowed, and if not, why. Buttons, commands, the scheduler and the actions all
 // ask here. What only git or the machine can tell, such as a merge conflict, is left to the action.
+import { taskSubject } from '../model/display/format';
 import type { Intent, Step, Verb } from '../model/intent';
 import type { PieceChange } from '../model/job';
-import { configError, isWorkerAtWork, tasksOf } from '../model/queries';
+import { configTrouble, isWorkerAtWork, tasksOf } from '../model/queries';
 import { APPROVALS } from '../model/route';
 import { isLive } from '../model/run';
 import { isBusy, type State, type Task } from '../model/state';
-import { isRunOfChecks, PLANNER, taskName } from '../model/task-id';
+import { PLANNER, taskName, taskRef } from '../model/task-id';
 import {
   type IndexedState,
+  needsCheckableWave,
   needsGoodConfig,
   needsJob,
   needsNoRun,
@@ -49,6 +51,8 @@ import {
 const STARTS_SOMETHING = new Set<Verb>([
   ...(['new-job', 'split', 'next-wave', 'run', 'start', 'start-wave', 'retry', 'resume', 'redo'] as const),
   ...(['review', 'fix', 'fix-wave', 'check', 'check-wave', 'hand-off', 'take-over', 'answer'] as const),
+  // These run setup, or the wave's checks, afterwards.
+  ...(['accept', 'undo'] as const),
 ]);
 
 export function rule(state: State, intent: Intent): Ruling {
@@ -69,6 +73,11 @@ export function offered(state: State, steps: Step[]): Step[] {
 
 function objectionTo(state: IndexedState, intent: Intent): Objection {
   const onTask = (rule: (task: Task) => Objection): Objection => withTask(state, intent.task, rule);
+  const onTaskOrChecks = (rule: (task: Task) => Objection): Objection => {
+    const ref = intent.task && taskRef(intent.task);
+    if (ref?.kind === 'wave-checks') return needsCheckableWave(state, ref.wave);
+    return ref?.kind === 'baseline' ? null : onTask(rule);
+  };
   const onChange = (change: PieceChange): Objection =>
     onTask((task) => mayChange(state, task, change, intent.move));
   switch (intent.verb) {
@@ -76,8 +85,9 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
     case 'split':
       return mayPlanNewJob(state, intent);
     case 'next-wave':
-    case 'finish':
       return needsJob(state) ?? needsNoRun(state) ?? stillAtWork(state.busy);
+    case 'finish':
+      return needsJob(state) ?? needsNoRun(state) ?? stillAtWork(state.busy) ?? stillChecking(state);
     case 'start':
     case 'retry':
     case 'resume':
@@ -100,10 +110,9 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
     case 'answer':
       return onTask((task) => mayAnswer(state, task, intent));
     case 'stop':
-      return intent.task && isRunOfChecks(intent.task) ? null : onTask(() => null);
+      return onTaskOrChecks(() => null);
     case 'unpark':
-      if (!isLive(state.run)) return NO_RUN;
-      return intent.task && isRunOfChecks(intent.task) ? null : onTask(mayUnpark);
+      return isLive(state.run) ? onTaskOrChecks(mayUnpark) : NO_RUN;
     case 'check':
       return onTask(mayCheck);
     case 'check-wave':
@@ -163,6 +172,9 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
 
 const NO_RUN = notNow('No unattended run is going on.');
 
+const stillChecking = ({ activeChecks: [id] }: State): Objection =>
+  id ? notNow(`${taskSubject(id)} is still running. Let it finish, or stop it.`) : null;
+
 function mayUnpark({ id, parkedByUser }: Task): Objection {
   return parkedByUser ? null : notNow(`You have not parked ${taskName(id)}.`);
 }
@@ -179,7 +191,7 @@ function indexOf(state: State): IndexedState {
     tasks: new Map(tasks.toReversed().map((task) => [task.id, task])),
     workers: tasks.filter(isWorkerAtWork),
     busy: tasks.find(({ status }) => isBusy(status)),
-    configError: configError(state),
+    configTrouble: configTrouble(state),
   };
   indexes.set(state, indexed);
   return indexed;

@@ -1,11 +1,10 @@
 // The answers that the rulebook gives, and the small rules that many verbs share.
 import { taskSubject } from '../model/display/format';
 import type { Agreed } from '../model/intent';
-import type { Problem } from '../model/job';
 import { wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
 import type { State, Task, Wave } from '../model/state';
-import { PROOF, type TaskId, taskName } from '../model/task-id';
+import { PROOF, type TaskId, taskName, WHOLE_JOB } from '../model/task-id';
 
 export interface Refused {
   kind: 'refused';
@@ -37,14 +36,14 @@ export interface IndexedState extends State {
   workers: Task[];
   /** A task of any role that is running or being checked. */
   busy: Task | undefined;
-  configError: Problem | undefined;
+  configTrouble: string | null;
 }
 
 export const needsJob = ({ kind }: State): Objection =>
   kind === 'none' ? { kind: 'refused', reason: 'There is no job here.', cause: 'no-job' } : null;
 
-export const needsGoodConfig = ({ configError: error }: IndexedState): Objection =>
-  error ? wrongRequest(`${error.file}: ${error.message}`) : null;
+export const needsGoodConfig = ({ configTrouble }: IndexedState): Objection =>
+  configTrouble ? wrongRequest(configTrouble) : null;
 
 export const needsNoRun = ({ run }: State): Objection =>
   isLive(run)
@@ -77,4 +76,11 @@ export function withWave(
   if (wave) return rule(wave);
   if (number === PROOF) return notNow('The final commit has not been checked. "brigade prove" does that.');
   return needsJob(state) ?? wrongRequest(`The job has no wave ${number}.`);
+}
+
+/** Objects unless the job has that wave, or that number stands for its final commit or for all of it. */
+export function needsCheckableWave(state: State, number: number | undefined): Objection {
+  // These two can be checked before the board shows them.
+  const isImplied = number === PROOF || (number === WHOLE_JOB && state.kind === 'unsplit');
+  return needsJob(state) ?? (isImplied ? null : withWave(state, number, () => null));
 }

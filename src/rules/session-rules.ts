@@ -28,6 +28,7 @@ export function mayStart(state: IndexedState, task: Task, intent: Intent): Objec
   if (!worksOnFiles(task)) return wrongRequest(`${name} is not a piece.`);
   if (isDone(task.status)) return notNow(`${name} is already ${task.status}.`);
   if (isWorkerAtWork(task)) return notNow(`${name} is already running.`);
+  if (intent.byRun && task.parkedByUser) return notNow(`You have parked ${taskName(task.id)}.`);
   return mayGoOn(state, task, intent) ?? (task.nextAttempt.model ? null : noModel(task));
 }
 

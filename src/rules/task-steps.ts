@@ -93,6 +93,9 @@ function stepsByStatus(state: State, task: Task): Step[] {
   const changes = when(task.files.length > 0, step('show-changes', 'Show changes'));
   const commit = task.refusedByHook || awaitsCommit(task) ? commitSteps(state, task) : [];
   const undo: Step = { ...step('undo', 'Undo piece'), secondary: true };
+  // What a piece has left when its row is gone can only be taken out or kept.
+  if (state.removed.includes(task) && isStuck(task.status) && !task.session)
+    return [...changes, { ...undo, secondary: false }, accept];
 
   switch (task.status) {
     case 'running':

@@ -1,37 +1,34 @@
 // Rules for when a task's work may be checked, changed, accepted, committed or undone.
 import { posix } from 'node:path';
 import { listed, taskSubject } from '../model/display/format';
+import { holdWords } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
 import type { Intent } from '../model/intent';
 import { CONTEXT, inRecord, type PieceChange } from '../model/job';
 import { awaitsCommit, isBuiltAndReviewed, wavesAndProof, worksOnFiles } from '../model/queries';
 import { isBusy, isDone, isStuck, type State, type Task } from '../model/state';
-import { checksOfWave, PROOF, taskName, WHOLE_JOB } from '../model/task-id';
+import { checksOfWave, PROOF, taskName } from '../model/task-id';
 import { type FileMove, fileMovesFor, whyUnmovable } from './file-moves';
 import {
   type IndexedState,
-  needsJob,
+  needsCheckableWave,
   notNow,
   type Objection,
   stillAtWork,
-  withWave,
   wrongRequest,
 } from './ruling';
 
 export function mayCheck(task: Task): Objection {
   const name = taskSubject(task.id);
   if (!worksOnFiles(task)) return wrongRequest(`${name} has no check.`);
-  if (task.status === 'waiting')
-    return notNow(`${name} has not started, so there is nothing to check. ${task.note}`);
+  if (task.hold) return notNow(`${name} cannot be checked yet. ${holdWords(task.hold)}`);
   if (isBusy(task.status)) return notNow(`${name} is ${task.status}. Let it finish, or stop it.`);
   const hasNoFolder = task.worktree !== null && task.worktreeStage === 'unmade';
   return hasNoFolder ? notNow(`${name} has no worktree to check. Resume it to make one.`) : null;
 }
 
 export function mayCheckWave(state: IndexedState, number: number | undefined): Objection {
-  // The final commit and a job done in one session can be checked before the state has a wave for them.
-  const isImplied = number === PROOF || (number === WHOLE_JOB && state.kind === 'unsplit');
-  const unknown = needsJob(state) ?? (isImplied ? null : withWave(state, number, () => null));
+  const unknown = needsCheckableWave(state, number);
   if (unknown || number === undefined) return unknown;
   if (state.activeChecks.includes(checksOfWave(number)))
     return notNow(`${waveName(number)} is being checked. Let that finish, or stop it.`);
@@ -86,6 +83,7 @@ export function mayUsePlan(state: IndexedState, task: Task): Objection {
 }
 
 export function mayAccept(task: Task): Objection {
+  if (task.hold) return notNow(`${taskSubject(task.id)} cannot be accepted yet. ${holdWords(task.hold)}`);
   if (isStuck(task.status) && worksOnFiles(task)) return null;
   return notNow(`${taskSubject(task.id)} is ${task.status}, so there is nothing to overrule.`);
 }
@@ -109,8 +107,11 @@ export function mayClaimStrays(task: Task, paths: string[] | undefined): Objecti
 
 export function mayCommit(task: Task, message: string | undefined): Objection {
   if (message?.trim() === '') return wrongRequest('The commit message is empty.');
-  if (task.refusedByHook || (isDone(task.status) && task.hasChange)) return null;
-  return notNow(`${taskSubject(task.id)} has no finished change of its own to commit.`);
+  // Work that a hook has refused is verified again first.
+  if (task.refusedByHook) return mayCheck(task);
+  if (isDone(task.status) && task.hasChange) return null;
+  const why = isStuck(task.status) ? ` ${task.note}` : '';
+  return notNow(`${taskSubject(task.id)} has no finished change of its own to commit.${why}`);
 }
 
 export function mayUndo({ id, role, attempts }: Task): Objection {

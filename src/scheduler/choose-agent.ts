@@ -6,6 +6,7 @@ import { agentFor, CLAUDE, CODEX, type StandIn } from '../model/agents';
 import type { Interruption } from '../model/failure';
 import type { Model } from '../model/models';
 import { taskWithId, worksOnFiles } from '../model/queries';
+import type { RunOptions } from '../model/run';
 import { type TaskId, taskRef } from '../model/task-id';
 import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
 import { worksInWorktree } from '../rules/workplace';
@@ -30,8 +31,8 @@ export interface TryRequest {
   model: Model;
   /** Failures before this moment do not count. */
   since: number;
-  /** The person has let Codex review, and work while Claude's usage window is spent. */
-  mayUseSecondAgent?: boolean;
+  /** The options of the run that asks. Only a run spares the plan's usage, and may have a second agent. */
+  run?: RunOptions;
 }
 
 type JobFacts = Pick<SchedulerInput, 'history' | 'state' | 'config'>;
@@ -49,7 +50,7 @@ export function nextTry(facts: JobFacts, request: TryRequest, now: number): Next
   const { task, model, since } = request;
   const own = interruptionsOf(historyOfTask(facts, task), since);
   const everyones = [...history.tasks.values()].flatMap((each) => interruptionsOf(each, since));
-  const hasSecondAgent = request.mayUseSecondAgent && own.every(isClaudes);
+  const hasSecondAgent = request.run?.codex && own.every(isClaudes);
   if (hasSecondAgent && taskRef(task).kind === 'review') return SECOND_AGENT;
 
   const fatal = everyones.filter(isClaudes).find(({ kind }) => kind === 'auth' || kind === 'billing');
@@ -64,7 +65,7 @@ export function nextTry(facts: JobFacts, request: TryRequest, now: number): Next
   if (recovery.kind === 'give-up') return recovery;
 
   const resets = [
-    ...[state.usage.fiveHour, state.usage.week].flatMap((window) =>
+    ...(request.run ? [state.usage.fiveHour, state.usage.week] : []).flatMap((window) =>
       window && window.used >= SPENT ? window.resetsAt : [],
     ),
     ...everyones.flatMap(({ kind, resetsAt }) => (kind === 'plan-limit' && resetsAt ? resetsAt : [])),

@@ -43,8 +43,12 @@ export function dueWork(state: State): DueWork[] {
   if (badConfig) return [{ kind: 'correct', file: badConfig.file, line: badConfig.line }];
   const due = [
     ...tasksOf(state)
-      .filter((task) => (isStuck(task.status) && !task.hold) || hasLeftItsFiles(task))
-      .map((task): DueWork => ({ kind: 'attend', task })),
+      .filter((task) => (isStuck(task.status) && (!task.hold || task.session)) || hasLeftItsFiles(task))
+      .map((task): DueWork => ({
+        kind: 'attend',
+        task,
+        optional: state.removed.includes(task) && !task.session,
+      })),
     ...dueCommitsAndChecks(state),
     ...wavesAndProof(state).flatMap((wave) => dueForWave(state, wave)),
     ...state.reviews.flatMap((review) => dueForReview(state, review)),

@@ -12,7 +12,10 @@ import { dueWork, type DueWork } from './due-work';
 /** The steps that would move the job on, the most pressing first. Empty while it is busy or once finished. */
 export function nextSteps(state: State): Step[] {
   if (isLive(state.run) || (state.planner && isBusy(state.planner.status))) return [];
-  const goOn = state.awaitsRun && state.kind !== 'none' && !isFinished(state) ? [runStep(state)] : [];
+  const goOn =
+    state.awaitsRun && (state.kind !== 'none' || state.awaitsPlan) && !isFinished(state)
+      ? [runStep(state)]
+      : [];
   const newJob: Step[] = state.kind === 'none' ? [{ verb: 'new-job', label: 'New job' }] : [];
   const due = dueWork(state).flatMap((work) => stepsFor(state, work));
   return [...offered(state, goOn), ...due, ...offered(state, newJob)];
@@ -23,7 +26,7 @@ function stepsFor(state: State, work: DueWork): Step[] {
     steps.filter((step) => step.verb === verb);
   switch (work.kind) {
     case 'attend':
-      return pressingStep(state, work.task);
+      return work.optional ? [] : pressingStep(state, work.task);
     case 'commit':
       // A task that waits for an older commit offers that one instead. Skip it here: it has its own entry.
       return work.optional ? [] : among(work.task, 'commit').filter(({ task }) => task === work.task.id);

@@ -58,7 +58,7 @@ export function intentStep(
   task: TaskId,
   named: Pick<Intent, 'task' | 'wave'> = { task },
 ): RunStep {
-  return { kind: 'intent', task, intent: { verb, ...named, isolate: state.worktrees } };
+  return { kind: 'intent', task, intent: { verb, ...named, isolate: state.worktrees, byRun: true } };
 }
 
 export const plannerStep = (reason: PlannerReason): RunStep => ({ kind: 'plan', task: PLANNER, reason });

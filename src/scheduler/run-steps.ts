@@ -95,9 +95,10 @@ function mendingSteps(input: SchedulerInput, work: DueWork): RunStep[] {
   const isRechecked = wavesAndProof(input.state).some(
     (wave) => wave.fix === task && mayBeMended(input, wave),
   );
-  return isStuck(task.status) && !task.hold && task.role !== 'adviser' && !isRechecked
-    ? stepsForStuckTask(input, task)
-    : [];
+  if (!isStuck(task.status) || task.role === 'adviser' || isRechecked) return [];
+  // A piece that may not go on can still have a chat in the way.
+  const mayGoOn = !task.hold && !input.state.removed.includes(task);
+  return stepsForStuckTask(input, task).filter(({ kind }) => mayGoOn || kind === 'close');
 }
 
 const checkWaveStep = (input: SchedulerInput, wave: number): RunStep =>
@@ -119,9 +120,10 @@ function waveSteps(input: SchedulerInput, work: DueWork): RunStep[] {
 /** The next commit, one at a time. A job done in one session is checked, then committed as the planner's. */
 function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
   const { state, run, history } = input;
-  const whole = state.waves.find(({ number }) => number === WHOLE_JOB);
-  if (state.kind === 'unsplit' && !whole) return [checkWaveStep(input, WHOLE_JOB)];
-  if ((state.kind === 'unsplit' && whole && isUnfinished(whole)) || isCheckingCheckout(state)) return [];
+  const isUnsplit = state.kind === 'unsplit';
+  const whole = isUnsplit ? state.waves[0] : undefined;
+  if (isUnsplit && !whole) return [checkWaveStep(input, WHOLE_JOB)];
+  if ((whole && isUnfinished(whole)) || isCheckingCheckout(state)) return [];
   const queue = [
     ...(whole ? [PLANNER] : []),
     ...due.flatMap((work) => (work.kind === 'commit' ? work.task.id : [])),
@@ -129,7 +131,11 @@ function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
   const next = queue.find((id) => {
     const { committed, commitFailed } = historyOfTask(input, id);
     // A commit that failed may have been waiting for another one, so it is tried again after each.
-    return !committed && (commitFailed?.at ?? 0) < Math.max(run.startedAt, history.lastCommitAt);
+    return (
+      !committed &&
+      !isParked(input, id) &&
+      (commitFailed?.at ?? 0) < Math.max(run.startedAt, history.lastCommitAt)
+    );
   });
   return next ? [intentStep(input, 'commit', next)] : [];
 }

@@ -1,11 +1,12 @@
 // Applies a run's limits to its steps: the rulebook, worker count, budget, end time and retry policy.
 import { clock, dollars } from '../model/display/format';
 import type { Model } from '../model/models';
-import { configError, costOf, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
+import { configTrouble, costOf, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
 import { isBusy, type State } from '../model/state';
-import type { TaskId } from '../model/task-id';
+import { PLANNER, type TaskId } from '../model/task-id';
 import { reviewFixModel, waveFixModel } from '../rules/fix-model';
 import { rule } from '../rules/rulebook';
+import type { Ruling } from '../rules/ruling';
 import { worksInWorktree } from '../rules/workplace';
 import { type AgentChoice, nextTry } from './choose-agent';
 import type { RunStep, SchedulerInput } from './run-step';
@@ -47,8 +48,8 @@ export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: numb
 
   const busy = tasksOf(state).filter(({ session, status }) => session && isBusy(status));
   const working = new Set([...busy.map(({ id }) => id), ...underWay]);
-  const badConfig = configError(state);
-  if (badConfig) plan.end = { reason: `${badConfig.file}: ${badConfig.message}` };
+  const badConfig = configTrouble(state);
+  if (badConfig) plan.end = { reason: badConfig };
   const wanted = (badConfig ? [] : runSteps(input)).filter(
     ({ task }) => !working.has(task) && !plan.steps.some((step) => step.task === task),
   );
@@ -56,7 +57,7 @@ export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: numb
   const starts: ScheduledStep[] = [];
   const refused: RunStep[] = [];
   for (const step of wanted) {
-    const ruling = step.kind === 'intent' ? rule(state, step.intent) : null;
+    const ruling = rulingOn(state, step);
     if (ruling?.kind === 'refused') {
       refused.push({ kind: 'park', task: step.task, parking: { reason: ruling.reason } });
       continue;
@@ -74,7 +75,7 @@ export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: numb
       plan.end ??= { reason: `Its budget of ${dollars(budget ?? 0)} is spent.`, overBudget: true };
       continue;
     }
-    const request = { task: step.task, model, since: run.startedAt, mayUseSecondAgent: run.options.codex };
+    const request = { task: step.task, model, since: run.startedAt, run: run.options };
     const next = nextTry(input, request, now);
     if (next.kind === 'give-up' && next.stopsRun) plan.end ??= { reason: next.reason };
     else if (next.kind === 'give-up')
@@ -131,4 +132,9 @@ function needsCheckout(state: State, step: RunStep): boolean {
 
 function spentIn({ history, run }: SchedulerInput): number {
   return (costOf([...history.sessions.values()]) ?? 0) - run.costBefore;
+}
+
+function rulingOn(state: State, step: RunStep): Ruling {
+  if (step.kind === 'intent') return rule(state, step.intent);
+  return step.kind === 'plan' ? rule(state, { verb: 'start', task: PLANNER }) : { kind: 'allowed' };
 }

@@ -89,7 +89,12 @@ export function deriveProof(
   context: DeriveContext,
 ): Wave | null {
   const last = history.waves.get(PROOF);
-  if (!history.baseline || !(history.run ?? last) || !isBuiltAndReviewed(state)) return null;
+  if (
+    !history.baseline ||
+    !(history.run ?? last ?? state.activeChecks.includes(checksOfWave(PROOF))) ||
+    !isBuiltAndReviewed(state)
+  )
+    return null;
   const changedAt = Math.max(1, history.lastCommitAt, ...[...history.tasks.values()].map(closedAt));
   const [head, proven] = [context.facts.head(), last?.findings.commit];
   const now = { changedAt, commands: commands(), movedOn: Boolean(head && proven && head !== proven) };

@@ -5,8 +5,8 @@ import { closedAt, emptyTaskHistory, isClosed } from '../history/task-history';
 import { holdWords } from '../model/display/holds';
 import type { Job, Piece } from '../model/job';
 import { awaitsCommit, isUnfinished } from '../model/queries';
-import { hasPassed, type Hold, isBusy, isDone, type Task, type Wave } from '../model/state';
-import { WHOLE_JOB } from '../model/task-id';
+import { hasPassed, type Hold, isBusy, isDone, isStuck, type Task, type Wave } from '../model/state';
+import { PLANNER, WHOLE_JOB } from '../model/task-id';
 import { holdsPiece } from './approvals';
 import { checksSoFar, uncheckedWave, withChecks } from './derive-checks';
 import { BLANK, type DeriveContext, deriveTask, READY, waiting } from './derive-task';
@@ -25,8 +25,10 @@ export function deriveWaves(job: Job, history: History, context: DeriveContext):
 
   const waves: Wave[] = [];
   let unfinished: Wave | undefined;
+  let unbuilt: Wave | undefined;
   for (const [number, rows] of [...planned].sort(([a], [b]) => a - b)) {
-    const pieces = rows.map((piece) => derivePiece(piece, unfinished, job, history, context));
+    const before = { unfinished, unbuilt };
+    const pieces = rows.map((piece) => derivePiece(piece, before, job, history, context));
     let wave = uncheckedWave(number, pieces);
     if (!unfinished && pieces.every(({ status }) => isDone(status))) {
       const commands =
@@ -35,18 +37,21 @@ export function deriveWaves(job: Job, history: History, context: DeriveContext):
     }
     waves.push(wave);
     if (!unfinished && isUnfinished(wave)) unfinished = wave;
+    if (!unbuilt && !pieces.every(({ status }) => isDone(status))) unbuilt = wave;
   }
   return waves;
 }
 
 function derivePiece(
   piece: Piece,
-  before: Wave | undefined,
+  earlier: { unfinished?: Wave; unbuilt?: Wave },
   job: Job,
   history: History,
   context: DeriveContext,
 ): Task {
   const own = history.tasks.get(piece.id) ?? emptyTaskHistory();
+  // A piece that has begun waits for earlier pieces, but not for their checks: its own half-done work may break those.
+  const before = own.sessions.length > 0 ? earlier.unbuilt : earlier.unfinished;
   const errors = job.problems.filter(
     ({ severity, pieces }) => severity === 'error' && pieces.includes(piece.id),
   );
@@ -89,6 +94,9 @@ export function deriveRemovedPieces(job: Job, history: History, context: DeriveC
     const assignment = { ...BLANK, id, title: '(no longer in the plan)', model, effort, prompt: null };
     const task = deriveTask(assignment, 'piece', own, context, () => READY);
     const isAtWork = isBusy(task.status) || (task.session !== null && !isDone(task.status));
-    return isAtWork || (isDone(task.status) && awaitsCommit(task)) ? task : [];
+    // A planner that has run since then has taken the row out itself, and has planned for what the piece left.
+    const isReplanned = (history.tasks.get(PLANNER)?.sessions.at(-1)?.startedAt ?? 0) > last.startedAt;
+    const hasLeftWork = isStuck(task.status) && task.files.length + task.strays.length > 0 && !isReplanned;
+    return isAtWork || hasLeftWork || (isDone(task.status) && awaitsCommit(task)) ? task : [];
   });
 }

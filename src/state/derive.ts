@@ -80,6 +80,7 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     decisions: history.decisions,
     run: run && run.endedAt === null && !facts.alive(run.proc) ? { ...run, status: 'dead' } : run,
     awaitsRun: false,
+    awaitsPlan: history.brief?.pending ?? false,
     usage: Object.fromEntries(
       Object.entries(history.usage).filter(
         ([, window]: [string, UsageWindow?]) => window && window.resetsAt > facts.now,

@@ -1,7 +1,7 @@
 // A task's attempts so far, and the model of its next one. Only bad work moves a task up a model.
-import type { SessionHistory } from '../history/session-history';
+import { modelUsedUp, type SessionHistory } from '../history/session-history';
 import type { TaskHistory } from '../history/task-history';
-import { isWeaker, type Model, modelAbove, modelNamed } from '../model/models';
+import { isWeaker, type Model, modelAbove } from '../model/models';
 import { costOf, timeOf } from '../model/queries';
 import type { Attempt, Task } from '../model/state';
 import { type Facts, isOpen, reasonNow } from './task-status';
@@ -33,16 +33,6 @@ export function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
   return attempts;
 }
 
-/**
- * The model that the attempt counts as: the session's own, or a stronger one that a person picked in the
- * chat. A stand-in does not count.
- */
-function modelUsedUp({ model, ranOn, standIn, interruptions }: SessionHistory): Model {
-  const hadStandIn = standIn !== null || interruptions.some((each) => each.model !== model);
-  const picked = hadStandIn ? null : modelNamed(ranOn ?? '');
-  return picked && isWeaker(model, picked) ? picked : model;
-}
-
 /** The model of a retry: one above the last attempt's, or the plan's if a person has raised that higher. */
 export function retryModel(planned: Model | null, history: TaskHistory, attempts: Attempt[]): Model | null {
   if (history.replanned) return planned;
@@ -61,15 +51,16 @@ export function nextAttemptOf(
   task: Pick<Task, 'role' | 'status' | 'model' | 'effort' | 'nextModel' | 'refusedByHook'>,
   sessions: SessionHistory[],
 ): Task['nextAttempt'] {
-  const [first, last] = [sessions[0], sessions.at(-1)];
+  const last = sessions.at(-1);
   const isRetry = task.status === 'failed' && !(task.refusedByHook && task.nextModel === last?.model);
   const continues = last !== undefined && task.status !== 'ready' && !isRetry;
-  const planned = last?.planned ?? first;
-  const isChanged =
-    task.role === 'piece' && (planned?.model !== task.model || planned.effort !== task.effort);
+  // Where the journal does not say what was planned, only a stronger model can be known to be a change.
+  const isRaised = last && task.model && isWeaker(last.model, task.model);
+  const planned = last?.planned ?? (isRaised ? last : task);
+  const isChanged = task.role === 'piece' && (planned.model !== task.model || planned.effort !== task.effort);
   if (continues && (!isChanged || task.status === 'failed'))
     return { model: last.model, effort: last.effort, continues };
-  const keepsModel = continues && planned?.model === task.model;
+  const keepsModel = continues && planned.model === task.model;
   const model = isRetry ? task.nextModel : keepsModel ? last.model : task.model;
   // Low effort suits only the mechanical work that was planned for haiku.
   return { model, effort: model !== task.model && task.effort === 'low' ? 'medium' : task.effort, continues };

@@ -213,3 +213,19 @@ test("a hook that lints the job's record keeps no work out", async () => {
   });
   expect([box.git('show', 'HEAD:src/01.txt'), modelsOf(box, 'piece').length]).toEqual(['good', 3]);
 });
+
+test('a piece is committed although the person has committed its failed attempt', async () => {
+  const box = await project({
+    pieces: [piece('01')],
+    scenes: [
+      worker('01', [bash('mkdir src; echo bad > src/01.txt')]),
+      worker('01', [bash('echo good > src/01.txt')]),
+    ],
+  });
+  await box.start('01');
+  box.git('add', '--all');
+  box.git('commit', '--message', 'Work in progress');
+  await box.start('01');
+  expect((await box.do('commit', '01')).exitCode).toBe(0);
+  expect(box.git('show', 'HEAD:src/01.txt')).toBe('good');
+});

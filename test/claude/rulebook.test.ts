@@ -1,7 +1,7 @@
 // What may be done when, through the command line and the real claude.
 import { chmodSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bash, say } from '../../tools/model.mjs';
+import { bash, say, write } from '../../tools/model.mjs';
 import { CLI } from '../../tools/paths.mjs';
 import { until } from '../../tools/until.mjs';
 import { CLEAN, good, journalOf, latch, modelsOf, piece, project, survivorsOf, worker } from '../support/job';
@@ -145,9 +145,25 @@ test.each([
   expect(await box.do('grant', '01', 'src/02.txt')).toMatchObject(refusal('would be left with no file'));
 });
 
-test('a running piece whose row is deleted stays in view, and can be stopped', async () => {
+test('a file is not moved from a sibling that has just written it', async () => {
   const working = latch(good('02'));
-  const box = await project({ pieces: [piece('01'), piece('02')], scenes: [worker('02', [working.step])] });
+  const box = await project({
+    pieces: [piece('01'), piece('02', { owns: ['src/02.txt', 'src/shared.txt'] })],
+    scenes: [worker('02', [write('src/shared.txt', 'x'), working.step])],
+  });
+  const started = box.start('02', '--worktree');
+  await working.reached;
+  expect(await box.do('grant', '01', 'src/shared.txt')).toMatchObject(refusal('has already changed it'));
+  working.open();
+  expect((await started).exitCode).toBe(0);
+});
+
+test('a running piece whose row is deleted stays in view, and can be stopped and undone', async () => {
+  const working = latch(good('02'));
+  const box = await project({
+    pieces: [piece('01'), piece('02')],
+    scenes: [worker('02', [good('02'), working.step])],
+  });
   const started = box.start('02');
   await working.reached;
   box.write('.brigade/plan.md', box.read('.brigade/plan.md').replace(/.*\| 02 .*\n/, ''));
@@ -155,6 +171,9 @@ test('a running piece whose row is deleted stays in view, and can be stopped', a
   expect((await box.do('stop')).stdout).toBe('Stopped piece 02.\n');
   await started;
   expect(survivorsOf(box)).toEqual([]);
+  expect((await box.status()).removed).toMatchObject([{ id: '02', status: 'interrupted' }]);
+  expect((await box.do('undo', '02')).exitCode).toBe(0);
+  expect([box.exists('src/02.txt'), (await box.status()).removed]).toEqual([false, []]);
 });
 
 test.each([

@@ -123,7 +123,19 @@ async function playTurn({ id, role, owns, session: { id: session } }) {
   const { launch, child, exited } = agents.get(session);
   const note = (event) => noteSession(workspace, launch, { session, ...event });
   const ticket = readTicket(sessionFolder(workspace.repo.state, session));
-  const what = choose(['good', 'good', 'good', 'good', 'bad', 'bad', 'strays', 'asks', 'fails', 'dies']);
+  const what = choose([
+    'good',
+    'good',
+    'good',
+    'good',
+    'bad',
+    'bad',
+    'strays',
+    'strays',
+    'asks',
+    'fails',
+    'dies',
+  ]);
   story.push(`${id} ${what}`);
   if (what === 'dies') return void (child.kill('SIGKILL'), await exited);
   note({ type: 'prompted' });
@@ -160,7 +172,10 @@ function checkInvariants(state) {
   else assert.ok(nextSteps(state).length > 0 || isWaitedFor, 'An unfinished job offers no step.');
   for (const { id, status, steps, hold } of tasks) {
     seen.add(status);
-    assert.ok(!isStuck(status) || steps.length > 0 || isWaitedFor, `${id} is ${status}, and has no step.`);
+    assert.ok(
+      !isStuck(status) || steps.length > 0 || hold || isWaitedFor,
+      `${id} is ${status}, and has no step.`,
+    );
     assert.ok(!hold || !steps.some(({ verb }) => /^(start|retry|resume|redo)$/.test(verb)), `${id} is held.`);
   }
   for (const { id, status, strays } of piecesOf(state))
@@ -183,7 +198,11 @@ async function walk() {
       story.push('the person commits everything');
       git('add', '--all');
       git('commit', '--quiet', '--allow-empty', '--message', 'Mine');
-    } else if (steps.length > 0) await takeOffered(choose(steps));
+    } else if (steps.length > 0) {
+      // By verb first, or the many Change steps would crowd out the rest.
+      const verb = choose([...new Set(steps.map(({ verb }) => verb))]);
+      await takeOffered(choose(steps.filter((step) => step.verb === verb)));
+    }
   }
   checkInvariants(loadRepoJob(workspace).state);
 }

@@ -3,7 +3,7 @@ import { parseTaskId, taskName, taskRef } from '../../src/model/task-id';
 import { fileMovesFor } from '../../src/rules/file-moves';
 import { rule } from '../../src/rules/rulebook';
 import { piece } from '../support/job';
-import { jobOnPaper } from '../support/job-on-paper';
+import { checkRun, jobOnPaper } from '../support/job-on-paper';
 
 const ALLOWED = { kind: 'allowed' };
 const refused = (words, more) => ({ kind: 'refused', reason: expect.stringContaining(words), ...more });
@@ -17,9 +17,27 @@ describe('a piece out of its turn', () => {
   ])('is neither checked nor started, whatever has been written of it: %s', (_, more, why) => {
     const pieces = [piece('01'), piece('02', more)];
     expect(ask(jobOnPaper(pieces), 'check', '02')).toMatchObject(refused(why));
-    for (const verb of ['start', 'resume', 'answer'])
+    for (const verb of ['start', 'resume', 'answer', 'check', 'accept'])
       expect(ask(jobOnPaper(pieces, BLOCKED), verb, '02')).toMatchObject(refused(why));
   });
+});
+
+test('a piece that has begun may go on although it breaks the checks of the wave before', () => {
+  const job = jobOnPaper([piece('01'), piece('02', { wave: 2 })])
+    .committed('01')
+    .working('02');
+  job.inSession('02', { type: 'ended' }).run().add({ type: 'run-ended', reason: '' });
+  job.add({ type: 'wave-checked', wave: 1, checks: [checkRun('x', 1)] });
+  expect(ask(job, 'resume', '02')).toEqual(ALLOWED);
+});
+
+test('only checks that the job has can be stopped, and a job is not finished while they run', () => {
+  const job = jobOnPaper([piece('01')]).add({ type: 'checking', task: 'wave-1', proc: { born: 'living' } });
+  expect(['wave-1', 'wave-9'].map((id) => ask(job, 'stop', id))).toMatchObject([
+    ALLOWED,
+    refused('no wave 9'),
+  ]);
+  expect(ask(job, 'finish')).toMatchObject(refused('The check of wave 1 is still running'));
 });
 
 describe('the checkout has room for one worker', () => {
@@ -108,6 +126,12 @@ describe('what a card says follows the state', () => {
     job.files['.brigade/plan.md'] = job.files['.brigade/plan.md'].replace('haiku', 'opus');
     expect(job.task('01').nextAttempt).toEqual({ model: 'opus', effort: 'medium', continues: true });
     expect(job.task('01').steps[0].label).toBe('Resume on opus');
+  });
+
+  test('a session from a journal that does not say what was planned keeps its stronger model', () => {
+    const job = jobOnPaper([piece('01', { model: 'haiku' })]).working('01', { model: 'sonnet' });
+    job.inSession('01', { type: 'resumed', proc: {} }, { type: 'ended' });
+    expect(job.task('01').nextAttempt.model).toBe('sonnet');
   });
 
   test('a failure names only the strays that are still there', () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { beforeGoingOn } from '../../src/model/display/summary';
 import { allThatNeedsYou } from '../../src/model/queries';
+import { rule } from '../../src/rules/rulebook';
 import { attendedRetry } from '../../src/scheduler/choose-agent';
 import { nextSteps } from '../../src/scheduler/next-steps';
 import { schedule } from '../../src/scheduler/schedule';
@@ -83,6 +84,27 @@ describe('a run', () => {
     expect(inRun(job)).toEqual(['commit 02']);
   });
 
+  test('commits the pieces of a wave that is numbered 0', () => {
+    const job = jobOnPaper([piece('01', { wave: 0 }), piece('02')]).run();
+    expect(inRun(job.working('01').result('01', 'passed'))).toEqual(['commit 01']);
+  });
+
+  test('does not call the planner while a check of the person runs', () => {
+    const job = twoWaves().working('plan', { role: 'planner' }).inSession('plan', { type: 'ended' }).run();
+    job.now += 60_000;
+    expect(inRun(job)).toEqual(['plan plan']);
+    expect(inRun(job.add({ type: 'checking', task: '01', proc: { born: 'living' } }))).toEqual([]);
+  });
+
+  test('closes the idle chat of a held piece, which would keep an earlier one from going on', () => {
+    const job = jobOnPaper([piece('01'), piece('02', { wave: 2 })])
+      .committed('01')
+      .working('02');
+    job.inSession('02', { type: 'paused', message: 'Well?' }).result('01', 'failed');
+    expect(byHand(job)).toContain('show-chat 02');
+    expect(inRun(job.run())).toContain('close 02');
+  });
+
   test('keeps to its number of workers, counting steps that have no session yet', () => {
     const job = jobOnPaper(['01', '02', '03', '04'].map((id) => piece(id))).run({ workers: 3 });
     expect(inRun(job.working('01'), ['02'])).toEqual(['start 03']);
@@ -158,7 +180,9 @@ describe('a run', () => {
 
   test('leaves a piece that the person has parked, until they give it back', () => {
     const job = twoWaves().run().add({ type: 'parked', task: '02', reason: 'You stopped it.', byUser: true });
+    job.add({ type: 'amended', task: '02' });
     expect(inRun(job)).toEqual(['start 01']);
+    expect(rule(job.state(), { verb: 'start', task: '02', byRun: true }).kind).toBe('refused');
     expect(job.state().waiting).toMatchObject([
       { task: '02', answerable: false, steps: [{ verb: 'unpark' }, {}] },
     ]);
@@ -217,6 +241,13 @@ describe('after a run was cut short', () => {
     expect([job.state().waiting, byHand(job)[0]]).toEqual([[], 'run']);
   });
 
+  test('so does one that was stopped while it planned', () => {
+    const job = jobOnPaper([]);
+    delete job.files['.brigade/plan.md'];
+    job.add({ type: 'goal-set', job: '', goal: 'Build it' }, { type: 'run-started', job: '', proc: {} });
+    expect(byHand(job.add({ type: 'run-ended', job: '', reason: 'You stopped the run.' }))[0]).toBe('run');
+  });
+
   test('a job that is then carried by hand stays so', () => {
     const job = stopped('ended', 'You stopped the run.').working('02');
     job.inSession('02', { type: 'launched', proc: { born: 'living' } }).result('02', 'failed');
@@ -238,8 +269,9 @@ describe('a session that a person started', () => {
     expect(retry(outage(headless(twoWaves()), '01', 'plan-limit'))).toBeNull();
   });
 
-  test('goes on at once after a handoff', () => {
+  test("goes on at once after a handoff, even where little of the plan's usage is left", () => {
     const job = twoWaves().working('01').inSession('01', { type: 'handed-off', file: 'note.md' });
+    job.add({ type: 'usage', usage: { fiveHour: { used: 0.97, resetsAt: 9e9 } } });
     expect(retry(job).at).toBeLessThan(job.now);
   });
 });

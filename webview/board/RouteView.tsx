@@ -9,11 +9,11 @@ export function RouteView({ route }: { route: Route }): ReactNode {
         What the plan has to cover, going by the words of the goal. Anything held waits for your approval.
       </p>
       <dl className="terms">
-        {routeSections(route).map(({ name, rows }) => (
+        {routeSections(route, 'Step').map(({ name, held, rows }) => (
           <div key={name}>
             {/* The plan has waves of its own, which these are not. */}
-            <dt className={name === 'Held' ? 'warn' : 'quiet'}>
-              {name === 'Held' && <Icon name="lock" />} {name.replace('Wave', 'Step')}
+            <dt className={held ? 'warn' : 'quiet'}>
+              {held && <Icon name="lock" />} {name}
             </dt>
             <dd className="row wrap">
               {rows.map(([label, why]) => (

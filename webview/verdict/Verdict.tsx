@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { CODEX } from '../../src/model/agents';
 import { count } from '../../src/model/display/format';
 import { withTaskName } from '../../src/model/display/status-style';
 import type { Step } from '../../src/model/intent';
@@ -44,7 +45,7 @@ export function Verdict(page: ToPage): ReactNode {
   const last = task.attempts.at(-1);
   const facts = [
     task.title,
-    last && `${last.ranOn === 'codex' ? 'Codex' : last.model}, fresh session`,
+    last && `${last.ranOn === CODEX.id ? CODEX.name : last.model}, fresh session`,
     files > 0 && count(files, 'file'),
     answer.defects.length > 0 &&
       (kept === answer.defects.length

@@ -10,7 +10,7 @@ import { withMutex } from '../../io/store/mutex';
 import type { Workspace } from '../../io/workspace';
 import { listed, oneLine } from '../../model/display/format';
 import { ANY_JOB, type Baseline, type CheckRun } from '../../model/events';
-import { configError, tasksOf, worksOnFiles } from '../../model/queries';
+import { configTrouble, tasksOf, worksOnFiles } from '../../model/queries';
 import { messageOf, Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
 import { BASELINE, PLANNER } from '../../model/task-id';
@@ -58,8 +58,8 @@ export async function ensureBaseline(workspace: Workspace, request: BaselineRequ
   const measure = async (claim: Claim): Promise<void> => {
     const begun = await withJobLock(workspace, async (view) => {
       if (!request.forRun && isBaselineCurrent(view, request)) return null;
-      const badConfig = configError(view.state);
-      if (badConfig) throw new Refusal(`${badConfig.file}: ${badConfig.message}`, 'setup');
+      const badConfig = configTrouble(view.state);
+      if (badConfig) throw new Refusal(badConfig, 'setup');
       const tree = await baselineTree(view);
       claim.take(view);
       return { view, tree };

@@ -8,6 +8,7 @@ import { Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
 import { isDone, type Wave } from '../../model/state';
 import { checksOfWave, fixOfWave, PROOF, type TaskId, WHOLE_JOB } from '../../model/task-id';
+import { rule } from '../../rules/rulebook';
 import { checksSoFar, uncheckedWave } from '../../state/derive-checks';
 import { ignoreNotAllowed } from '../base/enforce';
 import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
@@ -20,13 +21,14 @@ import { ensureBaseline } from './baseline';
 import { underClaim } from './claim';
 import { experimentOn } from './experiments';
 import { findCulprits, judgeAgainstUsersFiles, withoutUsersEdits } from './find-culprit';
-import { runSuite, checkedFilesOf, type Suite } from './run-all-checks';
+import { checkedFilesOf, runSuite, type Suite } from './run-all-checks';
 
 /** Checks a wave if its last piece has just landed. A live run does that itself, after its commits. */
 export async function afterLanding(workspace: Workspace): Promise<void> {
   const { state } = loadRepoJob(workspace);
   const wave = state.waves.find(({ together }) => together === 'due');
-  if (!wave || isLive(state.run)) return;
+  if (!wave || isLive(state.run) || rule(state, { verb: 'check-wave', wave: wave.number }).kind === 'refused')
+    return;
   // The piece keeps its result even if these are stopped.
   await checkWave(workspace, wave.number, { reuse: true, onlyIfDue: true }).catch(
     (error: unknown) => error instanceof Stopped || ignoreNotAllowed(error),

@@ -1,23 +1,24 @@
 import {
-  syncIndexAfterCommit,
   type commitTree,
   headTree,
   ignoredAmong,
   isAncestor,
   stagedSince,
+  syncIndexAfterCommit,
 } from '../../io/git/commit';
 import { HookRefusal } from '../../io/git/commit-hooks';
 import { resolveRevision } from '../../io/git/run-git';
-import { diffTrees, withPathsFrom, pathsBetween, withEntries } from '../../io/git/trees';
+import { diffTrees, pathsBetween, withEntries, withPathsFrom } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import { inRecord, JOB_DIR } from '../../model/job';
 import { awaitsCommit, commitQueue, isCheckingCheckout, tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
-import { isDone, type Task } from '../../model/state';
+import type { Task } from '../../model/state';
 import { fixOfWave, PLANNER, PROOF, type TaskId, taskName, WHOLE_JOB } from '../../model/task-id';
 import type { CommitFacts } from '../../text/commit-message';
+import { enforce } from '../base/enforce';
 import { findTask, journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { singleSessionChange } from '../changes/job-diff';
@@ -50,10 +51,8 @@ export async function commit(workspace: Workspace, id: TaskId, message?: string)
     const task = findTask(view, id);
     const { change } = taskHistory(view, id);
     const who = taskSubject(id);
-    if (!isDone(task.status) || !change)
-      throw new Refusal(
-        `${who} has no finished change of its own to commit.${refusedByHook ? ` ${task.note}` : ''}`,
-      );
+    enforce(view, { verb: 'commit', task: id });
+    if (!change) throw new Error(`${who} was let through with no change.`);
     const head = await headTree(view.repo);
     const base = await commitBase(view, id, change, head);
     const tree = await onTopOf(view, base, change).catch((error: unknown) => {

@@ -1,16 +1,18 @@
 // Tells the user's uncommitted changes from a task's work, so that a commit leaves them out.
 import { isLockFile } from '../../guards/lock-files';
-import { emptyTree, withPathsFrom, pathsBetween, sourcesBetween } from '../../io/git/trees';
+import { isAncestor } from '../../io/git/commit';
+import { emptyTree, pathsBetween, sourcesBetween, withPathsFrom } from '../../io/git/trees';
 import type { Change } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
 import { type RepoJobView, taskHistory } from '../base/job-view';
+import { snapshotOf } from '../base/task-folder';
 
 const between = async ({ repo }: RepoJobView, from: string, to: string): Promise<Set<string>> =>
   new Set(await pathsBetween(repo, from, to));
 
 /**
- * The tree that a task's commit builds on. It is HEAD's, except for files that differ only through an Undo or
- * a hook's formatting. Those are taken as the task found them.
+ * The tree that a task's commit builds on. It is HEAD's, except for files that differ only through an Undo,
+ * a hook's formatting, or a commit of the task's half-done work. Those are taken as the task found them.
  */
 export async function commitBase(
   view: RepoJobView,
@@ -32,7 +34,34 @@ export async function commitBase(
       (path) => (undo.task === id || changed.has(path)) && !editedBefore.has(path) && !editedAfter.has(path),
     );
   }
-  return base;
+  const halfWay = await committedHalfWay(view, id, change, head);
+  return withPathsFrom(view.repo, base, change.before, (path) => halfWay.includes(path));
+}
+
+/**
+ * The files of which the person has committed a half-done state while the task was under way. All that such
+ * a file now differs from HEAD by is the task's, if it was clean when the task began and is as the task left it.
+ */
+async function committedHalfWay(
+  view: RepoJobView,
+  id: TaskId,
+  change: Change,
+  head: string,
+): Promise<string[]> {
+  const pinnedHead = taskHistory(view, id).pin?.head;
+  if (!pinnedHead) return [];
+  const [changed, committed] = await Promise.all([
+    pathsBetween(view.repo, change.before, change.after),
+    between(view, pinnedHead, head),
+  ]);
+  const both = changed.filter((path) => committed.has(path));
+  if (both.length === 0 || !(await isAncestor(view.repo, pinnedHead))) return [];
+  const [dirtyThen, editedSince, missing] = await Promise.all([
+    between(view, pinnedHead, change.before),
+    snapshotOf(view, view.repo).then(({ tree }) => between(view, change.after, tree)),
+    between(view, head, change.after),
+  ]);
+  return both.filter((path) => missing.has(path) && !dirtyThen.has(path) && !editedSince.has(path));
 }
 
 /** Those of a task's files that hold uncommitted changes of the user's. */

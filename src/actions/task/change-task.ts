@@ -11,6 +11,7 @@ import { type TaskId, taskName } from '../../model/task-id';
 import { changePiece } from '../../plan/edit/edit-plan';
 import { readJob } from '../../plan/read-job';
 import { fileMovesFor, whyUnmovable } from '../../rules/file-moves';
+import { enforce } from '../base/enforce';
 import {
   findTask,
   type JobView,
@@ -21,8 +22,9 @@ import {
   taskHistory,
 } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
+import { auditIfPinned } from '../changes/audit-changes';
 import { pinRequestFor } from '../changes/pin';
-import { whenAllowed } from '../lock/job-lock';
+import { whenAllowed, withJobLock } from '../lock/job-lock';
 import { changeTicket } from '../session/ticket';
 import { checkAgainIfClear } from './strays';
 
@@ -38,9 +40,14 @@ export async function changeTask(
     const view = loadJob(workspace);
     return editPlan(view, editsFor(view, id, change, move));
   }
-  await whenAllowed(workspace, { verb: 'set', task: id, change, move }, (view) =>
-    changeContract(view, id, change, move),
-  );
+  await withJobLock(workspace, async (before) => {
+    // Whether a file can be moved depends on what its owner has written by now.
+    for (const { from } of fileMovesFor(before.state, findTask(before, id), change))
+      await auditIfPinned(before, from.id);
+    const view = loadRepoJob(before);
+    enforce(view, { verb: 'set', task: id, change, move });
+    changeContract(view, id, change, move);
+  });
   await checkAgainIfClear(workspace, id);
 }
 

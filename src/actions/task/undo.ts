@@ -6,6 +6,7 @@ import type { Change } from '../../model/events';
 import { piecesOf } from '../../model/queries';
 import { hasPassed } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
+import { UNDONE } from '../../plan/progress-entries';
 import { findTask, journal, type RepoJobView, taskHistory } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
@@ -45,7 +46,7 @@ export async function undo(workspace: Workspace, id: TaskId): Promise<string> {
         (other) => hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? 0),
       );
       stampProgress(view, id, 'partial', [
-        'Outcome: undone by the user. Its work is no longer in the files.',
+        `Outcome: ${UNDONE} by the user. Its work is no longer in the files.`,
       ]);
       journal(view, {
         type: 'undone',

@@ -69,7 +69,7 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
       await show(pages, project, intent);
       return DONE;
     case 'run': {
-      const needsGoal = (view.job.kind === 'none' && !view.history.brief?.pending) || isFinished(view.state);
+      const needsGoal = (view.job.kind === 'none' && !view.state.awaitsPlan) || isFinished(view.state);
       const goal = intent.text ?? (needsGoal ? await askGoal(project) : '');
       if (goal !== undefined) void proposeRun(pages, project, goal, intent.budget);
       return DONE;

@@ -10,9 +10,9 @@ export function previewRoute(): Promise<string | undefined> {
   picker.placeholder = 'Describe a task to see what it would have to cover. Enter plans it as a new job.';
   picker.onDidChangeValue((typed) => {
     const task = typed.trim().slice(0, MAX_TASK_LENGTH);
-    picker.items = (task ? routeSections(routeOf({ task })) : []).flatMap(({ name, rows }) =>
+    picker.items = (task ? routeSections(routeOf({ task })) : []).flatMap(({ name, held, rows }) =>
       rows.map(([label, why]) => ({
-        label: `${name === 'Held' ? '$(lock) ' : ''}${name}: ${label}`,
+        label: `${held ? '$(lock) ' : ''}${name}: ${label}`,
         description: asLabel(why),
         alwaysShow: true,
       })),
