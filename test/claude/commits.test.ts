@@ -214,6 +214,15 @@ test("a hook that lints the job's record keeps no work out", async () => {
   expect([box.git('show', 'HEAD:src/01.txt'), modelsOf(box, 'piece').length]).toEqual(['good', 3]);
 });
 
+test('a piece that the person has committed, with later work on its lines, counts as committed', async () => {
+  const box = await project({ pieces: [piece('01')], scenes: [worker('01', [good('01')])] });
+  await box.start('01');
+  box.write('src/01.txt', 'good, and better\n');
+  box.git('add', '--all');
+  box.git('commit', '--message', 'All of it');
+  expect((await box.do('commit', '01')).stdout).toContain('already committed');
+});
+
 test('a piece is committed although the person has committed its failed attempt', async () => {
   const box = await project({
     pieces: [piece('01')],

@@ -87,14 +87,16 @@ function fingerprint() {
 async function takeOffered(step) {
   const intent = completed(step);
   story.push(`take ${step.label} ${JSON.stringify(intent)}`);
-  const before = intent.verb === 'undo' && git('diff', 'HEAD');
+  const files = () => git('diff', 'HEAD') + git('rev-parse', 'HEAD');
+  const before = files();
   try {
     await take(intent);
     seen.add(intent.verb);
   } catch (error) {
-    // Only git can tell whether later work has changed the same lines.
-    if (!(error instanceof Conflict) || intent.verb !== 'undo') throw error;
-    assert.equal(git('diff', 'HEAD'), before);
+    // Only git can tell whether other work has changed the same lines.
+    if (!(error instanceof Conflict) || !['undo', 'commit'].includes(intent.verb)) throw error;
+    assert.equal(files(), before);
+    seen.add(`conflict ${intent.verb}`);
   }
 }
 

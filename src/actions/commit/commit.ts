@@ -55,10 +55,11 @@ export async function commit(workspace: Workspace, id: TaskId, message?: string)
     if (!change) throw new Error(`${who} was let through with no change.`);
     const head = await headTree(view.repo);
     const base = await commitBase(view, id, change, head);
-    const tree = await onTopOf(view, base, change).catch((error: unknown) => {
-      throw error instanceof Conflict
-        ? new Refusal(`${whatFirst(view, task)} ${who} builds on changes that are not committed.`)
-        : error;
+    const tree = await onTopOf(view, base, change).catch(async (error: unknown) => {
+      if (!(error instanceof Conflict)) throw error;
+      // The person has committed it themselves, together with later work on the same lines.
+      if (await hasNothingToCommit(view, change, head)) return head;
+      throw new Conflict(`${whatFirst(view, task)} ${who} builds on changes that are not committed.`);
     });
     // A hook may have formatted it, so that HEAD differs from the task's text although it holds the work.
     if (task.commit && task.committed === 'yes' && (await isAncestor(view.repo, task.commit)))
@@ -68,6 +69,15 @@ export async function commit(workspace: Workspace, id: TaskId, message?: string)
     if (!made) return `${who} is already committed.`;
     return `${who} is committed as ${made.commit}.${made.extra.length > 0 ? ` Your commit hook added ${listed(made.extra)}.` : ''}`;
   });
+}
+
+async function hasNothingToCommit(
+  view: RepoJobView,
+  { before, after }: Change,
+  head: string,
+): Promise<boolean> {
+  const uncommitted = new Set(await pathsBetween(view.repo, head, (await snapshotOf(view, view.repo)).tree));
+  return !(await pathsBetween(view.repo, before, after)).some((path) => uncommitted.has(path));
 }
 
 async function commitWork(

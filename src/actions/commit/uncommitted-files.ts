@@ -20,8 +20,15 @@ export async function commitBase(
   change: Change,
   head: string,
 ): Promise<string> {
+  const base = await withUndos(view, id, change, head);
+  const halfWay = await committedHalfWay(view, id, change, head);
+  return withPathsFrom(view.repo, base, change.before, (path) => halfWay.includes(path));
+}
+
+/** A commit's tree, with the changes that an Undo or a hook's formatting has made to the task's files since. */
+async function withUndos(view: RepoJobView, id: TaskId, change: Change, commit: string): Promise<string> {
   const changed = await between(view, change.before, change.after);
-  let base = head;
+  let base = commit;
   for (const undo of view.history.undos) {
     const [editedBefore, editedAfter] = await Promise.all([
       between(view, base, undo.before),
@@ -34,8 +41,7 @@ export async function commitBase(
       (path) => (undo.task === id || changed.has(path)) && !editedBefore.has(path) && !editedAfter.has(path),
     );
   }
-  const halfWay = await committedHalfWay(view, id, change, head);
-  return withPathsFrom(view.repo, base, change.before, (path) => halfWay.includes(path));
+  return base;
 }
 
 /**
@@ -57,7 +63,7 @@ async function committedHalfWay(
   const both = changed.filter((path) => committed.has(path));
   if (both.length === 0 || !(await isAncestor(view.repo, pinnedHead))) return [];
   const [dirtyThen, editedSince, missing] = await Promise.all([
-    between(view, pinnedHead, change.before),
+    withUndos(view, id, change, pinnedHead).then((clean) => between(view, clean, change.before)),
     snapshotOf(view, view.repo).then(({ tree }) => between(view, change.after, tree)),
     between(view, head, change.after),
   ]);
