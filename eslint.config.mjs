@@ -13,7 +13,7 @@ const FOLDERS = [...PURE, 'io', 'actions', 'editor', 'cli', 'hook'];
 /** The folders of `src/actions`. Each may import those before it. */
 const ACTIONS = [
   ...['base', 'changes', 'worktrees', 'lock', 'agents', 'session', 'checks', 'commit'],
-  ...['task', 'roles', 'setup', 'job', 'drivers', 'unattended'],
+  ...['task', 'roles', 'setup', 'job', 'live-sessions', 'unattended'],
 ];
 
 /** What each folder may import. docs/architecture.md gives the reasons. */
@@ -32,7 +32,7 @@ const MAY_IMPORT = {
 const IO_FOR_FRONT_ENDS = [
   'files',
   'paths',
-  'git/git-log',
+  'git/call-logger',
   'workspace',
   'process/argv-file',
   'process/platform',

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { adopt } from '../actions/adopt-chat';
-import { onHook } from '../actions/drivers/on-hook';
+import { onHook } from '../actions/live-sessions/on-hook';
 import { readHookEvent } from '../agents/claude/hook-events';
 import { taskTyped } from './parse-intent';
 import { printJson } from './print';

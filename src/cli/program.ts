@@ -1,7 +1,7 @@
 // The commander program, and helpers for defining its commands and options.
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
-import { logGitCalls } from '../io/git/git-log';
+import { logGitCalls } from '../io/git/call-logger';
 import type { Effort, Model } from '../model/models';
 import { plain } from './print';
 import type { RunFlags } from './run-commands';

@@ -1,6 +1,6 @@
 import { loadJob } from '../actions/base/job-view';
-import { runWithRetries } from '../actions/drivers/retry';
 import { newJob } from '../actions/job/new-job';
+import { runWithRetries } from '../actions/live-sessions/retry-session';
 import { withJobLock } from '../actions/lock/job-lock';
 import { perform, type PlainVerb } from '../actions/perform';
 import type { Launch, LaunchOptions } from '../actions/session/open-session';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { hooksInstalled, refreshHooks } from '../actions/setup/hooks-plugin';
-import { logGitCalls } from '../io/git/git-log';
+import { logGitCalls } from '../io/git/call-logger';
 import { retryChats } from './chats/retry-chats';
 import { offerCommandLine } from './chats/terminal-path';
 import { registerCommands } from './commands/register-commands';

@@ -10,7 +10,7 @@ import type { RunOptions } from '../model/run';
 import { type TaskId, taskRef } from '../model/task-id';
 import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
 import { worksInWorktree } from '../rules/workplace';
-import { historyOfTask, type SchedulerInput } from './run-step';
+import { historyOfTask, type SchedulerInput } from './step-types';
 
 /** Which model or agent runs a session this time, and with what limits. */
 export interface AgentChoice {

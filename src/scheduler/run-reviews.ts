@@ -4,7 +4,7 @@ import { isUnderWay, type ReviewState } from '../model/state';
 import { fixOfReview, PLAN_REVIEW, PLANNER, reviewOfWave } from '../model/task-id';
 import { isRisky } from '../state/route-coverage';
 import { type DueWork, isTurnOfReview } from './due-work';
-import { historyOfTask, intentStep, plannerStep, type RunStep, type SchedulerInput } from './run-step';
+import { historyOfTask, intentStep, plannerStep, type RunStep, type SchedulerInput } from './step-types';
 
 /** Whether a review holds the job up. With `holds-job` no piece starts, and empty `steps` mean "wait". */
 export type ReviewPhase = { kind: 'holds-job'; steps: RunStep[] } | { kind: 'clear' };

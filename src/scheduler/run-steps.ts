@@ -21,7 +21,7 @@ import {
   plannerStep,
   type RunStep,
   type SchedulerInput,
-} from './run-step';
+} from './step-types';
 import { mayReplan, stepsForStuckTask } from './stuck-tasks';
 
 /** How many fixes one run gives to the checks of one wave, or of the final commit. */

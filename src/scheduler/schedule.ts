@@ -9,8 +9,8 @@ import { rule } from '../rules/rulebook';
 import type { Ruling } from '../rules/ruling';
 import { worksInWorktree } from '../rules/workplace';
 import { type AgentChoice, nextTry } from './choose-agent';
-import type { RunStep, SchedulerInput } from './run-step';
 import { runSteps } from './run-steps';
+import type { RunStep, SchedulerInput } from './step-types';
 import { watchSessions } from './watch-sessions';
 
 export type ScheduledStep = RunStep & { choice?: AgentChoice };

@@ -11,7 +11,7 @@ import {
   plannerStep,
   type RunStep,
   type SchedulerInput,
-} from './run-step';
+} from './step-types';
 
 const MOST_QUESTIONS = 3;
 const MOST_REDOS = 2;

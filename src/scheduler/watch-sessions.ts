@@ -4,7 +4,7 @@ import type { Cause } from '../model/failure';
 import { tasksOf } from '../model/queries';
 import type { TaskId } from '../model/task-id';
 import { POLICIES } from '../rules/retry-policy';
-import type { RunStep, SchedulerInput } from './run-step';
+import type { RunStep, SchedulerInput } from './step-types';
 
 /**
  * Returns the steps that close sessions, and `stallsAt`, when the first of the others would count as silent.

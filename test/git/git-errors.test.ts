@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { logGitCalls } from '../../src/io/git/git-log';
+import { logGitCalls } from '../../src/io/git/call-logger';
 import { git, GitError } from '../../src/io/git/run-git';
 import { until } from '../../tools/until.mjs';
 import { project } from '../support/job';

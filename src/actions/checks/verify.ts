@@ -18,8 +18,6 @@ import { setUpCheckout } from '../worktrees/install-dependencies';
 import { ensureBaseline } from './baseline';
 import { afterLanding } from './check-wave';
 import { type Claim, underClaim } from './claim';
-import { keepEvidence, withoutRecord } from './run-check';
-import { type Checked, checkWork } from './run-task-checks';
 import {
   readVerification,
   readyToCheck,
@@ -29,7 +27,9 @@ import {
   type VerifyResult,
   withRefreshedLocks,
   withUnsnapshottedWork,
-} from './verification';
+} from './record-result';
+import { keepEvidence, withoutRecord } from './run-check';
+import { type Checked, checkWork } from './run-task-checks';
 
 /** Audits a task, runs its checks, lands it and records the result. `turn` is null if a person asked. */
 export async function verify(

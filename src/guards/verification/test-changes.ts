@@ -10,7 +10,7 @@ import {
   without,
 } from './changes';
 import { isNamedLikeTest } from './file-roles';
-import { readTestFile, type TestCase } from './test-cases';
+import { readTestFile, type TestCase } from './test-cases-and-skips';
 
 /** Bounds the time that is spent on looking for renamed tests. */
 const MOST_COMPARISONS = 100_000;

@@ -13,7 +13,7 @@ import { filesRun, isTestData, roleOf, splitInlineTests } from './file-roles';
 import { asksToUpdateTests, isAskedFor } from './prompt-requests';
 import { isPackageJson, isRecipeFile, isShellFile, runsInShell } from './scripts';
 import { scriptFindings } from './step-changes';
-import { readTestFile } from './test-cases';
+import { readTestFile } from './test-cases-and-skips';
 import { hasBecomeNoOp, testFindings } from './test-changes';
 import { settingFindings, toolSections } from './tool-settings';
 

@@ -6,7 +6,7 @@ import { Refusal } from '../../model/refusal';
 import { endTree } from '../process/end-process';
 import { onPath } from '../process/on-path';
 import { procOf } from '../process/process-identity';
-import { reportGitCall } from './git-log';
+import { reportGitCall } from './call-logger';
 
 export interface GitOptions {
   input?: string | Uint8Array;
