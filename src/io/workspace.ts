@@ -14,6 +14,8 @@ export interface Tree {
 
 export interface Repository extends Tree {
   gitDir: string;
+  /** The git folder that all worktrees of the repository share. */
+  commonDir: string;
   /** An id for this workspace among those that share the repository. It survives moving the repository. */
   key: string;
   /**
@@ -47,7 +49,7 @@ export function openWorkspace(folder: string): Workspace {
   const common = existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, 'utf8').trim()) : gitDir;
   const prefix = slashed(relative(top, root));
   const key = digest(`${slashed(relative(common, gitDir))}:${prefix}`).slice(0, 12);
-  return { root, repo: { top, prefix, gitDir, key, state: join(common, 'brigade', key) } };
+  return { root, repo: { top, prefix, gitDir, commonDir: common, key, state: join(common, 'brigade', key) } };
 }
 
 export function gitDirOf(top: string): string {

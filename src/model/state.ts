@@ -256,7 +256,7 @@ export interface State {
   reviews: ReviewState[];
   /** Finished fixes whose review has been done again since, or whose checks have been run again. */
   earlierFixes: Task[];
-  /** Pieces whose row has left the plan while they are at work, or have work that is not undone or committed. */
+  /** Pieces with no row in the plan any more that are at work, or whose work is not undone or committed. */
   removed: Task[];
   /** The runs of checks that belong to no task and are going on now: a wave's, the proof, the baseline. */
   activeChecks: TaskId[];

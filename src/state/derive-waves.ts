@@ -50,7 +50,7 @@ function derivePiece(
   context: DeriveContext,
 ): Task {
   const own = history.tasks.get(piece.id) ?? emptyTaskHistory();
-  // A piece that has begun waits for earlier pieces, but not for their checks: its own half-done work may break those.
+  // A piece that has begun waits for earlier pieces but not their checks, which its half-done work may break.
   const before = own.sessions.length > 0 ? earlier.unbuilt : earlier.unfinished;
   const errors = job.problems.filter(
     ({ severity, pieces }) => severity === 'error' && pieces.includes(piece.id),

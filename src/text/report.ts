@@ -130,6 +130,8 @@ function verdicts(state: State): string {
 }
 
 function howToGoOn(state: State): string {
+  if (state.run?.status === 'paused')
+    return 'The run is paused. `brigade continue` lets it go on, and `brigade stop` ends it.';
   if (isLive(state.run))
     return 'The run is still going. `brigade watch` follows it, and `brigade stop` ends it.';
   if (isFinished(state))

@@ -25,7 +25,7 @@ export async function commitBase(
   return withPathsFrom(view.repo, base, change.before, (path) => halfWay.includes(path));
 }
 
-/** A commit's tree, with the changes that an Undo or a hook's formatting has made to the task's files since. */
+/** A commit's tree, with what an Undo or a hook's formatting has since done to the task's files. */
 async function withUndos(view: RepoJobView, id: TaskId, change: Change, commit: string): Promise<string> {
   const changed = await between(view, change.before, change.after);
   let base = commit;
@@ -45,8 +45,8 @@ async function withUndos(view: RepoJobView, id: TaskId, change: Change, commit: 
 }
 
 /**
- * The files of which the person has committed a half-done state while the task was under way. All that such
- * a file now differs from HEAD by is the task's, if it was clean when the task began and is as the task left it.
+ * The files of which the person has committed a half-done state while the task was under way. If such a file
+ * was clean when the task began, and is as the task left it, all its difference from HEAD is the task's.
  */
 async function committedHalfWay(
   view: RepoJobView,

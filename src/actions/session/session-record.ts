@@ -10,7 +10,7 @@ import { type RepoJobView, taskHistory } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
 
 /** The progress entries where the task works, which in a worktree are not yet the checkout's. */
-export function entriesOf(view: RepoJobView, id: TaskId): Entry[] {
+function entriesOf(view: RepoJobView, id: TaskId): Entry[] {
   const { pin, prepared } = taskHistory(view, id);
   return pin?.worktree && prepared
     ? readProgress(readRecordFile(folderOf(workingTreeOf(view, pin)), PROGRESS) ?? '')

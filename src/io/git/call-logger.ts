@@ -1,4 +1,4 @@
-// Where each call of git is reported. It imports nothing, so that a command which runs no git does not load execa.
+// Where each call of git is reported. It imports nothing, so `status` does not load execa.
 
 let listener: ((line: string, failed: boolean) => void) | null = null;
 

@@ -11,13 +11,12 @@ export function currentBranch(repo: Repository): string | null {
 /** The commit at HEAD. Null if git's files do not show it, as in a reftable repository. */
 export function headCommit(repo: Repository): string | null {
   const branch = currentBranch(repo);
-  const common = join(repo.state, '..', '..');
   const packed = (): string | undefined =>
-    readText(join(common, 'packed-refs'))
+    readText(join(repo.commonDir, 'packed-refs'))
       ?.split('\n')
       .find((line) => line.endsWith(` refs/heads/${branch}`));
   const text = branch
-    ? (readText(join(common, 'refs', 'heads', branch)) ?? packed())
+    ? (readText(join(repo.commonDir, 'refs', 'heads', branch)) ?? packed())
     : readText(join(repo.gitDir, 'HEAD'));
   return /^[0-9a-f]{40,}/.exec(text ?? '')?.[0] ?? null;
 }

@@ -34,7 +34,7 @@ async function addToReflog(repo: Repository, ref: string, trees: string[]): Prom
  */
 function withRefLock(repo: Repository, ref: string, work: () => Promise<void>): Promise<void> {
   return withMutex(repo.state, 'refs', () => {
-    remove(join(repo.state, '..', '..', `${ref}.lock`));
+    remove(join(repo.commonDir, `${ref}.lock`));
     return work();
   });
 }

@@ -25,7 +25,7 @@ function sharedFolders(repo: Repository): string[] {
       .filter((path) => statOf(join(path, 'pyvenv.cfg'))),
   ].map((path) => realTarget(path));
   return [
-    realTarget(join(repo.state, '..', '..', 'hooks')),
+    realTarget(join(repo.commonDir, 'hooks')),
     ...venvs.flatMap((venv) => ['bin', 'Scripts', ...sitePackagesIn(venv)].map((path) => join(venv, path))),
   ];
 }
@@ -55,6 +55,6 @@ export function pointBackAtCheckout(repo: Repository, copy: string, since: numbe
 export function divertGitConfig(repo: Repository, folder: string): Record<string, string> {
   const file = join(folder, '.git-config');
   mkdirSync(folder, { recursive: true });
-  copyFileSync(join(repo.state, '..', '..', 'config'), file);
+  copyFileSync(join(repo.commonDir, 'config'), file);
   return { GIT_CONFIG: file };
 }
