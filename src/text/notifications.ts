@@ -55,7 +55,11 @@ export function notificationsBetween(before: State, now: State): Notification[] 
       },
     ];
   });
-  const waiting = others.filter(({ item }) => !before.waiting.some((other) => other.item === item));
+  const parkedByUser = tasksOf(now).filter((task) => task.parkedByUser);
+  const waiting = others.filter(
+    ({ item, task }) =>
+      !before.waiting.some((other) => other.item === item) && !parkedByUser.some(({ id }) => id === task),
+  );
   const verdicts = now.reviews.filter(
     ({ id, answer }) =>
       answer &&

@@ -38,10 +38,16 @@ test('a job done in one session is split anyway, and its plan is changed from th
   await change('files');
   await input.pick('src/02.txt');
   await input.type('Empty it', 'src/');
-  await sees(board.frame, 'The plan has 1 problem');
-  await board.has('02', 'waiting');
+  await sees(editor.page, 'Put one of the two in another wave');
+  await change('files');
+  await input.pick('src/02.txt');
+  await input.type('Empty it', 'lib/');
+  await sees(board.card('02'), 'lib/');
   expect(box.read('.brigade/plan.md')).toBe(
-    files['.brigade/plan.md'].replace('`src/02.txt` | sonnet | medium', '`src/` | opus | high'),
+    files['.brigade/plan.md'].replace(
+      '`src/02.txt` | sonnet | medium | plain work',
+      '`lib/` | opus | high | Your choice. ~~plain work~~',
+    ),
   );
   expect(await box.piece('02')).toMatchObject({ checks: ['test -s src/02.txt'] });
 });

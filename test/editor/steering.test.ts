@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { bash, write } from '../../tools/model.mjs';
+import { until } from '../../tools/until.mjs';
 import { openEditor } from '../rig/editor.mjs';
 import { axeFindings, boardOf, confirm, quickInput, sees } from '../support/board';
 import { CLEAN, good, journalOf, latch, piece, project, worker } from '../support/job';
@@ -27,6 +28,7 @@ test('a run is started by a double click, parked, stopped and given a new budget
   await board.details.getByRole('button', { name: 'Park' }).click();
   await sees(board.frame, 'Piece 02 is parked');
   await editor.screenshot('steering-parked');
+  expect(await editor.page.locator('.notification-toast').allInnerTexts()).toEqual([]);
   await board.press('02', 'Give back to the run');
   await isGone(board.frame, 'is parked');
   await board.details.getByRole('button', { name: 'Close details' }).click();
@@ -94,7 +96,30 @@ test("a sibling's file is moved, a stopped piece changes its model, and a delete
   await board.has('01 (no longer in the plan)', 'running');
   await editor.screenshot('steering-removed');
   await board.press('01', 'Stop');
+  await board.has('01 (no longer in the plan)', 'interrupted');
+  await board.press('01', 'Undo piece');
+  await confirm(editor.page, 'Undo piece');
   await board.card('01').waitFor({ state: 'hidden' });
+});
+
+test("a wave's checks that hang are stopped from the board", async () => {
+  const box = await project({
+    pieces: [piece('01')],
+    config: { projectChecks: ['test ! -e "$HOME/hang" || { touch "$HOME/hanging"; sleep 600; }'] },
+    scenes: [worker('01', [good('01')])],
+  });
+  await box.start('01');
+  box.write(`${box.home}/hang`, '');
+  const editor = await openEditor(box);
+  const board = boardOf(editor);
+  await editor.command('Brigade: Open board');
+  const checking = box.do('check', '--wave', '1');
+  await until('the check to hang', () => box.exists(`${box.home}/hanging`));
+  await board.button('Stop checks').waitFor();
+  await editor.screenshot('steering-stop-checks');
+  await board.button('Stop checks').click();
+  expect(await checking).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('stopped') });
+  await isGone(board.frame, 'Stop checks');
 });
 
 test('what the empty board says of git goes once there is a repository', async () => {

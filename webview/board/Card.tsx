@@ -138,8 +138,8 @@ export function StatusLine({ task }: { task: Task }): ReactNode {
     spent > 0 && duration(spent),
     cost !== null && dollars(cost),
     task.commit && `in ${task.commit}`,
-    brief && note,
     task.parkedByUser && 'parked',
+    brief && note,
   ].filter(Boolean);
   return (
     <>
