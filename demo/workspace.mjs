@@ -1,9 +1,9 @@
 // What `npm start` opens: the scripted example, or a project of the user's own.
 import { createHash } from 'node:crypto';
 import { delimiter, join } from 'node:path';
-import { displayEnv } from '../rig/desktop.mjs';
-import { CACHE } from '../rig/paths.mjs';
-import { sandbox } from '../rig/sandbox.mjs';
+import { displayEnv } from '../tools/desktop.mjs';
+import { CACHE } from '../tools/paths.mjs';
+import { sandbox } from '../tools/sandbox.mjs';
 import { exampleFiles, exampleScenes } from './example.mjs';
 
 export async function exampleWorkspace() {
