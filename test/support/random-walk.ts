@@ -5,6 +5,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { loadRepoJob } from '../../src/actions/base/job-view';
 import { Conflict } from '../../src/actions/changes/replace-files';
@@ -94,7 +95,7 @@ async function takeOffered(step) {
     seen.add(intent.verb);
   } catch (error) {
     // Only git can tell whether other work has changed the same lines.
-    if (!(error instanceof Conflict) || !['undo', 'commit'].includes(intent.verb)) throw error;
+    if (!(error instanceof Conflict) || !['undo', 'commit', 'restore'].includes(intent.verb)) throw error;
     assert.equal(files(), before);
     seen.add(`conflict ${intent.verb}`);
   }
@@ -162,7 +163,9 @@ async function playTurn({ id, role, owns, session: { id: session } }) {
     `\n## ${taskSubject(id)}: work ${call}\n- Status: ${status}\n`,
     appendFileSync,
   );
-  note({ type: 'tool-done', call, ms: 1 });
+  // A real hook takes at least this long to start. Without the gap, a file's time could fall after its call.
+  await setTimeout(20);
+  note({ type: 'tool-done', call, ms: 20 });
   // A failure goes back to the worker, who here has nothing to add.
   while ((await onTurnEnd(workspace, ticket, 'That is all.')).kind === 'send-back');
 }
@@ -201,8 +204,10 @@ async function walk() {
       git('add', '--all');
       git('commit', '--quiet', '--allow-empty', '--message', 'Mine');
     } else if (steps.length > 0) {
-      // By verb first, or the many Change steps would crowd out the rest.
-      const verb = choose([...new Set(steps.map(({ verb }) => verb))]);
+      // By verb first, or the many Change steps would crowd out the rest. Verbs not yet taken go first.
+      const verbs = [...new Set(steps.map(({ verb }) => verb))];
+      const untried = verbs.filter((verb) => !seen.has(verb) && !verb.startsWith('edit-'));
+      const verb = choose(untried.length > 0 ? untried : verbs);
       await takeOffered(choose(steps.filter((step) => step.verb === verb)));
     }
   }
