@@ -67,7 +67,10 @@ export function paletteSteps(state: State): PaletteStep[] {
     ];
     return [
       ...steps.map((each) => ({ step: each, about: name })),
-      ...ofPaths.map((each) => ({ step: each, about: `${name}: ${listed(each.paths ?? [])}` })),
+      ...offered(state, ofPaths).map((each) => ({
+        step: each,
+        about: `${name}: ${listed(each.paths ?? [])}`,
+      })),
     ];
   };
   const ofDefects = (review: ReviewState): PaletteStep[] =>
