@@ -235,6 +235,8 @@ test('a detached run is watched, paused, continued and stopped, while a second w
   await box.do('pause');
   first.open();
   await until('the commit', async () => (await box.piece('01')).commit);
+  // Wave 1 is checked together after its commit, and only that frees piece 02.
+  await box.reaches('02', 'ready');
   expect([(await box.status()).run.status, await statuses(box)]).toEqual(['paused', ['verified', 'ready']]);
   await box.do('continue');
   await second.reached;
