@@ -1,6 +1,13 @@
 // Replays the journal into the history of one job.
 import { digest } from '../model/digest';
-import { ANY_JOB, type Change, type JournalEvent, type Proc, type Reformat } from '../model/events';
+import {
+  ANY_JOB,
+  type Change,
+  type JournalEvent,
+  type Parking,
+  type Proc,
+  type Reformat,
+} from '../model/events';
 import type { Usage } from '../model/failure';
 import type { Defect, Entry, Job, Piece } from '../model/job';
 import { costOf } from '../model/queries';
@@ -267,4 +274,15 @@ function applyToRun(run: Run, event: JournalEvent): void {
 
 export function approvalsOf({ approvals, brief }: History): Approval[] {
   return [...new Set([...approvals, ...(brief?.route?.approvals ?? [])])];
+}
+
+/** A task's history, which is empty if the journal has nothing on it. */
+export function taskHistory({ history }: { history: History }, id: TaskId): TaskHistory {
+  return history.tasks.get(id) ?? emptyTaskHistory();
+}
+
+/** Why a run leaves the task alone, if it was parked at `since` or later. */
+export function parkingSince({ tasks }: History, id: TaskId, since: number): Parking | null {
+  const parked = tasks.get(id)?.parked;
+  return parked && parked.at >= since ? parked : null;
 }

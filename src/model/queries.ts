@@ -84,6 +84,9 @@ export function isUnfinished(wave: Wave): boolean {
 
 export const wavesAndProof = ({ waves, proof }: State): Wave[] => (proof ? [...waves, proof] : waves);
 
+export const waveWithNumber = (state: State, number: number | undefined): Wave | undefined =>
+  wavesAndProof(state).find((wave) => wave.number === number);
+
 /** Whether the check failed, and the failure counts against the job. */
 export const isBlockingFailure = (run: CheckRun): boolean => run.exit !== 0 && !run.alreadyRed;
 

@@ -91,7 +91,7 @@ export function isRunOfChecks(id: TaskId): boolean {
 
 export function isSupersededFix(id: TaskId): boolean {
   const ref = taskRef(id);
-  return 'superseded' in ref && ref.superseded;
+  return (ref.kind === 'review-fix' || ref.kind === 'wave-fix') && ref.superseded;
 }
 
 /** "piece 02", "fix final", "review w1". A session's first sentence uses these words too. */

@@ -1,7 +1,7 @@
 // The answers that the rulebook gives, and the small rules that many verbs share.
 import { taskSubject } from '../model/display/format';
 import type { Agreed } from '../model/intent';
-import { wavesAndProof } from '../model/queries';
+import { waveWithNumber } from '../model/queries';
 import { isLive } from '../model/run';
 import type { State, Task, Wave } from '../model/state';
 import { PROOF, type TaskId, taskName, WHOLE_JOB } from '../model/task-id';
@@ -72,7 +72,7 @@ export function withWave(
   number: number | undefined,
   rule: (wave: Wave) => Objection,
 ): Objection {
-  const wave = wavesAndProof(state).find((wave) => wave.number === number);
+  const wave = waveWithNumber(state, number);
   if (wave) return rule(wave);
   if (number === PROOF) return notNow('The final commit has not been checked. "brigade prove" does that.');
   return needsJob(state) ?? wrongRequest(`The job has no wave ${number}.`);

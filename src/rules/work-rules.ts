@@ -5,7 +5,7 @@ import { holdWords } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
 import type { Intent } from '../model/intent';
 import { CONTEXT, inRecord, type PieceChange } from '../model/job';
-import { awaitsCommit, isBuiltAndReviewed, wavesAndProof, worksOnFiles } from '../model/queries';
+import { awaitsCommit, isBuiltAndReviewed, waveWithNumber, worksOnFiles } from '../model/queries';
 import { isBusy, isDone, isStuck, type State, type Task } from '../model/state';
 import { checksOfWave, PROOF, taskName } from '../model/task-id';
 import { type FileMove, fileMovesFor, whyUnmovable } from './file-moves';
@@ -32,7 +32,7 @@ export function mayCheckWave(state: IndexedState, number: number | undefined): O
   if (unknown || number === undefined) return unknown;
   if (state.activeChecks.includes(checksOfWave(number)))
     return notNow(`${waveName(number)} is being checked. Let that finish, or stop it.`);
-  const fix = wavesAndProof(state).find((wave) => wave.number === number)?.fix;
+  const fix = waveWithNumber(state, number)?.fix;
   if (fix && isBusy(fix.status)) return stillAtWork(fix);
   if (number !== PROOF) return null;
   if (!isBuiltAndReviewed(state))

@@ -1,5 +1,5 @@
 // When a task's next session may start, and who does it. The editor, the command line and a run all ask here.
-import type { History } from '../history/job-history';
+import { type History, taskHistory } from '../history/job-history';
 import { interruptionsOfSession } from '../history/session-history';
 import { interruptionsOf } from '../history/task-history';
 import { agentFor, CLAUDE, CODEX, type StandIn } from '../model/agents';
@@ -10,7 +10,7 @@ import type { RunOptions } from '../model/run';
 import { type TaskId, taskRef } from '../model/task-id';
 import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
 import { worksInWorktree } from '../rules/workplace';
-import { historyOfTask, type SchedulerInput } from './step-types';
+import type { SchedulerInput } from './step-types';
 
 /** Which model or agent runs a session this time, and with what limits. */
 export interface AgentChoice {
@@ -48,7 +48,7 @@ const isClaudes = ({ model }: Interruption): boolean => agentFor(model) === CLAU
 export function nextTry(facts: JobFacts, request: TryRequest, now: number): NextTry {
   const { history, config, state } = facts;
   const { task, model, since } = request;
-  const own = interruptionsOf(historyOfTask(facts, task), since);
+  const own = interruptionsOf(taskHistory(facts, task), since);
   const everyones = [...history.tasks.values()].flatMap((each) => interruptionsOf(each, since));
   const hasSecondAgent = request.run?.codex && own.every(isClaudes);
   if (hasSecondAgent && taskRef(task).kind === 'review') return SECOND_AGENT;
@@ -97,7 +97,7 @@ export function attendedRetry(
   now: number,
 ): Extract<NextTry, { kind: 'try' }> | null {
   const task = taskWithId(facts.state, id);
-  const last = historyOfTask(facts, id).sessions.at(-1);
+  const last = taskHistory(facts, id).sessions.at(-1);
   if (!task?.interruption || !last || last.unattended || last.cause === 'stopped') return null;
   const { alsoRetried } = POLICIES[task.interruption];
   if (alsoRetried !== 'chat' && alsoRetried !== last.mode) return null;

@@ -95,7 +95,7 @@ export function isTurnOfReview(state: State, wave: number | null): boolean {
   return soFar.at(-1)?.number === wave && !soFar.some(isUnfinished) && !isOvertaken({ wave }, state);
 }
 
-function dueForReview(state: State, review: ReviewState): DueWork[] {
+export function dueForReview(state: State, review: ReviewState): DueWork[] {
   const { wave, task, answer, fix } = review;
   if (!isTurnOfReview(state, wave)) return [];
   if (isStuck(task.status) || isBusy(task.status) || (fix && !isDone(fix.status)))

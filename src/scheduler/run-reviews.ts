@@ -1,18 +1,19 @@
 // The reviews that an unattended run waits for: of a plan that no person has seen, of a wave, and at the end.
+import { taskHistory } from '../history/job-history';
 import { isBuilt, isUnfinished, piecesOf } from '../model/queries';
 import { isUnderWay, type ReviewState } from '../model/state';
 import { fixOfReview, PLAN_REVIEW, PLANNER, reviewOfWave } from '../model/task-id';
 import { isRisky } from '../state/route-coverage';
-import { type DueWork, isTurnOfReview } from './due-work';
-import { historyOfTask, intentStep, plannerStep, type RunStep, type SchedulerInput } from './step-types';
+import { dueForReview, type DueWork, isTurnOfReview } from './due-work';
+import { intentStep, plannerStep, type RunStep, type SchedulerInput } from './step-types';
 
 /** Whether a review holds the job up. With `holds-job` no piece starts, and empty `steps` mean "wait". */
 export type ReviewPhase = { kind: 'holds-job'; steps: RunStep[] } | { kind: 'clear' };
 
-export function reviewPhase(input: SchedulerInput, due: DueWork[]): ReviewPhase {
+export function reviewPhase(input: SchedulerInput): ReviewPhase {
   const { reviews } = input.state;
   const phaseOf = (review: ReviewState): ReviewPhase =>
-    ofReview(input, review, due.find((work) => 'review' in work && work.review === review)?.kind);
+    ofReview(input, review, dueForReview(input.state, review)[0]?.kind);
   const phases = [
     ofPlan(input),
     ...reviews.filter(({ wave }) => wave !== null).map(phaseOf),
@@ -28,12 +29,12 @@ const holdsJob = (...steps: RunStep[]): ReviewPhase => ({ kind: 'holds-job', ste
 /** The review of a plan that a run has made. A fresh session reads it once, and it is corrected once. */
 function ofPlan(input: SchedulerInput): ReviewPhase {
   const { state, history } = input;
-  const { parked, sessions } = historyOfTask(input, PLAN_REVIEW);
+  const { parked, sessions } = taskHistory(input, PLAN_REVIEW);
   const hasBegun = piecesOf(state).some(({ status }) => isUnderWay(status));
   if (state.kind !== 'planned' || !history.brief?.unattended || hasBegun || parked) return CLEAR;
   const review = sessions.at(-1);
   if (!review || review.awaitsResult) return holdsJob({ kind: 'advise', task: PLAN_REVIEW, about: PLANNER });
-  const isRevised = (historyOfTask(input, PLANNER).sessions.at(-1)?.startedAt ?? 0) > review.startedAt;
+  const isRevised = (taskHistory(input, PLANNER).sessions.at(-1)?.startedAt ?? 0) > review.startedAt;
   return review.verdict === 'DEFECTS' && !isRevised ? holdsJob(plannerStep({ kind: 'plan-defects' })) : CLEAR;
 }
 
@@ -43,7 +44,7 @@ function ofReview(
   due: DueWork['kind'] | undefined,
 ): ReviewPhase {
   if (due === 'await-review') return holdsJob();
-  const reviewedAt = historyOfTask(input, task.id).sessions.at(-1)?.startedAt;
+  const reviewedAt = taskHistory(input, task.id).sessions.at(-1)?.startedAt;
   const isFinal = wave === null && isTurnOfReview(input.state, wave);
   // Each run asks once more for a missing final verdict, and for a new one if a piece was built after it.
   const lacksVerdict = due === 'review-again' && (reviewedAt ?? 0) <= input.run.startedAt;

@@ -2,6 +2,7 @@
 // has its plan and risky waves reviewed. schedule.ts then applies the run's limits.
 import { isDeepStrictEqual } from 'node:util';
 import { UNCHECKED } from '../history/check-history';
+import { taskHistory } from '../history/job-history';
 import {
   declaredChecks,
   isAnyBusy,
@@ -14,14 +15,7 @@ import { isBusy, isStuck, isUnderWay, type Task, type Wave } from '../model/stat
 import { BASELINE, checksOfWave, fixOfWave, isFix, PLANNER, PROOF, WHOLE_JOB } from '../model/task-id';
 import { dueWork, type DueWork } from './due-work';
 import { reviewPhase } from './run-reviews';
-import {
-  historyOfTask,
-  intentStep,
-  isParked,
-  plannerStep,
-  type RunStep,
-  type SchedulerInput,
-} from './step-types';
+import { intentStep, isParked, plannerStep, type RunStep, type SchedulerInput } from './step-types';
 import { mayReplan, stepsForStuckTask } from './stuck-tasks';
 
 /** How many fixes one run gives to the checks of one wave, or of the final commit. */
@@ -55,7 +49,7 @@ function stepsForDueWork(input: SchedulerInput, due: DueWork[]): RunStep[] {
   }
 
   const isQuiet = mending.length === 0 && !isAnyBusy(input.state);
-  const review = reviewPhase(input, due);
+  const review = reviewPhase(input);
   if (review.kind === 'holds-job') return isQuiet ? review.steps : mending;
   const starts = unparked(
     due.flatMap((work) => (work.kind === 'start' ? intentStep(input, 'start', work.task.id) : [])),
@@ -81,10 +75,10 @@ function mayBeMended(input: SchedulerInput, { number, together, fix }: Wave): bo
     status !== 'interrupted' &&
     !session &&
     !refusedByHook &&
-    !historyOfTask(input, id).answers.at(-1)?.fresh;
+    !taskHistory(input, id).answers.at(-1)?.fresh;
   const lastTried = Math.max(
     input.history.waves.get(number)?.checkedAt ?? 0,
-    fix ? historyOfTask(input, fix.id).resultAt : 0,
+    fix ? taskHistory(input, fix.id).resultAt : 0,
   );
   return together === 'failed' && lastTried < input.run.startedAt && (!fix || isIdle(fix));
 }
@@ -109,7 +103,7 @@ function waveSteps(input: SchedulerInput, work: DueWork): RunStep[] {
   const { state, history, run } = input;
   const wave = work.wave.number;
   if (work.kind === 'check-wave' || mayBeMended(input, work.wave)) {
-    const isUncommitted = state.kind === 'unsplit' && !historyOfTask(input, PLANNER).committed;
+    const isUncommitted = state.kind === 'unsplit' && !taskHistory(input, PLANNER).committed;
     return wave === PROOF && isUncommitted ? [] : [checkWaveStep(input, wave)];
   }
   const failures = (history.waves.get(wave) ?? UNCHECKED).failedAt.filter((at) => at > run.startedAt);
@@ -129,7 +123,7 @@ function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
     ...due.flatMap((work) => (work.kind === 'commit' ? work.task.id : [])),
   ];
   const next = queue.find((id) => {
-    const { committed, commitFailed } = historyOfTask(input, id);
+    const { committed, commitFailed } = taskHistory(input, id);
     // A commit that failed may have been waiting for another one, so it is tried again after each.
     return (
       !committed &&

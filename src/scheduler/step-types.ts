@@ -1,6 +1,5 @@
 // The scheduler's input, and the types of the steps that it gives an unattended run.
-import type { History } from '../history/job-history';
-import { emptyTaskHistory, type TaskHistory } from '../history/task-history';
+import { type History, parkingSince } from '../history/job-history';
 import type { Config } from '../model/config';
 import type { Parking } from '../model/events';
 import type { Cause } from '../model/failure';
@@ -44,12 +43,9 @@ export type RunStep = { task: TaskId } &
     | { kind: 'close'; cause: Cause; reason: string }
   );
 
-export const historyOfTask = ({ history }: Pick<SchedulerInput, 'history'>, id: TaskId): TaskHistory =>
-  history.tasks.get(id) ?? emptyTaskHistory();
-
 /** Whether the task was parked during this run. A new run retries whatever an earlier one parked. */
 export const isParked = (input: SchedulerInput, id: TaskId): boolean =>
-  (historyOfTask(input, id).parked?.at ?? 0) >= input.run.startedAt;
+  parkingSince(input.history, id, input.run.startedAt) !== null;
 
 /** Builds the step for an intent. Pass `named` if the intent names another task, or a wave. */
 export function intentStep(

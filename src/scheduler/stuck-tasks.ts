@@ -1,24 +1,18 @@
 // What an unattended run does about a stuck task, where a person would press a button or answer a question.
 import { humanOnlyTopicIn } from '../guards/human-only-topics';
+import { taskHistory } from '../history/job-history';
 import type { TaskHistory } from '../history/task-history';
 import { isAnyBusy, wavesAndProof } from '../model/queries';
 import type { Task } from '../model/state';
 import { adviserOf, PLANNER } from '../model/task-id';
-import {
-  historyOfTask,
-  intentStep,
-  isParked,
-  plannerStep,
-  type RunStep,
-  type SchedulerInput,
-} from './step-types';
+import { intentStep, isParked, plannerStep, type RunStep, type SchedulerInput } from './step-types';
 
 const MOST_QUESTIONS = 3;
 const MOST_REDOS = 2;
 
 export function stepsForStuckTask(input: SchedulerInput, task: Task): RunStep[] {
   const { id, status, session } = task;
-  const history = historyOfTask(input, id);
+  const history = taskHistory(input, id);
   const last = history.sessions.at(-1);
   const hasNewAnswer = history.answers.at(-1)?.fresh ?? false;
   // Leave an open session alone: the person has taken it over, or the run has yet to end it.
@@ -56,9 +50,7 @@ export function stepsForStuckTask(input: SchedulerInput, task: Task): RunStep[] 
         return [{ kind: 'park', task: id, parking: { reason, afterNote } }];
       }
       const isBeyondAdvice =
-        history.answers.length >= MOST_QUESTIONS ||
-        last?.denied ||
-        historyOfTask(input, adviserOf(id)).parked;
+        history.answers.length >= MOST_QUESTIONS || last?.denied || taskHistory(input, adviserOf(id)).parked;
       return isBeyondAdvice ? park() : [{ kind: 'advise', task: adviserOf(id), about: id }];
     }
     default:
@@ -70,7 +62,7 @@ export function stepsForStuckTask(input: SchedulerInput, task: Task): RunStep[] 
 function mayBeOutdated(input: SchedulerInput, task: Task): boolean {
   return (
     (task.status === 'blocked' || (task.status === 'failed' && !task.nextModel)) &&
-    !historyOfTask(input, task.id).replanAskedAt &&
+    !taskHistory(input, task.id).replanAskedAt &&
     !isParked(input, PLANNER) &&
     !task.refusedByHook &&
     wavesAndProof(input.state).some(({ fix }) => fix === task)
@@ -92,7 +84,7 @@ export function mayReplan(input: SchedulerInput, { id, role }: Task): boolean {
   const replans = [...input.history.tasks.values()].filter(({ replanAskedAt }) => replanAskedAt).length;
   return (
     role === 'piece' &&
-    !historyOfTask(input, id).replanAskedAt &&
+    !taskHistory(input, id).replanAskedAt &&
     replans < 3 + Math.floor(input.job.pieces.length / 10)
   );
 }

@@ -1,5 +1,5 @@
-import { answerBasis, type History } from '../history/job-history';
-import { emptyTaskHistory, isClosed } from '../history/task-history';
+import { answerBasis, type History, taskHistory } from '../history/job-history';
+import { isClosed } from '../history/task-history';
 import type { Entry, Job, Review } from '../model/job';
 import { isUnfinished } from '../model/queries';
 import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
@@ -69,20 +69,14 @@ export function deriveReview(
     prompt: review.prompt,
     covers: review.covers,
   };
-  const task = deriveTask(
-    assignment,
-    'reviewer',
-    history.tasks.get(assignment.id) ?? emptyTaskHistory(),
-    context,
-    () => {
-      if (answer) return { status: 'reported', note: '' };
-      if (review.markedDone)
-        return { status: 'reported', note: 'Marked done in the plan. Its answer was not kept.' };
-      const unfinished = waves.findLast((other) => other.number <= (wave ?? Infinity) && isUnfinished(other));
-      if (unfinished) return waiting(`Starts after wave ${unfinished.number}.`);
-      return wave === null && job.outline.length > 0 ? waiting('Starts after the last wave.') : READY;
-    },
-  );
+  const task = deriveTask(assignment, 'reviewer', taskHistory({ history }, assignment.id), context, () => {
+    if (answer) return { status: 'reported', note: '' };
+    if (review.markedDone)
+      return { status: 'reported', note: 'Marked done in the plan. Its answer was not kept.' };
+    const unfinished = waves.findLast((other) => other.number <= (wave ?? Infinity) && isUnfinished(other));
+    if (unfinished) return waiting(`Starts after wave ${unfinished.number}.`);
+    return wave === null && job.outline.length > 0 ? waiting('Starts after the last wave.') : READY;
+  });
   if (!answer) return { id, wave, task, answer, fix: null };
   const basis = answerBasis(history, answer.text);
   const added = history.addedDefects.filter((each) => each.basis === basis).map(({ defect }) => defect);

@@ -1,5 +1,5 @@
 // How the latest unattended run bears on each task.
-import type { History } from '../history/job-history';
+import { type History, parkingSince } from '../history/job-history';
 import type { Parking } from '../model/events';
 import { tasksOf } from '../model/queries';
 import { isLive } from '../model/run';
@@ -11,10 +11,7 @@ export function markRunOnTasks(state: State, history: History): void {
   const { run } = state;
   if (!run) return;
   const live = isLive(run);
-  const parkedInRun = (id: TaskId): Parking | null => {
-    const parked = history.tasks.get(id)?.parked;
-    return parked && parked.at >= run.startedAt ? parked : null;
-  };
+  const parkedInRun = (id: TaskId): Parking | null => parkingSince(history, id, run.startedAt);
   for (const task of tasksOf(state)) {
     const parked = parkedInRun(task.id);
     const wasUnattended = history.tasks.get(task.id)?.sessions.at(-1)?.unattended ?? false;

@@ -1,7 +1,7 @@
 // Derives the current state of the plan's waves and their pieces.
 import { isDeepStrictEqual } from 'node:util';
-import { contractDigest, type History } from '../history/job-history';
-import { closedAt, emptyTaskHistory, isClosed } from '../history/task-history';
+import { contractDigest, type History, taskHistory } from '../history/job-history';
+import { closedAt, isClosed } from '../history/task-history';
 import { holdWords } from '../model/display/holds';
 import type { Job, Piece } from '../model/job';
 import { awaitsCommit, isUnfinished } from '../model/queries';
@@ -49,7 +49,7 @@ function derivePiece(
   history: History,
   context: DeriveContext,
 ): Task {
-  const own = history.tasks.get(piece.id) ?? emptyTaskHistory();
+  const own = taskHistory({ history }, piece.id);
   // A piece that has begun waits for earlier pieces but not their checks, which its half-done work may break.
   const before = own.sessions.length > 0 ? earlier.unbuilt : earlier.unfinished;
   const errors = job.problems.filter(

@@ -1,4 +1,4 @@
-import { approvalsOf, type History } from '../history/job-history';
+import { approvalsOf, type History, parkingSince } from '../history/job-history';
 import { digest } from '../model/digest';
 import { waveFailure } from '../model/display/check-summary';
 import { capitalised, listed } from '../model/display/format';
@@ -57,7 +57,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
     if (task && (isBusy(task.status) || hasPassed(task.status) || task.status === 'accepted')) return [];
     // Something with no card, such as a fix that could not start, is listed only until the next run begins.
     if (!task) {
-      if (taskRef(id).kind === 'adviser' || parked.at < (state.run?.startedAt ?? 0)) return [];
+      if (taskRef(id).kind === 'adviser' || !parkingSince(history, id, state.run?.startedAt ?? 0)) return [];
       return [dismissible(id, parked.reason, parked.byUser ? offered(state, [unparkStep(id)]) : [])];
     }
     const text = parked.afterNote ? `${task.note} ${parked.reason}`.trim() : parked.reason;

@@ -1,7 +1,6 @@
 // Loads a job from disk, looks up its tasks and waves, and appends to its journal.
 import { join } from 'node:path';
 import { type History, readHistory } from '../../history/job-history';
-import { emptyTaskHistory, type TaskHistory } from '../../history/task-history';
 import { exists, matchesFingerprint } from '../../io/files';
 import { headCommit } from '../../io/git/head';
 import { isAlive } from '../../io/process/process-identity';
@@ -11,7 +10,7 @@ import type { Repository, Workspace } from '../../io/workspace';
 import type { Config } from '../../model/config';
 import { ANY_JOB, type EventBody, JOURNAL_VERSION } from '../../model/events';
 import { CONFIG, type Job, JOB_DIR, type JobFiles } from '../../model/job';
-import { taskWithId, wavesAndProof } from '../../model/queries';
+import { taskWithId, waveWithNumber } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { State, Task, Wave } from '../../model/state';
 import { BASELINE, PLANNER, type TaskId, taskName } from '../../model/task-id';
@@ -89,7 +88,7 @@ export function journalFor(view: RepoJobView, task: TaskId, ...events: EventBody
 }
 
 export function findWave(view: JobView, number: number | undefined): Wave {
-  const wave = wavesAndProof(view.state).find((wave) => wave.number === number);
+  const wave = waveWithNumber(view.state, number);
   if (wave) return wave;
   throw new Refusal(`The job has no wave ${number}.`, 'setup');
 }
@@ -110,8 +109,4 @@ export function refuseWithoutJob(view: JobView): void {
       `There is no job in ${view.root}: no .brigade/plan.md. Begin one with New job, or brigade plan "<goal>".${exists(join(view.root, JOB_DIR, 'archive')) ? ' Earlier jobs and their reports are in .brigade/archive/.' : ''}`,
     'setup',
   );
-}
-
-export function taskHistory(view: JobView, task: TaskId): TaskHistory {
-  return view.history.tasks.get(task) ?? emptyTaskHistory();
 }

@@ -4,15 +4,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { isSharedNotes } from '../../guards/file-writes';
 import { type Call, type Difference, sortDifferences, type StrayContext } from '../../guards/strays';
 import { onlyAddsLines } from '../../guards/tool-output';
+import { taskHistory } from '../../history/job-history';
 import type { TaskHistory } from '../../history/task-history';
 import { changeTimes, exists, fingerprint, readText } from '../../io/files';
 import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
-import { countLines, diffTrees, emptyTree, withPathsFrom, readFromTree } from '../../io/git/trees';
+import { countLines, diffTrees, emptyTree, readFromTree, withPathsFrom } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Pin, Snapshot, Stray } from '../../model/events';
 import { isRunOfChecks, PLANNER, type TaskId, taskRef } from '../../model/task-id';
-import { type JobView, journal, type RepoJobView, taskHistory } from '../base/job-view';
+import { type JobView, journal, type RepoJobView } from '../base/job-view';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
 
 export interface Audit {

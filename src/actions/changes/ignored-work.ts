@@ -1,11 +1,12 @@
 import { ownedBy } from '../../guards/file-writes';
 import { isCache, isFixtureModule, toolOutput } from '../../guards/tool-output';
+import { taskHistory } from '../../history/job-history';
 import { localEntries, walkFiles } from '../../io/copy-files';
 import { fromTop } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Pin } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import { projectFilesAt } from '../base/project-files';
 import { workingTreeOf } from '../base/task-folder';
 

@@ -1,13 +1,14 @@
 import { ownedBy } from '../../guards/file-writes';
 import { isLockFile, isLockOfOwned } from '../../guards/lock-files';
 import { CLOCK_SLACK_MS } from '../../guards/strays';
+import { taskHistory } from '../../history/job-history';
 import { headTree } from '../../io/git/commit';
-import { emptyTree, withPathsFrom, pathsBetween } from '../../io/git/trees';
+import { emptyTree, pathsBetween, withPathsFrom } from '../../io/git/trees';
 import type { Tree } from '../../io/workspace';
 import type { Change } from '../../model/events';
 import { inRecord } from '../../model/job';
 import { isRunOfChecks, PLANNER } from '../../model/task-id';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { baseCommitTree } from './pin';
 

@@ -1,9 +1,10 @@
 // The checks that run on all the landed work: after each wave, and as the proof of the final commit.
+import { taskHistory } from '../../history/job-history';
 import { closedAt } from '../../history/task-history';
 import { resolveRevision } from '../../io/git/run-git';
 import type { Workspace } from '../../io/workspace';
 import type { CheckRun, Findings, WaveFindings } from '../../model/events';
-import { checksOf, isBlockingFailure, piecesOf, wavesAndProof } from '../../model/queries';
+import { checksOf, isBlockingFailure, piecesOf, waveWithNumber } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
 import { isDone, type Wave } from '../../model/state';
@@ -11,7 +12,7 @@ import { checksOfWave, fixOfWave, PROOF, type TaskId, WHOLE_JOB } from '../../mo
 import { rule } from '../../rules/rulebook';
 import { checksSoFar, uncheckedWave } from '../../state/derive-checks';
 import { ignoreNotAllowed } from '../base/enforce';
-import { journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { Stopped } from '../base/run-command';
 import { jobChange } from '../changes/job-diff';
 import { whenAllowed } from '../lock/job-lock';
@@ -50,8 +51,7 @@ export async function checkWave(
   await ensureBaseline(workspace, { stop: request.stop });
   await underClaim(workspace, checksOfWave(number), request.stop, async (claim) => {
     const begun = await whenAllowed(workspace, { verb: 'check-wave', wave: number }, async (view) => {
-      const wave =
-        wavesAndProof(view.state).find((wave) => wave.number === number) ?? uncheckedWave(number, []);
+      const wave = waveWithNumber(view.state, number) ?? uncheckedWave(number, []);
       if (request.onlyIfDue && wave.together !== 'due') return null;
       const commands = commandsOfWave(view, number);
       await putFixAside(view, wave);

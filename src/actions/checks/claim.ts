@@ -1,13 +1,14 @@
 // All checks run under a claim in the journal. A claim tells every process that they are running, names the
 // command that Stop has to end, and is cleared if its own process dies.
 import { randomUUID } from 'node:crypto';
+import { taskHistory } from '../../history/job-history';
 import { GitError } from '../../io/git/run-git';
 import { procOf } from '../../io/process/process-identity';
 import { readEvents } from '../../io/store/journal';
 import { watchJournal } from '../../io/store/watch';
 import type { Workspace } from '../../io/workspace';
 import type { TaskId } from '../../model/task-id';
-import { journalFor, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { type Runner, Stopped } from '../base/run-command';
 import { withJobLock } from '../lock/job-lock';
 

@@ -1,13 +1,14 @@
 // Finds the cause of failing wave checks, by running them on other trees.
 import { failsAsBefore, passed } from '../../guards/check-failures';
+import { taskHistory } from '../../history/job-history';
 import { headTree } from '../../io/git/commit';
-import { diffTrees, withPathsFrom, withEntries } from '../../io/git/trees';
+import { diffTrees, withEntries, withPathsFrom } from '../../io/git/trees';
 import type { CheckRun, WaveFindings } from '../../model/events';
 import { inRecord } from '../../model/job';
 import { checksOf } from '../../model/queries';
 import type { TaskId } from '../../model/task-id';
 import { redBefore } from '../../state/derive-checks';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import { runCommand } from '../base/run-command';
 import { applyChange } from '../changes/land';
 import { Conflict } from '../changes/replace-files';

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { isLockOfOwned, isManifest } from '../../guards/lock-files';
 import { truncate } from '../../guards/truncate';
+import { taskHistory } from '../../history/job-history';
 import { isClosed, type TaskHistory } from '../../history/task-history';
 import { exists, fingerprint } from '../../io/files';
 import { ignoredAmong } from '../../io/git/commit';
@@ -15,7 +16,7 @@ import type { Task } from '../../model/state';
 import { type TaskId, taskName } from '../../model/task-id';
 import type { Work } from '../../rules/judge-work';
 import { enforce } from '../base/enforce';
-import { findTask, journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { workingTreeOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
 import { audit, type Audit } from '../changes/audit-changes';

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { passed } from '../../guards/check-failures';
 import { bringsDependencies } from '../../guards/lock-files';
+import { taskHistory } from '../../history/job-history';
 import { ignoredAmong } from '../../io/git/commit';
 import { resolveRevision } from '../../io/git/run-git';
 import { diffTrees, withPathsFrom } from '../../io/git/trees';
@@ -10,7 +11,7 @@ import type { Change, CheckRun } from '../../model/events';
 import { inRecord } from '../../model/job';
 import { isBlockingFailure, piecesOf } from '../../model/queries';
 import { redBefore } from '../../state/derive-checks';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import type { Runner } from '../base/run-command';
 import { type FreshCheckout, withFreshCheckout } from '../worktrees/check-copies';
 import { evidenceFor, keepEvidence, runCheck, withoutRecord } from './run-check';

@@ -1,12 +1,13 @@
 // The slow part of verifying a task, outside the job's lock: setup, its checks, and the experiments.
 import { passed } from '../../guards/check-failures';
 import { isManifest } from '../../guards/lock-files';
+import { taskHistory } from '../../history/job-history';
 import { digest } from '../../model/digest';
 import type { Change, CheckRun, Findings, Pin } from '../../model/events';
 import { isBlockingFailure } from '../../model/queries';
 import type { Task } from '../../model/state';
 import { redBefore } from '../../state/derive-checks';
-import { journal, type RepoJobView, taskHistory } from '../base/job-view';
+import { journal, type RepoJobView } from '../base/job-view';
 import type { RunLocation } from '../base/run-command';
 import { snapshotOf } from '../base/task-folder';
 import type { Audit } from '../changes/audit-changes';

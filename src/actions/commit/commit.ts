@@ -1,3 +1,4 @@
+import { taskHistory } from '../../history/job-history';
 import {
   type commitTree,
   headTree,
@@ -19,7 +20,7 @@ import type { Task } from '../../model/state';
 import { fixOfWave, PLANNER, PROOF, type TaskId, taskName, WHOLE_JOB } from '../../model/task-id';
 import type { CommitFacts } from '../../text/commit-message';
 import { enforce } from '../base/enforce';
-import { findTask, journal, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { singleSessionChange } from '../changes/job-diff';
 import { applyChange } from '../changes/land';

@@ -1,10 +1,11 @@
 // Tells the user's uncommitted changes from a task's work, so that a commit leaves them out.
 import { isLockFile } from '../../guards/lock-files';
+import { taskHistory } from '../../history/job-history';
 import { isAncestor } from '../../io/git/commit';
 import { emptyTree, pathsBetween, sourcesBetween, withPathsFrom } from '../../io/git/trees';
 import type { Change } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 
 const between = async ({ repo }: RepoJobView, from: string, to: string): Promise<Set<string>> =>

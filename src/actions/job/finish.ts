@@ -1,3 +1,4 @@
+import { taskHistory } from '../../history/job-history';
 import { isDefaultBranch, push, remoteOf } from '../../io/git/branch';
 import { headTree } from '../../io/git/commit';
 import { currentBranch } from '../../io/git/head';
@@ -12,7 +13,7 @@ import { messageOf, Refusal } from '../../model/refusal';
 import { PLANNER, PROOF, taskName } from '../../model/task-id';
 import { pullRequestOf, reportOf } from '../../text/report';
 import { enforce } from '../base/enforce';
-import { loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';
 import { jobChange } from '../changes/job-diff';
 import { checkWave } from '../checks/check-wave';

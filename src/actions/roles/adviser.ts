@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
 import { ownedBy } from '../../guards/file-writes';
 import { humanOnlyTopicIn } from '../../guards/human-only-topics';
+import { taskHistory } from '../../history/job-history';
 import { statOf } from '../../io/paths';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
@@ -17,7 +18,7 @@ import {
   questionPrompt,
   readAdvice,
 } from '../../text/adviser-prompt';
-import { findTask, journal, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, journal, type RepoJobView } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';
 import { withJobLock } from '../lock/job-lock';
 import { type Launch, type LaunchOptions, openSession, type SessionSpec } from '../session/open-session';

@@ -1,5 +1,6 @@
 import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
 import { withoutSecrets } from '../../guards/secrets';
+import { taskHistory } from '../../history/job-history';
 import { appendEvents } from '../../io/store/journal';
 import { isOutOfCalls, sessionFolder } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
@@ -7,7 +8,6 @@ import { taskSubject } from '../../model/display/format';
 import type { EventBody } from '../../model/events';
 import type { Ticket } from '../../model/ticket';
 import { isTimeToVerify } from '../../rules/judge-work';
-import { taskHistory } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';

@@ -1,5 +1,6 @@
 import { plannerSentence } from '../../agents/start-sentence';
 import { truncate } from '../../guards/truncate';
+import { taskHistory } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
 import { installRuntime } from '../../io/store/install-runtime';
 import type { Workspace } from '../../io/workspace';
@@ -15,7 +16,7 @@ import { routeBriefing } from '../../state/route-coverage';
 import { plannerDigest } from '../../text/briefings';
 import { outdatedCheckBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
 import { briefingOnProject } from '../checks/baseline';
 import { whenAllowed } from '../lock/job-lock';

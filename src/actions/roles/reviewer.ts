@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { sentenceFor } from '../../agents/start-sentence';
+import { taskHistory } from '../../history/job-history';
 import { writeText } from '../../io/files';
 import { diffTrees, patchBetween } from '../../io/git/trees';
 import { inDataFolder } from '../../io/store/data-folder';
@@ -15,7 +16,6 @@ import { reviewFocusOf } from '../../state/route-coverage';
 import { reviewerBriefing } from '../../text/briefings';
 import { findingsBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
-import { taskHistory } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
 import { jobChange } from '../changes/job-diff';
 import { whenAllowed } from '../lock/job-lock';

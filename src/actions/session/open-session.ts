@@ -1,5 +1,6 @@
 // Opens a session of any role: ends the task's last one, pins, writes the ticket and journals the start.
 import { randomUUID } from 'node:crypto';
+import { taskHistory } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
 import type { TaskHistory } from '../../history/task-history';
 import { exists } from '../../io/files';
@@ -17,7 +18,7 @@ import { type TaskId, taskName } from '../../model/task-id';
 import type { AgentChoice } from '../../scheduler/choose-agent';
 import type { AgentSession } from '../agents/agent-driver';
 import { driverFor } from '../agents/drivers';
-import { findTask, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { workerEnv } from '../base/run-command';
 import { folderOf, workingTreeOf } from '../base/task-folder';
 import { audit, auditIfPinned } from '../changes/audit-changes';

@@ -1,6 +1,7 @@
 // Asks a session once to rewrite text that is full of filler. A rewrite is kept only if it is safe to use.
 import type { Reply } from '../../agents/claude/hook-events';
 import { judgeProse } from '../../guards/prose/judge';
+import { taskHistory } from '../../history/job-history';
 import { readText, remove, writeText } from '../../io/files';
 import { readRecordFile, writeRecordFile } from '../../io/store/record-files';
 import { rewriteFile, sessionFolder } from '../../io/store/session-files';
@@ -11,7 +12,7 @@ import type { TaskId } from '../../model/task-id';
 import { readProgress, replaceEntry, withNotes } from '../../plan/progress-entries';
 import { readAnswer } from '../../plan/read-review';
 import { askForPlainWords } from '../../text/briefings';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
 import type { TurnEnd } from './turn';
 

@@ -1,12 +1,12 @@
 // What a session has written to the job's record, and whether that is new.
-import { progressDigest } from '../../history/job-history';
+import { progressDigest, taskHistory } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
 import { readRecordFile } from '../../io/store/record-files';
 import { digest } from '../../model/digest';
 import { type Entry, PROGRESS } from '../../model/job';
 import { PLANNER, type TaskId } from '../../model/task-id';
 import { readProgress } from '../../plan/progress-entries';
-import { type RepoJobView, taskHistory } from '../base/job-view';
+import type { RepoJobView } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
 
 /** The progress entries where the task works, which in a worktree are not yet the checkout's. */

@@ -1,3 +1,4 @@
+import { taskHistory } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
 import { exists } from '../../io/files';
 import { endTree } from '../../io/process/end-process';
@@ -6,7 +7,7 @@ import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody, type Proc } from '../../model/events';
 import { messageOf, Refusal } from '../../model/refusal';
-import { loadRepoJob, taskHistory } from '../base/job-view';
+import { loadRepoJob } from '../base/job-view';
 import { prepareWorktree } from '../worktrees/task-worktree';
 import type { Launch } from './open-session';
 

@@ -1,3 +1,4 @@
+import { taskHistory } from '../../history/job-history';
 import { endTree } from '../../io/process/end-process';
 import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
@@ -9,7 +10,7 @@ import { isLive } from '../../model/run';
 import { hasPassed } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
 import { POLICIES } from '../../rules/retry-policy';
-import { journalFor, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
 import { whenAllowed, withJobLock } from '../lock/job-lock';
 import { changeTicket } from './ticket';

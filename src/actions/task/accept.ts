@@ -1,8 +1,9 @@
 import { bringsDependencies } from '../../guards/lock-files';
+import { taskHistory } from '../../history/job-history';
 import { retainTrees } from '../../io/git/retain-trees';
 import type { Workspace } from '../../io/workspace';
 import type { TaskId } from '../../model/task-id';
-import { journal, taskHistory } from '../base/job-view';
+import { journal } from '../base/job-view';
 import { stampProgress } from '../base/write-record';
 import { audit } from '../changes/audit-changes';
 import { changeIn, copyProgressEntries, land } from '../changes/land';

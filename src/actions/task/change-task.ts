@@ -1,4 +1,5 @@
 // A person's change to a task's model, files or check.
+import { taskHistory } from '../../history/job-history';
 import { isClosed } from '../../history/task-history';
 import { queueMessage, sessionFolder } from '../../io/store/session-files';
 import type { Workspace } from '../../io/workspace';
@@ -12,15 +13,7 @@ import { changePiece } from '../../plan/edit/edit-plan';
 import { readJob } from '../../plan/read-job';
 import { fileMovesFor, whyUnmovable } from '../../rules/file-moves';
 import { enforce } from '../base/enforce';
-import {
-  findTask,
-  type JobView,
-  journal,
-  loadJob,
-  loadRepoJob,
-  type RepoJobView,
-  taskHistory,
-} from '../base/job-view';
+import { findTask, type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
 import { auditIfPinned } from '../changes/audit-changes';
 import { pinRequestFor } from '../changes/pin';

@@ -1,6 +1,7 @@
 // Starts, retries, resumes or redoes a piece or a fix: whichever its status calls for.
 import { sentenceFor } from '../../agents/start-sentence';
 import { ownedBy } from '../../guards/file-writes';
+import { taskHistory } from '../../history/job-history';
 import { isClosed, type TaskHistory } from '../../history/task-history';
 import { submodulesIn } from '../../io/git/run-git';
 import { fromTop } from '../../io/git/trees';
@@ -13,7 +14,7 @@ import type { Task } from '../../model/state';
 import { piecesToStart } from '../../rules/session-rules';
 import { startsAfresh, worksInWorktree } from '../../rules/workplace';
 import { type Past, workerBriefing } from '../../text/briefings';
-import { findTask, findWave, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, findWave, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { type PinRequest, pinRequestFor } from '../changes/pin';
 import { ensureBaseline } from '../checks/baseline';
 import { whenAllowed } from '../lock/job-lock';

@@ -1,3 +1,4 @@
+import { taskHistory } from '../../history/job-history';
 import { withPathsFrom } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
@@ -6,7 +7,7 @@ import { Refusal } from '../../model/refusal';
 import { isBusy } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
 import { ignoreNotAllowed } from '../base/enforce';
-import { findTask, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { workingTreeOf } from '../base/task-folder';
 import { audit, auditIfPinned } from '../changes/audit-changes';
 import { applyChange } from '../changes/land';

@@ -1,10 +1,10 @@
+import { taskHistory } from '../../history/job-history';
 import { isClosed } from '../../history/task-history';
 import { diffTrees, readFromTree, type TreeEntry } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import type { Change } from '../../model/events';
 import { Refusal } from '../../model/refusal';
 import { type TaskId, taskName, taskRef } from '../../model/task-id';
-import { taskHistory } from '../base/job-view';
 import { audit } from '../changes/audit-changes';
 import { jobChange } from '../changes/job-diff';
 import { changeIn } from '../changes/land';

@@ -1,4 +1,5 @@
 import { bringsDependencies } from '../../guards/lock-files';
+import { taskHistory } from '../../history/job-history';
 import { isClosed } from '../../history/task-history';
 import type { Workspace } from '../../io/workspace';
 import { taskSubject } from '../../model/display/format';
@@ -7,7 +8,7 @@ import { piecesOf } from '../../model/queries';
 import { hasPassed } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
 import { UNDONE } from '../../plan/progress-entries';
-import { findTask, journal, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, journal, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
 import { audit } from '../changes/audit-changes';

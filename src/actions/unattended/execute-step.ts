@@ -1,4 +1,5 @@
 import { truncate } from '../../guards/truncate';
+import { taskHistory } from '../../history/job-history';
 import { viaArgvFile } from '../../io/process/argv-file';
 import { openWindow } from '../../io/process/tmux';
 import type { Workspace } from '../../io/workspace';
@@ -11,7 +12,7 @@ import type { ScheduledStep } from '../../scheduler/schedule';
 import type { PlannerReason, RunStep } from '../../scheduler/step-types';
 import { PLAN_REVIEW_FILE } from '../../text/adviser-prompt';
 import { outdatedCheckBriefing } from '../../text/check-briefings';
-import { findTask, journal, journalFor, loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { findTask, journal, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { Stopped } from '../base/run-command';
 import { ensureBaseline } from '../checks/baseline';
 import { SentBack } from '../commit/commit';

@@ -1,6 +1,6 @@
 import { ownedBy } from '../../guards/file-writes';
 import { unusedLocks } from '../../guards/project/setup';
-import { approvalsOf } from '../../history/job-history';
+import { approvalsOf, taskHistory } from '../../history/job-history';
 import { headTree, stagedSince } from '../../io/git/commit';
 import { pathsBetween } from '../../io/git/trees';
 import { findClaude, findCodex } from '../../io/process/find-agents';
@@ -18,7 +18,7 @@ import { explain } from '../../rules/retry-policy';
 import { jobInTheWay } from '../../rules/session-rules';
 import { loginOf } from '../agents/claude-setup';
 import { enforce } from '../base/enforce';
-import { loadRepoJob, type RepoJobView, taskHistory } from '../base/job-view';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { projectFilesAt, setupCommand } from '../base/project-files';
 import { snapshotOf } from '../base/task-folder';
 import { changedByJob } from '../changes/job-diff';

@@ -1,4 +1,5 @@
 import { passed } from '../../guards/check-failures';
+import { taskHistory } from '../../history/job-history';
 import { exists } from '../../io/files';
 import { retainForGood, retainTrees } from '../../io/git/retain-trees';
 import { toTop } from '../../io/git/trees';
@@ -8,7 +9,7 @@ import type { CheckRun, Pin } from '../../model/events';
 import { Refusal } from '../../model/refusal';
 import type { TaskId } from '../../model/task-id';
 import { failureText } from '../../text/briefings';
-import { journal, type RepoJobView, taskHistory } from '../base/job-view';
+import { journal, type RepoJobView } from '../base/job-view';
 import type { RunLocation } from '../base/run-command';
 import { snapshotOf, workingTreeOf } from '../base/task-folder';
 import { unsnapshottedWork } from '../changes/ignored-work';

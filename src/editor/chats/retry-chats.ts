@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { taskHistory } from '../../actions/base/job-view';
 import { openRetry } from '../../actions/live-sessions/retry-session';
+import { taskHistory } from '../../history/job-history';
 import { tasksOf, taskWithId } from '../../model/queries';
 import { chatOptions } from '../commands/handle-intent';
 import { showError } from '../log';

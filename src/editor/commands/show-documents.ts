@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { taskHistory } from '../../actions/base/job-view';
 import { diffOf, readStored } from '../../actions/task/task-diff';
+import { taskHistory } from '../../history/job-history';
 import { exists, readText } from '../../io/files';
 import { realTarget } from '../../io/paths';
 import { isInside } from '../../io/process/platform';

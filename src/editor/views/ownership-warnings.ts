@@ -1,7 +1,7 @@
 import { diffLines } from 'diff';
 import * as vscode from 'vscode';
-import { taskHistory } from '../../actions/base/job-view';
 import { readStored } from '../../actions/task/task-diff';
+import { taskHistory } from '../../history/job-history';
 import { readText } from '../../io/files';
 import { belongsTo, capitalised } from '../../model/display/format';
 import { grantSteps, straySteps } from '../../model/display/shared-steps';
