@@ -4,11 +4,10 @@ import { expect, test } from 'vitest';
 import { bash, say, write } from '../../tools/model.mjs';
 import { CLI } from '../../tools/paths.mjs';
 import { until } from '../../tools/until.mjs';
+import { HANGS, hanging } from '../support/hanging-check';
 import { CLEAN, good, journalOf, latch, modelsOf, piece, project, survivorsOf, worker } from '../support/job';
 
 const refusal = (words, exitCode = 1) => ({ exitCode, stderr: expect.stringContaining(words) });
-const HANGS = 'test ! -e "$HOME/hang" || { touch "$HOME/hanging"; sleep 600; }';
-const hanging = (box) => until('the check to hang', () => box.exists(`${box.home}/hanging`));
 
 test.each([
   ['a later wave', { wave: 2 }, 'Starts after wave 1'],

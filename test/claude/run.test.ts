@@ -238,6 +238,7 @@ test('a detached run is watched, paused, continued and stopped, while a second w
   // Wave 1 is checked together after its commit, and only that frees piece 02.
   await box.reaches('02', 'ready');
   expect([(await box.status()).run.status, await statuses(box)]).toEqual(['paused', ['verified', 'ready']]);
+  expect((await box.do('report')).stdout).toContain('The run is paused');
   await box.do('continue');
   await second.reached;
   expect((await box.do('run', '--wait=1')).exitCode).toBe(1);

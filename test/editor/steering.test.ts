@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { bash, write } from '../../tools/model.mjs';
-import { until } from '../../tools/until.mjs';
 import { openEditor } from '../rig/editor.mjs';
 import { axeFindings, boardOf, confirm, quickInput, sees } from '../support/board';
+import { HANGS, hanging } from '../support/hanging-check';
 import { CLEAN, good, journalOf, latch, piece, project, worker } from '../support/job';
 
 const isGone = (scope, text) =>
@@ -102,21 +102,26 @@ test("a sibling's file is moved, a stopped piece changes its model, and a delete
   await board.card('01').waitFor({ state: 'hidden' });
 });
 
-test("a wave's checks that hang are stopped from the board", async () => {
+const START = ['start', '01', '--headless'];
+test.each([
+  ['baseline', [], START],
+  ['wave', [START], ['check', '--wave', '1']],
+  ['proof', [START, ['commit', '01'], ['review', '--headless']], ['prove']],
+])('checks that hang are stopped from the board: %s', async (name, earlier, command) => {
   const box = await project({
     pieces: [piece('01')],
-    config: { projectChecks: ['test ! -e "$HOME/hang" || { touch "$HOME/hanging"; sleep 600; }'] },
-    scenes: [worker('01', [good('01')])],
+    config: { projectChecks: [HANGS] },
+    scenes: [worker('01', [good('01')]), CLEAN],
   });
-  await box.start('01');
+  for (const words of earlier) expect((await box.do(...words)).exitCode).toBe(0);
   box.write(`${box.home}/hang`, '');
   const editor = await openEditor(box);
   const board = boardOf(editor);
   await editor.command('Brigade: Open board');
-  const checking = box.do('check', '--wave', '1');
-  await until('the check to hang', () => box.exists(`${box.home}/hanging`));
+  const checking = box.do(...command);
+  await hanging(box);
   await board.button('Stop checks').waitFor();
-  await editor.screenshot('steering-stop-checks');
+  await editor.screenshot(`steering-stop-${name}`);
   await board.button('Stop checks').click();
   expect(await checking).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('stopped') });
   await isGone(board.frame, 'Stop checks');
