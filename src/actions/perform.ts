@@ -4,10 +4,10 @@ import { listed, taskSubject } from '../model/display/format';
 import type { Intent, Verb } from '../model/intent';
 import { type TaskId, taskName } from '../model/task-id';
 import { enforce } from './base/enforce';
-import { loadJob } from './base/job-view';
+import { loadCurrentJob } from './changes/current-job';
 import { checkWave } from './checks/check-wave';
 import { verify } from './checks/verify';
-import { commit, commitInRun } from './commit/commit';
+import { commit } from './commit/commit';
 import { addDefect, answerTask, approve, dismiss } from './job/answers';
 import { startFix, startWaveFix } from './roles/fix';
 import { nextWave } from './roles/planner';
@@ -57,7 +57,7 @@ export async function perform(
   intent: Intent & { verb: PlainVerb },
   options: LaunchOptions,
 ): Promise<Performed> {
-  enforce(loadJob(workspace), intent);
+  enforce(await loadCurrentJob(workspace), intent);
   if (OPENS_SESSION.includes(intent.verb)) locateAgent(options);
   // The rulebook has refused any intent that lacks the task or the wave that its verb needs.
   const { task, wave, paths, text } = intent as Intent & { task: TaskId; wave: number };
@@ -119,14 +119,14 @@ export async function perform(
       await changeTask(workspace, task, { grant: paths ?? [] }, intent.move);
       return done(`${taskSubject(task)} now owns ${listed(paths ?? [])}.`);
     case 'revert':
-      return done(await revert(workspace, task, paths));
+      return done(await revert(workspace, { ...intent, task }));
     case 'restore':
-      return done(await restore(workspace, task));
+      return done(await restore(workspace, task, paths));
     case 'mine':
       return done(await claimAsMine(workspace, task, paths));
     case 'commit':
-      return done(await (intent.byRun ? commitInRun(workspace, task) : commit(workspace, task, text)));
+      return done(await commit(workspace, { ...intent, task }));
     case 'undo':
-      return done(await undo(workspace, task));
+      return done(await undo(workspace, { ...intent, task }));
   }
 }

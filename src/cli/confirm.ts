@@ -1,7 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { isTrusted, trust } from '../io/store/trust';
 import { findWorkspace, type Workspace } from '../io/workspace';
-import { Refusal } from '../model/refusal';
+import type { Agreed } from '../model/intent';
+import { NotAllowed, Refusal } from '../model/refusal';
 import { plain } from './print';
 
 export interface Flags {
@@ -34,4 +35,22 @@ export async function trustedWorkspace(flags: Flags): Promise<Workspace> {
     trust(workspace.root);
   }
   return workspace;
+}
+
+const QUESTIONS = { archive: 'Archive it?', move: 'Move it?', commitMine: 'Commit them?' };
+
+/** Where something would be allowed if the person agreed, asks them and tries again. */
+export async function withConsent<T>(flags: Flags, attempt: (agreed: Agreed) => Promise<T>): Promise<T> {
+  try {
+    return await attempt({});
+  } catch (error) {
+    if (!(error instanceof NotAllowed) || !error.offer) throw error;
+    const { offer, message } = error;
+    if (offer === 'isolate') throw new Refusal(`${message} Add --worktree.`);
+    // --yes alone never takes out what the person has written.
+    if (offer !== 'discardMine') await confirm(message, QUESTIONS[offer], flags);
+    else if (!atTerminal()) throw new Refusal(`${message} To agree, run this again with --discard-mine.`);
+    else await confirm(message, 'Take them out?', {});
+    return attempt({ [offer]: true });
+  }
 }

@@ -1,12 +1,17 @@
 import { commitAll } from '../actions/commit/commit';
-import { finishJob, planFinish } from '../actions/job/finish';
-import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace } from './confirm';
+import { type Finishing, finishJob, planFinish, refuseIfCannotPush } from '../actions/job/finish';
+import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace, withConsent } from './confirm';
 import { say } from './print';
 
 export async function finish(flags: Flags & { push?: boolean; commit?: boolean }): Promise<number> {
   const workspace = await trustedWorkspace(flags);
-  if (flags.commit && (await planFinish(workspace)).canCommit) await commitAll(workspace);
-  const finishing = await planFinish(workspace);
+  const commitAndPlan = async (): Promise<Finishing> => {
+    await withConsent(flags, (agreed) => commitAll(workspace, agreed));
+    return planFinish(workspace);
+  };
+  let finishing = await planFinish(workspace);
+  if (flags.commit && finishing.canCommit) finishing = await commitAndPlan();
+  if (flags.push) refuseIfCannotPush(finishing);
   say(finishing.pullRequest);
   await confirm(
     [
@@ -18,10 +23,11 @@ export async function finish(flags: Flags & { push?: boolean; commit?: boolean }
     flags,
   );
   // --yes alone never pushes.
-  const asks = finishing.push && !flags.push && !flags.yes && atTerminal();
-  const pushing = asks
-    ? await saysYes(`Push ${finishing.push?.branch} to ${finishing.push?.remote}?`)
-    : (flags.push ?? false);
-  say((await finishJob(workspace, finishing, pushing)).said);
+  const { push, uncommitted, canCommit } = finishing;
+  const asks = push && (!uncommitted || canCommit) && !flags.push && !flags.yes && atTerminal();
+  const question = `${uncommitted ? `Commit ${uncommitted}, and push` : 'Push'} ${push?.branch} to ${push?.remote}?`;
+  const pushing = asks ? await saysYes(question) : flags.push;
+  if (pushing && uncommitted) await commitAndPlan();
+  say((await finishJob(workspace, pushing ? push : null)).said);
   return 0;
 }

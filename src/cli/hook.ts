@@ -9,6 +9,6 @@ import { printJson } from './print';
 export async function hook(what: string, subject: string): Promise<number> {
   const event = readHookEvent(await text(process.stdin));
   const task = what === 'adopt' && taskTyped(subject);
-  printJson(await (task ? adopt(task, event) : onHook(subject, event)));
+  printJson(await (task ? adopt(task, event) : onHook(subject, event, what === 'audit')));
   return 0;
 }

@@ -33,7 +33,7 @@ const orWave =
       flags,
     );
 
-program.commandsGroup('Look (needs no git and no trust):');
+program.commandsGroup('Look (needs no trust):');
 command('status', 'show the job and what to do next', (_, flags) => status(flags));
 command('lint', 'list the problems in .brigade/', (_, flags) => lint(flags));
 command('owner <path...>', 'name the pieces that own each path', owner);
@@ -157,14 +157,21 @@ command(
   async (words, flags) => (words.length > 0 ? onTask('stop')(words, flags) : (await acting()).stopAll(flags)),
 );
 
+const discardMine = (): Option =>
+  new Option('--discard-mine', "also where you have changed the worker's lines");
+
 program.commandsGroup('Deal with a piece:');
 command('grant <id> <path...>', 'let a piece change more files', onTask('grant'));
 command(
   'revert <id> [path...]',
   'put back what a piece changed outside its own files (its strays)',
   onTask('revert'),
+).addOption(discardMine());
+command(
+  'restore <id> [path...]',
+  'bring back the strays that the last revert took out, or these',
+  onTask('restore'),
 );
-command('restore <id>', 'bring back the strays that the last revert took out', onTask('restore'));
 command('mine <id> [path...]', 'say that you made these changes, not the piece', onTask('mine'));
 command('set <id>', "change a piece's model, effort, files or check", ([id], flags) => {
   const task = taskTyped(id);
@@ -183,7 +190,9 @@ command('accept <id>', 'overrule its check; it is never shown as verified', onTa
 command('commit <id>', "commit just this piece's change", ([task], flags) =>
   act({ verb: 'commit', task: taskTyped(task), text: flags.message?.join('\n\n') }, flags),
 ).option('-m, --message <text>', 'the commit message; each further -m adds a paragraph', repeated);
-command('undo <id>', "take all of a piece's work out again", onTask('undo'));
+command('undo <id>', "take all of a piece's or a fix's work out again", onTask('undo')).addOption(
+  discardMine(),
+);
 
 program.commandsGroup('Set up:');
 command('doctor', 'check Claude Code, git and the plan, and say how to fix each', async (_, flags) =>

@@ -1,8 +1,10 @@
 // The commands that only read the job: status, lint, owner and report.
 import { relative, resolve } from 'node:path';
-import { loadJob, refuseWithoutJob } from '../actions/base/job-view';
+import { type JobView, loadJob, refuseWithoutJob } from '../actions/base/job-view';
+import { loadCurrentJob } from '../actions/changes/current-job';
 import { realTarget, slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
+import { isTrusted } from '../io/store/trust';
 import { findWorkspace, type Workspace } from '../io/workspace';
 import { count } from '../model/display/format';
 import { outcomeOf } from '../model/display/summary';
@@ -21,8 +23,17 @@ export function inWorkspace({ root }: Workspace, typed: string): string {
   return /[\\/]$/.test(typed) ? `${path}/` : path;
 }
 
-export function status(flags: Flags): number {
-  const { state } = loadJob(findWorkspace(process.cwd()));
+/** The job as git has it now. In a folder that is not trusted, no git is run. */
+async function jobHere(): Promise<JobView> {
+  const workspace = findWorkspace(process.cwd());
+  // Where git fails or is missing, the last comparison is shown.
+  const current =
+    workspace.repo && isTrusted(workspace.root) && (await loadCurrentJob(workspace).catch(() => null));
+  return current || loadJob(workspace);
+}
+
+export async function status(flags: Flags): Promise<number> {
+  const { state } = await jobHere();
   if (flags.json) printJson(statusJson(state));
   else show(statusLines(state));
   return 0;
@@ -52,8 +63,8 @@ export function owner(paths: string[], flags: Flags): number {
   return 0;
 }
 
-export function report(flags: Flags): number {
-  const view = loadJob(findWorkspace(process.cwd()));
+export async function report(flags: Flags): Promise<number> {
+  const view = await jobHere();
   if (!view.state.run) refuseWithoutJob(view);
   if (flags.json)
     printJson({ outcome: outcomeOf(view.state, isFinished(view.state)), ...statusJson(view.state) });

@@ -57,10 +57,17 @@ export function statusJson(state: State): object {
       failing: commandsOf(proof.checkRuns.filter(isBlockingFailure)),
       fix: proof.fix && task(proof.fix),
     },
-    reviews: state.reviews.flatMap(({ id, answer, fix }) => {
+    reviews: state.reviews.flatMap(({ id, answer, fix, outdated }) => {
       if (!answer) return [];
       const defects = answer.defects.map(({ file, line, text }) => ({ file, line, text }));
-      return { id, verdict: answer.verdict, defects, fixModel: answer.fixModel, fix: fix && task(fix) };
+      return {
+        id,
+        verdict: answer.verdict,
+        outdated,
+        defects,
+        fixModel: answer.fixModel,
+        fix: fix && task(fix),
+      };
     }),
     problems: problemsJson(state.problems),
     next: nextCommands(state),

@@ -58,10 +58,10 @@ export function waitingLines({ waiting }: State): string[] {
   return lines.length > 0 ? ['', paint('yellow', 'Waiting on you'), ...lines] : [];
 }
 
-export function reviewLines({ task, answer, fix }: State['reviews'][number]): string[] {
+export function reviewLines({ task, answer, fix, outdated }: State['reviews'][number]): string[] {
   const verdict = answer?.verdict
     ? paint(answer.verdict === 'CLEAN' ? 'green' : 'red', `VERDICT: ${answer.verdict}`)
-    : paint('yellow', 'no verdict');
+    : paint('yellow', outdated ? 'out of date' : 'no verdict');
   const shown = answer && isDone(task.status) ? verdict : task.status;
   return [
     `${paint('bold', task.title)}  ${shown}`,

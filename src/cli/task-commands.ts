@@ -1,4 +1,5 @@
 import { loadJob } from '../actions/base/job-view';
+import { loadCurrentJob } from '../actions/changes/current-job';
 import { newJob } from '../actions/job/new-job';
 import { runWithRetries } from '../actions/live-sessions/retry-session';
 import { withJobLock } from '../actions/lock/job-lock';
@@ -8,13 +9,12 @@ import { endSessions } from '../actions/session/stop';
 import { followRun, steerRun } from '../actions/unattended/control-run';
 import { findWorkspace, type Workspace } from '../io/workspace';
 import { checkNotes } from '../model/display/check-summary';
-import type { Agreed, Intent, Verb } from '../model/intent';
+import type { Intent, Verb } from '../model/intent';
 import { tasksOf, taskWithId, wavesAndProof } from '../model/queries';
-import { NotAllowed, Refusal } from '../model/refusal';
 import { isLive } from '../model/run';
 import { isBusy, isDone, type State } from '../model/state';
 import { PLANNER, type TaskId, taskName } from '../model/task-id';
-import { atTerminal, confirm, type Flags, trustedWorkspace } from './confirm';
+import { atTerminal, type Flags, trustedWorkspace, withConsent } from './confirm';
 import { progressDisplay } from './live-progress';
 import { nextLines } from './next-command';
 import { plain, printJson, say, show } from './print';
@@ -30,16 +30,21 @@ const launchOptionsFor = (flags: Flags): LaunchOptions => ({
 
 export async function act(
   typed: Intent & { verb: PlainVerb },
-  flags: Flags & { worktree?: boolean },
+  flags: Flags & { worktree?: boolean; discardMine?: boolean },
 ): Promise<number> {
   const workspace = await trustedWorkspace(flags);
-  const intent = { ...typed, ...pathsFromWorkspace(workspace, typed), isolate: flags.worktree };
+  const intent = {
+    ...typed,
+    ...pathsFromWorkspace(workspace, typed),
+    isolate: flags.worktree,
+    discardMine: flags.discardMine,
+  };
   const options: LaunchOptions =
     intent.verb === 'start-wave' ? { mode: 'headless' } : launchOptionsFor(flags);
   const done = await withConsent(flags, (agreed) => perform(workspace, { ...intent, ...agreed }, options));
   if (done.kind === 'sessions') return runAll(workspace, done.launches, options, flags);
 
-  const { state } = loadJob(workspace);
+  const { state } = await loadCurrentJob(workspace);
   const message = STEERING[intent.verb] ?? done.message;
   const task = taskWithId(state, intent.task);
   if (flags.json) printJson({ ...statusJson(state), message });
@@ -64,18 +69,6 @@ function pathsFromWorkspace(
   const fromRoot = (path: string): string => inWorkspace(workspace, path);
   const owns = change?.owns?.map((path) => (path.startsWith('!') ? path : fromRoot(path)));
   return { paths: paths?.length ? paths.map(fromRoot) : undefined, change: change && { ...change, owns } };
-}
-
-/** Where the rulebook would allow something if the person agreed, asks them and tries again. */
-async function withConsent<T>(flags: Flags, attempt: (agreed: Agreed) => Promise<T>): Promise<T> {
-  try {
-    return await attempt({});
-  } catch (error) {
-    if (!(error instanceof NotAllowed) || !error.offer) throw error;
-    if (error.offer === 'isolate') throw new Refusal(`${error.message} Add --worktree.`);
-    await confirm(error.message, { archive: 'Archive it?', move: 'Move it?' }[error.offer], flags);
-    return attempt({ [error.offer]: true });
-  }
 }
 
 export async function plan(goal: string, flags: Flags & RouteFlags & { split?: boolean }): Promise<number> {
@@ -130,7 +123,7 @@ async function runAll(
   const ends = await Promise.allSettled(
     launches.map((launch) => runWithRetries(workspace, launch, { ...options, stop: stopping.signal })),
   );
-  const view = await withJobLock(workspace, (view) => view);
+  const view = await withJobLock(workspace, loadCurrentJob);
   const { state } = view;
   if (ticking) clearInterval(ticking);
   display?.(view);

@@ -1,7 +1,9 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import { type JobView, loadJob } from '../actions/base/job-view';
+import { isComparisonDue } from '../actions/base/last-comparison';
 import { watchedTasks } from '../actions/changes/audit-changes';
+import { loadCurrentJob } from '../actions/changes/current-job';
 import { auditAll } from '../actions/lock/job-lock';
 import { isCache } from '../guards/tool-output';
 import { isWorktreeSpent } from '../history/task-history';
@@ -35,6 +37,7 @@ export class Project implements vscode.Disposable {
   private refreshing?: NodeJS.Timeout;
   private liveness?: NodeJS.Timeout;
   private auditing: 'no' | 'yes' | 'again' = 'no';
+  private comparing = false;
   private disposed = false;
   private spent = '';
 
@@ -70,12 +73,26 @@ export class Project implements vscode.Disposable {
       this.view = loadJob(openWorkspace(this.folder.uri.fsPath));
       this.failure = null;
       this.watch();
+      this.compareIfDue();
     } catch (error) {
       this.failure = messageOf(error);
       log.error(this.failure);
     }
     this.onChange(this);
     this.nextRefreshAt = Date.now() + Math.max(10, 2 * (Date.now() - began));
+  }
+
+  /** Compares the job with git in the background. What that finds comes back through the journal. */
+  private compareIfDue(): void {
+    if (this.comparing || !vscode.workspace.isTrusted || !isComparisonDue(this.view)) return;
+    this.comparing = true;
+    // Git takes a moment over a switch or a reset, and writes the files and HEAD one after the other.
+    setTimeout(() => {
+      loadCurrentJob(this.view).then(
+        () => ((this.comparing = false), this.refreshSoon()),
+        (error: unknown) => ((this.comparing = false), log.error(messageOf(error))),
+      );
+    }, 300);
   }
 
   refreshSoon(): void {
@@ -117,8 +134,8 @@ export class Project implements vscode.Disposable {
       trust(root);
       wanted.set(repo.state, () => new vscode.Disposable(watchJournal(repo.state, () => this.refreshSoon())));
     }
-    // A new commit makes the proof lapse.
-    if (repo && state.proof)
+    // A new commit may hold a piece's work, and makes the proof lapse.
+    if (repo && (state.proof || [...history.tasks.values()].some(({ change }) => change)))
       wanted.set(repo.gitDir, () => new vscode.Disposable(watchHead(repo.gitDir, () => this.refreshSoon())));
     for (const { id, worktree, session } of tasks) {
       if (!worktree || !session || !history.tasks.get(id)?.prepared) continue;
@@ -168,7 +185,10 @@ export class Project implements vscode.Disposable {
     }
     if (
       this.refreshing === undefined &&
-      (inRecord(path) || [...history.tasks.values()].some(({ fingerprints }) => path in fingerprints))
+      (inRecord(path) ||
+        [...history.tasks.values()].some(
+          ({ change, files }) => change && files.some((file) => file.path === path),
+        ))
     )
       this.refreshSoon();
     if (this.auditing !== 'again' && !isCache(path) && watchedTasks(this.view).length > 0) this.auditSoon();

@@ -20,7 +20,7 @@ export function noteSaves(projects: Projects): vscode.Disposable {
     for (const project of projects.all) {
       const paths = uris.flatMap((uri) => project.pathOf(uri) ?? []);
       if (paths.length === 0) continue;
-      noteSaved(project.view, paths);
+      noteSaved(project.view, paths, true);
       project.auditSoon();
     }
   }

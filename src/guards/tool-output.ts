@@ -80,6 +80,29 @@ export function toolOutput(list: (folder: string) => string[]): (path: string) =
   return (path) => isCache(path) || within(posix.dirname(path));
 }
 
+const BUILD_FOLDERS =
+  /(^|\/)(dist|build|out|output|target|obj|bin|coverage|generated|__generated__|gen|vendor|Pods|tmp|temp|logs?|cache|test-results|playwright-report|storybook-static|_?site|\.(output|vercel|idea|vs|yarn|pnpm-store|git))\//;
+const BUILD_ENDINGS =
+  /(\.(log|tmp|pid|sock|lock|map|d\.ts|[ao]|so|dll|dylib|exe|obj|class|jar|pyd|wasm|vsix|tgz|whl|out|prof|lcov)|\.log\.\d+|-(wal|shm|journal))$|[._](gen|generated|pb|pb2)\./;
+
+/**
+ * Returns a test for whether an ignored file is one that a tool can make again, such as a build's output or a
+ * log. A folder's path ends in a slash.
+ */
+export function generatedFile(list: (folder: string) => string[]): (path: string) => boolean {
+  const isOutput = toolOutput(list);
+  const isCompiled = (path: string): boolean => {
+    const [, stem] = /^(.+)\.([cm]?js|css)$/.exec(posix.basename(path)) ?? [];
+    const sources = ['ts', 'tsx', 'mts', 'cts', 'scss', 'less'].map((ending) => `${stem}.${ending}`);
+    return stem !== undefined && list(posix.dirname(path)).some((name) => sources.includes(name));
+  };
+  return (path) =>
+    BUILD_FOLDERS.test(path) ||
+    BUILD_ENDINGS.test(path) ||
+    isOutput(path.replace(/\/$/, '/*')) ||
+    isCompiled(path);
+}
+
 /** Whether a path is in a `node_modules` inside test data. Those are written by hand, not installed. */
 export const isFixtureModule = (path: string): boolean =>
   /(^|\/)_*(fixtures?|test-?data|mocks)_*\/(.*\/)?node_modules(\/|$)/i.test(path);

@@ -13,18 +13,25 @@ import type { Defect, Entry, Job, Piece } from '../model/job';
 import { costOf } from '../model/queries';
 import type { Approval, Route } from '../model/route';
 import type { Decision, Run } from '../model/run';
-import { isFix, supersededFix, type TaskId } from '../model/task-id';
+import { isFix, PLANNER, supersededFix, type TaskId } from '../model/task-id';
 import { update } from '../model/update';
 import { applyToChecks, type CheckHistory } from './check-history';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
-import { applyToTask, emptyTaskHistory, followSession, isClosed, type TaskHistory } from './task-history';
+import {
+  applyToTask,
+  emptyTaskHistory,
+  followSession,
+  isClosed,
+  takeChange,
+  type TaskHistory,
+} from './task-history';
 
 export interface History extends CheckHistory {
   job: string;
   tasks: Map<TaskId, TaskHistory>;
   sessions: Map<string, SessionHistory>;
   /** The digest of what the person or Brigade last wrote to each path of the checkout. */
-  saved: Map<string, { digest: string; at: number }>;
+  saved: Map<string, { digest: string; at: number; byUser: boolean }>;
   /** The goal that the job was planned from. `pending` until its plan is written. */
   brief: { goal: string; route: Route | null; split: boolean; pending: boolean; unattended: boolean } | null;
   approvals: Approval[];
@@ -32,7 +39,14 @@ export interface History extends CheckHistory {
    * Changes that made files differ from their commit without any edit by the user: an Undo took work out, or
    * a hook formatted what was committed. `before` is what the commit holds.
    */
-  undos: (Change & { task: TaskId | null })[];
+  undos: (Change & { task: TaskId | null; at: number })[];
+  /** What commit hooks have done to the commits that Brigade offered, and to the working files. */
+  reformats: (Change & { at: number })[];
+  /** The job's first pin, as the checkout's commit and listing at that time. */
+  start: { head: string | null; disk: string | undefined; at: number } | null;
+  /** From the last comparison with git. Each task's own part is in its history. */
+  outdated: TaskId[];
+  undoneInFilesOnly: TaskId[];
   /** Maps the digest of a review answer that a hook has formatted to the digest that it had at first. */
   answerDigests: Map<string, string>;
   /** Files that snapshots take although they lie where only tools are expected to write. */
@@ -79,6 +93,10 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
     brief: null,
     approvals: [],
     undos: [],
+    reformats: [],
+    start: null,
+    outdated: [],
+    undoneInFilesOnly: [],
     built: null,
     withheld: [],
     dismissed: new Set(),
@@ -138,22 +156,27 @@ function apply(history: History, event: JournalEvent): void {
     if (!session) return;
     applyToSession(session, event);
     followSession(taskFor(session.task), session, event);
+    if (event.type === 'answered') history.outdated = history.outdated.filter((id) => id !== session.task);
     if (event.type === 'refused' && event.command)
       history.withheld.push({ task: session.task, ...event.command });
     if (event.type === 'denied' && session.unattended)
       history.withheld.push({ task: session.task, text: event.summary, kind: 'permission' });
   } else if (event.type === 'undone') {
     history.tasks.delete(event.task);
-    if (event.change) history.undos.push({ task: event.task, ...event.change });
+    if (event.change) history.undos.push({ task: event.task, at: event.at, ...event.change });
     for (const id of event.dependents) taskFor(id).builtOn = event.task;
   } else if ('task' in event) {
-    if (event.type === 'pinned') setFixAside(history, event.task);
+    if (event.type === 'pinned') {
+      setFixAside(history, event.task);
+      if (!history.start || event.task === PLANNER)
+        history.start = { head: event.pin.head, disk: event.pin.base.disk, at: event.at };
+    }
     applyToTask(taskFor(event.task), event);
     if (event.type === 'told' && event.decision)
       history.decisions.push({ at: event.at, task: event.task, answer: event.text, ...event.decision });
     if (event.type === 'check-replaced')
       history.decisions.push({ at: event.at, task: event.task, ...event.decision });
-    if (event.type === 'committed') history.lastCommitAt = event.at;
+    if (event.type === 'committed' && event.commit) history.lastCommitAt = event.at;
   } else {
     applyToJob(history, event);
     applyToChecks(history, event);
@@ -165,9 +188,10 @@ export function answerBasis({ answerDigests }: History, text: string): string {
   return answerDigests.get(digest(text)) ?? digest(text);
 }
 
-function takeInReformat(history: History, { change, prints, answers }: Reformat): void {
+function takeInReformat(history: History, { change, files, prints, answers }: Reformat, at: number): void {
   if (change.before !== change.after)
-    history.undos.push({ task: null, before: change.after, after: change.before });
+    history.undos.push({ task: null, at, before: change.after, after: change.before });
+  for (const each of [change, files ?? []].flat()) history.reformats.push({ ...each, at });
   for (const [now, was] of Object.entries(answers))
     history.answerDigests.set(now, history.answerDigests.get(was) ?? was);
   for (const task of history.tasks.values()) {
@@ -189,17 +213,27 @@ function applyToJob(history: History, event: JournalEvent): void {
   switch (event.type) {
     case 'saved':
       for (const [path, content] of Object.entries(event.files))
-        history.saved.set(path, { digest: content, at: event.at });
+        history.saved.set(path, { digest: content, at: event.at, byUser: event.byUser ?? false });
       break;
     case 'replacing':
     case 'replaced':
       history.replacing = event.type === 'replacing' ? event : null;
       break;
+    case 'compared': {
+      const { tasks, outdated, undoneInFilesOnly } = event.comparison;
+      update(history, { outdated, undoneInFilesOnly });
+      for (const [id, task] of history.tasks) {
+        const found = tasks[id];
+        if (found) update(task, found);
+        if (found?.committed) task.commitFailed = null;
+      }
+      break;
+    }
     case 'tracked':
       history.tracked = [...history.tracked, ...event.paths];
       break;
     case 'reformatted':
-      takeInReformat(history, event);
+      takeInReformat(history, event, event.at);
       break;
     case 'goal-set':
       history.approvals = [];
@@ -223,6 +257,7 @@ function applyToJob(history: History, event: JournalEvent): void {
       break;
     case 'built':
       history.built = event.tree;
+      if (event.change) takeChange(taskHistory({ history }, PLANNER), event.change, event.at);
       break;
     case 'approved':
       history.approvals.push(event.approval);

@@ -75,7 +75,7 @@ export interface SessionHistory {
   ranOn: string | null;
   denied: string | null;
   refused: string[];
-  calls: Map<string, Call & { asked: boolean }>;
+  calls: Map<string, Call & { asked: boolean; lingers?: boolean }>;
   activity: Activity[];
 }
 
@@ -249,7 +249,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       if (!call) break;
       // Leave out the wait for permission: only the person could change files then, not the tool.
       if (call.asked) call.from = Math.max(call.from, at - event.ms - 1000);
-      update(call, { to: at, asked: false });
+      update(call, { to: at, asked: false, lingers: event.lingers });
       break;
     }
     case 'refused':

@@ -1,5 +1,7 @@
 import type {
   Change,
+  Corrections,
+  DiskChange,
   FileChange,
   Findings,
   Fingerprint,
@@ -8,11 +10,13 @@ import type {
   Pin,
   Proc,
   Result,
+  Revert,
   Stray,
+  WorkInGit,
 } from '../model/events';
 import type { Interruption } from '../model/failure';
 import type { Span } from '../model/state';
-import type { TaskId } from '../model/task-id';
+import { PLANNER, type TaskId } from '../model/task-id';
 import { update } from '../model/update';
 import {
   addActivity,
@@ -23,18 +27,33 @@ import {
 } from './session-history';
 import { applyToSpans } from './timeline-spans';
 
+export interface Reviewed {
+  change: Change;
+  at: number;
+}
+
 /** What the journal says of one piece, fix or review. */
-export interface TaskHistory {
+export interface TaskHistory extends WorkInGit {
   pin: Pin | null;
   pinnedAt: number;
   /** The checkout's tree when the task was pinned. Unlike the pin's own snapshot, this never changes. */
   pinnedTree: string | null;
+  /** The listing of the checkout at that moment. */
+  pinnedDisk: string | null;
   /** Its worktree exists and has been set up. */
   prepared: boolean;
   preparedAt: number;
   sessions: SessionHistory[];
   strays: Stray[];
   files: FileChange[];
+  /** The listing of the checkout's files that it has changed, as it left them. */
+  left: string | null;
+  /** Files that Brigade has written for it since the last audit, from a subagent's worktree. */
+  merged: string[];
+  /** Where the person has changed its lines while it was under way. */
+  corrected: Corrections;
+  /** Since when it works in the checkout. Its calls before that were in a worktree, and changed nothing here. */
+  inCheckoutSince: number;
   /** When the task last stopped being able to change files. Null while something may be running. */
   idleSince: number | null;
   checking: { proc: Proc; claim: string } | null;
@@ -46,12 +65,22 @@ export interface TaskHistory {
   /** The task has a new prompt or answer since it failed, so it starts again on its planned model. */
   replanned: boolean;
   change: Change | null;
+  /** When `change` came into the checkout. */
+  changedAt: number;
+  /** The corrections that `change` holds, until the person has agreed to commit them. */
+  usersLines: Corrections;
+  /** What each landing of `change` did to the checkout. */
+  landings: DiskChange[];
+  /** For a review: the change that its session was given, and the one that its answer is about. */
+  reviewing: Reviewed | null;
+  reviewed: Reviewed | null;
   fingerprints: Record<string, Fingerprint>;
   /** The worktree's tree that has landed. `all` is false once the worker may have added more since. */
   landed: { tree: string; at: number; all: boolean } | null;
-  reverted: { strays: Stray[]; change: Change } | null;
-  /** The task's commit. `left` lists the files that were kept out of it. */
-  committed: { commit: string | null; left: string[] } | null;
+  /** The reverts that can be undone, oldest first. */
+  reverts: Revert[];
+  /** The files that Brigade's last commit of it left out. */
+  leftOut: string[];
   /** An undone piece that this one was built on. */
   builtOn: TaskId | null;
 
@@ -82,11 +111,16 @@ export function emptyTaskHistory(): TaskHistory {
     pin: null,
     pinnedAt: 0,
     pinnedTree: null,
+    pinnedDisk: null,
     prepared: false,
     preparedAt: 0,
     sessions: [],
     strays: [],
     files: [],
+    left: null,
+    merged: [],
+    corrected: {},
+    inCheckoutSince: 0,
     idleSince: 0,
     checking: null,
     checkProcess: null,
@@ -95,10 +129,18 @@ export function emptyTaskHistory(): TaskHistory {
     accepted: null,
     replanned: false,
     change: null,
+    changedAt: 0,
+    usersLines: {},
+    landings: [],
+    reviewing: null,
+    reviewed: null,
     fingerprints: {},
     landed: null,
-    reverted: null,
+    reverts: [],
+    leftOut: [],
     committed: null,
+    altered: [],
+    discarded: false,
     builtOn: null,
     tried: null,
     doubted: false,
@@ -127,6 +169,7 @@ export function followSession(task: TaskHistory, session: SessionHistory, event:
     for (const answer of task.answers) answer.fresh = false;
   }
   applyToSpans(task.spans, session, event);
+  if (event.type === 'answered' && task.reviewing) task.reviewed = task.reviewing;
   if (event.type === 'bounced') task.checking = task.checkProcess = null;
   if (task.landed && session.awaitsResult && event.type === 'tool') task.landed.all = false;
   if (session.phase !== 'idle') task.idleSince = null;
@@ -146,6 +189,8 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
         pin: event.pin,
         pinnedAt: event.at,
         pinnedTree: event.pin.base.tree,
+        pinnedDisk: event.pin.base.disk ?? null,
+        reviewed: task.reviewed,
         idleSince: event.at,
         sessions,
         answers,
@@ -167,7 +212,11 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       break;
     case 'audited':
       if (task.pin) task.pin = { ...task.pin, base: event.base };
-      update(task, { strays: event.strays, files: event.files });
+      update(task, { strays: event.strays, files: event.files, merged: [] });
+      update(task, { left: event.left ?? task.left, corrected: event.corrected ?? task.corrected });
+      break;
+    case 'reviewing':
+      task.reviewing = { change: event.change, at: event.at };
       break;
     case 'checking':
       update(task, { checking: { proc: event.proc, claim: event.claim }, idleSince: null });
@@ -193,7 +242,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
         parked: null,
         fingerprints: event.prints ?? {},
       });
-      if (event.change) update(task, { change: event.change, committed: null });
+      if (event.change) takeChange(task, event.change, event.at);
       if (outcome === 'passed' || session?.endedAt !== null) task.idleSince = event.at;
       if (!session) break;
       endTurn(session, event.at, '');
@@ -204,7 +253,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
     }
     case 'accepted':
       update(task, { accepted: event.stamp, parked: null, idleSince: event.at, resultAt: event.at });
-      task.change = event.change ?? task.change;
+      if (event.change) takeChange(task, event.change, event.at);
       if (session) update(session, { awaitsResult: false, refused: [] });
       break;
     case 'tried':
@@ -218,32 +267,34 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       break;
     case 'hook-refused':
       task.hookRefusals++;
-      if (!task.change) break;
+      if (!task.change || event.task === PLANNER) break;
       if (task.pin) task.pin = { ...task.pin, base: event.base };
-      update(task, { change: null, landed: null, commitFailed: null, strays: [] });
+      update(task, { change: null, landed: null, landings: [], left: null, commitFailed: null, strays: [] });
       break;
     case 'landed':
       task.landed = { tree: event.tree, at: event.at, all: true };
-      update(task, { change: event.change, committed: null });
+      takeChange(task, event.change, event.at);
+      if (event.disk) task.landings = [...task.landings, event.disk];
+      break;
+    case 'merged':
+      task.merged = [...task.merged, ...event.paths];
       break;
     case 'worktree-removed':
       if (task.pin) task.pin = { ...task.pin, worktree: null };
       // The task never ran in the checkout, so no change there can be its stray.
-      update(task, { idleSince: 0, strays: [] });
+      update(task, { idleSince: 0, strays: [], reverts: [], inCheckoutSince: event.at });
       break;
     case 'reverted':
-      task.reverted = { strays: event.strays, change: event.change };
+      task.reverts = [...task.reverts, event];
       break;
     case 'restored':
-      // The blob is blanked, so that Brigade's own write of these files is not taken for a person's save.
-      task.strays = [
-        ...task.strays,
-        ...(task.reverted?.strays ?? []).map((stray) => ({ ...stray, blob: '' })),
-      ];
-      task.reverted = null;
+      undoReverts(task, event.paths);
       break;
     case 'committed':
-      task.committed = { commit: event.commit, left: event.left ?? [] };
+      task.leftOut = event.left ?? [];
+      task.committed = { commit: event.commit, left: task.leftOut };
+      if (event.change) update(task, { change: event.change, usersLines: {}, corrected: {}, altered: [] });
+      task.changedAt ||= event.at;
       task.commitFailed = null;
       break;
     case 'commit-failed':
@@ -273,6 +324,33 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
     case 'undone':
       break;
   }
+}
+
+/** Gives the task new finished work, which no commit holds yet. */
+export function takeChange(task: TaskHistory, change: Change, changedAt: number): void {
+  update(task, { change, changedAt, usersLines: task.corrected, landings: change.disk ? [] : task.landings });
+  update(task, { committed: null, leftOut: [], altered: [], discarded: false });
+}
+
+/** For each of the paths, its last revert. With no paths, the last revert of all. */
+export function revertsToUndo({ reverts }: TaskHistory, paths: string[] | undefined): Revert[] {
+  if (!paths) return reverts.slice(-1);
+  const lastOf = (path: string): Revert | undefined =>
+    reverts.findLast(({ strays }) => strays.some((stray) => stray.path === path));
+  return reverts
+    .map((revert) => ({
+      ...revert,
+      strays: revert.strays.filter(({ path }) => paths.includes(path) && lastOf(path) === revert),
+    }))
+    .filter(({ strays }) => strays.length > 0);
+}
+
+function undoReverts(task: TaskHistory, paths: string[] | undefined): void {
+  const back = revertsToUndo(task, paths).flatMap(({ strays }) => strays);
+  task.strays = [...task.strays.filter(({ path }) => !back.some((stray) => stray.path === path)), ...back];
+  task.reverts = task.reverts
+    .map((revert) => ({ ...revert, strays: revert.strays.filter((stray) => !back.includes(stray)) }))
+    .filter(({ strays }) => strays.length > 0);
 }
 
 /** Whether the task has passed or been accepted, with no new work since. Its pin then no longer binds it. */

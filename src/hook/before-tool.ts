@@ -19,6 +19,7 @@ import {
 import { oneLine } from '../model/display/format';
 import { jsonIn } from '../model/json';
 import { HAND_OFF } from '../model/ticket';
+import { auditBefore } from './audits';
 import { type HookCall, noteEvent, pathOf, summaryFor, targetOf, tell } from './call';
 import { delegateToCli } from './delegate-to-cli';
 
@@ -63,6 +64,7 @@ export function beforeTool(call: HookCall, use: ToolUse): Reply {
   }
   const path = use.writes ? (pathOf(call, use.file) ?? undefined) : undefined;
   const command = use.command === null || onlyReads(use.command) ? undefined : oneLine(use.command);
+  auditBefore(call, use, command !== undefined);
   noteEvent(call, { type: 'tool', session, call: use.call, summary, model: use.model, path, command });
   if (loop) noteEvent(call, { type: 'noted', session, text: 'Warned that it is repeating itself' });
   return tell(loop && `Brigade: ${loop.text}`);

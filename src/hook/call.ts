@@ -8,7 +8,6 @@ import { appendEvents } from '../io/store/journal';
 import { tailOf } from '../io/store/session-files';
 import type { EventBody } from '../model/events';
 import type { Ticket } from '../model/ticket';
-import { delegateToCli } from './delegate-to-cli';
 
 /** One call of the hook, for one session. */
 export interface HookCall {
@@ -24,10 +23,6 @@ export function noteEvent({ ticket }: HookCall, event: EventBody): Reply {
 }
 
 export const tell = (text: string | null | undefined): Reply => (text ? { kind: 'tell', text } : NO_REPLY);
-
-export function lookForStrays({ ticket, folder, payload }: HookCall): void {
-  if (ticket.role !== 'planner' && ticket.role !== 'adviser') delegateToCli('session', folder, payload);
-}
 
 export const transcriptTail = ({ event }: HookCall): string => tailOf(event.transcript, 256 * 1024);
 

@@ -2,8 +2,8 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { classify } from '../agents/claude/api-failures';
 import { type HookEvent, NO_REPLY, type Reply } from '../agents/claude/hook-events';
 import { apiErrorIn, contextIn } from '../agents/claude/transcript';
-import { onlyReads } from '../guards/commands/read-only';
 import { isContextFull } from '../guards/context-window';
+import { leavesSomethingRunning } from '../guards/strays';
 import { hashToolCall, hashToolResult } from '../guards/tool-loops';
 import { procOf } from '../io/process/process-identity';
 import {
@@ -17,8 +17,9 @@ import {
 import type { EventBody } from '../model/events';
 import { worksOnFiles } from '../model/queries';
 import { HAND_OFF } from '../model/ticket';
+import { audit, auditAfter } from './audits';
 import { beforeTool } from './before-tool';
-import { type HookCall, lookForStrays, noteEvent, tell, transcriptTail } from './call';
+import { type HookCall, noteEvent, tell, transcriptTail } from './call';
 import { delegateToCli } from './delegate-to-cli';
 import { deniedTool, permissionFor } from './permission';
 import { hasSubagentWorktrees, ticketForCall } from './subagent-worktree';
@@ -50,7 +51,7 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
     }
     case 'prompt':
       // Audit first, so that changes made while the chat was idle are not blamed on this turn.
-      lookForStrays(call);
+      audit(call);
       rmSync(rewriteFile(folder), { force: true });
       note({ type: 'prompted', session });
       return tell(takeMessages(folder));
@@ -93,9 +94,9 @@ function afterTool(
   const { session } = ticket;
   const context = use.subagent ? undefined : contextIn(transcriptTail(call), window);
   logToolCall(folder, use.subagent, hashToolCall(use.tool, use.input), hashToolResult(output));
-  noteEvent(call, { type: 'tool-done', session, call: use.call, ms, context });
-  if (use.command === null ? use.writes && ticket.config.ownership === 'warn' : !onlyReads(use.command))
-    lookForStrays(call);
+  const lingers = (use.command !== null && leavesSomethingRunning(use.command, output)) || undefined;
+  noteEvent(call, { type: 'tool-done', session, call: use.call, ms, context, lingers });
+  auditAfter(call, use);
   if (use.subagent) return NO_REPLY;
   const due = ticket.unattended && worksOnFiles(ticket) && context && isContextFull(context, ticket.config);
   if (!due || existsSync(handoffMark(folder))) return tell(takeMessages(folder));

@@ -33,12 +33,49 @@ export interface Contract {
 export interface Snapshot {
   tree: string;
   unseen: Record<string, string>;
+  /** For the checkout: the id of the listing that has the bytes and modes which the tree cannot give back. */
+  disk?: string;
+}
+
+/** Files as they lay on disk before and after a change, as the ids of two listings. */
+export interface DiskChange {
+  before: string;
+  after: string;
 }
 
 /** A task's own work, as two trees that differ in nothing else. */
 export interface Change {
   before: string;
   after: string;
+  /** Set for work done in the checkout. */
+  disk?: DiskChange;
+}
+
+/** The files in which the person has changed a task's lines, each with the time of that change. */
+export type Corrections = Record<string, number>;
+
+/** The commit that holds a task's work. `left` lists the files that it lacks. */
+export interface Committed {
+  commit: string | null;
+  left: string[];
+}
+
+/** How a task's finished work stands in the branch and in the files. */
+export interface WorkInGit {
+  committed: Committed | null;
+  /** The files in which its uncommitted lines are no longer as it left them. */
+  altered: string[];
+  /** None of its work is in the files. */
+  discarded: boolean;
+}
+
+/** What comparing the job's work with git has shown. */
+export interface Comparison {
+  tasks: Record<TaskId, WorkInGit>;
+  /** The reviews whose work has changed since. */
+  outdated: TaskId[];
+  /** The tasks that were undone in the files, while the branch still holds their work. */
+  undoneInFilesOnly: TaskId[];
 }
 
 export interface FileChange {
@@ -50,10 +87,10 @@ export interface FileChange {
 export interface Stray {
   path: string;
   kind: 'added' | 'changed' | 'deleted';
-  /** The file's blob id when the stray was first noticed. */
-  blob: string;
   /** The worker's command or edit that made the change. Null if the change cannot be traced to the worker. */
   by: string | null;
+  /** For an ignored file: the folder that has a copy of it as it was. */
+  kept?: string;
 }
 
 export interface CheckRun {
@@ -116,6 +153,8 @@ export interface Baseline {
 export interface Reformat {
   /** From the tree that Brigade offered to the one that was committed. */
   change: Change;
+  /** What the hook did to the working files. */
+  files?: Change;
   /** The verified files that the hook changed, each with its old digest and its new fingerprint. */
   prints: Record<string, { was: string; is: Fingerprint }>;
   /** For each review answer that the hook changed, maps the new digest to the old one. */
@@ -129,6 +168,8 @@ export interface Judgement {
   onlyStrays?: boolean;
   /** Set if a commit hook refused the work. After the first refusal it goes back to the same model. */
   byHook?: 'first' | 'again';
+  /** The work had passed, and fails since the person changed its lines. No worker is to blame. */
+  byUser?: boolean;
 }
 
 export interface Result extends Judgement, Partial<Findings> {
@@ -195,7 +236,8 @@ type SessionEvent = { session: string } & (
   | { type: 'hello'; chat: string; transcript: string; proc: Proc | null }
   | { type: 'prompted' }
   | { type: 'tool'; call: string; summary: string; model: string; path?: string; command?: string }
-  | { type: 'tool-done'; call: string; ms: number; context?: Context }
+  /** `lingers`: the call may have left something running in the background. */
+  | { type: 'tool-done'; call: string; ms: number; context?: Context; lingers?: boolean }
   | { type: 'spent'; cost: number }
   | { type: 'noted'; text: string }
   | { type: 'looped'; summary: string }
@@ -225,11 +267,28 @@ export interface Parking {
   byUser?: boolean;
 }
 
+/** Strays that were put back. A journal of the first release has `change` instead of `disk`. */
+export interface Revert {
+  strays: Stray[];
+  disk?: DiskChange;
+  change?: Change;
+}
+
 type TaskEvent = { task: TaskId } & (
   | { type: 'pinned'; pin: Pin; keepAttempts?: boolean }
   | { type: 'prepared'; base: Snapshot }
   | { type: 'amended'; contract: Contract; basis: string; replanned?: boolean }
-  | { type: 'audited'; base: Snapshot; strays: Stray[]; files: FileChange[] }
+  /** `left` is the listing of the checkout's files that the task has changed, as it left them. */
+  | {
+      type: 'audited';
+      base: Snapshot;
+      strays: Stray[];
+      files: FileChange[];
+      left?: string;
+      corrected?: Corrections;
+    }
+  /** A reviewer is given this change. Its verdict is about that. */
+  | { type: 'reviewing'; change: Change }
   | { type: 'checking'; proc: Proc; claim: string }
   | { type: 'check-process'; proc: Proc }
   | { type: 'check-dropped' }
@@ -248,15 +307,18 @@ type TaskEvent = { task: TaskId } & (
   | { type: 'doubted' }
   /** Files that the task wrote and git ignores, so no commit will hold them. */
   | { type: 'made-ignored'; paths: string[] }
-  | { type: 'landed'; tree: string; change: Change }
+  | { type: 'landed'; tree: string; change: Change; disk?: DiskChange }
   | { type: 'worktree-removed' }
-  | { type: 'reverted'; strays: Stray[]; change: Change }
-  | { type: 'restored' }
+  /** A subagent's changes to these files were merged into the task's folder. */
+  | { type: 'merged'; paths: string[] }
+  | ({ type: 'reverted' } & Revert)
+  /** With no `paths`, the last revert was undone. */
+  | { type: 'restored'; paths?: string[] }
   /**
    * `commit` is null if nothing was left to commit. `left` lists the files that were kept out because they
-   * also hold the user's changes.
+   * also hold the user's changes. `change` is the work as it was committed.
    */
-  | { type: 'committed'; commit: string | null; left?: string[] }
+  | { type: 'committed'; commit: string | null; left?: string[]; change?: Change }
   | { type: 'commit-failed'; reason: string }
   /** A commit hook refused the task's work, which reopens it. `base` is the checkout without that work. */
   | { type: 'hook-refused'; base: Snapshot }
@@ -284,16 +346,20 @@ export interface WaveFindings extends Findings {
 
 type JobEvent =
   /** Digests of files that the person or Brigade wrote in the checkout, so that no worker is blamed. */
-  | { type: 'saved'; files: Record<string, string> }
-  /** Files are being replaced. Whichever process finishes the replacement appends the `then` events. */
-  | { type: 'replacing'; top: string; change: Change; also: string[]; then: EventBody[] }
+  | { type: 'saved'; files: Record<string, string>; byUser?: boolean }
+  /**
+   * Files are being replaced. Whichever process finishes that appends the `then` events. A journal of the
+   * first release has `change` instead of `disk`.
+   */
+  | { type: 'replacing'; top: string; disk?: DiskChange; change?: Change; then: EventBody[] }
+  | { type: 'compared'; comparison: Comparison }
   | { type: 'replaced' }
   | ({ type: 'wave-checked'; wave: number; checks: CheckRun[]; commands?: string[] } & Partial<WaveFindings>)
   | { type: 'baseline'; baseline: Baseline }
   | { type: 'worktrees-failed'; reason: string }
   /** Results that hold for as long as the files are `tree`. `fresh` ones come from a fresh checkout. */
   | { type: 'evidence'; tree: string; fresh: boolean; runs: CheckRun[] }
-  /** Files that a worker wrote where only tools are expected to, such as under a fixture's `node_modules`. */
+  /** Files of a worker's that snapshots would skip: very large ones, or those in a fixture's `node_modules`. */
   | { type: 'tracked'; paths: string[] }
   | ({ type: 'reformatted' } & Reformat)
   /** A commit that changes only `.brigade/` followed the proven one, so the proof holds for it too. */
@@ -303,7 +369,7 @@ type JobEvent =
   /** The plan is written, so the job now has an id to file its route and approvals under. */
   | { type: 'planned'; goal: string; route: Route | null; unattended: boolean; bases: string[] }
   /** The files as the planner left them, where it did the job in one session. */
-  | { type: 'built'; tree: string }
+  | { type: 'built'; tree: string; change?: Change }
   | { type: 'approved'; approval: Approval }
   | { type: 'dismissed'; item: string; dismissed: boolean }
   | { type: 'defect-added'; basis: string; defect: Defect }

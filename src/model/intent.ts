@@ -83,6 +83,10 @@ export interface Agreed {
   archive?: boolean;
   /** Take files from the pieces of the same wave that own them. */
   move?: boolean;
+  /** Commit the person's own changes to a task's lines with the task. */
+  commitMine?: boolean;
+  /** Take the person's own changes to a worker's lines out with those lines. */
+  discardMine?: boolean;
 }
 
 /** An intent that is on offer now, with the label for its button. */

@@ -132,8 +132,8 @@ export interface Task extends Findings {
   strays: (Stray & UnownedFile)[];
   /** Writes that were refused and have not been granted since. */
   refused: UnownedFile[];
-  /** The paths of the last revert, while it can be undone. */
-  reverted: string[];
+  /** The paths of each revert that can be undone, newest first. */
+  reverted: string[][];
   checkRuns: CheckRun[];
   files: FileChange[];
   /** Verified files that have changed with no later piece to explain it. */
@@ -162,8 +162,10 @@ export interface Task extends Findings {
   hasChange: boolean;
   /** Whether its change has been committed. `partly` left out files that hold the user's changes too. */
   committed: 'no' | 'partly' | 'yes';
-  /** The commit that Brigade made for it. */
+  /** The commit that holds its work, whoever made it. */
   commit: string | null;
+  /** Its finished work is no longer in the files. */
+  discarded: boolean;
   /** The plan now gives it other files or checks than those pinned. */
   planChanged: boolean;
   /** Its check has been changed since it passed, so it has to be verified again. */
@@ -191,6 +193,8 @@ export interface ReviewState {
   wave: number | null;
   task: Task;
   answer: (Omit<Answer, 'defects'> & { defects: ShownDefect[] }) | null;
+  /** The work has changed since the answer, which therefore has no verdict any more. */
+  outdated: boolean;
   /** The fix made for this answer, not for an earlier one. */
   fix: Task | null;
 }

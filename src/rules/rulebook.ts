@@ -135,7 +135,7 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
     case 'revert':
       return onTask(mayRevert);
     case 'restore':
-      return onTask(mayRestore);
+      return onTask((task) => mayRestore(task, intent.paths));
     case 'mine':
       return onTask((task) => mayClaimStrays(task, intent.paths));
     case 'commit':

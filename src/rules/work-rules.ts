@@ -93,8 +93,10 @@ export function mayRevert({ id, pinnedAt }: Task): Objection {
   return pinnedAt > 0 ? null : notNow(`${taskSubject(id)} has not been started, so it has no strays.`);
 }
 
-export function mayRestore({ id, reverted }: Task): Objection {
-  return reverted.length > 0 ? null : notNow(`${taskSubject(id)} has no revert to undo.`);
+export function mayRestore({ id, reverted }: Task, paths: string[] | undefined): Objection {
+  return reverted.flat().some((path) => paths?.includes(path) ?? true)
+    ? null
+    : notNow(`${taskSubject(id)} has no revert to undo.`);
 }
 
 export function mayClaimStrays(task: Task, paths: string[] | undefined): Objection {
@@ -115,7 +117,7 @@ export function mayCommit(task: Task, message: string | undefined): Objection {
 }
 
 export function mayUndo({ id, role, attempts }: Task): Objection {
-  if (role === 'piece' && attempts.length > 0) return null;
+  if (worksOnFiles({ role }) && attempts.length > 0) return null;
   return notNow(`Brigade has not seen ${taskName(id)} being built here, so it cannot tell what to undo.`);
 }
 

@@ -45,11 +45,9 @@ function ofReview(
 ): ReviewPhase {
   if (due === 'await-review') return holdsJob();
   const reviewedAt = taskHistory(input, task.id).sessions.at(-1)?.startedAt;
-  const isFinal = wave === null && isTurnOfReview(input.state, wave);
-  // Each run asks once more for a missing final verdict, and for a new one if a piece was built after it.
-  const lacksVerdict = due === 'review-again' && (reviewedAt ?? 0) <= input.run.startedAt;
-  const isOutdated = piecesOf(input.state).some(({ pinnedAt }) => pinnedAt > (reviewedAt ?? Infinity));
-  if (due === 'review' || (isFinal && (lacksVerdict || isOutdated)))
+  // Each run asks once more for a missing or outdated final verdict, and again if a piece was built after it.
+  const lastBuiltAt = Math.max(input.run.startedAt, ...piecesOf(input.state).map(({ pinnedAt }) => pinnedAt));
+  if (due === 'review' || (due === 'review-again' && wave === null && (reviewedAt ?? 0) <= lastBuiltAt))
     return holdsJob(intentStep(input, 'review', task.id));
   return due === 'fix' ? holdsJob(intentStep(input, 'fix', fixOfReview(wave), { task: task.id })) : CLEAR;
 }

@@ -27,6 +27,12 @@ export function stepsForStuckTask(input: SchedulerInput, task: Task): RunStep[] 
   const wasAmended = history.amendedAt > history.resultAt && history.resultAt > 0;
   // The person may have fixed the hook's complaint by hand since the last run.
   if (task.refusedByHook && history.resultAt < input.run.startedAt) return check;
+  // The person has changed or discarded its lines, so what happens to it is theirs to say.
+  if (task.discarded) return [];
+  if (history.result?.byUser && !hasNewAnswer && status === 'failed')
+    return history.resultAt < input.run.startedAt
+      ? check
+      : park('You have changed its lines since it passed.');
   if (mayBeOutdated(input, task) && !hasNewAnswer && !wasAmended)
     return isAnyBusy(input.state) ? [] : [plannerStep({ kind: 'stuck-fix', task: id })];
   switch (status) {

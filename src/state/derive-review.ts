@@ -1,8 +1,8 @@
 import { answerBasis, type History, taskHistory } from '../history/job-history';
 import { isClosed } from '../history/task-history';
 import type { Entry, Job, Review } from '../model/job';
-import { isUnfinished } from '../model/queries';
-import type { ReviewState, ShownDefect, Task, Wave } from '../model/state';
+import { isUnfinished, wantsFix } from '../model/queries';
+import { isDone, type ReviewState, type ShownDefect, type Task, type Wave } from '../model/state';
 import {
   fixOfReview,
   isFix,
@@ -77,7 +77,7 @@ export function deriveReview(
     if (unfinished) return waiting(`Starts after wave ${unfinished.number}.`);
     return wave === null && job.outline.length > 0 ? waiting('Starts after the last wave.') : READY;
   });
-  if (!answer) return { id, wave, task, answer, fix: null };
+  if (!answer) return { id, wave, task, answer, fix: null, outdated: false };
   const basis = answerBasis(history, answer.text);
   const added = history.addedDefects.filter((each) => each.basis === basis).map(({ defect }) => defect);
   const pieces = waves.flatMap((each) => each.pieces);
@@ -95,12 +95,16 @@ export function deriveReview(
       own: index >= answer.defects.length,
     };
   });
+  const fix = deriveFix(fixOfReview(wave), basis, history, context);
+  const shown = { id, wave, task, answer: { ...answer, defects }, fix, outdated: false };
+  // Defects that are still to be fixed stay on the list, even if the person has begun on them.
+  const isSettled = fix ? isDone(fix.status) : !wantsFix(shown);
+  if (!isSettled || !answer.verdict || !history.outdated.includes(task.id)) return shown;
   return {
-    id,
-    wave,
-    task,
-    answer: { ...answer, defects },
-    fix: deriveFix(fixOfReview(wave), basis, history, context),
+    ...shown,
+    answer: { ...answer, verdict: null, defects: [], fixPrompt: null },
+    fix: null,
+    outdated: true,
   };
 }
 

@@ -95,12 +95,12 @@ export function deriveTask(
     weakened: hasPassed(status) && history.result?.weakened,
     lapsed: false,
     refusedByHook,
-    strays: (status === 'accepted' ? [] : history.strays).map((stray) => ({
+    strays: (status === 'accepted' || role === 'planner' ? [] : history.strays).map((stray) => ({
       ...stray,
       ...outside(stray.path),
     })),
     refused: refused.map(outside),
-    reverted: history.reverted?.strays.map(({ path }) => path) ?? [],
+    reverted: history.reverts.map(({ strays }) => strays.map(({ path }) => path)).reverse(),
     checkRuns: history.result?.checks ?? [],
     files: history.files,
     changedSince: [],
@@ -138,6 +138,7 @@ export function deriveTask(
     hasChange: history.change !== null,
     committed: !history.committed ? 'no' : history.committed.left.length > 0 ? 'partly' : 'yes',
     commit: history.committed?.commit ?? null,
+    discarded: history.discarded,
     planChanged: false,
     steps: [],
     allows: [],

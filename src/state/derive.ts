@@ -122,7 +122,10 @@ function derivePlanner(history: History, context: DeriveContext): Task | null {
     model: 'opus',
     prompt: null,
   };
-  const task = deriveTask(assignment, 'planner', own, context, () => ({ status: 'reported', note: '' }));
+  const task = deriveTask(assignment, 'planner', { ...own, change: null }, context, () => ({
+    status: 'reported',
+    note: '',
+  }));
   const overtaken =
     [...history.sessions.values()].findLast(({ role }) => role !== 'adviser')?.role !== 'planner';
   return isDone(task.status) || (overtaken && !isBusy(task.status)) ? null : task;

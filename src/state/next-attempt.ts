@@ -37,8 +37,9 @@ export function attemptsOf(history: TaskHistory, facts: Facts): Attempt[] {
 export function retryModel(planned: Model | null, history: TaskHistory, attempts: Attempt[]): Model | null {
   if (history.replanned) return planned;
   const tried = attempts.at(-1)?.model ?? planned;
-  // The worker could not know of a commit hook's first complaint, so it retries on the same model.
-  if (history.result?.byHook === 'first') return tried;
+  // The worker could not know of a commit hook's first complaint, nor of the person's changes to
+  // its lines, so it retries on the same model.
+  if (history.result?.byHook === 'first' || history.result?.byUser) return tried;
   const above = tried && modelAbove(tried);
   return above && planned && isWeaker(above, planned) ? planned : above;
 }

@@ -1,5 +1,5 @@
 import type { SessionHistory } from '../history/session-history';
-import type { TaskHistory } from '../history/task-history';
+import { isClosed, type TaskHistory } from '../history/task-history';
 import { lastParagraph, oneLine } from '../model/display/format';
 import type { Fingerprint, Proc, Result } from '../model/events';
 import type { Entry, WorkerStatus } from '../model/job';
@@ -81,6 +81,11 @@ export function statusAtRest(
 ): StatusAndNote | null {
   const { result } = task;
   const confirmed = (stamp: string | null): boolean => stamp !== null && last?.stamp === stamp;
+  if (task.discarded && !last?.undone && (isClosed(task) || result?.byUser)) {
+    const note =
+      'Its work is no longer in your files. Bring it back from your stash or branch, or undo it to have it built again.';
+    return { status: 'needs-you', note };
+  }
   if (confirmed(task.accepted))
     return { status: 'accepted', note: 'You accepted it without a passing check.' };
   if (result && result.outcome !== 'passed' && !task.accepted) {

@@ -1,4 +1,4 @@
-import { approvalsOf, type History, parkingSince } from '../history/job-history';
+import { approvalsOf, type History, parkingSince, taskHistory } from '../history/job-history';
 import { digest } from '../model/digest';
 import { waveFailure } from '../model/display/check-summary';
 import { capitalised, listed } from '../model/display/format';
@@ -78,6 +78,10 @@ export function waitingOn(state: State, history: History): Waiting[] {
       mayApprove && working ? [approveStep(approval)] : [],
     );
   });
+  // The planner has no card on which to show these as strays.
+  const ignoredFiles = taskHistory({ history }, PLANNER).strays.map(({ path, kind, kept }) =>
+    dismissible(PLANNER, `It has ${kind} ${path}, which git ignores. The earlier file is in ${kept}.`),
+  );
   // The proof cannot make up for a check that has been weakened, so the person has to look.
   const weakenings = [
     ...state.waves.filter(({ weakened }) => weakened).map(({ doubts }) => ({ id: PLANNER, doubts })),
@@ -87,10 +91,9 @@ export function waitingOn(state: State, history: History): Waiting[] {
     failsExitCode: true,
   }));
   const distinct = new Map(
-    [...gates, ...failingWaves(state), ...ofTasks, ...weakenings, ...withheld].map((each) => [
-      each.item,
-      each,
-    ]),
+    [...gates, ...failingWaves(state), ...ofTasks, ...ignoredFiles, ...weakenings, ...withheld].map(
+      (each) => [each.item, each],
+    ),
   );
   return [...distinct.values()].filter(({ item }) => !history.dismissed.has(item));
 }

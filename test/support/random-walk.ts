@@ -8,6 +8,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { loadRepoJob } from '../../src/actions/base/job-view';
+import { loadCurrentJob } from '../../src/actions/changes/current-job';
 import { Conflict } from '../../src/actions/changes/replace-files';
 import { withJobLock } from '../../src/actions/lock/job-lock';
 import { perform } from '../../src/actions/perform';
@@ -190,7 +191,7 @@ function checkInvariants(state) {
 async function walk() {
   for (let move = 0; move < moves; move++) {
     // Through the lock, which clears away what a dead agent has left.
-    const { state } = await withJobLock(workspace, (view) => view);
+    const { state } = await withJobLock(workspace, loadCurrentJob);
     checkInvariants(state);
     for (let tries = 0; tries < 3; tries++) await tryRefused(state);
     const open = tasksOf(state).filter(({ session }) => session?.awaitsResult);

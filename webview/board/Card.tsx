@@ -95,7 +95,11 @@ export function ReviewCards({ review }: { review: ReviewState }): ReactNode {
       <Card task={task}>
         {answer && isDone(task.status) ? (
           <p className={verdict === 'CLEAN' ? 'good' : verdict ? 'bad' : 'warn'}>
-            {verdict ? `VERDICT: ${verdict}` : 'No verdict'}
+            {verdict
+              ? `VERDICT: ${verdict}`
+              : review.outdated
+                ? 'Out of date: the work has changed'
+                : 'No verdict'}
             {verdict === 'DEFECTS' && (
               <span className="quiet">
                 {' '}

@@ -53,12 +53,13 @@ export function Strays({ task, most }: { task: Task; most: number }): ReactNode 
           <Steps steps={grantSteps(task, write)} primary />
         </div>
       ))}
-      {task.allows.includes('restore') && (
-        <p className="quiet">
-          Reverted <code>{listed(reverted)}</code>.{' '}
-          <Link intent={{ verb: 'restore', task: task.id }}>Undo revert</Link>
-        </p>
-      )}
+      {task.allows.includes('restore') &&
+        reverted.slice(0, most).map((paths, index) => (
+          <p key={index} className="quiet">
+            Reverted <code>{listed(paths)}</code>.{' '}
+            <Link intent={{ verb: 'restore', task: task.id, paths }}>Undo revert</Link>
+          </p>
+        ))}
     </>
   );
 }

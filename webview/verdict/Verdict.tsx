@@ -33,7 +33,9 @@ export function Verdict(page: ToPage): ReactNode {
   const fixed = fix?.status === 'verified';
   const look = fixed
     ? { icon: 'pass', tone: 'quiet', words: `VERDICT: ${answer.verdict}, since fixed` }
-    : VERDICTS[answer.verdict ?? 'none'];
+    : review.outdated
+      ? { ...VERDICTS.none, words: 'Out of date' }
+      : VERDICTS[answer.verdict ?? 'none'];
   const looking: Step[] = [
     { verb: 'show-changes', task: task.id, label: 'Full diff' },
     { verb: 'show-file', paths: [answer.file], label: 'Review text' },
@@ -87,7 +89,9 @@ export function Verdict(page: ToPage): ReactNode {
       {isBusy(task.status) && <Notice tone="busy">A new review is running. This is the last answer.</Notice>}
       {answer.verdict === null && (
         <Notice tone="warn">
-          The reviewer gave no verdict, so the work counts as not reviewed. Read its text, or review again.
+          {review.outdated
+            ? 'The work has changed since this review, so it counts as not reviewed. Review it again.'
+            : 'The reviewer gave no verdict, so the work counts as not reviewed. Read its text, or review again.'}
         </Notice>
       )}
       {fix && <Fix fix={fix} />}
@@ -117,7 +121,7 @@ export function Verdict(page: ToPage): ReactNode {
           <p className="row wrap facts">
             {others.map((other) => (
               <Link key={other.id} intent={{ verb: 'show-verdict', task: other.task.id }}>
-                {other.task.title}: {other.answer?.verdict ?? 'no verdict'}
+                {other.task.title}: {other.answer?.verdict ?? (other.outdated ? 'out of date' : 'no verdict')}
               </Link>
             ))}
             {earlier.map((file, index) => (

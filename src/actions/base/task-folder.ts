@@ -1,15 +1,20 @@
 // Finds the folder that a task works in, and takes snapshots of it.
 import { join } from 'node:path';
-import { CACHE_NAMES, toolOutput } from '../../guards/tool-output';
+import { CACHE_NAMES, generatedFile, toolOutput } from '../../guards/tool-output';
+import { listCheckout } from '../../io/git/disk-listing';
 import { snapshot, type SnapshotRules } from '../../io/git/snapshot';
+import { fromTop } from '../../io/git/trees';
 import { statOf } from '../../io/paths';
+import type { Listing } from '../../io/store/file-copies';
 import type { Tree } from '../../io/workspace';
 import type { Pin, Snapshot } from '../../model/events';
-import { JOB_DIR } from '../../model/job';
+import { inRecord, JOB_DIR } from '../../model/job';
 import { isPattern } from '../../model/path-patterns';
 import type { RepoJobView } from './job-view';
+import { projectFilesAt } from './project-files';
 
-const MOST_BYTES_STORED = 20 * 1024 * 1024;
+/** A larger untracked file is stored only once it is known to be a task's work. */
+export const MOST_BYTES_STORED = 20 * 1024 * 1024;
 
 /** Where a task works: its worktree, or the user's checkout. */
 export function workingTreeOf(view: RepoJobView, pin: Pin | null): Tree {
@@ -19,7 +24,7 @@ export function workingTreeOf(view: RepoJobView, pin: Pin | null): Tree {
 export const folderOf = (tree: Tree): string => join(tree.top, tree.prefix);
 
 /** The rules for a task's snapshot. The record and the files that it owns by name count even if ignored. */
-export function snapshotRulesFor(view: RepoJobView, tree: Tree, owns: string[]): SnapshotRules {
+function snapshotRulesFor(view: RepoJobView, tree: Tree, owns: string[]): SnapshotRules {
   const named = owns.filter(
     (path) =>
       !isPattern(path) && !/^(!|\/|\.\.)/.test(path) && !statOf(join(folderOf(tree), path))?.isDirectory(),
@@ -29,6 +34,7 @@ export function snapshotRulesFor(view: RepoJobView, tree: Tree, owns: string[]):
     skipNames: CACHE_NAMES,
     toolOutput,
     mostBytes: MOST_BYTES_STORED,
+    whole: view.history.tracked,
     // Set for a worktree, where even very large new files have to be stored, or they could not land.
     copyOf: tree.top === view.repo.top ? undefined : view.repo.top,
   };
@@ -36,4 +42,10 @@ export function snapshotRulesFor(view: RepoJobView, tree: Tree, owns: string[]):
 
 export function snapshotOf(view: RepoJobView, tree: Tree, owns: string[] = []): Promise<Snapshot> {
   return snapshot(tree, snapshotRulesFor(view, tree, owns));
+}
+
+/** Lists the checkout's files that its snapshot `tree` cannot give back as they are. */
+export function listingOf({ repo }: RepoJobView, tree: string): Promise<Listing> {
+  const isGenerated = generatedFile(projectFilesAt(repo.top).list);
+  return listCheckout(repo, tree, (path) => inRecord(fromTop(repo, path)) || isGenerated(path));
 }

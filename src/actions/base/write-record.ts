@@ -12,9 +12,9 @@ import { appendEntry, stampedEntry } from '../../plan/progress-entries';
 import type { RepoJobView } from './job-view';
 
 /** Notes that the person or Brigade wrote these files, so that no running piece is blamed for them. */
-export function noteSaved({ root, repo }: Workspace, paths: string[]): void {
+export function noteSaved({ root, repo }: Workspace, paths: string[], byUser?: boolean): void {
   const files = Object.fromEntries(paths.map((path) => [path, fingerprint(join(root, path)).digest]));
-  if (repo && paths.length > 0) appendEvents(repo.state, ANY_JOB, { type: 'saved', files });
+  if (repo && paths.length > 0) appendEvents(repo.state, ANY_JOB, { type: 'saved', files, byUser });
 }
 
 export function writeRecord(workspace: Workspace, files: JobFiles): void {

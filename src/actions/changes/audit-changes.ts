@@ -1,20 +1,23 @@
 // Finds out which changed files are a task's own work, and which are strays.
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isSharedNotes } from '../../guards/file-writes';
-import { type Call, type Difference, sortDifferences, type StrayContext } from '../../guards/strays';
-import { onlyAddsLines } from '../../guards/tool-output';
+import { ownedBy } from '../../guards/file-writes';
+import { isLockOfOwned } from '../../guards/lock-files';
 import { taskHistory } from '../../history/job-history';
-import type { TaskHistory } from '../../history/task-history';
-import { changeTimes, exists, fingerprint, readText } from '../../io/files';
-import { retainTrees } from '../../io/git/retain-trees';
-import { resolveRevision } from '../../io/git/run-git';
-import { countLines, diffTrees, emptyTree, readFromTree, withPathsFrom } from '../../io/git/trees';
-import type { Tree } from '../../io/workspace';
-import type { Pin, Snapshot, Stray } from '../../model/events';
-import { isRunOfChecks, PLANNER, type TaskId, taskRef } from '../../model/task-id';
-import { type JobView, journal, type RepoJobView } from '../base/job-view';
+import { fileStat } from '../../io/disk-files';
+import { exists } from '../../io/files';
+import { readVersions } from '../../io/git/disk-listing';
+import { countLines, diffTrees } from '../../io/git/trees';
+import { slashed, statOf } from '../../io/paths';
+import { noteAudit } from '../../io/store/audit-times';
+import { keepReplaced, type Listing, readListing, storeListing } from '../../io/store/file-copies';
+import type { Corrections, Pin, Snapshot, Stray } from '../../model/events';
+import { inRecord } from '../../model/job';
+import { isRunOfChecks, PLANNER, type TaskId } from '../../model/task-id';
+import { type JobView, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
+import { sortChanges } from './sort-changes';
+import { baseWithoutWork, relistBase, updateBase } from './task-base';
 
 export interface Audit {
   now: Snapshot;
@@ -22,131 +25,117 @@ export interface Audit {
   base: Snapshot;
   own: string[];
   strays: Stray[];
+  /** For work in the checkout: the listing of the task's files, and where the person has changed its lines. */
+  left?: string;
+  corrected: Corrections;
 }
 
-/** How long after writing a file the editor may take to say so. */
-const SAVE_SLACK_MS = 1000;
+export interface AuditOptions {
+  /** Paths that the person says they changed themselves. */
+  claimed?: string[];
+  /** Also takes in the person's changes that git does not see. Set it before the worker may write again. */
+  thorough?: boolean;
+}
 
-/**
- * Sorts the changes since the task's snapshot into its own work, strays and other people's, and journals the
- * result. `claimed` are paths that the person says they changed themselves.
- */
-export async function audit(view: RepoJobView, id: TaskId, pin: Pin, claimed: string[] = []): Promise<Audit> {
+/** Sorts the changes since the task's snapshot into its own work, strays and other people's, and journals that. */
+export async function audit(
+  view: RepoJobView,
+  id: TaskId,
+  pinned: Pin,
+  options: AuditOptions = {},
+): Promise<Audit> {
+  const { repo } = view;
   const task = taskHistory(view, id);
-  const tree = workingTreeOf(view, pin);
-  const now = await snapshotOf(view, tree, pin.contract.owns);
-  const [differences, lines] = await Promise.all([
-    differencesFrom(view, task, pin, now),
-    pin.base.tree === now.tree ? [] : countLines(tree, pin.base.tree, now.tree),
+  // The snapshot of landed work was its worktree's, and says nothing about the checkout.
+  const hasMoved = task.landed && !pinned.worktree && !task.left;
+  const pin = hasMoved ? { ...pinned, base: await baseWithoutWork(view, task) } : pinned;
+  const began = Date.now();
+  const now = await snapshotOf(view, workingTreeOf(view, pin), pin.contract.owns);
+  const [entries, counted] = await Promise.all([
+    diffTrees(repo, pin.base.tree, now.tree),
+    countLines(repo, pin.base.tree, now.tree),
   ]);
-  const sorted = sortDifferences(differences, strayContextOf(view, task, pin));
-
-  // For a review, a change of unknown origin is not a stray, since there is no result for it to block.
-  const doubtMatters = taskRef(id).kind !== 'review';
-  const strays = sorted.strays.filter(
-    ({ path, by }) => !claimed.includes(path) && (by !== null || doubtMatters),
+  const inGit = new Map(entries.map((entry) => [entry.path, entry]));
+  const unseen = Object.keys({ ...pin.base.unseen, ...now.unseen }).filter(
+    (path) => pin.base.unseen[path] !== now.unseen[path],
   );
-  const kept = new Set(strays);
-  const excused = new Set([
-    ...sorted.excused,
-    ...sorted.strays.filter((stray) => !kept.has(stray)).map(({ path }) => path),
-  ]);
-  const base = excused.size > 0 ? await absorbIntoBase(view, tree, pin.base, now, excused) : pin.base;
-  const own = new Set(sorted.own);
-  const files = lines.filter(({ path }) => own.has(path));
-  if (!isDeepStrictEqual([base, strays, files], [pin.base, task.strays, task.files])) {
-    journal(view, { type: 'audited', task: id, base, strays, files });
+  const listing = pin.worktree ? null : readListing(repo, pin.base.disk);
+  const owns = ownerTest(id, pin, [...inGit.keys()]);
+  const sorted = await sortChanges(view, {
+    id,
+    pin,
+    now,
+    inGit,
+    unseen,
+    listing,
+    owns,
+    claimed: options.claimed ?? [],
+  });
+
+  const changed = new Set(sorted.left.files.keys());
+  let base = await updateBase(view, pin.base, now, sorted);
+  if (!pin.worktree && (options.thorough || !listing || sorted.taken.size + sorted.merged.size > 0))
+    base = { ...base, disk: await relistBase(view, task, { base: pin.base, now, began, changed }, sorted) };
+
+  const isIgnored = (path: string): boolean => Boolean(listing?.files.get(path)?.ignored) && !inGit.has(path);
+  const own = [...changed].filter((path) => owns(path) && (inGit.has(path) || unseen.includes(path))).sort();
+  const strays: Stray[] = [];
+  for (const path of [...changed].filter((each) => !owns(each) || isIgnored(each)).sort()) {
+    const earlier = task.strays.find((stray) => stray.path === path);
+    const isThere = statOf(join(folderOf(workingTreeOf(view, pin)), path)) !== null;
+    const isNew = unseen.includes(path)
+      ? !(path in pin.base.unseen) && inGit.get(path)?.kind !== 'deleted'
+      : inGit.get(path)?.kind === 'added';
+    const kind =
+      !isThere || (earlier?.kept && earlier.kind === 'deleted') ? 'deleted' : isNew ? 'added' : 'changed';
+    const kept = isIgnored(path)
+      ? (earlier?.kept ?? (await keepIgnored(view, id, listing, path)))
+      : undefined;
+    strays.push({ path, kind, by: earlier?.by ?? sorted.madeBy.get(path) ?? null, ...(kept && { kept }) });
   }
-  return { now, base, own: sorted.own, strays };
-}
-
-async function absorbIntoBase(
-  view: RepoJobView,
-  tree: Tree,
-  base: Snapshot,
-  now: Snapshot,
-  paths: Set<string>,
-): Promise<Snapshot> {
-  const id = await withPathsFrom(tree, base.tree, now.tree, (path) => paths.has(path));
-  await retainTrees(view.repo, id);
-  const unseen = [
-    ...Object.entries(base.unseen).filter(([path]) => !paths.has(path)),
-    ...Object.entries(now.unseen).filter(([path]) => paths.has(path)),
-  ];
-  return { tree: id, unseen: Object.fromEntries(unseen) };
-}
-
-function strayContextOf(view: RepoJobView, task: TaskHistory, pin: Pin): StrayContext {
-  // A call that still waits for permission has done nothing.
-  const callsOf = ({ sessions }: TaskHistory): Call[] =>
-    sessions.flatMap(({ calls }) =>
-      [...calls.values()].filter(({ asked, to }) => !asked && (to ?? Infinity) >= task.pinnedAt),
-    );
-  const others = [...view.history.tasks.values()].filter(
-    (other) => other !== task && !other.pin?.worktree && !other.landed,
+  const lines = sorted.merged.size > 0 ? await countLines(repo, base.tree, now.tree) : counted;
+  const ownPaths = new Set(own);
+  const files = lines.filter(({ path }) => ownPaths.has(path));
+  const left = pin.worktree ? undefined : storeListing(repo, sorted.left);
+  const corrected = Object.fromEntries(
+    Object.entries(sorted.corrected).filter(([path]) => changed.has(path)),
   );
-  return {
-    owns: pin.contract.owns,
-    calls: callsOf(task),
-    isolated: pin.worktree !== null,
-    others: others.map((other) => ({ owns: other.pin?.contract.owns ?? [], calls: callsOf(other) })),
-    idleSince: task.idleSince,
-    earlier: task.strays,
-  };
+  const known = [pinned.base, task.strays, task.files, task.left ?? undefined, task.corrected, task.merged];
+  if (!isDeepStrictEqual([base, strays, files, left, corrected, []], known))
+    journalFor(view, id, { type: 'audited', task: id, base, strays, files, left, corrected });
+  noteAudit(repo.state, id, began);
+  return { now, base, own, strays, left, corrected };
 }
 
-async function differencesFrom(
-  view: RepoJobView,
-  task: TaskHistory,
-  pin: Pin,
-  now: Snapshot,
-): Promise<Difference[]> {
-  const tree = workingTreeOf(view, pin);
-  const [entries, committed] = await Promise.all([
-    diffTrees(tree, pin.base.tree, now.tree),
-    committedSince(tree, pin),
-  ]);
-  const changes = new Map(entries.map(({ path, kind, blob }) => [path, { kind, blob }]));
-  for (const path of Object.keys({ ...pin.base.unseen, ...now.unseen })) {
-    const [was, is] = [pin.base.unseen[path], now.unseen[path]];
-    const kind = was === undefined ? 'added' : is === undefined ? 'deleted' : 'changed';
-    if (was !== is) changes.set(path, { kind: changes.has(path) ? 'changed' : kind, blob: is ?? '' });
-  }
-  const rulesChanged = entries.some(({ path }) => path.endsWith('.gitignore'));
+/** A planner that does the job in one session owns the whole workspace. */
+function ownerTest(id: TaskId, { contract }: Pin, changed: string[]): (path: string) => boolean {
+  if (id === PLANNER) return (path) => !inRecord(path) && !path.startsWith('../');
+  const owned = ownedBy(contract.owns);
+  return (path) => owned(path) || isLockOfOwned(path, contract.owns, changed);
+}
 
-  return Promise.all(
-    [...changes].map(async ([path, { kind, blob }]): Promise<Difference> => {
-      const file = join(folderOf(tree), path);
-      const { own, folders } = changeTimes(tree.top, file);
-      const old = own !== null && own < task.pinnedAt;
-      const save = pin.worktree ? undefined : view.history.saved.get(path);
-      const freshSave = save && save.at >= task.pinnedAt && (own ?? 0) <= save.at + SAVE_SLACK_MS;
-      return {
-        path,
-        kind,
-        blob,
-        // Moving a folder does not change the times of its files, so the folders' times count too.
-        times: own === null ? folders.slice(0, 1) : old ? [own, ...folders] : [own],
-        saved: Boolean(freshSave && save.digest === fingerprint(file).digest),
-        fromHead: committed.get(path) === blob,
-        untouched: old && (kind === 'deleted' || (kind === 'added' && rulesChanged)),
-        onlyAddsLines: isSharedNotes(path) && kind !== 'deleted' && (await addsLines(tree, pin, path, file)),
-      };
-    }),
+/** Puts an ignored file's earlier bytes where a person finds them, even after the job. Git has no copy. */
+async function keepIgnored(
+  { repo }: RepoJobView,
+  id: TaskId,
+  listing: Listing | null,
+  path: string,
+): Promise<string> {
+  const folder = keepReplaced(repo, `before-${id}`, [...(await readVersions(repo, { listing }, [path]))]);
+  return slashed(relative(join(repo.top, repo.prefix), folder));
+}
+
+/** Audits the task once its very large new files are stored, which takes too long to do at every audit. */
+export async function auditWithLargeFiles(view: RepoJobView, id: TaskId, pin: Pin): Promise<Audit> {
+  const found = await audit(view, id, pin);
+  const folder = folderOf(workingTreeOf(view, pin));
+  const paths = found.own.filter(
+    (path) => path in found.now.unseen && !(path in found.base.unseen) && fileStat(join(folder, path)),
   );
-}
-
-async function addsLines(tree: Tree, pin: Pin, path: string, file: string): Promise<boolean> {
-  const [before, after] = [await readFromTree(tree, pin.base.tree, path), readText(file)];
-  return after !== null && onlyAddsLines(before?.toString() ?? '', after);
-}
-
-/** The paths that a commit, a pull or a branch switch has changed since the pin, with their blobs in HEAD. */
-async function committedSince(tree: Tree, pin: Pin): Promise<Map<string, string>> {
-  const head = pin.worktree ? null : await resolveRevision(tree.top, 'HEAD');
-  if (!head || head === pin.head) return new Map();
-  const entries = await diffTrees(tree, pin.head ?? (await emptyTree(tree)), head);
-  return new Map(entries.map(({ path, blob }) => [path, blob]));
+  if (paths.length === 0) return found;
+  journalFor(view, id, { type: 'tracked', paths });
+  const fresh = loadRepoJob(view);
+  return audit(fresh, id, taskHistory(fresh, id).pin ?? pin);
 }
 
 /** The tasks whose strays can change now: those at work, and those that have some. */
@@ -161,9 +150,9 @@ export function watchedTasks({ history }: JobView): TaskId[] {
     .map(([id]) => id);
 }
 
-/** Audits the task if it has a pin and a folder to look in. */
-export async function auditIfPinned(view: RepoJobView, id: TaskId): Promise<void> {
+/** Audits the task if it has a pin and a folder to look in. The planner counts while it may be doing the job. */
+export async function auditIfPinned(view: RepoJobView, id: TaskId, options?: AuditOptions): Promise<void> {
   const { pin, prepared } = taskHistory(view, id);
-  if (pin && id !== PLANNER && (!pin.worktree || (prepared && exists(pin.worktree))))
-    await audit(view, id, pin);
+  if (id === PLANNER && view.job.kind === 'planned') return;
+  if (pin && (!pin.worktree || (prepared && exists(pin.worktree)))) await audit(view, id, pin, options);
 }

@@ -79,8 +79,13 @@ export async function installedUndeclared(view: RepoJobView): Promise<(installed
     calls.some(({ from, to }) => installedAt >= from - CLOCK_SLACK_MS && installedAt <= (to ?? Infinity));
 }
 
-/** What the planner did in its one session, without what the person saved meanwhile or changed afterwards. */
+/**
+ * What the planner did in its one session. Where that was not audited, it is all that has changed, less what
+ * the person saved in the editor.
+ */
 export async function singleSessionChange(view: RepoJobView, now: string): Promise<Change> {
+  const { change } = taskHistory(view, PLANNER);
+  if (change) return change;
   const before = await treeBeforeJob(view, headTree);
   const { history, repo } = view;
   const calls = taskHistory(view, PLANNER).sessions.flatMap((session) => [...session.calls.values()]);

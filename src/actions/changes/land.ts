@@ -1,31 +1,38 @@
+import { join } from 'node:path';
 import { isListOfSums, isLockFile, isManifest } from '../../guards/lock-files';
 import { withoutSecrets } from '../../guards/secrets';
 import { taskHistory } from '../../history/job-history';
 import { copyFiles } from '../../io/copy-files';
+import { fileStat } from '../../io/disk-files';
 import { headTree, mergeInProgress } from '../../io/git/commit';
 import { currentBranch } from '../../io/git/head';
 import { retainTrees } from '../../io/git/retain-trees';
 import { mergeLines, mergeTrees, pathsBetween, toTop, withPathsFrom } from '../../io/git/trees';
 import { readRecordFile } from '../../io/store/record-files';
+import type { Tree } from '../../io/workspace';
 import { listed } from '../../model/display/format';
 import type { Change, Pin } from '../../model/events';
+import { isFileMode } from '../../model/file-version';
 import { CONTEXT, PROGRESS } from '../../model/job';
 import { isLive } from '../../model/run';
 import type { TaskId } from '../../model/task-id';
 import { readProgress } from '../../plan/progress-entries';
 import type { RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
-import { folderOf, workingTreeOf } from '../base/task-folder';
+import { folderOf, MOST_BYTES_STORED, snapshotOf, workingTreeOf } from '../base/task-folder';
 import { addEntry } from '../base/write-record';
 import type { Audit } from './audit-changes';
+import { type Edits, editsOf, replayOnDisk } from './disk-edits';
 import { unsnapshottedWork } from './ignored-work';
-import { Conflict, replaceFiles } from './replace-files';
+import { Conflict, inTheWay, replaceFiles } from './replace-files';
 
 /** The task's own work alone: no strays, and none of the record. */
 export async function changeIn(view: RepoJobView, audit: Audit, also: string[] = []): Promise<Change> {
   const own = new Set([...audit.own, ...also]);
   const before = audit.base.tree;
-  return { before, after: await withPathsFrom(view.repo, before, audit.now.tree, (path) => own.has(path)) };
+  const after = await withPathsFrom(view.repo, before, audit.now.tree, (path) => own.has(path));
+  const { disk } = audit.base;
+  return { before, after, ...(disk && audit.left && { disk: { before: disk, after: audit.left } }) };
 }
 
 /**
@@ -75,18 +82,51 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
     before: from,
     after: await withPathsFrom(repo, withNotes.after, from, (path) => path === CONTEXT),
   };
-  await replaceFiles(view, repo, pin.contract.owns, async (now) => {
-    const { tree } = await applyChange(view, work, now);
-    const after = await mergeLines(repo, CONTEXT, { base: from, ours: tree, theirs: withNotes.after });
-    // No snapshot holds ignored files, so they are copied, unless the checkout already has that path.
-    const ignored = await unsnapshottedWork(view, task, pin, audit.now.tree);
-    await copyFiles(
-      workingTreeOf(view, pin).top,
-      repo.top,
-      ignored.map((path) => toTop(repo, path)),
-    );
-    return { after, then: [{ type: 'landed', task, tree: withNotes.after, change }] };
-  });
+  const worktree = workingTreeOf(view, pin);
+  const now = (await snapshotOf(view, repo, pin.contract.owns)).tree;
+  const merged = (await applyChange(view, work, now)).tree;
+  const after = await mergeLines(repo, CONTEXT, { base: from, ours: merged, theirs: withNotes.after });
+  const edits = await editsToLand(view, worktree, repo, { before: now, after });
+  // No snapshot holds ignored files, so they are copied, unless the checkout already has that path.
+  const ignored = await unsnapshottedWork(view, task, pin, audit.now.tree);
+  await copyFiles(
+    worktree.top,
+    repo.top,
+    ignored.map((path) => toTop(repo, path)),
+  );
+  const paths = [...edits].flatMap(([path, { to }]) =>
+    (to?.bytes.length ?? 0) > MOST_BYTES_STORED ? path : [],
+  );
+  replaceFiles(view, repo, `landing-${task}`, edits, (disk) => [
+    ...(paths.length > 0 ? [{ type: 'tracked', paths } as const] : []),
+    { type: 'landed', task, tree: withNotes.after, change, disk },
+  ]);
+}
+
+/**
+ * The edits that make a merge's result out of the files in `into`. Those keep their line endings, their modes
+ * and the lines that a filter hides from git. A new file gets the mode that it has in `source`.
+ */
+export async function editsToLand(
+  view: RepoJobView,
+  source: Tree,
+  into: Tree,
+  merge: Change,
+): Promise<Edits> {
+  const inGit = await editsOf(view.repo, { change: merge });
+  const { edits, conflicts } = replayOnDisk(into, [inGit], { keepsExtraLines: true });
+  const isNew = (path: string): boolean => !inGit.get(path)?.from;
+  const blocking = [...edits].flatMap(([path, { from }]) => (from && isNew(path) ? path : []));
+  if (blocking.length > 0) throw new Conflict(inTheWay(blocking));
+  const clashing = conflicts.filter((path) => inGit.get(path)?.to);
+  if (clashing.length > 0)
+    throw new Conflict(`${listed(clashing)} has lines that git does not see, and the work changes those.`);
+  for (const [path, edit] of edits) {
+    if (!inGit.get(path)?.to) edit.to = null;
+    const mode = isNew(path) ? fileStat(join(folderOf(source), path))?.mode : undefined;
+    if (edit.to && mode && isFileMode(mode) && isFileMode(edit.to.mode)) edit.to = { ...edit.to, mode };
+  }
+  return edits;
 }
 
 /** Copies a worker's progress entries from its worktree to the checkout, where later sessions read them. */

@@ -5,14 +5,15 @@ import { isLockFile } from '../../guards/lock-files';
 import { contractDigest } from '../../history/job-history';
 import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
-import { diffTrees, emptyTree, withPathsFrom, pathsBetween, withEntries } from '../../io/git/trees';
+import { diffTrees, emptyTree, pathsBetween, withEntries, withPathsFrom } from '../../io/git/trees';
 import { worktreePath } from '../../io/git/worktree-location';
-import type { Contract, Pin, Stray } from '../../model/events';
+import { storeListing } from '../../io/store/file-copies';
+import type { Contract, FileChange, Pin, Stray } from '../../model/events';
 import { inRecord, type Piece } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import type { TaskId } from '../../model/task-id';
 import { journal, type RepoJobView } from '../base/job-view';
-import { snapshotOf } from '../base/task-folder';
+import { listingOf, snapshotOf } from '../base/task-folder';
 import { withDiskSpelling } from './path-case';
 
 export interface PinRequest {
@@ -45,8 +46,9 @@ export async function makePin(view: RepoJobView, task: TaskId, request: PinReque
     without.length > 0
       ? await withPathsFrom(view.repo, now.tree, await emptyTree(view.repo), (path) => without.includes(path))
       : now.tree;
-  const base = { ...now, tree };
-  await retainTrees(view.repo, base.tree);
+  const [listing] = await Promise.all([listingOf(view, tree), retainTrees(view.repo, tree)]);
+  for (const path of without) listing.files.set(path, null);
+  const base = { ...now, tree, disk: storeListing(view.repo, listing) };
   const worktree = request.isolate
     ? worktreePath(view.repo, `${task}-${randomBytes(3).toString('hex')}`)
     : null;
@@ -68,8 +70,13 @@ export async function makePin(view: RepoJobView, task: TaskId, request: PinReque
 export async function pinTask(view: RepoJobView, task: TaskId, request: PinRequest): Promise<Pin> {
   const pin = await makePin(view, task, request);
   journal(view, { type: 'pinned', task, pin, keepAttempts: request.keepAttempts });
+  if (request.without?.length)
+    journal(view, { type: 'audited', task, base: pin.base, strays: [], files: uncounted(request.without) });
   return pin;
 }
+
+/** Names files as a task's work before any audit. The next one counts their lines. */
+const uncounted = (paths: string[]): FileChange[] => paths.map((path) => ({ path, added: 0, removed: 0 }));
 
 /** The tree of the plan's base commit. Null if the plan names none, or this clone does not have it. */
 export async function baseCommitTree({ job, repo }: RepoJobView): Promise<string | null> {
@@ -91,14 +98,20 @@ export async function pinPastWork(view: RepoJobView, id: TaskId): Promise<void> 
   const entries = (await diffTrees(view.repo, pin.base.tree, beforeJob)).filter(
     ({ path }) => owned(path) || admitted(path),
   );
-  const base = { ...pin.base, tree: await withEntries(view.repo, pin.base.tree, entries) };
+  const base = { unseen: pin.base.unseen, tree: await withEntries(view.repo, pin.base.tree, entries) };
   await retainTrees(view.repo, base.tree);
   const strays = entries
     .filter(({ path }) => admitted(path))
-    .map(({ path }): Stray => ({ path, kind: 'changed', blob: '', by: null }));
+    .map(({ path }): Stray => ({ path, kind: 'changed', by: null }));
   journal(
     view,
     { type: 'pinned', task: id, pin: { ...pin, base } },
-    { type: 'audited', task: id, base, strays, files: [] },
+    {
+      type: 'audited',
+      task: id,
+      base,
+      strays,
+      files: uncounted(entries.map(({ path }) => path).filter(owned)),
+    },
   );
 }

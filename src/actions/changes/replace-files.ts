@@ -1,79 +1,100 @@
-import { exists } from '../../io/files';
-import { retainTrees } from '../../io/git/retain-trees';
-import { withSnapshot } from '../../io/git/snapshot';
-import { finishSwitch, blockingFiles, switchFiles } from '../../io/git/switch-files';
-import { diffTrees, pathsBetween } from '../../io/git/trees';
-import type { Tree } from '../../io/workspace';
+// The one place that changes project files: for landing, undoing and reverting.
+import { dirname, join, relative } from 'node:path';
+import { readVersion, writeVersion } from '../../io/disk-files';
+import { exists, filesAt } from '../../io/files';
+import { enclosingFolderOf } from '../../io/git/worktree-location';
+import { foldersUp, slashed, statOf } from '../../io/paths';
+import { isInside } from '../../io/process/platform';
+import { keepReplaced, storeListing, storeVersion } from '../../io/store/file-copies';
+import type { Repository, Tree } from '../../io/workspace';
 import { listed } from '../../model/display/format';
-import type { Change, EventBody } from '../../model/events';
+import type { DiskChange, EventBody } from '../../model/events';
+import { isSameVersion } from '../../model/file-version';
 import { Refusal } from '../../model/refusal';
 import { journal, type RepoJobView } from '../base/job-view';
-import { snapshotOf, snapshotRulesFor } from '../base/task-folder';
+import { folderOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
+import { type Edits, editsOf, replayOnDisk } from './disk-edits';
 
 /** Thrown when a change cannot be applied to the files. */
 export class Conflict extends Refusal {}
 
-interface Replacement {
-  top: string;
-  change: Change;
-  also: string[];
-  then: EventBody[];
-}
+type Replacing = Extract<EventBody, { type: 'replacing' }>;
 
 /**
- * Replaces project files, for landing, undoing and reverting. `plan` turns the current tree into the wanted
- * one. The old files are stored first, and after a kill the next process finishes the switch.
+ * Writes the edits, and journals `then` once all are written. The old files are stored first, and after a kill
+ * the next process finishes the work. Returns the folder in which a person finds the old files.
  */
 export function replaceFiles(
   view: RepoJobView,
   tree: Tree,
-  owns: string[],
-  plan: (now: string) => Promise<{ after: string; then: EventBody[] }>,
-): Promise<Change> {
-  return withSnapshot(tree, snapshotRulesFor(view, tree, owns), async (now, index) => {
-    const { after, then } = await plan(now.tree);
-    const change = { before: now.tree, after };
-    const blocking = blockingFiles(tree, await diffTrees(tree, now.tree, after));
-    if (blocking.length > 0) {
-      throw new Conflict(
-        `${listed(blocking)} would be overwritten, and git does not track it. Move it away first.`,
-      );
-    }
-    await retainTrees(view.repo, now.tree, after);
-    const replacement = { top: tree.top, change, also: owns, then };
-    journal(view, { type: 'replacing', ...replacement });
-    const switched = await switchFiles(tree, index, change).then(
-      () => true,
-      () => false,
-    );
-    if (switched) await journalReplacement(view, replacement, true);
-    else if (!(await finishReplacing(view, replacement)))
-      throw new Conflict('A file changed just then. Try again.');
-    return change;
-  });
+  why: string,
+  wanted: Edits,
+  then: (disk: DiskChange) => EventBody[],
+): string {
+  const { repo } = view;
+  const edits = new Map([...wanted].filter(([, { from, to }]) => !isSameVersion(from, to)));
+  const blocking = filesInTheWay(tree, edits);
+  if (blocking.length > 0) throw new Conflict(inTheWay(blocking));
+  if ([...edits].some(([path, { from }]) => !isSameVersion(from, readVersion(join(folderOf(tree), path)))))
+    throw new Conflict('A file changed just then. Try again.');
+  const kept = keepOldFiles(repo, why, edits);
+  const listingOf = (side: 'from' | 'to'): string =>
+    storeListing(repo, {
+      files: new Map([...edits].map(([path, edit]) => [path, storeVersion(repo, edit[side])])),
+    });
+  const disk = { before: listingOf('from'), after: listingOf('to') };
+  const events = then(disk);
+  journal(view, { type: 'replacing', top: tree.top, disk, then: events });
+  writeEdits(view, tree, edits, events);
+  return kept;
 }
 
-/** Finishes a replacement that was interrupted. Returns whether every file is now as wanted. */
-export async function finishReplacing(view: RepoJobView, replacement: Replacement): Promise<boolean> {
-  const tree = { top: replacement.top, prefix: view.repo.prefix };
-  let whole = false;
-  if (exists(tree.top)) {
-    const now = await snapshotOf(view, tree, replacement.also);
-    await retainTrees(view.repo, now.tree);
-    whole = await finishSwitch(tree, replacement.change, now.tree);
-  }
-  await journalReplacement(view, replacement, whole);
-  return whole;
+export const inTheWay = (paths: string[]): string =>
+  `${listed(paths)} would be overwritten, and git does not track it. Move it away first.`;
+
+const keepOldFiles = (repo: Repository, why: string, edits: Edits): string =>
+  keepReplaced(
+    repo,
+    why,
+    [...edits].map(([path, { from }]) => [path, from]),
+  );
+
+/** The existing files that stand where a new file needs a folder, or that lie in a folder of its name. */
+function filesInTheWay(tree: Tree, edits: Edits): string[] {
+  const root = folderOf(tree);
+  const standing = [...edits]
+    .filter(([, { from, to }]) => to && !from)
+    .map(([path]) => join(root, path))
+    .flatMap((file) => {
+      const folders = [...foldersUp(dirname(file))].filter((folder) => isInside(tree.top, folder));
+      const blocking = folders.findLast((folder) => statOf(folder)?.isDirectory() === false);
+      return blocking ? [blocking] : statOf(file) ? filesAt(file) : [];
+    });
+  return [...new Set(standing)]
+    .map((file) => slashed(relative(root, file)))
+    .filter((path) => edits.get(path)?.to !== null);
 }
 
-async function journalReplacement(
-  view: RepoJobView,
-  { top, change, then }: Replacement,
-  whole: boolean,
-): Promise<void> {
-  if (top === view.repo.top) {
-    noteSaved(view, await pathsBetween(view.repo, change.before, change.after));
-  }
-  journal(view, ...(whole ? then : []), { type: 'replaced' });
+function writeEdits(view: RepoJobView, tree: Tree, edits: Edits, then: EventBody[]): void {
+  // Deletions go first, since a new folder may take a deleted file's name.
+  const ordered = [...edits].sort(([, a], [, b]) => Number(a.to !== null) - Number(b.to !== null));
+  for (const [path, { to }] of ordered) writeVersion(tree.top, join(folderOf(tree), path), to);
+  if (tree.top === view.repo.top) noteSaved(view, [...edits.keys()]);
+  journal(view, ...then, { type: 'replaced' });
+}
+
+/** Finishes a replacement whose process was killed. What the person has changed since stays. */
+export async function finishReplacing(view: RepoJobView, replacing: Replacing): Promise<void> {
+  const { repo } = view;
+  // The checkout may have been moved or copied since, so only a worktree is found by its stored path.
+  const tree = enclosingFolderOf(replacing.top) ? { top: replacing.top, prefix: repo.prefix } : repo;
+  if (!exists(tree.top)) return journal(view, { type: 'replaced' });
+  // The first release let git write the files, which can leave one half written. That is no edit to keep.
+  const prefer = replacing.disk ? 'target' : 'edit';
+  const { edits, conflicts } = replayOnDisk(tree, [await editsOf(repo, replacing)], { prefer });
+  for (const path of replacing.disk ? conflicts : []) edits.delete(path);
+  if (filesInTheWay(tree, edits).length > 0) return journal(view, { type: 'replaced' });
+  keepOldFiles(repo, 'recovery', edits);
+  writeEdits(view, tree, edits, replacing.disk && conflicts.length > 0 ? [] : replacing.then);
 }

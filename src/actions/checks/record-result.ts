@@ -1,5 +1,6 @@
 // The quick parts of verifying a task, under the job's lock: reading its state, and recording its result.
 import { join } from 'node:path';
+import { ownedBy } from '../../guards/file-writes';
 import { isLockOfOwned, isManifest } from '../../guards/lock-files';
 import { truncate } from '../../guards/truncate';
 import { taskHistory } from '../../history/job-history';
@@ -7,7 +8,7 @@ import { isClosed, type TaskHistory } from '../../history/task-history';
 import { exists, fingerprint } from '../../io/files';
 import { ignoredAmong } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
-import { withPathsFrom } from '../../io/git/trees';
+import { pathsBetween, withPathsFrom } from '../../io/git/trees';
 import { taskSubject } from '../../model/display/format';
 import type { CheckRun, Findings, Judgement, Outcome, Pin } from '../../model/events';
 import type { WorkerStatus } from '../../model/job';
@@ -19,7 +20,7 @@ import { enforce } from '../base/enforce';
 import { findTask, journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { workingTreeOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
-import { audit, type Audit } from '../changes/audit-changes';
+import { type Audit, auditWithLargeFiles } from '../changes/audit-changes';
 import { unsnapshottedWork } from '../changes/ignored-work';
 import { changeIn, copyProgressEntries, isUncommitted } from '../changes/land';
 import { pinPastWork, pinRequestFor } from '../changes/pin';
@@ -122,7 +123,8 @@ export async function readVerification(
   const history = taskHistory(view, id);
   const { pin } = history;
   if (!pin) throw new Refusal(`${taskSubject(id)} was undone meanwhile.`);
-  const found = !turn && pin.worktree && history.landed?.all ? null : await audit(view, id, pin);
+  const found =
+    !turn && pin.worktree && history.landed?.all ? null : await auditWithLargeFiles(view, id, pin);
   const mark = recordDigest(view, id);
   const session = turn && history.sessions.at(-1);
   const entry = session && newEntryOf(view, session);
@@ -135,10 +137,21 @@ export async function readVerification(
     refused: session ? task.refused.map(({ path }) => path) : [],
     checks: pin.contract.checks,
     own: found?.own ?? history.files.map(({ path }) => path),
+    byHand: !turn && (await hasOwnedEdits(view, history, found)),
     ignored: history.madeIgnored,
     strays: found?.strays ?? [],
   };
   return { view, task, history, pin, audit: found, work, mark };
+}
+
+/** Whether the task's files differ from how it found them, whoever has changed them. */
+async function hasOwnedEdits(
+  view: RepoJobView,
+  { pin, pinnedTree }: TaskHistory,
+  found: Audit | null,
+): Promise<boolean> {
+  if (!pin || !pinnedTree || !found || found.own.length > 0) return false;
+  return (await pathsBetween(view.repo, pinnedTree, found.now.tree)).some(ownedBy(pin.contract.owns));
 }
 
 export async function recordResult(
@@ -164,6 +177,8 @@ export async function recordResult(
   if (pin.worktree && audit) copyProgressEntries(view, task.id, pin);
 
   const ranOn = task.attempts.at(-1)?.model;
+  const wasFinished = isClosed(history) || (history.result?.byUser && !history.sessions.at(-1)?.awaitsResult);
+  const byUser = (judgement.outcome === 'failed' && wasFinished && history.altered.length > 0) || undefined;
   const stamp = stampProgress(view, task.id, REPORT_OF[judgement.outcome], [
     `Outcome: ${judgement.outcome}${findings?.doubts.length ? ' but unproven' : ''}${ranOn ? ` on ${ranOn}` : ''}`,
     ...checks.map(({ command, exit }) => `Ran: ${command} (${exit === null ? 'ended' : `exit ${exit}`})`),
@@ -175,7 +190,7 @@ export async function recordResult(
   journal(view, {
     type: 'settled',
     task: task.id,
-    result: { ...judgement, ...findings, checks, stamp },
+    result: { ...judgement, ...findings, byUser, checks, stamp },
     mark,
     said: truncate(work.message, 4000),
     change,

@@ -75,7 +75,8 @@ export async function checkWork(view: RepoJobView, work: WorkToCheck, where: Run
       broken: missing.length > 0 ? null : await whyBroken(view, attempted, runs),
     };
   }
-  if (!change || audit?.strays.length) return { ...checked, runs };
+  // A stray in an ignored file may turn out to be the check's own doing, so it does not put these off.
+  if (!change || audit?.strays.some(({ kept }) => !kept)) return { ...checked, runs };
 
   const basis = digest(JSON.stringify([code, checks, told, ignored]));
   const { tried, answers } = taskHistory(view, task.id);

@@ -4,7 +4,7 @@ import { fingerprint, matchesFingerprint } from '../../io/files';
 import { commitTree, headTree } from '../../io/git/commit';
 import { firstAccepted, HookRefusal } from '../../io/git/commit-hooks';
 import { retainTrees } from '../../io/git/retain-trees';
-import { withPathsFrom, pathsBetween } from '../../io/git/trees';
+import { diffTrees, filesInTree, pathsBetween, withPathsFrom } from '../../io/git/trees';
 import { readRecordFile } from '../../io/store/record-files';
 import { digest } from '../../model/digest';
 import type { Reformat } from '../../model/events';
@@ -12,6 +12,9 @@ import { inRecord, JOB_DIR } from '../../model/job';
 import { journal, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
+import { replayInGit } from '../changes/git-versions';
+import { ignoredBeforeJob } from '../changes/never-committed';
+import { syncIndexAfterCommit } from '../changes/staged-work';
 
 /** Commits `tree` on top of HEAD's tree `head`, with the first of `messages` that the hooks take. */
 export async function commitWithHooks(
@@ -26,6 +29,7 @@ export async function commitWithHooks(
     ...(await pathsBetween(repo, head, before.tree)),
     ...Object.keys(before.unseen),
   ]);
+  const isUsersIgnored = ignoredBeforeJob(view);
   const verified = verifiedFiles(view);
   const [offered, mixed] = await Promise.all([
     pathsBetween(repo, head, tree),
@@ -38,6 +42,19 @@ export async function commitWithHooks(
       (await snapshotOf(view, repo)).tree,
       (path) => offered.includes(path) && !mixed.includes(path) && !(leavesRecordOut && inRecord(path)),
     );
+
+  /** A hook that runs `git add` also commits what the user has not, so that is taken out again. */
+  const withoutUsersLines = async (made: string): Promise<string> => {
+    const theirs = (await diffTrees(repo, tree, before.tree)).filter(({ path }) => offered.includes(path));
+    const lacking = await replayInGit(repo, await filesInTree(repo, made), theirs, {
+      ifHeldBy: await filesInTree(repo, before.tree),
+    });
+    const isClean = (path: string): boolean =>
+      offered.includes(path)
+        ? !mixed.includes(path) || lacking.edits.some((edit) => edit.path === path)
+        : !uncommitted.has(path) && !isUsersIgnored(path);
+    return withPathsFrom(repo, made, offer, (path) => !isClean(path));
+  };
 
   let [offer, message, leavesRecordOut, wasMended] = [tree, messages[0] ?? '', false, false];
   /** Changes the tree or message after a refusal, and returns whether it could. Each fix is tried once. */
@@ -56,7 +73,9 @@ export async function commitWithHooks(
   };
   for (;;) {
     try {
-      const made = await commitTree(repo, head, offer, message, uncommitted);
+      const made = await commitTree(repo, head, offer, message, withoutUsersLines).finally(() =>
+        syncIndexAfterCommit(repo),
+      );
       await noteReformat(view, tree, before.tree, verified);
       return made;
     } catch (error) {
@@ -86,7 +105,12 @@ async function noteReformat(
   const [made, now] = await Promise.all([headTree(repo), snapshotOf(view, repo)]);
   const changed = await pathsBetween(repo, before, now.tree);
   if (changed.length === 0 && made === offered) return;
-  const reformat: Reformat = { change: { before: offered, after: made }, prints: {}, answers: {} };
+  const reformat: Reformat = {
+    change: { before: offered, after: made },
+    files: { before, after: now.tree },
+    prints: {},
+    answers: {},
+  };
   for (const path of changed) {
     const [was, answer] = [
       verified.get(path),
@@ -95,7 +119,7 @@ async function noteReformat(
     if (was) reformat.prints[path] = { was, is: fingerprint(join(root, path)) };
     if (answer) reformat.answers[digest(readRecordFile(root, path) ?? '')] = digest(answer.text);
   }
-  await retainTrees(repo, offered);
+  await retainTrees(repo, offered, made, before, now.tree);
   noteSaved(view, changed);
   journal(view, { type: 'reformatted', ...reformat });
 }

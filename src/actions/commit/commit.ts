@@ -1,84 +1,171 @@
+import { join } from 'node:path';
 import { taskHistory } from '../../history/job-history';
-import {
-  type commitTree,
-  headTree,
-  ignoredAmong,
-  isAncestor,
-  stagedSince,
-  syncIndexAfterCommit,
-} from '../../io/git/commit';
+import { changeTimes, matchesFingerprint } from '../../io/files';
+import { type commitTree, headTree } from '../../io/git/commit';
 import { HookRefusal } from '../../io/git/commit-hooks';
+import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
 import { diffTrees, pathsBetween, withEntries, withPathsFrom } from '../../io/git/trees';
+import { withMutex } from '../../io/store/mutex';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
+import type { Agreed, Intent } from '../../model/intent';
 import { inRecord, JOB_DIR } from '../../model/job';
-import { awaitsCommit, commitQueue, isCheckingCheckout, tasksOf } from '../../model/queries';
-import { Refusal } from '../../model/refusal';
-import type { Task } from '../../model/state';
+import { commitQueue, isCheckingCheckout, tasksOf, waveWithNumber } from '../../model/queries';
+import { NotAllowed, Refusal } from '../../model/refusal';
+import { isDone } from '../../model/state';
 import { fixOfWave, PLANNER, PROOF, type TaskId, taskName, WHOLE_JOB } from '../../model/task-id';
 import type { CommitFacts } from '../../text/commit-message';
 import { enforce } from '../base/enforce';
 import { findTask, journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
+import { compareWithGit, isPending } from '../changes/compare-with-git';
+import { COMMIT_LOCK, loadCurrentJob } from '../changes/current-job';
 import { singleSessionChange } from '../changes/job-diff';
-import { applyChange } from '../changes/land';
+import { neverCommitted } from '../changes/never-committed';
 import { Conflict } from '../changes/replace-files';
+import { syncIndexAfterCommit } from '../changes/staged-work';
+import { checkWave } from '../checks/check-wave';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';
 import { factsOf, messagesFor } from './commit-facts';
 import { commitWithHooks } from './commit-with-hooks';
 import { sendBackAfterHook } from './hook-refusal';
-import { commitBase, usersFilesIn } from './uncommitted-files';
+import { changeAsItStands, onTopOf, uncommittedWith, withUndos } from './tree-to-commit';
+import { usersFilesIn } from './uncommitted-files';
 
 /** A hook has refused a task's work, and the task has been failed for it. */
 export class SentBack extends Refusal {}
 
 /** Runs a commit under the job's lock. Hooks stash and restore files, so nothing else may touch them then. */
 const committing = <T>(workspace: Workspace, work: (view: RepoJobView) => Promise<T>): Promise<T> =>
-  withJobLock(workspace, async (view) => {
-    // The last commit's process may have been killed half-way.
-    await syncIndexAfterCommit(view.repo);
-    return work(view);
-  });
+  withJobLock(workspace, (view) =>
+    withMutex(view.repo.state, COMMIT_LOCK, async () => {
+      // The last commit's process may have been killed half-way.
+      await syncIndexAfterCommit(view.repo);
+      return work(view);
+    }),
+  );
 
-/** Commits the task's own hunks and nothing else, even where the user has edited the same file. */
-export async function commit(workspace: Workspace, id: TaskId, message?: string): Promise<string> {
-  const { refusedByHook } = findTask(loadRepoJob(workspace), id);
-  // The person may have fixed the hook's complaint by hand, so verify the work as it now stands.
-  if (refusedByHook) await verify(workspace, id, null);
-  return committing(workspace, async (view) => {
-    const task = findTask(view, id);
-    const { change } = taskHistory(view, id);
+type CommitIntent = Intent & { task: TaskId };
+
+/**
+ * Commits the task's own lines and nothing else, even where the user has edited the same file. A run's commit
+ * has the record too, and leaves out files that hold the user's uncommitted changes.
+ */
+export async function commit(workspace: Workspace, intent: CommitIntent): Promise<string | undefined> {
+  const { task: id } = intent;
+  await checkIfChanged(workspace, id);
+  return committing(workspace, async (before) => {
+    // A running check would see the files while a hook has them stashed. The run tries again afterwards.
+    if (intent.byRun && isCheckingCheckout(before.state)) return undefined;
+    const compared = await compareWithGit(before);
+    const view = loadRepoJob(before);
+    enforce(view, intent);
     const who = taskSubject(id);
-    enforce(view, { verb: 'commit', task: id });
-    if (!change) throw new Error(`${who} was let through with no change.`);
-    const head = await headTree(view.repo);
-    const base = await commitBase(view, id, change, head);
-    const tree = await onTopOf(view, base, change).catch(async (error: unknown) => {
-      if (!(error instanceof Conflict)) throw error;
-      // The person has committed it themselves, together with later work on the same lines.
-      if (await hasNothingToCommit(view, change, head)) return head;
-      throw new Conflict(`${whatFirst(view, task)} ${who} builds on changes that are not committed.`);
-    });
-    // A hook may have formatted it, so that HEAD differs from the task's text although it holds the work.
-    if (task.commit && task.committed === 'yes' && (await isAncestor(view.repo, task.commit)))
-      return `${who} is already committed.`;
-    const made = tree === head ? null : await commitWork(view, id, change, { head, tree, message });
-    journal(view, { type: 'committed', task: id, commit: made?.commit ?? null });
-    if (!made) return `${who} is already committed.`;
-    return `${who} is committed as ${made.commit}.${made.extra.length > 0 ? ` Your commit hook added ${listed(made.extra)}.` : ''}`;
+    const { committed, discarded } = taskHistory(view, id);
+    if (committed?.left.length === 0)
+      return `${who} is already committed${committed.commit ? `, in ${committed.commit}` : ''}.`;
+    if (discarded) throw new Refusal(`${who} has no work in your files, so there is nothing to commit.`);
+
+    const edits = [...(compared.edits.get(id) ?? [])];
+    const altered = edits.filter(([, edit]) => !edit.committed && edit.inFiles !== 'holds');
+    askAboutUsersLines(
+      view,
+      intent,
+      altered.map(([path]) => path),
+    );
+    const change = await changeAsItStands(view, await workOf(view, id), altered, compared.write);
+    const held = new Set(edits.flatMap(([path, edit]) => (edit.committed ? path : [])));
+    const { made, left } = await commitChange(view, intent, change, held);
+    // Without this, a run would try for ever.
+    if (!made && left.length === 0 && edits.some(([, edit]) => isPending(edit)))
+      throw new Conflict(
+        `${who} differs from the branch in lines that Brigade cannot commit alone. Commit its files yourself.`,
+      );
+    journal(view, { type: 'committed', task: id, commit: made?.commit ?? null, left, change });
+    return [
+      made ? `${who} is committed as ${made.commit}.` : `${who} has nothing to commit.`,
+      ...(made?.extra.length ? [`Your commit hook added ${listed(made.extra)}.`] : []),
+      ...(left.length > 0 ? [`Left out, for you to commit: ${listed(left)}.`] : []),
+    ].join(' ');
   });
 }
 
-async function hasNothingToCommit(
+/** Runs the task's check again if the person has changed its lines, as they may to satisfy a commit hook. */
+async function checkIfChanged(workspace: Workspace, id: TaskId): Promise<void> {
+  const view = await loadCurrentJob(loadRepoJob(workspace));
+  const { altered, committed, discarded, accepted, fingerprints } = taskHistory(view, id);
+  const changed = committed?.left.length === 0 || discarded || accepted ? [] : altered;
+  if (id === PLANNER) {
+    if (changed.length === 0 || !view.history.waves.has(WHOLE_JOB)) return;
+    await checkWave(workspace, WHOLE_JOB, { reuse: true });
+    if (waveWithNumber(loadRepoJob(workspace).state, WHOLE_JOB)?.together !== 'failed') return;
+    throw new Refusal(`You have changed the job's lines in ${listed(changed)}, and its checks now fail.`);
+  }
+  const isUnchecked = (path: string): boolean =>
+    !fingerprints[path] || !matchesFingerprint(join(view.root, path), fingerprints[path]);
+  if (findTask(view, id).refusedByHook || changed.some(isUnchecked)) await verify(workspace, id, null);
+}
+
+/** The person's changes to a task's lines are committed only with their word. A run's first screen lists them. */
+function askAboutUsersLines(
   view: RepoJobView,
-  { before, after }: Change,
-  head: string,
-): Promise<boolean> {
-  const uncommitted = new Set(await pathsBetween(view.repo, head, (await snapshotOf(view, view.repo)).tree));
-  return !(await pathsBetween(view.repo, before, after)).some((path) => uncommitted.has(path));
+  { task: id, byRun, commitMine }: CommitIntent,
+  altered: string[],
+): void {
+  const changedAt = (path: string): number => {
+    const { own, folders } = changeTimes(view.repo.top, join(view.root, path));
+    return own ?? folders[0] ?? Infinity;
+  };
+  const times = {
+    ...taskHistory(view, id).usersLines,
+    ...Object.fromEntries(altered.map((path) => [path, changedAt(path)])),
+  };
+  const agreedAt = commitMine ? Infinity : byRun ? (view.state.run?.startedAt ?? 0) : 0;
+  const paths = Object.keys(times).filter((path) => (times[path] ?? 0) > agreedAt);
+  if (paths.length === 0) return;
+  const whose = id === PLANNER ? "the job's lines" : `the lines of ${taskName(id)}`;
+  const reason = `You have changed ${whose} in ${listed(paths)}. They can be committed as they now stand, with your changes to them.`;
+  throw byRun ? new Refusal(reason) : new NotAllowed(reason, 'job', 'commitMine');
+}
+
+/** `held` are the files whose part of the change is committed already. */
+async function commitChange(
+  view: RepoJobView,
+  { task: id, byRun, text }: CommitIntent,
+  change: Change,
+  held: Set<string>,
+): Promise<{ made: Awaited<ReturnType<typeof commitTree>> | null; left: string[] }> {
+  const { repo } = view;
+  const { pinnedAt, fingerprints } = taskHistory(view, id);
+  const head = await headTree(repo);
+  const base = await withUndos(view, id, change, head);
+  const isWhole = byRun || id === PLANNER;
+  const theirs = byRun ? await usersFilesIn(view, id, change, base) : [];
+  const earlier = uncommittedWith(view, id, theirs);
+  if (earlier && earlier.pinnedAt < pinnedAt)
+    throw new Refusal(`It builds on ${taskName(earlier.id)}, which is not committed.`);
+
+  const after = await withPathsFrom(
+    repo,
+    change.after,
+    change.before,
+    (path) => held.has(path) || theirs.includes(path),
+  );
+  const work = await onTopOf(view, id, base, { ...change, after });
+  // No tree can hold a nested repository, or a very large file that the user had before.
+  const { unseen } = await snapshotOf(view, repo);
+  const left = [
+    ...theirs.filter((path) => !held.has(path)),
+    ...Object.keys(fingerprints).filter((path) => path in unseen),
+  ];
+  if (work === head) return { made: null, left };
+  const tree = isWhole
+    ? await withRecord(view, work, (path) => !path.startsWith(`${JOB_DIR}/archive/`))
+    : work;
+  return { made: await commitWork(view, id, change, { head, tree, message: text }), left };
 }
 
 async function commitWork(
@@ -102,61 +189,51 @@ async function commitWork(
   }
 }
 
-/** A run's commit: the task's work and the record, without files that hold the user's uncommitted changes. */
-export function commitInRun(workspace: Workspace, id: TaskId): Promise<void> {
-  return committing(workspace, async (view) => {
-    // A running check would see the files while a hook has them stashed. The run tries again afterwards.
-    if (isCheckingCheckout(view.state)) return;
-    const { repo } = view;
-    const { change: own, pinnedAt } = taskHistory(view, id);
-    const change = own ?? (await workOfOneSession(view));
-    const head = await headTree(repo);
-    const staged = await stagedSince(repo, head);
-    const base = await commitBase(view, id, change, head);
-    const theirs = await usersFilesIn(view, id, change, base, staged);
-    const earlier = uncommittedWith(view, id, theirs);
-    if (earlier && taskHistory(view, earlier.id).pinnedAt < pinnedAt)
-      throw new Refusal(`It builds on ${taskName(earlier.id)}, which is not committed.`);
-
-    const differing = new Set(await pathsBetween(repo, head, change.after));
-    const left = theirs.filter((path) => differing.has(path));
-    const after = await withPathsFrom(repo, change.after, change.before, (path) => theirs.includes(path));
-    const work = await onTopOf(view, base, { ...change, after });
-    const ofThisJob = (path: string): boolean =>
-      !staged.includes(path) && !path.startsWith(`${JOB_DIR}/archive/`);
-    const made =
-      work === head
-        ? null
-        : await commitWork(view, id, change, { head, tree: await withRecord(view, work, ofThisJob) });
-    journal(view, { type: 'committed', task: id, commit: made?.commit ?? null, left });
-  });
-}
-
-/** The change of a job done in one session. After a hook's refusal, it includes the fix for that. */
-async function workOfOneSession(view: RepoJobView): Promise<Change> {
-  const built = await singleSessionChange(view, (await snapshotOf(view, view.repo)).tree);
+/** A task's finished work. For a job done in one session that a hook has refused, it includes the fix for that. */
+async function workOf(view: RepoJobView, id: TaskId): Promise<Change> {
+  const { change, hookRefusals } = taskHistory(view, id);
+  const built = change ?? (await singleSessionChange(view, (await snapshotOf(view, view.repo)).tree));
+  if (!change) await retainTrees(view.repo, built.before, built.after);
   const { change: fix } = taskHistory(view, fixOfWave(WHOLE_JOB));
-  if (!fix || taskHistory(view, PLANNER).hookRefusals === 0) return built;
+  if (id !== PLANNER || !fix || hookRefusals === 0) return built;
   const mended = new Set(await pathsBetween(view.repo, fix.before, fix.after));
-  return {
-    ...built,
-    after: await withPathsFrom(view.repo, built.after, fix.after, (path) => mended.has(path)),
-  };
+  const after = await withPathsFrom(view.repo, built.after, fix.after, (path) => mended.has(path));
+  await retainTrees(view.repo, after);
+  return { ...built, after };
 }
 
-/** Commits all finished work that is not committed yet, the oldest first. */
-export async function commitAll(workspace: Workspace): Promise<void> {
-  const view = loadRepoJob(workspace);
+/** Commits all finished work that is not committed yet, the oldest first, and what Undo has taken out. */
+export async function commitAll(workspace: Workspace, agreed: Agreed): Promise<void> {
+  const view = await loadCurrentJob(loadRepoJob(workspace));
   const { pin, committed } = taskHistory(view, PLANNER);
-  if (view.job.kind === 'unsplit' && pin && !committed) await commitInRun(workspace, PLANNER);
-  for (const { id } of commitQueue(view.state)) await commit(workspace, id);
+  const partly = tasksOf(view.state).filter((task) => task.committed === 'partly' && isDone(task.status));
+  const tasks = [...partly, ...commitQueue(view.state)]
+    .sort((a, b) => a.pinnedAt - b.pinnedAt)
+    .map(({ id }) => id);
+  if (view.job.kind === 'unsplit' && pin && committed?.left.length !== 0) tasks.unshift(PLANNER);
+  for (const task of tasks) await commit(workspace, { verb: 'commit', task, ...agreed });
+  for (const id of (await loadCurrentJob(view)).history.undoneInFilesOnly) await commitUndo(workspace, id);
+}
+
+function commitUndo(workspace: Workspace, id: TaskId): Promise<void> {
+  return committing(workspace, async (view) => {
+    const head = await headTree(view.repo);
+    const tree = await withUndos(view, id, null, head);
+    const facts: CommitFacts = {
+      proposed: null,
+      title: `Undo ${taskName(id)}`,
+      kind: 'fix',
+      paths: [],
+      body: '',
+    };
+    if (tree !== head) await commitWithHooks(view, head, tree, await messagesFor(view, facts));
+  });
 }
 
 export function commitRecord(workspace: Workspace, subject: string): Promise<void> {
   return committing(workspace, async (view) => {
     const head = await headTree(view.repo);
-    const staged = await stagedSince(view.repo, head);
-    const tree = await withRecord(view, head, (path) => !staged.includes(path));
+    const tree = await withRecord(view, head, () => true);
     if (tree === head) return;
     const proven = view.history.waves.get(PROOF)?.findings.commit;
     const isProven = proven === (await resolveRevision(view.repo.top, 'HEAD'));
@@ -176,40 +253,15 @@ async function withRecord(
   const entries = (await diffTrees(view.repo, tree, now)).filter(
     ({ path }) => inRecord(path) && wanted(path),
   );
-  const ignored = new Set(
-    await ignoredAmong(
-      view.repo,
-      entries.map(({ path }) => path),
-    ),
+  const tracked = new Set(entries.flatMap(({ path, from }) => (from ? path : [])));
+  const ignored = await neverCommitted(
+    view,
+    entries.map(({ path }) => path),
+    (path) => tracked.has(path),
   );
   return withEntries(
     view.repo,
     tree,
     entries.filter(({ path }) => !ignored.has(path)),
-  );
-}
-
-/** HEAD's tree with a change in it. A lock file that both changed is taken as setup has regenerated it. */
-async function onTopOf(view: RepoJobView, head: string, change: Change): Promise<string> {
-  const { repo } = view;
-  const merged = await applyChange(view, change, head);
-  const now = merged.locks.length > 0 ? (await snapshotOf(view, repo)).tree : merged.tree;
-  const withLocks = await withPathsFrom(repo, merged.tree, now, (path) => merged.locks.includes(path));
-  const ignored = await ignoredAmong(repo, await pathsBetween(repo, head, withLocks));
-  return withPathsFrom(repo, withLocks, head, (path) => ignored.includes(path));
-}
-
-function whatFirst(view: RepoJobView, task: Task): string {
-  const paths = task.files.map(({ path }) => path);
-  const earlier = uncommittedWith(view, task.id, paths);
-  return earlier
-    ? `Commit ${taskName(earlier.id)} first.`
-    : `Commit your own changes to ${listed(paths)} first.`;
-}
-
-/** Another task that has changed one of these files and is not committed. */
-function uncommittedWith(view: RepoJobView, id: TaskId, paths: string[]): Task | undefined {
-  return tasksOf(view.state).find(
-    (other) => other.id !== id && awaitsCommit(other) && other.files.some(({ path }) => paths.includes(path)),
   );
 }

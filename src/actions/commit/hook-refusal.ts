@@ -7,15 +7,14 @@ import { progressDigest, taskHistory } from '../../history/job-history';
 import { writeText } from '../../io/files';
 import { headTree } from '../../io/git/commit';
 import { type HookRefusal, passesWithoutWork } from '../../io/git/commit-hooks';
-import { retainTrees } from '../../io/git/retain-trees';
-import { pathsBetween, withPathsFrom } from '../../io/git/trees';
-import type { Change, CheckRun } from '../../model/events';
+import { pathsBetween } from '../../io/git/trees';
+import type { Change, CheckRun, Snapshot } from '../../model/events';
 import { awaitsCommit, tasksOf } from '../../model/queries';
 import { PLANNER, type TaskId, WHOLE_JOB } from '../../model/task-id';
 import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
-import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
-import { applyChange } from '../changes/land';
+import { auditIfPinned } from '../changes/audit-changes';
+import { baseWithoutWork } from '../changes/task-base';
 import { closeSessions } from '../session/stop';
 import { dropWorktree } from '../worktrees/task-worktree';
 
@@ -46,8 +45,10 @@ export async function sendBackAfterHook(
     log,
   };
   const { hookRefusals, result } = taskHistory(view, id);
-  const base = await reopen(view, id, change, paths);
+  const base = await reopen(view, id);
   journal(view, { type: 'hook-refused', task: id, base });
+  // From here on, a change to its lines is the person's or a new session's.
+  if (id !== PLANNER) await auditIfPinned(loadRepoJob(view), id);
 
   // A job done in one session has no worker to go back to. Fail its checks instead, so that it gets a fix.
   if (id === PLANNER) {
@@ -109,23 +110,10 @@ async function isAboutTheWork(
  * Drops the task's worktree and returns its new base: the checkout without its work. A repair then counts as
  * part of that work.
  */
-async function reopen(
-  view: RepoJobView,
-  id: TaskId,
-  change: Change,
-  paths: string[],
-): ReturnType<typeof snapshotOf> {
+async function reopen(view: RepoJobView, id: TaskId): Promise<Snapshot> {
   const { pin } = taskHistory(view, id);
   if (pin?.worktree)
     await dropWorktree(await closeSessions(view, id, 'A hook has refused its commit.'), id, pin);
-  const now = await snapshotOf(loadRepoJob(view), view.repo, pin?.contract.owns);
-  const back = await applyChange(view, { before: change.after, after: change.before }, now.tree).catch(
-    () => null,
-  );
-  const replaced = back ? back.locks : paths;
-  const tree = await withPathsFrom(view.repo, back?.tree ?? now.tree, change.before, (path) =>
-    replaced.includes(path),
-  );
-  await retainTrees(view.repo, tree);
-  return { ...now, tree };
+  const fresh = loadRepoJob(view);
+  return baseWithoutWork(fresh, taskHistory(fresh, id));
 }

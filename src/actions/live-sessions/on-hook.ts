@@ -5,6 +5,7 @@ import { openWorkspace, type Workspace } from '../../io/workspace';
 import { worksOnFiles } from '../../model/queries';
 import { messageOf } from '../../model/refusal';
 import type { Ticket } from '../../model/ticket';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';
@@ -14,27 +15,20 @@ import { addSubagentWorktree, dropSubagentWorktrees } from '../worktrees/subagen
 import { noteJudgedTurn, waitForBackground } from './background-wait';
 
 /** Handles the hook events that need git or the whole job. The small hook program delegates them here. */
-export async function onHook(folder: string, event: HookEvent): Promise<Reply> {
+export async function onHook(folder: string, event: HookEvent, isAudit = false): Promise<Reply> {
   const ticket = readTicket(folder);
   const workspace = openWorkspace(ticket.workspace);
   try {
-    switch (event.kind) {
-      case 'stop':
-        return await onStop(workspace, ticket, event);
-      case 'worktree-wanted':
-        return { kind: 'worktree', path: await addSubagentWorktree(workspace, ticket, event.cwd) };
-      case 'subagent-stop':
-        await withJobLock(workspace, (view) => mergeSubagentWork(view, ticket, event.cwd));
-        break;
-      case 'end':
-        await dropSubagentWorktrees(workspace, ticket.session);
-        break;
-      case 'before-tool':
-        await onLoop(workspace, ticket);
-        break;
-      default:
-        await withJobLock(workspace, (view) => auditIfPinned(view, ticket.task));
-    }
+    if (isAudit) {
+      const thorough = event.kind !== 'after-tool';
+      await withJobLock(workspace, (view) => auditIfPinned(view, ticket.task, { thorough }));
+    } else if (event.kind === 'stop') return await onStop(workspace, ticket, event);
+    else if (event.kind === 'worktree-wanted')
+      return { kind: 'worktree', path: await addSubagentWorktree(workspace, ticket, event.cwd) };
+    else if (event.kind === 'subagent-stop')
+      await withJobLock(workspace, (view) => onSubagentStop(view, ticket, event.cwd));
+    else if (event.kind === 'end') await dropSubagentWorktrees(workspace, ticket.session);
+    else if (event.kind === 'before-tool') await onLoop(workspace, ticket);
     return NO_REPLY;
   } catch (error) {
     const message = `Brigade could not check this: ${messageOf(error)}`;
@@ -48,6 +42,13 @@ export async function onHook(folder: string, event: HookEvent): Promise<Reply> {
       });
     return { kind: 'notice', text: message };
   }
+}
+
+/** Audits on both sides of the merge, so that the person's edits are not taken for the subagent's. */
+async function onSubagentStop(view: RepoJobView, ticket: Ticket, cwd: string): Promise<void> {
+  await auditIfPinned(view, ticket.task);
+  await mergeSubagentWork(loadRepoJob(view), ticket, cwd);
+  await auditIfPinned(loadRepoJob(view), ticket.task);
 }
 
 async function onStop(workspace: Workspace, ticket: Ticket, stop: Stop): Promise<Reply> {

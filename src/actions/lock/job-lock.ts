@@ -1,4 +1,5 @@
 import { isWorktreeSpent } from '../../history/task-history';
+import { migrateSnapshots } from '../../io/git/retain-trees';
 import { removeAbandonedCopies } from '../../io/git/temporary-worktrees';
 import { endTree } from '../../io/process/end-process';
 import { isAlive } from '../../io/process/process-identity';
@@ -21,6 +22,7 @@ export function withJobLock<T>(
 ): Promise<T> {
   const { repo } = workspace.repo ? { repo: workspace.repo } : loadRepoJob(workspace);
   return withMutex(repo.state, 'journal', async () => {
+    await migrateSnapshots(repo);
     await removeAbandonedCopies(repo);
     let view = loadRepoJob(workspace);
     while (await recoverOne(view)) view = loadRepoJob(workspace);

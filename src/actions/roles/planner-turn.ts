@@ -9,6 +9,7 @@ import { retainTrees } from '../../io/git/retain-trees';
 import { statOf } from '../../io/paths';
 import { sessionFolder } from '../../io/store/session-files';
 import { count, lastParagraph, listed } from '../../model/display/format';
+import type { EventBody } from '../../model/events';
 import { JOB_DIR, PLAN } from '../../model/job';
 import { jsonIn } from '../../model/json';
 import { piecesOf } from '../../model/queries';
@@ -17,10 +18,12 @@ import { PLANNER, type TaskId } from '../../model/task-id';
 import { routeJson } from '../../route/json';
 import { asksQuestion } from '../../rules/judge-work';
 import { askForCoverage, coverageOf } from '../../state/route-coverage';
-import { journal, type RepoJobView } from '../base/job-view';
+import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { writeRedacted } from '../base/write-record';
+import { auditIfPinned, auditWithLargeFiles } from '../changes/audit-changes';
 import { changedByJob } from '../changes/job-diff';
+import { changeIn } from '../changes/land';
 import { pinRequestFor } from '../changes/pin';
 import { recordDigest } from '../session/session-record';
 import type { TurnEnd } from '../session/turn';
@@ -46,10 +49,12 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
   }
   if (job.kind === 'unsplit' && session.awaitsResult) {
     // Run setup first, so that the lock file is part of what the planner built.
-    if ((await changedByJob(view)).some(isManifest)) await setUpCheckout(view, PLANNER);
-    const { tree } = await snapshotOf(view, view.repo);
-    await retainTrees(view.repo, tree);
-    note({ type: 'built', tree });
+    await auditIfPinned(view, PLANNER);
+    const audited = loadRepoJob(view);
+    const { pin, files } = taskHistory(audited, PLANNER);
+    const changed = pin ? files.map(({ path }) => path) : await changedByJob(audited);
+    if (changed.some(isManifest)) await setUpCheckout(view, PLANNER);
+    note(await builtWork(loadRepoJob(view)));
   }
   const first = history.brief?.pending ? history.brief : null;
   const errors = job.problems.filter(({ severity }) => severity === 'error');
@@ -105,6 +110,16 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
   return errors.length > 0
     ? { kind: 'notice', text: `The plan still has ${count(errors.length, 'error')}. The board lists them.` }
     : NO_REPLY;
+}
+
+/** What the planner has built in its one session, without what the person has changed meanwhile. */
+async function builtWork(view: RepoJobView): Promise<EventBody> {
+  const { pin } = taskHistory(view, PLANNER);
+  const found = pin && (await auditWithLargeFiles(view, PLANNER, pin));
+  const { tree } = found?.now ?? (await snapshotOf(view, view.repo));
+  const change = found ? await changeIn(view, found) : undefined;
+  await retainTrees(view.repo, tree, ...(change ? [change.after] : []));
+  return { type: 'built', tree, change };
 }
 
 const promptWrittenAt = ({ root }: RepoJobView, prompt: string | null): number =>

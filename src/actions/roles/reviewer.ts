@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { sentenceFor } from '../../agents/start-sentence';
 import { taskHistory } from '../../history/job-history';
 import { writeText } from '../../io/files';
+import { retainTrees } from '../../io/git/retain-trees';
 import { diffTrees, patchBetween } from '../../io/git/trees';
 import { inDataFolder } from '../../io/store/data-folder';
 import type { Workspace } from '../../io/workspace';
@@ -16,6 +17,7 @@ import { reviewFocusOf } from '../../state/route-coverage';
 import { reviewerBriefing } from '../../text/briefings';
 import { findingsBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
+import { journal } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
 import { jobChange } from '../changes/job-diff';
 import { whenAllowed } from '../lock/job-lock';
@@ -45,7 +47,8 @@ export function startReview(workspace: Workspace, id: TaskId, options: LaunchOpt
     const earlier = taskHistory(view, id);
     const carriesOn = task && isStuck(task.status) ? earlier.sessions.at(-1) : undefined;
     const contract = { owns: [], checks: checksOf([...view.job.pieces, review]) };
-    return openSession(
+    await retainTrees(view.repo, change.before, change.after);
+    const launch = await openSession(
       view,
       {
         task: id,
@@ -65,5 +68,7 @@ export function startReview(workspace: Workspace, id: TaskId, options: LaunchOpt
       },
       options,
     );
+    journal(view, { type: 'reviewing', task: id, change });
+    return launch;
   });
 }

@@ -145,7 +145,7 @@ async function pinOrCatchUp(view: RepoJobView, { task, pin: request }: SessionSp
   const now = isWorktreeDone ? loadRepoJob(view) : view;
   if (request) await pinTask(now, task, request);
   else if (pin?.worktree && prepared && !isWorktreeDone) await refreshPrompt(now, task, pin);
-  else await auditIfPinned(now, task);
+  else await auditIfPinned(now, task, { thorough: true });
   return loadRepoJob(view);
 }
 
@@ -157,7 +157,7 @@ async function refreshPrompt(view: RepoJobView, id: TaskId, pin: Pin): Promise<v
   const text = view.files[prompt];
   const stale = text !== undefined && readRecordFile(folder, prompt) !== text;
   if (stale) writeRecordFile(folder, prompt, text);
-  await audit(view, id, pin, stale ? [prompt] : []);
+  await audit(view, id, pin, { claimed: stale ? [prompt] : [] });
 }
 
 /** Whether the last session's conversation can go on, and is worth going on with. */

@@ -5,7 +5,7 @@ import type { Workspace } from '../../io/workspace';
 import type { TaskId } from '../../model/task-id';
 import { journal } from '../base/job-view';
 import { stampProgress } from '../base/write-record';
-import { audit } from '../changes/audit-changes';
+import { auditWithLargeFiles } from '../changes/audit-changes';
 import { changeIn, copyProgressEntries, land } from '../changes/land';
 import { afterLanding } from '../checks/check-wave';
 import { whenAllowed } from '../lock/job-lock';
@@ -18,7 +18,9 @@ export async function accept(workspace: Workspace, id: TaskId): Promise<void> {
     const view = await closeSessions(before, id, 'You accepted it.');
     const { pin, sessions, prepared } = taskHistory(view, id);
     const found =
-      pin && sessions.length > 0 && (!pin.worktree || prepared) ? await audit(view, id, pin) : null;
+      pin && sessions.length > 0 && (!pin.worktree || prepared)
+        ? await auditWithLargeFiles(view, id, pin)
+        : null;
     const change = found ? await changeIn(view, found) : undefined;
     if (change) await retainTrees(view.repo, change.after);
     if (found && pin?.worktree) {

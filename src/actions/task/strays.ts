@@ -1,17 +1,24 @@
+import { join } from 'node:path';
 import { taskHistory } from '../../history/job-history';
-import { withPathsFrom } from '../../io/git/trees';
+import { revertsToUndo } from '../../history/task-history';
+import { readVersion } from '../../io/disk-files';
+import { readVersions } from '../../io/git/disk-listing';
+import { readListing, replacedFolder } from '../../io/store/file-copies';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Pin, Stray } from '../../model/events';
-import { Refusal } from '../../model/refusal';
+import type { Agreed, Intent } from '../../model/intent';
+import { NotAllowed, Refusal } from '../../model/refusal';
 import { isBusy } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
 import { ignoreNotAllowed } from '../base/enforce';
 import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
-import { workingTreeOf } from '../base/task-folder';
-import { audit, auditIfPinned } from '../changes/audit-changes';
-import { applyChange } from '../changes/land';
-import { replaceFiles } from '../changes/replace-files';
+import { folderOf, workingTreeOf } from '../base/task-folder';
+import { audit, type Audit, auditIfPinned } from '../changes/audit-changes';
+import { type Edits, editsOf, replayOnDisk, undoing } from '../changes/disk-edits';
+import { changeIn } from '../changes/land';
+import { Conflict, replaceFiles } from '../changes/replace-files';
+import { unstage } from '../changes/staged-work';
 import { verify } from '../checks/verify';
 import { whenAllowed, withJobLock } from '../lock/job-lock';
 
@@ -28,12 +35,14 @@ function chosen(id: TaskId, strays: Stray[], paths: string[] | undefined): Stray
   return found;
 }
 
-/** Puts strays back as they were before the task touched them, the user's uncommitted work included. */
-export async function revert(workspace: Workspace, id: TaskId, paths?: string[]): Promise<void> {
-  await whenAllowed(workspace, { verb: 'revert', task: id, paths }, async (view) => {
+/** Takes the worker's lines out of strays. What the person has changed in those files, before or since, stays. */
+export async function revert(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<void> {
+  const { task: id } = intent;
+  await whenAllowed(workspace, intent, async (view) => {
+    const { repo } = view;
     const pin = pinOf(view, id);
     const found = await audit(view, id, pin);
-    const strays = chosen(id, found.strays, paths);
+    const strays = chosen(id, found.strays, intent.paths);
     const names = strays.map(({ path }) => path);
     const unseen = names.filter((path) => path in found.now.unseen || path in found.base.unseen);
     if (unseen.length > 0) {
@@ -41,26 +50,58 @@ export async function revert(workspace: Workspace, id: TaskId, paths?: string[])
         `Brigade has no copy of ${listed(unseen)}: it is very large, or a repository. Put it back by hand.`,
       );
     }
+    refuseToDiscard(
+      names.filter((path) => path in found.corrected),
+      intent,
+    );
     const tree = workingTreeOf(view, pin);
-    await replaceFiles(view, tree, pin.contract.owns, async (before) => {
-      const after = await withPathsFrom(tree, before, found.base.tree, (path) => names.includes(path));
-      return { after, then: [{ type: 'reverted', task: id, strays, change: { before, after } }] };
-    });
+    replaceFiles(view, tree, `revert-${id}`, await editsBackToBase(view, pin, found, names), (disk) => [
+      { type: 'reverted', task: id, strays, disk },
+    ]);
+    if (!pin.worktree) await unstage(view, await changeIn(view, { ...found, own: names }));
+    await auditIfPinned(loadRepoJob(view), id);
   });
   await checkAgainIfClear(workspace, id);
 }
 
-/** Undoes the last revert. The files are strays again. */
-export function restore(workspace: Workspace, id: TaskId): Promise<void> {
-  return whenAllowed(workspace, { verb: 'restore', task: id }, async (view) => {
-    const pin = pinOf(view, id);
-    const { reverted } = taskHistory(view, id);
-    if (!reverted) return;
-    const back = { before: reverted.change.after, after: reverted.change.before };
-    await replaceFiles(view, workingTreeOf(view, pin), pin.contract.owns, async (now) => ({
-      after: (await applyChange(view, back, now)).tree,
-      then: [{ type: 'restored', task: id }],
-    }));
+/** Asks before the person's own changes to these files are taken out with a worker's. */
+export function refuseToDiscard(paths: string[], { discardMine }: Agreed): void {
+  if (paths.length === 0 || discardMine) return;
+  const reason = `You have changed the worker's lines in ${listed(paths)}, so your changes to those lines would go too. Brigade keeps a copy.`;
+  throw new NotAllowed(reason, 'job', 'discardMine');
+}
+
+/** The edits that make these files as they would be without the task's changes. */
+export async function editsBackToBase(
+  view: RepoJobView,
+  pin: Pin,
+  { base }: Audit,
+  paths: string[],
+): Promise<Edits> {
+  const listing = pin.worktree ? null : readListing(view.repo, base.disk);
+  const wanted = await readVersions(view.repo, { tree: base.tree, listing }, paths);
+  const folder = folderOf(workingTreeOf(view, pin));
+  return new Map([...wanted].map(([path, to]) => [path, { from: readVersion(join(folder, path)), to }]));
+}
+
+/** Undoes the last revert, or the last of each path. The files are strays again. */
+export function restore(workspace: Workspace, id: TaskId, paths?: string[]): Promise<void> {
+  return whenAllowed(workspace, { verb: 'restore', task: id, paths }, async (before) => {
+    await auditIfPinned(before, id);
+    const view = loadRepoJob(before);
+    const rounds: Edits[] = [];
+    for (const each of revertsToUndo(taskHistory(view, id), paths))
+      rounds.push(
+        undoing(await editsOf(view.repo, each), (path) => each.strays.some((stray) => stray.path === path)),
+      );
+    const tree = workingTreeOf(view, pinOf(view, id));
+    const { edits, conflicts } = replayOnDisk(tree, rounds, {});
+    if (conflicts.length > 0) {
+      throw new Conflict(
+        `${listed(conflicts)} changed in the same lines meanwhile. What Revert replaced is in ${replacedFolder(view.repo)}.`,
+      );
+    }
+    replaceFiles(view, tree, `restore-${id}`, edits, () => [{ type: 'restored', task: id, paths }]);
     await auditIfPinned(loadRepoJob(view), id);
   });
 }
@@ -70,12 +111,7 @@ export async function claimAsMine(workspace: Workspace, id: TaskId, paths?: stri
   await whenAllowed(workspace, { verb: 'mine', task: id, paths }, async (view) => {
     const pin = pinOf(view, id);
     const strays = chosen(id, taskHistory(view, id).strays, paths);
-    await audit(
-      view,
-      id,
-      pin,
-      strays.map(({ path }) => path),
-    );
+    await audit(view, id, pin, { claimed: strays.map(({ path }) => path) });
   });
   await checkAgainIfClear(workspace, id);
 }

@@ -1,86 +1,135 @@
-import { bringsDependencies } from '../../guards/lock-files';
+import { join } from 'node:path';
+import { bringsDependencies, isLockFile, isManifest } from '../../guards/lock-files';
+import { type Edit, standingOf } from '../../guards/replay-edit';
 import { taskHistory } from '../../history/job-history';
 import { isClosed } from '../../history/task-history';
+import { readVersion } from '../../io/disk-files';
+import { exists } from '../../io/files';
+import { retainTrees } from '../../io/git/retain-trees';
+import { readListing } from '../../io/store/file-copies';
 import type { Workspace } from '../../io/workspace';
-import { taskSubject } from '../../model/display/format';
+import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
-import { piecesOf } from '../../model/queries';
+import type { Intent } from '../../model/intent';
+import { piecesOf, tasksOf } from '../../model/queries';
 import { hasPassed } from '../../model/state';
-import type { TaskId } from '../../model/task-id';
+import { isSupersededFix, type TaskId, taskName } from '../../model/task-id';
 import { UNDONE } from '../../plan/progress-entries';
-import { findTask, journal, type RepoJobView } from '../base/job-view';
-import { snapshotOf } from '../base/task-folder';
+import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
+import { setupCommand } from '../base/project-files';
 import { stampProgress } from '../base/write-record';
-import { audit } from '../changes/audit-changes';
-import { applyChange, changeIn } from '../changes/land';
+import { auditWithLargeFiles } from '../changes/audit-changes';
+import { type Edits, editsOf, replayOnDisk } from '../changes/disk-edits';
+import { changeIn } from '../changes/land';
 import { Conflict, replaceFiles } from '../changes/replace-files';
+import { unstage } from '../changes/staged-work';
+import { undoEditsOf } from '../changes/task-base';
 import { whenAllowed } from '../lock/job-lock';
 import { closeSessions } from '../session/stop';
 import { setUpCheckout } from '../worktrees/install-dependencies';
 import { dropWorktree } from '../worktrees/task-worktree';
+import { editsBackToBase, refuseToDiscard } from './strays';
 
-/** Takes a piece's work out of the checkout and makes it ready again. Says how to get the work back. */
-export async function undo(workspace: Workspace, id: TaskId): Promise<string> {
-  const { view, task, kept, inCheckout } = await whenAllowed(
-    workspace,
-    { verb: 'undo', task: id },
-    async (before) => {
-      const task = findTask(before, id);
-      // Try the undo first, so that a conflict is found before any session is ended.
-      const finished = isClosed(taskHistory(before, id)) ? taskHistory(before, id).change : null;
-      if (finished)
-        await withoutChange(before, finished, (await snapshotOf(before, before.repo, task.owns)).tree);
-      const view = await closeSessions(before, id, 'You undid it.');
-      const change = await changeToUndo(view, id);
-      let kept: string | null = null;
-      let taken: Change | undefined;
-      if (change) {
-        taken = await replaceFiles(view, view.repo, task.owns, async (now) => ({
-          after: await withoutChange(view, change, now),
-          then: [],
-        }));
-        kept = taken.before;
-      }
-      const { pin } = taskHistory(view, id);
-      if (pin?.worktree) kept = (await dropWorktree(view, id, pin)) ?? kept;
-      const dependents = piecesOf(view.state).filter(
-        (other) => hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? 0),
-      );
+/** Takes a task's work out of the checkout and makes it ready again. Says how to get the work back. */
+export async function undo(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<string> {
+  const { task: id } = intent;
+  const { view, task, back, inCheckout } = await whenAllowed(workspace, intent, async (before) => {
+    const task = findTask(before, id);
+    // Try the undo first, so that a conflict is found before any session is ended.
+    await planUndo(before, intent);
+    const view = await closeSessions(loadRepoJob(before), id, 'You undid it.');
+    const { edits, change } = await planUndo(view, intent);
+    const { pin } = taskHistory(view, id);
+    const saved = pin && (await dropWorktree(view, id, pin));
+    const dependents = piecesOf(view.state).filter(
+      (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? Infinity),
+    );
+    if (change) await retainTrees(view.repo, change.before, change.after);
+    const kept = replaceFiles(view, view.repo, `undo-${id}`, edits, () => [
+      {
+        type: 'undone',
+        task: id,
+        change: change ? { before: change.after, after: change.before } : undefined,
+        dependents: dependents.map((other) => other.id),
+      },
+    ]);
+    if (!isSupersededFix(id))
       stampProgress(view, id, 'partial', [
         `Outcome: ${UNDONE} by the user. Its work is no longer in the files.`,
       ]);
-      journal(view, {
-        type: 'undone',
-        task: id,
-        change: taken,
-        dependents: change ? dependents.map((other) => other.id) : [],
-      });
-      return { view, task, kept, inCheckout: change !== null };
-    },
-  );
+    if (change) await unstage(view, change);
+    const tree = saved ?? change?.after;
+    const back = [
+      tree && `To get a file back: git restore --source=${tree.slice(0, 12)} -- <file>`,
+      exists(kept) && `The files as they just were are in ${kept}`,
+    ];
+    return { view, task, back: back.filter(Boolean).join('\n'), inCheckout: change !== null };
+  });
   if (inCheckout && task.files.some(({ path }) => bringsDependencies(path)))
     await setUpCheckout(view, task.id);
-  const back = kept ? ` To get a file back: git restore --source=${kept.slice(0, 12)} -- <file>` : '';
-  return `${taskSubject(task.id)} is undone.${back}`;
+  return `${taskSubject(task.id)} is undone. ${back}`.trim();
 }
 
-async function withoutChange(view: RepoJobView, { before, after }: Change, tree: string): Promise<string> {
-  try {
-    return (await applyChange(view, { before: after, after: before }, tree)).tree;
-  } catch (error) {
-    if (!(error instanceof Conflict)) throw error;
-    throw new Conflict(`Nothing was undone: ${error.message} Undo the later work first.`);
-  }
-}
-
-/** The task's change in the checkout, with its strays. A new start would take leftovers for the user's. */
-async function changeToUndo(view: RepoJobView, id: TaskId): Promise<Change | null> {
+/** What undoing does to the checkout. It takes strays too: a new start would take those for the user's. */
+async function planUndo(
+  view: RepoJobView,
+  intent: Intent & { task: TaskId },
+): Promise<{ edits: Edits; change: Change | null }> {
+  const { task: id } = intent;
   const task = taskHistory(view, id);
-  if (!task.pin || task.pin.worktree || (isClosed(task) && task.strays.length === 0)) return task.change;
-  const found = await audit(view, id, task.pin);
-  return changeIn(
-    view,
-    found,
-    found.strays.filter(({ by }) => by).map(({ path }) => path),
+  const { pin } = task;
+  const isFinished = task.change !== null && (isClosed(task) || Boolean(pin?.worktree));
+  const edits: Edits = isFinished ? await withoutFinishedWork(view, intent) : new Map<string, Edit>();
+  if (!pin || pin.worktree || (isFinished && task.strays.length === 0)) return { edits, change: task.change };
+
+  const found = await auditWithLargeFiles(view, id, pin);
+  const strays = found.strays.filter(({ by }) => by).map(({ path }) => path);
+  const work = [...(readListing(view.repo, found.left)?.files.keys() ?? [])].filter(
+    (path) => !isFinished && !found.strays.some((stray) => stray.path === path),
   );
+  const paths = [...work, ...strays].filter((path) => !(path in found.base.unseen));
+  refuseToDiscard(
+    paths.filter((path) => path in found.corrected),
+    intent,
+  );
+  for (const [path, edit] of await editsBackToBase(view, pin, found, paths)) edits.set(path, edit);
+  return { edits, change: await changeIn(view, found, strays) };
+}
+
+async function withoutFinishedWork(view: RepoJobView, intent: Intent & { task: TaskId }): Promise<Edits> {
+  const task = taskHistory(view, intent.task);
+  const rounds = await undoEditsOf(view, task);
+  const { edits, conflicts } = replayOnDisk(view.repo, rounds, { prefer: 'edit' });
+  // Setup brings a lock file back in line with the manifest.
+  const isRemade = (path: string): boolean =>
+    isLockFile(path) && [...edits.keys()].some(isManifest) && setupCommand(view) !== '';
+  for (const path of conflicts.filter(isRemade)) edits.delete(path);
+  // Later work that only adds to a file of this task's is built on it too.
+  const isEmptied = (path: string): boolean =>
+    rounds.at(-1)?.get(path)?.to === null && Boolean(edits.get(path)?.to);
+  const later = tasksOf(view.state)
+    .filter(({ id }) => id !== intent.task && taskHistory(view, id).pinnedAt > task.pinnedAt)
+    .sort((a, b) => b.pinnedAt - a.pinnedAt);
+  for (const { id, files } of later) {
+    const shared = files
+      .map(({ path }) => path)
+      .filter((path) => edits.has(path) && (conflicts.includes(path) || isEmptied(path)));
+    if (shared.length > 0)
+      throw new Conflict(
+        `Nothing was undone: ${taskName(id)} has changed the same lines of ${listed(shared)}. Undo ${taskName(id)} first.`,
+      );
+  }
+  const reformatted = await reformattedPaths(view, task.changedAt);
+  const corrected = conflicts.filter((path) => edits.has(path) && !reformatted.has(path));
+  refuseToDiscard([...new Set([...corrected, ...Object.keys(task.usersLines)])], intent);
+  return edits;
+}
+
+/** The files that are as a commit hook has formatted them since `time`. Those changes are not the person's. */
+async function reformattedPaths(view: RepoJobView, time: number): Promise<Set<string>> {
+  const paths = new Set<string>();
+  for (const change of view.history.reformats.filter(({ at }) => at > time))
+    for (const [path, edit] of await editsOf(view.repo, { change }))
+      if (standingOf(edit, readVersion(join(view.root, path))) === 'holds') paths.add(path);
+  return paths;
 }

@@ -13,7 +13,7 @@ import { awaitsCommit, checksOf, piecesOf, tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { PreflightRow } from '../../model/run';
 import { isDone } from '../../model/state';
-import { PLANNER, taskName } from '../../model/task-id';
+import { PLANNER, type TaskId, taskName } from '../../model/task-id';
 import { explain } from '../../rules/retry-policy';
 import { jobInTheWay } from '../../rules/session-rules';
 import { loginOf } from '../agents/claude-setup';
@@ -21,13 +21,18 @@ import { enforce } from '../base/enforce';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { projectFilesAt, setupCommand } from '../base/project-files';
 import { snapshotOf } from '../base/task-folder';
+import { auditIfPinned } from '../changes/audit-changes';
+import { loadCurrentJob } from '../changes/current-job';
 import { changedByJob } from '../changes/job-diff';
 import { projectChecksFor } from '../checks/baseline';
+import { withJobLock } from '../lock/job-lock';
 import { branchFor, newBrief, refuseIfCannotRun, type RunRequest } from './run-request';
 
 /** Gathers the rows of the screen before a run. Throws a `Refusal` if the run could not start. */
 export async function preflight(workspace: Workspace, request: RunRequest): Promise<PreflightRow[]> {
-  const view = loadRepoJob(workspace);
+  // What the person has changed in the files of resting pieces is theirs, and is to be listed as that.
+  await auditResting(workspace);
+  const view = await loadCurrentJob(loadRepoJob(workspace));
   const { workers, budget, until, permissionMode, codex, claude } = request.options;
   enforce(view, { verb: 'run' });
   const brief = newBrief(view, request);
@@ -57,6 +62,7 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
     : piecesOf(view.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
   const { pin, committed } = taskHistory(view, PLANNER);
   const unseen = !brief && view.job.kind === 'unsplit' && !pin && !committed ? await changedByJob(view) : [];
+  const corrected = brief ? [] : correctedFiles(view);
   const project = projectChecksFor(view, brief !== null);
   const setup = setupCommand(view);
   const worktrees = brief ? view.config.worktrees : view.state.worktrees;
@@ -126,6 +132,13 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
       ],
       warning: true,
     },
+    corrected.length > 0 && {
+      name: 'Your corrections',
+      lines: [
+        `You have changed a worker's lines in ${listed(corrected, 20)}. They are checked again, and committed as they now stand.`,
+      ],
+      warning: true,
+    },
     unseen.length > 0 && {
       name: 'Earlier work',
       lines: [
@@ -169,6 +182,29 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
     !canKeepAwake() && { name: 'Sleep', lines: [CANNOT_KEEP_AWAKE], warning: true },
   ];
   return rows.filter((term) => term !== false);
+}
+
+function correctedFiles({ history }: RepoJobView): string[] {
+  const loose = [...history.tasks.values()].filter(({ committed, discarded }) => !committed && !discarded);
+  return [
+    ...new Set(
+      loose.flatMap(({ altered, corrected, usersLines }) => [
+        ...altered,
+        ...Object.keys({ ...corrected, ...usersLines }),
+      ]),
+    ),
+  ];
+}
+
+function auditResting(workspace: Workspace): Promise<void> {
+  const resting = ({ history }: RepoJobView): TaskId[] =>
+    [...history.tasks].flatMap(([id, task]) =>
+      task.left && !task.change && task.files.length > 0 ? id : [],
+    );
+  if (resting(loadRepoJob(workspace)).length === 0) return Promise.resolve();
+  return withJobLock(workspace, async (view) => {
+    for (const id of resting(view)) await auditIfPinned(view, id);
+  });
 }
 
 export const CANNOT_KEEP_AWAKE = 'Brigade cannot keep this machine awake. If it sleeps, the run waits.';

@@ -22,6 +22,7 @@ import { type RunEnd, schedule, type ScheduledStep } from '../../scheduler/sched
 import { decisionsPage, reportOf } from '../../text/report';
 import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { writeRedacted } from '../base/write-record';
+import { loadCurrentJob } from '../changes/current-job';
 import { branchSwitched } from '../changes/land';
 import { commitRecord } from '../commit/commit';
 import { withJobLock } from '../lock/job-lock';
@@ -50,7 +51,7 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
   try {
     if (first.state.run?.options.host === 'tmux') await hostInTmux(first, note);
     for (let needsRecovery = false; end === null;) {
-      const view = needsRecovery ? await withJobLock(workspace, (mended) => mended) : loadRepoJob(workspace);
+      const view = await (needsRecovery ? withJobLock(first, loadCurrentJob) : loadCurrentJob(first));
       const { run } = view.state;
       if (!run) throw new Refusal('Its journal is gone.');
       const tasks = new Set([...underWay.keys()].map(({ task }) => task));
@@ -141,7 +142,7 @@ async function endRun(
     await Promise.race([Promise.all(underWay.values()), delay(250)]);
   } while (underWay.size > 0);
   await endWorkers();
-  const view = await withJobLock(workspace, (mended) => mended);
+  const view = await withJobLock(workspace, loadCurrentJob);
   const end: EventBody = { type: 'run-ended', ...why, at: Date.now() };
   try {
     // The run's end is journalled only after the commit, so write the report as if it had ended.

@@ -14,7 +14,7 @@ import type { Ticket } from '../../model/ticket';
 import type { RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { unsnapshottedWork } from '../changes/ignored-work';
-import { applyChange } from '../changes/land';
+import { applyChange, editsToLand } from '../changes/land';
 import { Conflict, replaceFiles } from '../changes/replace-files';
 import { saveSubagentWorktree } from './subagent-worktree';
 
@@ -101,11 +101,12 @@ async function merge(
   const baseWith = (paths: string[]): Promise<string> =>
     withPathsFrom(repo, base, now, (path) => paths.includes(path));
   if (own.length + notes.length > 0) {
-    await replaceFiles(view, into, owns, async (ours) => {
-      let { tree } = await applyChange(view, { before: base, after: await baseWith(own) }, ours);
-      for (const path of notes) tree = await mergeLines(repo, path, { base, ours: tree, theirs: now });
-      return { after: tree, then: [] };
-    });
+    const ours = (await snapshotOf(view, into, owns)).tree;
+    let { tree } = await applyChange(view, { before: base, after: await baseWith(own) }, ours);
+    for (const path of notes) tree = await mergeLines(repo, path, { base, ours: tree, theirs: now });
+    const edits = await editsToLand(view, from, into, { before: ours, after: tree });
+    // The session's next audit is to take these files for its own work, not for something that Brigade wrote.
+    replaceFiles(view, into, 'subagent', edits, () => [{ type: 'merged', task, paths: own }]);
     // The subagent may be resumed. Then only what is new is merged.
     const merged = await baseWith([...own, ...notes]);
     await retainTrees(repo, merged);

@@ -65,7 +65,9 @@ export async function completeIntent(
     case 'undo': {
       const detail =
         'Its changes are taken out of your files, and it is ready to start again. Brigade keeps a copy.';
-      return ifAgreed(await agrees(`Undo ${name()}?`, detail, 'Undo piece'));
+      return ifAgreed(
+        await agrees(`Undo ${name()}?`, detail, task().role === 'fix' ? 'Undo fix' : 'Undo piece'),
+      );
     }
     case 'accept': {
       const detail =

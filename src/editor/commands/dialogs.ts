@@ -3,6 +3,7 @@ import { setupCommand } from '../../actions/base/project-files';
 import type { Agreed } from '../../model/intent';
 import type { PieceChange } from '../../model/job';
 import { EFFORTS, MODELS } from '../../model/models';
+import { NotAllowed } from '../../model/refusal';
 import type { Task } from '../../model/state';
 import { taskName } from '../../model/task-id';
 import { asLabel } from '../plain-text';
@@ -27,6 +28,25 @@ export function agreesToOffer(project: Project, offer: keyof Agreed, reason: str
       return agrees('Archive the current job?', reason, 'Archive and plan');
     case 'move':
       return agrees('Move it from the other piece?', reason, 'Move it');
+    case 'commitMine':
+      return agrees('Commit your changes too?', reason, 'Commit as it stands');
+    case 'discardMine':
+      return agrees('Take your changes out too?', reason, 'Take them out');
+  }
+}
+
+/** Where something would be allowed if the person agreed, asks them and tries again. Null if they say no. */
+export async function withConsent<T>(
+  project: Project,
+  attempt: (agreed: Agreed) => Promise<T>,
+): Promise<T | null> {
+  try {
+    return await attempt({});
+  } catch (error) {
+    if (!(error instanceof NotAllowed) || !error.offer) throw error;
+    return (await agreesToOffer(project, error.offer, error.message))
+      ? attempt({ [error.offer]: true })
+      : null;
   }
 }
 

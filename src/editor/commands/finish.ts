@@ -2,31 +2,39 @@ import * as vscode from 'vscode';
 import { commitAll } from '../../actions/commit/commit';
 import { type Finishing, finishJob, planFinish } from '../../actions/job/finish';
 import { Project } from '../project';
+import { withConsent } from './dialogs';
 
 const COMMIT_FIRST = 'Commit and finish';
 
 export async function finishInEditor(project: Project): Promise<string | undefined> {
   const finishing = await planFinish(project.view);
-  const { push, warnings } = finishing;
-  const pushing = push && `Finish and push to ${push.remote}`;
+  const { push, warnings, uncommitted, canCommit } = finishing;
+  // A push is offered only if it would send all of the work.
+  const pushing =
+    push &&
+    (!uncommitted || canCommit) &&
+    `${uncommitted ? 'Commit, finish' : 'Finish'} and push to ${push.remote}`;
   const detail = [
     ...warnings,
     'Brigade drafts the pull request text and moves the job to .brigade/archive/.',
-    push ? `${push.branch} is pushed only if you choose that.` : '',
+    pushing ? `${push.branch} is pushed only if you choose that.` : '',
   ];
   const choice = await vscode.window.showWarningMessage(
     'Finish this job?',
     { modal: true, detail: detail.join(' ').trim() },
-    ...(finishing.canCommit ? [COMMIT_FIRST] : []),
+    ...(canCommit ? [COMMIT_FIRST] : []),
     'Finish',
     ...(pushing ? [pushing] : []),
   );
   if (!choice) return undefined;
-  if (choice === COMMIT_FIRST) await commitAll(project.view);
-  const final = choice === COMMIT_FIRST ? await planFinish(project.view) : finishing;
+  if (canCommit && choice !== 'Finish') {
+    if ((await withConsent(project, (agreed) => commitAll(project.view, agreed))) === null) return undefined;
+    // Now there is a commit to prove.
+    await planFinish(project.view);
+  }
   const { file, said } = await (choice === pushing
-    ? finishAndPush(project, final)
-    : finishJob(project.view, final, false));
+    ? finishAndPush(project, push)
+    : finishJob(project.view, null));
   await vscode.window.showTextDocument(project.uriOf(file), {
     preview: false,
     viewColumn: vscode.ViewColumn.Beside,
@@ -35,14 +43,14 @@ export async function finishInEditor(project: Project): Promise<string | undefin
 }
 
 /** Finishes the job and pushes it. The push can be cancelled, since a remote may never answer. */
-function finishAndPush(project: Project, finishing: Finishing): Thenable<{ file: string; said: string }> {
-  const title = `Pushing ${finishing.push?.branch}`;
+function finishAndPush(project: Project, push: Finishing['push']): Thenable<{ file: string; said: string }> {
+  const title = `Pushing ${push?.branch}`;
   return vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title, cancellable: true },
     (_, token) => {
       const stop = new AbortController();
       token.onCancellationRequested(() => stop.abort());
-      return finishJob(project.view, finishing, true, stop.signal);
+      return finishJob(project.view, push, stop.signal);
     },
   );
 }

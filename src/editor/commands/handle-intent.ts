@@ -5,9 +5,9 @@ import { type JobRequest, newJob } from '../../actions/job/new-job';
 import { DONE, perform, type Performed, sessions } from '../../actions/perform';
 import type { LaunchOptions } from '../../actions/session/open-session';
 import { waveName } from '../../model/display/status-style';
-import type { Agreed, Intent } from '../../model/intent';
+import type { Intent } from '../../model/intent';
 import { isFinished } from '../../model/queries';
-import { NotAllowed, Refusal } from '../../model/refusal';
+import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
 import { reviewedWave, reviewName, taskName } from '../../model/task-id';
 import { rule } from '../../rules/rulebook';
@@ -20,7 +20,7 @@ import { proposeRun } from '../pages/run-screen';
 import type { Project } from '../project';
 import { setting } from '../settings';
 import { completeIntent } from './complete-intent';
-import { agreesToOffer, askGoal } from './dialogs';
+import { askGoal, withConsent } from './dialogs';
 import { finishInEditor } from './finish';
 import { showChanges, showFile, showOutput, showStray } from './show-documents';
 
@@ -89,7 +89,10 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
       }
       const complete = await completeIntent(project, { ...intent, verb });
       if (!complete) return DONE;
-      return withConsent(project, (agreed) => perform(view, { ...complete, ...agreed }, chatOptions()));
+      return (
+        (await withConsent(project, (agreed) => perform(view, { ...complete, ...agreed }, chatOptions()))) ??
+        DONE
+      );
     }
   }
 }
@@ -128,25 +131,11 @@ async function show(pages: Pages, project: Project, intent: Intent): Promise<unk
   }
 }
 
-/** Where the rulebook would allow something if the person agreed, asks them and tries again. */
-async function withConsent(
-  project: Project,
-  attempt: (agreed: Agreed) => Promise<Performed>,
-): Promise<Performed> {
-  try {
-    return await attempt({});
-  } catch (error) {
-    if (!(error instanceof NotAllowed) || !error.offer) throw error;
-    return (await agreesToOffer(project, error.offer, error.message))
-      ? attempt({ [error.offer]: true })
-      : DONE;
-  }
-}
-
-function plan(pages: Pages, project: Project, request: JobRequest): Promise<Performed> {
-  return withConsent(project, async ({ archive }) => {
+async function plan(pages: Pages, project: Project, request: JobRequest): Promise<Performed> {
+  const done = await withConsent(project, async ({ archive }) => {
     const launch = await newJob(project.view, { ...request, archive }, chatOptions());
     pages.show('board', project, { preview: null, goTo: { at: Date.now(), tab: 'waves' } });
     return sessions(launch);
   });
+  return done ?? DONE;
 }

@@ -57,11 +57,12 @@ export async function showOutput(project: Project, name: string, runs: CheckRun[
 export async function showStray(project: Project, task: Task, path: string): Promise<void> {
   const base = taskHistory(project.view, task.id).pin?.base.tree;
   if (!base) throw new Refusal(`${taskSubject(task.id)} has no strays.`);
+  const kept = task.strays.find((stray) => stray.path === path)?.kept;
   const file = project.uriOf(path, task.worktree);
   const now = exists(file.fsPath) ? file : storedUri(project, path, {});
   await vscode.commands.executeCommand(
     'vscode.diff',
-    inTree(project, base, path),
+    kept ? project.uriOf(`${kept}/${path}`) : inTree(project, base, path),
     now,
     `${basename(path)} (stray of ${taskName(task.id)})`,
   );

@@ -1,21 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { listed } from '../../model/display/format';
 import { Refusal } from '../../model/refusal';
 import { readText, remove, writeText } from '../files';
 import type { Repository, Tree } from '../workspace';
 import { commitIndex } from './commit-hooks';
-import { git, gitList, nulList, resolveRevision, runGit } from './run-git';
-import {
-  diffTrees,
-  emptyTree,
-  fromTop,
-  withPathsFrom,
-  pathsBetween,
-  toTop,
-  withTemporaryIndex,
-} from './trees';
+import { git, gitList, nulList, resolveRevision } from './run-git';
+import { emptyTree, fromTop, pathsBetween, withTemporaryIndex } from './trees';
 
 const IN_PROGRESS_MARKERS = {
   MERGE_HEAD: 'merge',
@@ -38,12 +29,6 @@ export async function headTree(tree: Tree): Promise<string> {
   return (await resolveRevision(tree.top, 'HEAD^{tree}')) ?? emptyTree(tree);
 }
 
-export async function isAncestor(tree: Tree, commit: string): Promise<boolean> {
-  return (
-    (await runGit(tree.top, ['merge-base', '--is-ancestor', commit, 'HEAD'], { allow: [1, 128] })).exit === 0
-  );
-}
-
 export async function stagedSince(tree: Tree, head: string): Promise<string[]> {
   return (await gitList(tree.top, ['diff-index', '--cached', '--name-only', '-z', head])).map((path) =>
     fromTop(tree, path),
@@ -56,39 +41,27 @@ export async function ignoredAmong(tree: Tree, paths: string[]): Promise<string[
 }
 
 /**
- * Commits `tree`, which was made from HEAD's tree `from`, with the user's hooks and signing. The user's
- * staged changes stay staged, and their `uncommitted` files stay out of the commit. Returns the commit's id,
- * and the paths that a hook added to it.
+ * Commits `tree`, which was made from HEAD's tree `from`, on a temporary index and with the user's hooks and
+ * signing. `correct` is given the tree that the hooks have made of it, and returns the one to keep. Returns the
+ * commit's id, and the paths that a hook added to it. The user's index has to be updated afterwards.
  */
 export async function commitTree(
   repo: Repository,
   from: string,
   tree: string,
   message: string,
-  uncommitted: Set<string>,
+  correct: (made: string) => Promise<string>,
 ): Promise<{ commit: string; extra: string[] }> {
   const merging = mergeInProgress(repo);
   if (merging) throw new Refusal(merging);
   await waitForIndexLock(repo);
-  const paths = (await diffTrees(repo, from, tree)).map(({ path }) => toTop(repo, path));
-  const staged = new Set((await stagedSince(repo, from)).map((path) => toTop(repo, path)));
-  const both = paths.filter((path) => staged.has(path));
-  if (both.length > 0)
-    throw new Refusal(`You have staged changes to ${listed(both)}. Commit or unstage them first.`);
-
   await withTemporaryIndex(async (index) => {
     await git(repo.top, ['read-tree', tree], { index });
     if ((await headTree(repo)) !== from) throw new Refusal('The branch moved just now. Try again.');
     writeText(pendingFile(repo), from);
     await commitIndex(repo, index, message);
-    // A hook that runs `git add -u` also commits the user's uncommitted files, so amend those out again.
     const made = await headTree(repo);
-    const clean = await withPathsFrom(
-      repo,
-      made,
-      from,
-      (path) => uncommitted.has(path) && !paths.includes(toTop(repo, path)),
-    );
+    const clean = made === tree ? made : await correct(made);
     if (clean === made) return;
     await git(repo.top, ['read-tree', clean], { index });
     await git(
@@ -96,37 +69,23 @@ export async function commitTree(
       ['-c', 'core.hooksPath=/dev/null', 'commit', '-q', '--amend', '--no-edit', '--allow-empty'],
       { index, hooks: true },
     );
-  }).finally(() => syncIndexAfterCommit(repo));
+  });
   const commit = await git(repo.top, ['rev-parse', '--short', 'HEAD']);
+  const offered = new Set(await pathsBetween(repo, from, tree));
   const committed = await pathsBetween(repo, from, await headTree(repo));
-  return { commit, extra: committed.filter((path) => !paths.includes(toTop(repo, path))) };
+  return { commit, extra: committed.filter((path) => !offered.has(path)) };
 }
 
 const pendingFile = (repo: Repository): string => join(repo.state, 'committing');
 
-/**
- * Updates the user's index after a commit that Brigade made on a temporary index. Without this, the user's
- * next commit would revert Brigade's.
- */
-export async function syncIndexAfterCommit(repo: Repository): Promise<void> {
+/** The tree that HEAD had before a commit of Brigade's, until the user's index has been updated for it. */
+export function pendingCommit(repo: Repository): { from: string; forget: () => void } | null {
   const from = readText(pendingFile(repo));
-  if (!from) return;
-  const staged = new Set((await stagedSince(repo, from)).map((path) => toTop(repo, path)));
-  const committed = (await pathsBetween(repo, from, await headTree(repo))).map((path) => toTop(repo, path));
-  const input = nulList(committed.filter((path) => !staged.has(path)));
-  await waitForIndexLock(repo);
-  // With no paths, `git reset` would reset the whole index.
-  if (input)
-    await git(
-      repo.top,
-      ['--literal-pathspecs', 'reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'],
-      { input },
-    );
-  remove(pendingFile(repo));
+  return from ? { from, forget: () => remove(pendingFile(repo)) } : null;
 }
 
 /** Waits up to 3 seconds for index.lock to go. An editor's `git status` often holds it for a moment. */
-async function waitForIndexLock(repo: Repository): Promise<void> {
+export async function waitForIndexLock(repo: Repository): Promise<void> {
   for (let tries = 0; existsSync(join(repo.gitDir, 'index.lock')); tries++) {
     if (tries === 30)
       throw new Refusal(

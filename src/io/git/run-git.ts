@@ -129,3 +129,9 @@ export async function submodulesIn(top: string, index?: string): Promise<string[
   const rows = await gitList(top, ['ls-files', '--stage', '-z'], { index });
   return rows.filter((row) => row.startsWith('160000 ')).map((row) => row.slice(row.indexOf('\t') + 1));
 }
+
+/** Those of the object ids that the repository does not have. */
+export async function missingAmong(cwd: string, ids: string[]): Promise<Set<string>> {
+  const rows = await git(cwd, ['cat-file', '--batch-check'], { input: ids.map((id) => `${id}\n`).join('') });
+  return new Set(rows.split('\n').flatMap((row) => /^(\w+) missing$/.exec(row)?.[1] ?? []));
+}

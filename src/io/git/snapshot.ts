@@ -18,6 +18,8 @@ export interface SnapshotRules {
   toolOutput(list: (folder: string) => string[]): (path: string) => boolean;
   /** Larger untracked files are recorded only by size and time: git needs half a minute per gigabyte. */
   mostBytes: number;
+  /** Files that are stored whatever their size. */
+  whole: string[];
   /**
    * For a worktree, the checkout that it came from. A large file is then stored if it differs from that
    * one's.
@@ -27,15 +29,6 @@ export interface SnapshotRules {
 
 /** Stores the working files as a git tree. It works on a copy of the user's index, which stays unchanged. */
 export function snapshot(tree: Tree, rules: SnapshotRules): Promise<Snapshot> {
-  return withSnapshot(tree, rules, (taken) => Promise.resolve(taken));
-}
-
-/** Takes a snapshot and calls `use` with it and with a temporary index that matches the working files. */
-export function withSnapshot<T>(
-  tree: Tree,
-  rules: SnapshotRules,
-  use: (taken: Snapshot, index: string) => Promise<T>,
-): Promise<T> {
   return withTemporaryIndex(async (index) => {
     await copyIndex(join(gitDirOf(tree.top), 'index'), index);
     const [{ files, unseen }] = await Promise.all([
@@ -51,12 +44,12 @@ export function withSnapshot<T>(
       git(tree.top, ['write-tree'], { index }),
       dirtySubmodules(tree, index),
     ]);
-    return use({ tree: id, unseen: { ...unseen, ...submodules } }, index);
+    return { tree: id, unseen: { ...unseen, ...submodules } };
   });
 }
 
 /** Copies the index and keeps its mtime. With a newer one, git could miss edits that keep a file's size. */
-async function copyIndex(from: string, to: string): Promise<void> {
+export async function copyIndex(from: string, to: string): Promise<void> {
   const stat = statOf(from);
   if (!stat) return;
   await copyFile(from, to);
@@ -97,13 +90,14 @@ async function untracked(
     const path = join(tree.top, folder);
     return statOf(path)?.isDirectory() ? readdirSync(path) : [];
   });
+  const whole = new Set(rules.whole);
   const files: string[] = [];
   const unseen: Snapshot['unseen'] = {};
   for (const path of new Set([...visible.filter((path) => !isOutput(path)), ...wanted])) {
     const stat = statOf(join(tree.top, path));
     if (!stat) continue;
     if (path.endsWith('/')) unseen[fromTop(tree, path.slice(0, -1))] = 'repository';
-    else if (stat.size <= rules.mostBytes) files.push(path);
+    else if (stat.size <= rules.mostBytes || whole.has(fromTop(tree, path))) files.push(path);
     else if (!rules.copyOf) unseen[fromTop(tree, path)] = `${stat.size} ${stat.mtimeMs}`;
     else if (!isSameFile(stat, statOf(join(rules.copyOf, path)))) files.push(path);
   }

@@ -6,13 +6,26 @@ import type { FileChange, Stray } from '../../model/events';
 import type { Tree } from '../workspace';
 import { git, gitList, nulList, runGit } from './run-git';
 
-/** A path that differs between two trees, with its mode and blob in the second. It is workspace-relative. */
-export interface TreeEntry {
-  path: string;
-  kind: Stray['kind'];
+/** A file as git stores it. */
+export interface GitFile {
   mode: string;
   blob: string;
 }
+
+/** A path that differs between two trees, with its mode and blob in the second. It is workspace-relative. */
+export interface TreeEntry extends GitFile {
+  path: string;
+  kind: Stray['kind'];
+}
+
+/** A path's file before and after a change. Null where there is none. */
+export interface GitEdit {
+  path: string;
+  from: GitFile | null;
+  to: GitFile | null;
+}
+
+export const GITLINK = '160000';
 
 /** Converts a path relative to the workspace into one relative to the repository's root. */
 export const toTop = (tree: Tree, path: string): string => posix.join(tree.prefix, path);
@@ -33,16 +46,47 @@ export const emptyTree = (tree: Tree): Promise<string> => git(tree.top, ['mktree
 
 const DIFF = ['diff-tree', '-r', '--no-renames', '--ignore-submodules=none'];
 
-export async function diffTrees(tree: Tree, from: string, to: string): Promise<TreeEntry[]> {
+export async function diffTrees(tree: Tree, from: string, to: string): Promise<(TreeEntry & GitEdit)[]> {
   if (from === to) return [];
   const fields = await gitList(tree.top, [...DIFF, '-z', from, to]);
-  const entries: TreeEntry[] = [];
-  for (let at = 0; at < fields.length; at += 2) {
-    const [, mode = '', , blob = '', letter] = (fields[at] ?? '').split(' ');
-    const kind = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'changed';
-    entries.push({ path: fromTop(tree, fields[at + 1] ?? ''), kind, mode, blob });
-  }
+  const entries: (TreeEntry & GitEdit)[] = [];
+  for (let at = 0; at < fields.length; at += 2)
+    entries.push(readRawDiff(tree, fields[at] ?? '', fields[at + 1] ?? ''));
   return entries;
+}
+
+/** Reads one row of git's raw diff format: `:100644 100644 <blob> <blob> M`, and its path. */
+export function readRawDiff(tree: Tree, row: string, path: string): TreeEntry & GitEdit {
+  const [oldMode = '', mode = '', oldBlob = '', blob = '', letter] = row.replace(/^\n?:/, '').split(' ');
+  const kind = letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'changed';
+  const from = kind === 'added' ? null : { mode: oldMode, blob: oldBlob };
+  return {
+    path: fromTop(tree, path),
+    kind,
+    mode,
+    blob,
+    from,
+    to: kind === 'deleted' ? null : { mode, blob },
+  };
+}
+
+/** Every file of a git tree, by its workspace-relative path. */
+export async function filesInTree(tree: Tree, id: string): Promise<Map<string, GitFile>> {
+  const files = new Map<string, GitFile>();
+  for (const row of await gitList(tree.top, ['ls-tree', '-r', '-z', id])) {
+    const tab = row.indexOf('\t');
+    const [mode = '', , blob = ''] = row.slice(0, tab).split(' ');
+    files.set(fromTop(tree, row.slice(tab + 1)), { mode, blob });
+  }
+  return files;
+}
+
+/** The input for `update-index -z --index-info` that gives each path its file, or deletes it. */
+export function indexInfo(tree: Tree, edits: Omit<GitEdit, 'from'>[], idLength: number): string {
+  const none = { mode: '0', blob: '0'.repeat(idLength) };
+  return nulList(
+    edits.map(({ path, to }) => `${(to ?? none).mode} ${(to ?? none).blob}\t${toTop(tree, path)}`),
+  );
 }
 
 export async function pathsBetween(tree: Tree, from: string, to: string): Promise<string[]> {
@@ -71,6 +115,7 @@ export async function sourcesBetween(tree: Tree, from: string, to: string): Prom
 }
 
 export async function countLines(tree: Tree, from: string, to: string): Promise<FileChange[]> {
+  if (from === to) return [];
   return (await gitList(tree.top, [...DIFF, '-z', '--numstat', from, to])).map((row) => {
     const [added, removed, ...name] = row.split('\t');
     return { path: fromTop(tree, name.join('\t')), added: Number(added) || 0, removed: Number(removed) || 0 };
@@ -81,16 +126,20 @@ export function patchBetween(tree: Tree, from: string, to: string): Promise<stri
   return git(tree.top, ['diff-tree', '-r', '-p', '-M', `--relative=${tree.prefix}`, from, to]);
 }
 
-/** Returns a new tree: `base` with the given entries added, replaced or deleted. */
-export async function withEntries(tree: Tree, base: string, entries: TreeEntry[]): Promise<string> {
-  if (entries.length === 0) return base;
-  const input = nulList(entries.map(({ path, mode, blob }) => `${mode} ${blob}\t${toTop(tree, path)}`));
+/** Returns a new tree: `base` with the given files added, replaced or deleted. */
+export async function withEntries(tree: Tree, base: string, edits: Omit<GitEdit, 'from'>[]): Promise<string> {
+  if (edits.length === 0) return base;
   return withTemporaryIndex(async (index) => {
     await git(tree.top, ['read-tree', base], { index });
+    const input = indexInfo(tree, edits, base.length);
     await git(tree.top, ['update-index', '-z', '--index-info'], { index, input });
     return git(tree.top, ['write-tree'], { index });
   });
 }
+
+/** Stores bytes as a blob, with no filter, and returns its id. */
+export const writeBlob = (tree: Tree, content: string | Uint8Array): Promise<string> =>
+  git(tree.top, ['hash-object', '-w', '--stdin'], { input: content });
 
 /** Returns a new tree: `base` with these files' texts replaced. An executable file stays executable. */
 export async function withTexts(
@@ -103,11 +152,10 @@ export async function withTexts(
     (await diffTrees(tree, await emptyTree(tree), base)).map(({ path, mode }) => [path, mode]),
   );
   const blobs = new Map<string, string>();
-  for (const text of new Set(files.map((file) => file.text)))
-    blobs.set(text, await git(tree.top, ['hash-object', '-w', '--stdin'], { input: text }));
-  const entries = files.map(({ path, text }): TreeEntry => {
+  for (const text of new Set(files.map((file) => file.text))) blobs.set(text, await writeBlob(tree, text));
+  const entries = files.map(({ path, text }) => {
     const mode = modes.get(path) === '100755' ? '100755' : '100644';
-    return { path, kind: 'changed', mode, blob: blobs.get(text) ?? '' };
+    return { path, to: { mode, blob: blobs.get(text) ?? '' } };
   });
   return withEntries(tree, base, entries);
 }
@@ -116,22 +164,34 @@ const MOST_BYTES_AS_TEXT = 1024 ** 2;
 
 /** Maps each entry's blob id to its text. A blob over 1 MB maps to its own id instead. */
 export async function readBlobs(tree: Tree, entries: TreeEntry[]): Promise<Map<string, string>> {
-  const texts = new Map(entries.filter(({ kind }) => kind !== 'deleted').map(({ blob }) => [blob, blob]));
+  const ids = entries.filter(({ kind }) => kind !== 'deleted').map(({ blob }) => blob);
+  const contents = await readBlobBytes(tree, ids, MOST_BYTES_AS_TEXT);
+  return new Map(ids.map((id) => [id, contents.get(id)?.toString() ?? id]));
+}
+
+/** Maps blob ids to their bytes. It leaves out those that are missing, or larger than `mostBytes`. */
+export async function readBlobBytes(
+  tree: Tree,
+  ids: string[],
+  mostBytes: number,
+): Promise<Map<string, Buffer>> {
+  const contents = new Map<string, Buffer>();
+  if (ids.length === 0) return contents;
   const lines = (ids: string[]): string => ids.map((id) => `${id}\n`).join('');
-  const small = (await git(tree.top, ['cat-file', '--batch-check'], { input: lines([...texts.keys()]) }))
+  const small = (await git(tree.top, ['cat-file', '--batch-check'], { input: lines([...new Set(ids)]) }))
     .split('\n')
     .map((row) => row.split(' '))
-    .filter(([, type, size]) => type === 'blob' && Number(size) <= MOST_BYTES_AS_TEXT);
+    .filter(([, type, size]) => type === 'blob' && Number(size) <= mostBytes);
   const { bytes } = await runGit(tree.top, ['cat-file', '--batch'], {
     input: lines(small.map(([id = '']) => id)),
   });
   let at = 0;
   for (const [id = '', , size] of small) {
     const start = bytes.indexOf('\n', at) + 1;
-    texts.set(id, bytes.toString('utf8', start, start + Number(size)));
+    contents.set(id, bytes.subarray(start, start + Number(size)));
     at = start + Number(size) + 1;
   }
-  return texts;
+  return contents;
 }
 
 /** Returns a new tree: `base`, with the `chosen` paths taken from `source`. */
@@ -208,7 +268,7 @@ export async function mergeLines(
     const files = texts.map((_, side) => `${scratch}.${side}`);
     await Promise.all(files.map((file, side) => writeFile(file, texts[side] ?? '')));
     const { bytes } = await runGit(tree.top, ['merge-file', '--union', '-p', ...files]);
-    return git(tree.top, ['hash-object', '-w', '--stdin'], { input: bytes });
+    return writeBlob(tree, bytes);
   });
-  return withEntries(tree, sides.ours, [{ path, kind: 'changed', mode: '100644', blob }]);
+  return withEntries(tree, sides.ours, [{ path, to: { mode: '100644', blob } }]);
 }

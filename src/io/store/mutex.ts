@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Proc } from '../../model/events';
 import { Refusal } from '../../model/refusal';
+import { namesIn } from '../files';
 import { isAlive, procOf } from '../process/process-identity';
 
 const MOST_WAIT_MS = 15 * 60_000;
@@ -17,13 +19,7 @@ export async function withMutex<T>(state: string, name: string, work: () => Prom
   mkdirSync(folder, { recursive: true });
   const { pid, born } = procOf(process.pid);
   const mine = [pid, encodeURIComponent(born), randomUUID()].join('+');
-  const lives = (entry: string): boolean => {
-    const [pid, born = ''] = entry.split('+');
-    if (isAlive({ pid: Number(pid), born: decodeURIComponent(born) })) return true;
-    rmSync(join(folder, entry), { force: true });
-    return false;
-  };
-  const isFree = (): boolean => !readdirSync(folder).some((entry) => entry !== mine && lives(entry));
+  const isFree = (): boolean => !readdirSync(folder).some((entry) => entry !== mine && lives(folder, entry));
 
   for (let waited = 0; waited < MOST_WAIT_MS;) {
     if (isFree()) {
@@ -39,3 +35,18 @@ export async function withMutex<T>(state: string, name: string, work: () => Prom
   }
   throw new Refusal('Another Brigade is still busy here. Try again.');
 }
+
+const procIn = (entry: string): Proc => {
+  const [pid, born = ''] = entry.split('+');
+  return { pid: Number(pid), born: decodeURIComponent(born) };
+};
+
+/** Whether a contender's process lives. A dead one's file is removed. */
+function lives(folder: string, entry: string): boolean {
+  if (isAlive(procIn(entry))) return true;
+  rmSync(join(folder, entry), { force: true });
+  return false;
+}
+
+export const isHeld = (state: string, name: string): boolean =>
+  namesIn(join(state, 'locks', name)).some((entry) => isAlive(procIn(entry)));

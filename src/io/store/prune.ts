@@ -8,7 +8,7 @@ import { inDataFolder } from './data-folder';
 const KEPT_MS = 30 * 24 * 3_600_000;
 
 /**
- * Called as a job is archived. Drops the logs, session files and snapshots of jobs that were archived over
+ * Called as a job is archived. Drops the logs, session files, replaced files and snapshots of jobs that were archived over
  * 30 days ago, and this user's review diffs and copies of Brigade that have lain unused as long.
  */
 export async function prune(repo: Repository, now: number): Promise<void> {
@@ -24,7 +24,8 @@ export async function prune(repo: Repository, now: number): Promise<void> {
     .map(Number)
     .filter((time) => time < now - KEPT_MS);
   if (due.length === 0) return;
-  for (const folder of ['logs', 'sessions']) dropOlder(join(repo.state, folder), Math.max(...due));
+  for (const folder of ['logs', 'sessions', 'replaced'])
+    dropOlder(join(repo.state, folder), Math.max(...due));
   await forgetBefore(repo, Math.max(...due));
   for (const time of due) remove(join(marks, String(time)));
 }

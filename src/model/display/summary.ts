@@ -46,6 +46,7 @@ export function outcomeOf(state: State, finished: boolean): string[] {
 export function verdictOf(review: ReviewState | undefined): string {
   if (!review?.answer) return 'not done yet';
   const { answer, fix } = review;
+  if (review.outdated) return 'out of date, since the work has changed';
   if (!answer.verdict) return 'no verdict, so the work counts as not reviewed';
   if (fix)
     return `${answer.verdict}, ${fix.status === 'verified' ? 'fixed, not re-reviewed' : `and its fix is ${fix.status}`}`;

@@ -1,0 +1,19 @@
+// The journal records what Brigade did, and git says what is. People commit, reset and edit at any time, so
+// before the job is shown or acted on, it is compared with git again if anything has moved.
+import { isHeld } from '../../io/store/mutex';
+import type { Workspace } from '../../io/workspace';
+import { type JobView, loadJob } from '../base/job-view';
+import { isComparisonDue } from '../base/last-comparison';
+
+/** The lock that a commit holds. Its hooks may have the user's files in a stash meanwhile. */
+export const COMMIT_LOCK = 'commit';
+
+/** `loadJob`, with what is committed and reviewed as git has it now. It may run git, so it needs trust. */
+export async function loadCurrentJob<W extends Workspace>(workspace: W): Promise<JobView & Pick<W, 'repo'>> {
+  const view = loadJob(workspace);
+  const { repo } = view;
+  if (!repo || !isComparisonDue(view) || isHeld(repo.state, COMMIT_LOCK)) return view;
+  // Loaded on demand, so that `status` starts quickly where nothing has moved.
+  const { compareWithGit } = await import('./compare-with-git');
+  return loadJob(workspace, (await compareWithGit({ ...view, repo })).unsaved);
+}

@@ -1,0 +1,108 @@
+// Gathers from the journal and the disk what it takes to tell who has changed a file.
+import { join } from 'node:path';
+import { isLockFile } from '../../guards/lock-files';
+import { type Author, authorOf, type Call, type Suspects } from '../../guards/strays';
+import { taskHistory } from '../../history/job-history';
+import type { TaskHistory } from '../../history/task-history';
+import { changeTimes, fingerprint } from '../../io/files';
+import { missingAmong, resolveRevision } from '../../io/git/run-git';
+import { diffTrees, emptyTree } from '../../io/git/trees';
+import { lastAuditOf } from '../../io/store/audit-times';
+import { readListing } from '../../io/store/file-copies';
+import type { Tree } from '../../io/workspace';
+import type { Pin } from '../../model/events';
+import type { TaskId } from '../../model/task-id';
+import type { RepoJobView } from '../base/job-view';
+import { folderOf, workingTreeOf } from '../base/task-folder';
+
+/** How long after writing a file the editor may take to say so. */
+const SAVE_SLACK_MS = 1000;
+
+/** The task's tool calls in the folder that it now works in. One that still waits for permission has done nothing. */
+export function callsOf(
+  { sessions, inCheckoutSince }: TaskHistory,
+  since: number,
+): (Call & { lingers?: boolean })[] {
+  return sessions.flatMap(({ calls }) =>
+    [...calls.values()].filter(
+      ({ asked, from, to }) => !asked && from >= inCheckoutSince && (to ?? Infinity) >= since,
+    ),
+  );
+}
+
+function suspectsOf(view: RepoJobView, task: TaskHistory, pin: Pin, owns: Suspects['owns']): Suspects {
+  const calls = callsOf(task, task.pinnedAt);
+  const background = task.sessions.flatMap((session) =>
+    callsOf({ ...task, sessions: [session] }, 0)
+      .filter(({ lingers }) => lingers)
+      .map(({ from }) => ({ from, to: session.endedAt ?? task.idleSince })),
+  );
+  const checks = task.spans.filter(({ kind, from }) => kind === 'check' && from >= task.inCheckoutSince);
+  const others = [...view.history.tasks.values()].filter((other) => other !== task && !other.pin?.worktree);
+  return {
+    owns,
+    calls,
+    indirectly: [...background, ...checks],
+    isolated: pin.worktree !== null,
+    others: others.map((other) => ({
+      owns: other.pin?.contract.owns ?? [],
+      calls: callsOf(other, task.pinnedAt),
+    })),
+  };
+}
+
+/** Returns a function that names the author of a file's change. `blob` is the file's id in the snapshot. */
+export async function authorFinder(
+  view: RepoJobView,
+  id: TaskId,
+  pin: Pin,
+  owns: Suspects['owns'],
+): Promise<(path: string, blob: string | undefined) => Author & { at: number }> {
+  const task = taskHistory(view, id);
+  const tree = workingTreeOf(view, pin);
+  const suspects = suspectsOf(view, task, pin, owns);
+  const committed = await committedSince(tree, pin);
+  const begun = Math.max(task.pinnedAt, task.preparedAt);
+  const audited = pin.worktree ? begun : Math.max(begun, lastAuditOf(view.repo.state, id));
+  let ignored: Set<string> | undefined;
+  const wasIgnored = (path: string): boolean => {
+    ignored ??= new Set(readListing(view.repo, task.pinnedDisk)?.ignored);
+    return path.split('/').some((_, depth, names) => ignored?.has(names.slice(0, depth + 1).join('/')));
+  };
+  return (path, blob) => {
+    const file = join(folderOf(tree), path);
+    const { own, folders } = changeTimes(tree.top, file);
+    const save = pin.worktree ? undefined : view.history.saved.get(path);
+    const isSaved =
+      save &&
+      save.at >= task.pinnedAt &&
+      (own ?? 0) <= save.at + SAVE_SLACK_MS &&
+      save.digest === fingerprint(file).digest;
+    const isOld = own !== null && own < audited;
+    // Moving a folder does not change the times of its files, so the folders' times count too.
+    const times = own === null ? folders.slice(0, 1) : isOld ? [own, ...folders] : [own];
+    const at = times[0] ?? Date.now();
+    // Setup updates the lock file of a manifest that the task has changed.
+    if (isSaved && !save.byUser && task.idleSince === null && isLockFile(path) && owns(path))
+      return { kind: 'worker', by: 'setup', at };
+    if (task.merged.includes(path)) return { kind: 'worker', by: 'a subagent', at };
+    const difference = {
+      path,
+      times,
+      savedBy: isSaved ? (save.byUser ? 'user' : 'job') : null,
+      fromHead: blob !== undefined && committed.get(path) === blob,
+      untouched: own !== null && own < begun && (/^0+$/.test(blob ?? '') || wasIgnored(path)),
+    } as const;
+    return { ...authorOf(difference, suspects), at };
+  };
+}
+
+/** The paths that a commit, a pull or a branch switch has changed since the pin, with their blobs in HEAD. */
+async function committedSince(tree: Tree, pin: Pin): Promise<Map<string, string>> {
+  const head = pin.worktree ? null : await resolveRevision(tree.top, 'HEAD');
+  if (!head || head === pin.head) return new Map();
+  // After a rebase, git may have deleted the commit that was checked out then.
+  const earlier = pin.head && (await missingAmong(tree.top, [pin.head])).size === 0 ? pin.head : null;
+  const entries = await diffTrees(tree, earlier ?? (await emptyTree(tree)), head);
+  return new Map(entries.map(({ path, blob }) => [path, blob]));
+}

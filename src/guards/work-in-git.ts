@@ -1,0 +1,65 @@
+// Tells from one file's versions whether a task's edit of it is committed, and by which commit.
+import type { FileVersion } from '../model/file-version';
+import { type Edit, replayEdit, type Standing, standingOf } from './replay-edit';
+
+type Version = FileVersion | null;
+
+export interface FileInGit {
+  head: Version;
+  now: Version;
+  /** The commits that have changed the file since the job began, newest first. */
+  commits: { id: string; file: Version }[];
+}
+
+/** The job's own later edits of the file, oldest first. */
+export interface LaterEdits {
+  /** By other tasks, and by commit hooks that format. */
+  made: Edit[];
+  /** By Undo. */
+  undos: Edit[];
+}
+
+export interface EditInGit {
+  inHead: Standing;
+  inFiles: Standing;
+  committed: boolean;
+  /** The commit that brought it, if that is among `commits`. */
+  commit: string | null;
+  /** The edit as its lines now stand, with the person's changes to them. */
+  asItStands: Edit;
+}
+
+/** The file without those of the edits that it holds. */
+export function withoutEdits(file: Version, edits: Edit[]): Version {
+  return edits.reduceRight(
+    (each, { from, to }) =>
+      standingOf({ from, to }, each) === 'holds' ? replayEdit(each, { from: to, to: from }).file : each,
+    file,
+  );
+}
+
+export function findEditInGit(edit: Edit, { made, undos }: LaterEdits, file: FileInGit): EditInGit {
+  // A commit may still have later work that has been undone in the files.
+  const undone = undos.map(({ from, to }) => ({ from: to, to: from }));
+  const inCommit = (version: Version): Version => withoutEdits(withoutEdits(version, undone), made);
+  const [head, now] = [inCommit(file.head), withoutEdits(file.now, made)];
+  const [inHead, inFiles] = [standingOf(edit, head), standingOf(edit, now)];
+
+  const standings =
+    inHead === 'lacks' ? [] : file.commits.map((each) => standingOf(edit, inCommit(each.file)));
+  const since = standings.includes('lacks') ? standings.slice(0, standings.indexOf('lacks')) : standings;
+  const heldAt = since.lastIndexOf('holds');
+  // Lines that were changed after their commit, or on their way into it, count as committed.
+  const isOvertaken =
+    inHead === 'altered' &&
+    inFiles !== 'holds' &&
+    (heldAt >= 0 || standingOf({ from: edit.from, to: head }, now) === 'holds');
+  const committed = inHead === 'holds' || isOvertaken;
+  return {
+    inHead,
+    inFiles,
+    committed,
+    commit: (committed && file.commits[heldAt >= 0 ? heldAt : since.length - 1]?.id) || null,
+    asItStands: { from: replayEdit(edit.from, { from: edit.to, to: now }).file, to: now },
+  };
+}

@@ -1,0 +1,70 @@
+// Reads and writes a project's files byte for byte, with their modes.
+import {
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { type FileVersion, isSymlinkMode } from '../model/file-version';
+import { namesIn } from './files';
+import { foldersUp, statOf } from './paths';
+import { isInside } from './process/platform';
+
+/** The `lstat` of a file or symlink. Null for anything else, such as a folder. */
+export function fileStat(file: string): Stats | null {
+  const stat = statOf(file);
+  return stat?.isFile() || stat?.isSymbolicLink() ? stat : null;
+}
+
+/** Differs whenever a file's bytes or mode may have changed. */
+export const stampOf = (stat: Stats | null): string =>
+  stat ? `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
+
+export function readVersion(file: string): FileVersion | null {
+  const stat = fileStat(file);
+  if (!stat) return null;
+  return { mode: stat.mode, bytes: stat.isFile() ? readFileSync(file) : readlinkSync(file, 'buffer') };
+}
+
+/**
+ * Gives `file` this version in one rename, so that it is never half written. Null deletes it, and the folders
+ * below `top` that are then empty.
+ */
+export function writeVersion(top: string, file: string, version: FileVersion | null): void {
+  // The name is fixed, so that the next write clears away what a killed one has left.
+  const temporary = join(dirname(file), `.${basename(file).slice(0, 60)}.brigade-tmp`);
+  if (fileStat(temporary)) rmSync(temporary);
+  if (!version) {
+    if (fileStat(file)) rmSync(file);
+    return removeEmptyFolders(top, dirname(file));
+  }
+  mkdirSync(dirname(file), { recursive: true });
+  if (isSymlinkMode(version.mode)) symlinkSync(version.bytes, temporary);
+  else {
+    writeFileSync(temporary, version.bytes, { mode: 0o600 });
+    chmodSync(temporary, version.mode & 0o7777);
+  }
+  if (statOf(file)?.isDirectory()) rmdirSync(file);
+  renameSync(temporary, file);
+}
+
+function removeEmptyFolders(top: string, from: string): void {
+  for (const folder of foldersUp(from)) {
+    const isEmpty = statOf(folder)?.isDirectory() && namesIn(folder).length === 0;
+    if (!isEmpty || isInside(folder, top) || isInside(folder, process.cwd())) return;
+    rmdirSync(folder);
+  }
+}
+
+/** The mode that git gives a file of this mode when it checks the file out. */
+export function checkoutMode(gitMode: string): number {
+  if (gitMode === '120000') return 0o120777;
+  return 0o100000 | ((gitMode === '100755' ? 0o777 : 0o666) & ~process.umask());
+}
