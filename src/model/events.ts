@@ -15,6 +15,8 @@ export const JOURNAL_VERSION = 1;
 export interface Proc {
   pid: number;
   born: string;
+  /** For a check: the environment variable by which its descendants are found, even once it has ended. */
+  mark?: string;
 }
 
 export type Role = 'planner' | 'piece' | 'fix' | 'reviewer' | 'adviser';

@@ -2,10 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 import pidtree from 'pidtree';
 import type { Proc } from '../../model/events';
+import { markedProcesses } from './marked-processes';
 import { platform } from './platform';
 import { isAlive, procOf } from './process-identity';
 
 const GRACE_MS = 3000;
+const POLL_MS = 25;
+const MOST_ROUNDS = 10;
 
 export function sendSignal(pid: number, name: NodeJS.Signals): void {
   try {
@@ -17,14 +20,38 @@ export function sendSignal(pid: number, name: NodeJS.Signals): void {
 
 /** Ends a process and all that it started, by id, and returns once they are gone. */
 export async function endTree(proc: Proc): Promise<void> {
-  if (!isAlive(proc)) return;
   const [ender, ...args] = platform.treeEnder(proc.pid) ?? [];
-  if (ender) return void (await execa(ender, args, { reject: false }));
+  if (ender) return void (isAlive(proc) && (await execa(ender, args, { reject: false })));
+  await endWithDescendants([proc, ...markedProcesses(proc)].filter(isAlive));
+  // Look again: a process may have forked meanwhile, and shows no environment while it loads a new program.
+  for (let round = 0; proc.mark && round < MOST_ROUNDS; round++) {
+    await delay(POLL_MS);
+    const left = markedProcesses(proc);
+    if (left.length === 0) return;
+    await endWithDescendants(left, ['SIGKILL']);
+  }
+}
+
+/** Kills a check's marked processes without waiting, for a Brigade that is exiting. */
+export function killMarked(check: Proc): void {
+  for (const { pid } of markedProcesses(check)) sendSignal(pid, 'SIGKILL');
+}
+
+async function endWithDescendants(
+  roots: Proc[],
+  signals: NodeJS.Signals[] = ['SIGTERM', 'SIGKILL'],
+): Promise<void> {
+  if (roots.length === 0) return;
   // List the children first: once the parent is dead, they can no longer be traced to it.
-  const children = await pidtree(proc.pid).catch(() => []);
-  const all = [proc, ...children.filter((pid) => pid !== process.pid).map(procOf)];
-  for (const name of ['SIGTERM', 'SIGKILL'] as const) {
+  const everyone = await pidtree(-1, { advanced: true }).catch(() => []);
+  const family = new Set(roots.map(({ pid }) => pid));
+  for (const parent of family) for (const { pid, ppid } of everyone) if (ppid === parent) family.add(pid);
+  const children = [...family].filter(
+    (pid) => pid !== process.pid && !roots.some((root) => root.pid === pid),
+  );
+  const all = [...roots, ...children.map(procOf)];
+  for (const name of signals) {
     for (const { pid } of all.filter(isAlive)) sendSignal(pid, name);
-    for (const until = Date.now() + GRACE_MS; all.some(isAlive) && Date.now() < until;) await delay(25);
+    for (const until = Date.now() + GRACE_MS; all.some(isAlive) && Date.now() < until;) await delay(POLL_MS);
   }
 }

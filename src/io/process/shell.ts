@@ -5,7 +5,8 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckRun, Proc } from '../../model/events';
-import { endTree, sendSignal } from './end-process';
+import { endTree, killMarked, sendSignal } from './end-process';
+import { newMark } from './marked-processes';
 import { onPath } from './on-path';
 import { platform } from './platform';
 import { procOf } from './process-identity';
@@ -33,10 +34,11 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const { command, cwd, env, log } = job;
   const began = Date.now();
   const shell = platform.shell(env, onPath);
+  const mark = newMark();
   // `job.script` may need bash or zsh, so plain sh gets the original command.
   const child = spawn(shell, ['-c', shell === '/bin/sh' ? command : job.script], {
     cwd,
-    env,
+    env: { ...env, [mark]: '1' },
     windowsHide: true,
     stdio: ['ignore', 'pipe', 'pipe'],
     // Use a new process group, so that leftover child processes can be killed afterwards.
@@ -47,7 +49,7 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   child.stderr.on('data', output.add);
   await once(child, 'spawn');
   const closed = once(child, 'close');
-  const proc = procOf(child.pid ?? 0);
+  const proc = { ...procOf(child.pid ?? 0), mark };
 
   let ending: Promise<void> | undefined;
   const end = (): void => void (ending ??= endTree(proc));
@@ -55,15 +57,20 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   job.stop?.addEventListener('abort', end);
   if (job.stop?.aborted) end();
   const endGroup = (): void => sendSignal(-proc.pid, 'SIGKILL');
-  process.once('exit', endGroup);
+  const endAtOnce = (): void => {
+    endGroup();
+    killMarked(proc);
+  };
+  process.once('exit', endAtOnce);
   job.onStart?.(proc);
   const [exit] = (await once(child, 'exit')) as [number | null];
   clearTimeout(timer);
   job.stop?.removeEventListener('abort', end);
-  process.off('exit', endGroup);
   await ending;
   endGroup();
-  // A daemon that left the group may hold the pipes open for ever.
+  await endTree(proc);
+  process.off('exit', endAtOnce);
+  // A daemon that left the group and dropped the mark may hold the pipes open for ever.
   await Promise.race([closed, delay(1000, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
