@@ -14,6 +14,7 @@ const {
   ensureGitCrypt,
   ensureGo,
   ensurePythonTools,
+  ensureRecentGit,
   ensureTmux,
 } = await import('../tools/programs.mjs');
 const { downloadDesktop } = await import('../tools/desktop.mjs');
@@ -48,6 +49,7 @@ try {
     ensurePythonTools();
     ensureGo();
     ensureGitCrypt();
+    await ensureRecentGit();
   }
   // Now, so that the download does not count against a test's time limit.
   await downloadDesktop();

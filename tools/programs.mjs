@@ -78,40 +78,43 @@ export function ensurePythonTools() {
 
 export const ensureGo = () => ensureSystemPackage('golang-go', () => onPath('go'), 'brew install go');
 
-/** The command that starts code-server. Its own wrapper script splits arguments at spaces, so it is not used. */
-export async function ensureCodeServer() {
-  const prefix = join(CACHE, 'code-server');
-  const command = [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
-  if (command.every(existsSync)) return command;
+/** Installs a package from conda-forge into the cache, unless it is there. Returns the full paths of `files`. */
+async function ensureCondaPackage(name, files, spec = name) {
+  const prefix = join(CACHE, name);
+  const paths = files.map((file) => join(prefix, file));
+  if (paths.every(existsSync)) return paths;
 
   const installer = ['micromamba', 'mamba', 'conda'].find(onPath);
-  const args = [
-    'create',
-    '-y',
-    '-q',
-    '-p',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    'code-server',
-  ];
+  const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', spec];
   if (installer) {
     mkdirSync(CACHE, { recursive: true });
     // Test files run side by side. The install blocks this process, so the lock cannot be kept fresh.
     const release = await lockfile.lock(CACHE, { stale: 600_000, retries: { retries: 600, factor: 1 } });
-    if (!command.every(existsSync)) {
-      console.log(`Installing code-server into ${prefix}…`);
+    if (!paths.every(existsSync)) {
+      console.log(`Installing ${name} into ${prefix}…`);
       succeeds(installer, args);
     }
     await release();
-    if (command.every(existsSync)) return command;
+    if (paths.every(existsSync)) return paths;
   }
   const cause = installer
     ? `${installer} could not install it`
     : 'micromamba, which installs it, is missing too';
-  const words = args.map((arg) => (arg === prefix ? `"${arg}"` : arg)).join(' ');
+  const words = args.map((arg) => (/^[\w-]+$/.test(arg) ? arg : `"${arg}"`)).join(' ');
   throw new SetupError(
-    `code-server is missing, and ${cause}. Put that right, then run:\n\n  ${installer ?? 'micromamba'} ${words}`,
+    `${spec} is missing, and ${cause}. Put that right, then run:\n\n  ${installer ?? 'micromamba'} ${words}`,
   );
+}
+
+/** The command that starts code-server. Its own wrapper script splits arguments at spaces, so it is not used. */
+export const ensureCodeServer = () =>
+  ensureCondaPackage('code-server', ['bin/node', 'share/code-server/out/node/entry.js']);
+
+/** A git that has reftable repositories and relative worktree links: the machine's, if that is new enough. */
+export async function ensureRecentGit() {
+  const own = onPath('git');
+  const version = own ? spawnSync(own, ['--version'], { encoding: 'utf8' }).stdout : '';
+  const [major, minor] = (version.match(/\d+/g) ?? []).map(Number);
+  if (major > 2 || minor >= 48) return own;
+  return (await ensureCondaPackage('git', ['bin/git'], 'git>=2.48'))[0];
 }

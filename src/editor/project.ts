@@ -119,7 +119,7 @@ export class Project implements vscode.Disposable {
     }
     // A new commit makes the proof lapse.
     if (repo && state.proof)
-      wanted.set(repo.gitDir, () => new vscode.Disposable(watchHead(repo.gitDir, () => this.refreshSoon())));
+      wanted.set(repo.gitDir, () => new vscode.Disposable(watchHead(repo, () => this.refreshSoon())));
     for (const { id, worktree, session } of tasks) {
       if (!worktree || !session || !history.tasks.get(id)?.prepared) continue;
       wanted.set(worktree, () =>
@@ -137,8 +137,9 @@ export class Project implements vscode.Disposable {
     for (const [key, start] of wanted) if (!this.watchers.has(key)) this.watchers.set(key, start());
 
     // Audit once a worktree is spent, to remove it. A chat reports its end only after its terminal closes.
+    // The same recovery brings a worktree along after the project was moved or copied.
     const spent = [...history.tasks]
-      .filter(([, task]) => isWorktreeSpent(task))
+      .filter(([, task]) => isWorktreeSpent(task) || task.displaced)
       .map(([id]) => id)
       .join();
     if (spent && spent !== this.spent) this.auditSoon();

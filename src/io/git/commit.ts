@@ -6,6 +6,7 @@ import { Refusal } from '../../model/refusal';
 import { readText, remove, writeText } from '../files';
 import type { Repository, Tree } from '../workspace';
 import { commitIndex } from './commit-hooks';
+import { hasMarker } from './head';
 import { git, gitList, nulList, resolveRevision, runGit } from './run-git';
 import {
   diffTrees,
@@ -30,7 +31,7 @@ const IN_PROGRESS_MARKERS = {
  * conclude that operation and drop the other side's changes.
  */
 export function mergeInProgress(repo: Repository): string | null {
-  const found = Object.entries(IN_PROGRESS_MARKERS).find(([name]) => existsSync(join(repo.gitDir, name)));
+  const found = Object.entries(IN_PROGRESS_MARKERS).find(([name]) => hasMarker(repo, name));
   return found ? `A ${found[1]} is in progress. Finish or abort it, then try again.` : null;
 }
 

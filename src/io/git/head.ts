@@ -1,15 +1,25 @@
-// Reads HEAD from git's files without running git, so that `status` need not load the code for processes.
+// Reads HEAD from git's files, so that `status` starts no process. Only a reftable repository needs git.
 import { join } from 'node:path';
-import { readText } from '../files';
+import { exists, readText } from '../files';
 import type { Repository } from '../workspace';
+import { askAboutRefs, reftableFolders } from './reftable';
+
+const usesReftable = (repo: Repository): boolean => reftableFolders(repo).length > 0;
+
+const resolveInReftable = (repo: Repository, name: string): string | null =>
+  askAboutRefs(repo, ['rev-parse', '-q', '--verify', name]);
 
 /** The current branch, or null if HEAD is detached. It is cheap enough to call before every step of a run. */
 export function currentBranch(repo: Repository): string | null {
-  return /^ref: refs\/heads\/(.+)/.exec(readText(join(repo.gitDir, 'HEAD')) ?? '')?.[1]?.trim() ?? null;
+  const head = usesReftable(repo)
+    ? askAboutRefs(repo, ['symbolic-ref', '-q', 'HEAD'])
+    : readText(join(repo.gitDir, 'HEAD'));
+  return /^(?:ref: )?refs\/heads\/(.+)/.exec(head ?? '')?.[1]?.trim() ?? null;
 }
 
-/** The commit at HEAD. Null if git's files do not show it, as in a reftable repository. */
+/** The commit at HEAD. Null before the first commit. */
 export function headCommit(repo: Repository): string | null {
+  if (usesReftable(repo)) return resolveInReftable(repo, 'HEAD');
   const branch = currentBranch(repo);
   const packed = (): string | undefined =>
     readText(join(repo.commonDir, 'packed-refs'))
@@ -19,4 +29,10 @@ export function headCommit(repo: Repository): string | null {
     ? (readText(join(repo.commonDir, 'refs', 'heads', branch)) ?? packed())
     : readText(join(repo.gitDir, 'HEAD'));
   return /^[0-9a-f]{40,}/.exec(text ?? '')?.[0] ?? null;
+}
+
+/** Whether git has left this marker of an unfinished operation. A reftable holds two of them as refs. */
+export function hasMarker(repo: Repository, name: string): boolean {
+  const isRef = ['CHERRY_PICK_HEAD', 'REVERT_HEAD'].includes(name) && usesReftable(repo);
+  return isRef ? resolveInReftable(repo, name) !== null : exists(join(repo.gitDir, name));
 }

@@ -52,7 +52,13 @@ function describeGitCall({ args, exit, ms }: GitCall): string {
 /** Variables to unset. If a git hook started Brigade, they would point git at another repository. */
 const CLEARED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_PREFIX: undefined };
 
-const QUIETLY = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.safecrlf=false', '-c', 'core.quotePath=false'];
+const QUIETLY = [
+  'core.hooksPath=/dev/null',
+  'core.safecrlf=false',
+  'core.quotePath=false',
+  // All refs of a reftable share one lock, which git would wait for only a tenth of a second.
+  'reftable.lockTimeout=5000',
+].flatMap((setting) => ['-c', setting]);
 
 /** The time limit for git with hooks. A commit holds the job's lock, so this is below the wait for that. */
 const HOOKS_MS = 10 * 60_000;

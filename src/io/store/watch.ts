@@ -1,5 +1,7 @@
 import { mkdirSync, watch } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { reftableFolders } from '../git/reftable';
+import type { Repository } from '../workspace';
 import { JOURNAL } from './journal';
 
 /** Calls `onChange` whenever any process appends to the journal. Returns a function that stops watching. */
@@ -11,10 +13,11 @@ export function watchJournal(state: string, onChange: () => void): () => void {
 }
 
 /** Calls `onChange` when HEAD may have moved. Git creates HEAD.lock even if only the branch file changes. */
-export function watchHead(gitDir: string, onChange: () => void): () => void {
-  const watcher = watch(gitDir, (_, name) => name?.startsWith('HEAD') && onChange());
-  watcher.on('error', onChange);
-  return () => watcher.close();
+export function watchHead(repo: Repository, onChange: () => void): () => void {
+  const watchers = [repo.gitDir, ...reftableFolders(repo)].map((folder) =>
+    watch(folder, (_, name) => /^HEAD|^tables\.list$/.test(name ?? '') && onChange()).on('error', onChange),
+  );
+  return () => watchers.forEach((watcher) => watcher.close());
 }
 
 export interface Wakeup {
