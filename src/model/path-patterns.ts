@@ -2,7 +2,7 @@
 // `[id]` as syntax, and their regexes can backtrack for ever.
 
 /** A pattern that stands for more paths than this, or is longer than this, is not expanded. */
-const MAX_EXPANSIONS = 256;
+export const MAX_EXPANSIONS = 256;
 const MAX_PATTERN_LENGTH = 4096;
 
 /** One owned path or pattern, with its braces expanded. */

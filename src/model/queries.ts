@@ -171,9 +171,9 @@ export function isBuiltAndReviewed(state: State): boolean {
     ? isDone(final.fix.status)
     : Boolean(final?.answer?.verdict) && final !== undefined && !wantsFix(final);
   // A row that could not be read may be a piece that nobody has built.
+  const known = new Set<string>(piecesOf(state).map(({ id }) => id));
   const readable = state.problems.every(
-    ({ severity, pieces }) =>
-      severity !== 'error' || pieces.some((id) => piecesOf(state).some((piece) => piece.id === id)),
+    ({ severity, pieces }) => severity !== 'error' || pieces.some((id) => known.has(id)),
   );
   return reviewed && readable && isBuilt(state);
 }

@@ -2,7 +2,7 @@
 import { type Piece, PLAN, type Problem } from '../model/job';
 import { expandBraces, isOutside } from '../model/path-patterns';
 import { quoted } from './markdown/inline';
-import { differences, MAX_PATH_LENGTH, overlapsIn } from './overlap';
+import { differences, MAX_PATH_LENGTH, newBudget, overlapsIn } from './overlap';
 import { error, type Place, warning } from './problem';
 import type { Prompt } from './read-prompt';
 
@@ -19,9 +19,10 @@ const RUNS_IN_OTHER_FOLDER = /(?:^|\(|\brun (?:it |them )?)(?:from|in|inside) `\
 
 export function lintPlan(pieces: Piece[]): Problem[] {
   const waves = groupBy(pieces, (piece) => piece.wave);
+  const budget = newBudget();
   return [
     ...groupBy(pieces, (piece) => piece.id).flatMap(duplicates),
-    ...waves.flatMap(overlaps),
+    ...waves.flatMap((wave) => overlaps(wave, budget)),
     ...waves.flatMap(caseClashes),
     ...pieces.flatMap((piece) => [...badPaths(piece), ...cheapModel(piece)]),
   ];
@@ -46,8 +47,8 @@ function duplicates([first, ...others]: Piece[]): Problem[] {
   });
 }
 
-function overlaps(wave: Piece[]): Problem[] {
-  const { overlaps: pairs, complete } = overlapsIn(wave);
+function overlaps(wave: Piece[], budget: { steps: number }): Problem[] {
+  const { overlaps: pairs, complete } = overlapsIn(wave, budget);
   const problems = pairs.map(({ first, second, path }) => {
     const cause = `Pieces ${first.id} and ${second.id} both own ${path} in wave ${first.wave}.`;
     if (first.reported === 'done' || second.reported === 'done') {

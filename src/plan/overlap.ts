@@ -6,9 +6,13 @@ import { expandBraces, matcher, segmentsOf } from '../model/path-patterns';
 const ANY = '\uE000';
 /** Longer patterns are refused, which bounds every comparison. */
 export const MAX_PATH_LENGTH = 500;
-/** Comparing one wave stops after this many steps; real plans need a few thousand. */
+/** Comparing stops after this many steps in all of a plan's waves; real plans need a few thousand. */
 const MAX_STEPS = 5_000_000;
 const MAX_PAIRS = 200;
+/** What finding an overlap costs, since each becomes a problem that has to be shown. */
+const STEPS_PER_OVERLAP = 300;
+
+export const newBudget = (): { steps: number } => ({ steps: MAX_STEPS });
 
 interface Owner {
   id: string;
@@ -34,7 +38,10 @@ interface OwnedGlob<T = Owner> {
 }
 
 /** The pairs of pieces that could both change one file. `complete` is false if the patterns were too many. */
-export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>[]; complete: boolean } {
+export function overlapsIn<T extends Owner>(
+  pieces: T[],
+  budget = newBudget(),
+): { overlaps: Overlap<T>[]; complete: boolean } {
   const ownedGlobs = pieces.flatMap((piece, order) => {
     const owns = matcher(piece.owns);
     return globsOf(piece.owns.filter((path) => !path.startsWith('!')))
@@ -55,7 +62,8 @@ export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>
   ownedGlobs.sort((a, b) => (a.head < b.head ? -1 : a.head > b.head ? 1 : 0));
   const overlaps = new Map<number, Overlap<T>>();
   const involved = new Set<T>();
-  const budget = { steps: MAX_STEPS };
+  // A wave whose paths are plainly apart is still compared once earlier waves have spent the budget.
+  budget.steps = Math.max(budget.steps, 2 * ownedGlobs.length + 1);
   for (let index = 0; index < ownedGlobs.length; index++) {
     const a = ownedGlobs[index] as OwnedGlob<T>;
     for (let next = index + 1; budget.steps-- > 0; next++) {
@@ -69,6 +77,7 @@ export function overlapsIn<T extends Owner>(pieces: T[]): { overlaps: Overlap<T>
       if (path === undefined) continue;
       overlaps.set(key, { first: first.piece, second: second.piece, path: path.replaceAll(ANY, '*') });
       involved.add(a.piece).add(b.piece);
+      budget.steps -= STEPS_PER_OVERLAP;
     }
   }
   return { overlaps: [...overlaps.values()], complete: budget.steps > 0 };

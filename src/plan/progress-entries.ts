@@ -6,6 +6,7 @@ import { asCodeSpan, plain } from './markdown/inline';
 import { indentOf, type Line, lineEnding, LIST_MARKER, scan, textOf } from './markdown/lines';
 import { warning } from './problem';
 import { readOwns } from './read-owned-paths';
+import { limitBrokenBy } from './record-limits';
 
 const field = (name: string): RegExp =>
   new RegExp(
@@ -25,12 +26,13 @@ const COMMIT = field('commit(?: message| subject)?');
 export function commitSubjectIn(text: string): string | null {
   const subject = valueOf(scan(text).lines, COMMIT)?.replace(/^([`"'])(.*)\1\.?$/, '$2') ?? '';
   const isSubject =
-    /\S\s+\S/.test(subject) && !/^[<#]|^(none|not?|do not|n\/a|[0-9a-f]{7,40})\b/i.test(subject);
+    /\S\s+\S/.test(subject) && !/^[<#]|^(none|not?|do not|n\/a|[0-9a-f]{7,64})\b/i.test(subject);
   return isSubject ? subject : null;
 }
 
+/** The entries of a progress.md. None if the file is over a limit. */
 export function readProgress(text: string): Entry[] {
-  return readProgressFile(text).entries;
+  return limitBrokenBy(text, PROGRESS) ? [] : readProgressFile(text).entries;
 }
 
 export function readProgressFile(text: string): { entries: Entry[]; problems: Problem[] } {

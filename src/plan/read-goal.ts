@@ -16,14 +16,15 @@ export function splitSpec(lines: Line[]): { spec: string; rest: Line[] } {
     labels.find((line) => line !== title && line.level > 0 && line.level <= 2);
   if (!opener) return { spec: goalIn(lines.filter((line) => line !== title || !line.level)), rest: lines };
 
-  const [before, after] = [lines.slice(0, opener.number - 1), lines.slice(opener.number)];
+  const at = lines.indexOf(opener);
+  const [before, after] = [lines.slice(0, at), lines.slice(at + 1)];
   const peers = after.filter((line) => line.level > 0 && line.level <= Math.max(opener.level, 2));
   const named = (name: RegExp): Line | undefined => peers.findLast((line) => name.test(plain(line.text)));
   const tableIsAbove = firstPieceTable(before) !== undefined;
   const end = tableIsAbove
     ? named(/^how to run$/i)
     : (named(/^(?:waves|pieces)\b/i) ?? startOfWaves(after, VERBATIM.test(opener.text)));
-  const body = end ? after.slice(0, end.number - opener.number - 1) : after;
+  const body = end ? after.slice(0, after.indexOf(end)) : after;
   const rest = tableIsAbove ? before : [...before, ...after.slice(body.length)];
   return { spec: `${afterLabel(opener)}\n${unwrapped(body) ?? textOf(body)}`.trim(), rest };
 }

@@ -3,7 +3,6 @@ import {
   type Entry,
   type Job,
   type JobFiles,
-  MAX_FILE_BYTES,
   type Piece,
   PLAN,
   type Problem,
@@ -22,7 +21,8 @@ import { readPlan } from './read-plan';
 import type { Plan, ReviewRow, Row } from './read-plan-row';
 import { commandsOf, readPrompt, reviewChecks } from './read-prompt';
 import { readAnswer } from './read-review';
-import { isTooLarge, type RecordFiles, sortFiles } from './record-layout';
+import { type RecordFiles, sortFiles } from './record-layout';
+import { limitBrokenBy, notRead, pathLimitBrokenBy } from './record-limits';
 
 /** A file's text; null if it is missing or refused. */
 type Read = (file: string | undefined, pieces?: string[]) => string | null;
@@ -33,9 +33,9 @@ export function readJob(files: JobFiles): Job {
   const found: Problem[][] = [];
   const read: Read = (file = '', pieces = []) => {
     const text = files[file];
-    if (text === undefined || !isTooLarge(text)) return text ?? null;
-    const message = `This file is larger than ${MAX_FILE_BYTES / 2 ** 20} MB, so it was not read. Shorten it.`;
-    found.push([error('too-large', { file, line: 1 }, message, pieces)]);
+    const broken = text === undefined ? null : limitBrokenBy(text, file);
+    if (!broken) return text ?? null;
+    found.push([notRead(file, broken, pieces)]);
     return null;
   };
 
@@ -118,6 +118,8 @@ function addPrompts(pieces: Piece[], record: RecordFiles, read: Read): Problem[]
     const text = read(file, [piece.id]);
     if (text === null) return [];
     const prompt = readPrompt(text);
+    const broken = prompt.owned && pathLimitBrokenBy([prompt.owned]);
+    if (broken) return [notRead(file, broken, [piece.id])];
     update(piece, { checks: commandsOf(prompt.checks), doneWhen: prompt.doneWhen });
     return lintPrompt(piece, file, prompt);
   });
@@ -168,7 +170,7 @@ function reviewsOf(rows: ReviewRow[], { reviewPrompts, answers }: RecordFiles, r
 }
 
 function unsplitGoal(prompt: string): Pick<Job, 'goal' | 'spec' | 'baseCommit'> {
-  const { lines } = scan(isTooLarge(prompt) ? '' : prompt);
+  const { lines } = scan(limitBrokenBy(prompt, '') ? '' : prompt);
   const spec = goalIn(lines);
   return {
     goal: (spec.split('\n', 1)[0] ?? '').replace(/^#+ /, '').trim(),

@@ -7,6 +7,7 @@ import { type Table, tablesIn } from './markdown/table';
 import { error } from './problem';
 import { baseCommitIn, splitSpec } from './read-goal';
 import { type Above, type Plan, readRow } from './read-plan-row';
+import { notRead, pathLimitBrokenBy, rowLimitBrokenBy } from './record-limits';
 
 const OUTLINE = /\boutlined?\b|^(?:later|future|remaining|next) waves?\b/i;
 export function readPlan(source: string): Plan {
@@ -23,7 +24,11 @@ export function readPlan(source: string): Plan {
     outline: [],
     problems: [],
   };
-  readWaves(rest, plan);
+  const tables = pieceTablesIn(rest);
+  const tooLong = rowLimitBrokenBy(tables.reduce((sum, { rows }) => sum + rows.length, 0));
+  if (!tooLong) readWaves(rest, tables, plan);
+  const broken = tooLong ?? pathLimitBrokenBy(plan.pieces);
+  if (broken) return { ...plan, pieces: [], reviews: [], outline: [], problems: [notRead(PLAN, broken)] };
   if (unclosed && rest.some((line) => line.number > unclosed.line && line.text.includes('|'))) {
     const message =
       'A code fence or comment opens here and never closes, which hides the rows below. Close it.';
@@ -59,12 +64,15 @@ function titleOf(lines: Line[]): string {
   return text.replace(/^(?:brigade )?(?:plan|goal)(?: ?:| [–—-]|$)/i, '').trim();
 }
 
-function readWaves(lines: Line[], plan: Plan): void {
-  const tables = tablesIn(lines).filter(
+function pieceTablesIn(lines: Line[]): Table[] {
+  return tablesIn(lines).filter(
     ({ columns }) =>
       ('piece' in columns || 'id' in columns) &&
       ('owns' in columns || 'model' in columns || 'wave' in columns),
   );
+}
+
+function readWaves(lines: Line[], tables: Table[], plan: Plan): void {
   const tableOf = new Map(tables.flatMap((table) => table.rows.map((row) => [row, table] as const)));
   const lacking = new Map<Table, string[]>();
   const seen = new Set<string>();

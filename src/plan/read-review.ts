@@ -41,7 +41,7 @@ function fixPromptIn(lines: Line[], verdictLine: number): string | null {
     (line) =>
       line.kind === 'text' && /^(?:[\w-]+ ){0,3}fix prompt(?: \([^()]*\))?:?$/i.test(plain(line.text)),
   );
-  const below = lines.slice(title?.number ?? verdictLine);
+  const below = lines.filter(({ number }) => number > (title?.number ?? verdictLine));
   const fence = below.find(
     (line) => line.fence && !/^\s*(?:fix with|claude )/i.test(line.fence.body[0]?.text ?? ''),
   )?.fence;

@@ -1,5 +1,5 @@
 // Sorts the record's files into piece prompts, review prompts and review answers.
-import { type JobFiles, MAX_FILE_BYTES, JOB_DIR } from '../model/job';
+import { type JobFiles, JOB_DIR } from '../model/job';
 import { leadingId, reviewId } from './cell-values';
 
 export interface RecordFiles {
@@ -25,9 +25,4 @@ export function sortFiles(files: JobFiles): RecordFiles {
     if (piece) found.prompts.set(piece.id, [...(found.prompts.get(piece.id) ?? []), file]);
   }
   return found;
-}
-
-export function isTooLarge(text: string): boolean {
-  if (text.length * 3 <= MAX_FILE_BYTES) return false;
-  return text.length > MAX_FILE_BYTES || new TextEncoder().encode(text).length > MAX_FILE_BYTES;
 }

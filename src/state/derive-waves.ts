@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { contractDigest, type History, taskHistory } from '../history/job-history';
 import { closedAt, isClosed } from '../history/task-history';
 import { holdWords } from '../model/display/holds';
-import type { Job, Piece } from '../model/job';
+import type { Job, Piece, Problem } from '../model/job';
 import { awaitsCommit, isUnfinished } from '../model/queries';
 import { hasPassed, type Hold, isBusy, isDone, isStuck, type Task, type Wave } from '../model/state';
 import { PLANNER, WHOLE_JOB } from '../model/task-id';
@@ -17,7 +17,8 @@ export function deriveWaves(job: Job, history: History, context: DeriveContext):
     return [withChecks(uncheckedWave(WHOLE_JOB, []), now, history, context)];
   }
   const planned = new Map<number, Piece[]>();
-  for (const piece of job.pieces) planned.set(piece.wave, [...(planned.get(piece.wave) ?? []), piece]);
+  for (const piece of job.pieces) if (!planned.get(piece.wave)?.push(piece)) planned.set(piece.wave, [piece]);
+  const errors = errorsByPiece(job.problems);
   const hasBegun = ({ id, reported }: Piece): boolean =>
     Boolean(history.tasks.get(id)?.pin ?? (reported && !context.lastEntry(id)?.undone));
   const latest = Math.max(0, ...job.pieces.filter(hasBegun).map(({ wave }) => wave));
@@ -28,7 +29,9 @@ export function deriveWaves(job: Job, history: History, context: DeriveContext):
   let unbuilt: Wave | undefined;
   for (const [number, rows] of [...planned].sort(([a], [b]) => a - b)) {
     const before = { unfinished, unbuilt };
-    const pieces = rows.map((piece) => derivePiece(piece, before, job, history, context));
+    const pieces = rows.map((piece) =>
+      derivePiece(piece, errors.get(piece.id) ?? [], before, job, history, context),
+    );
     let wave = uncheckedWave(number, pieces);
     if (!unfinished && pieces.every(({ status }) => isDone(status))) {
       const commands =
@@ -42,8 +45,16 @@ export function deriveWaves(job: Job, history: History, context: DeriveContext):
   return waves;
 }
 
+function errorsByPiece(problems: Problem[]): Map<string, Problem[]> {
+  const errors = new Map<string, Problem[]>();
+  for (const problem of problems.filter(({ severity }) => severity === 'error'))
+    for (const id of problem.pieces) if (!errors.get(id)?.push(problem)) errors.set(id, [problem]);
+  return errors;
+}
+
 function derivePiece(
   piece: Piece,
+  errors: Problem[],
   earlier: { unfinished?: Wave; unbuilt?: Wave },
   job: Job,
   history: History,
@@ -52,9 +63,6 @@ function derivePiece(
   const own = taskHistory({ history }, piece.id);
   // A piece that has begun waits for earlier pieces but not their checks, which its half-done work may break.
   const before = own.sessions.length > 0 ? earlier.unbuilt : earlier.unfinished;
-  const errors = job.problems.filter(
-    ({ severity, pieces }) => severity === 'error' && pieces.includes(piece.id),
-  );
   const gate = context.gates.find((gate) => holdsPiece(gate, piece, job));
   // An unfinished earlier wave or a gate holds even a started piece. A plan error only stops it starting.
   const outOfTurn: Hold | null = before

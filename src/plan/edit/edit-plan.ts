@@ -11,7 +11,8 @@ import { tidyPath } from '../read-owned-paths';
 import { readPlan } from '../read-plan';
 import type { Row } from '../read-plan-row';
 import { commandsOf, readPrompt } from '../read-prompt';
-import { isTooLarge, sortFiles } from '../record-layout';
+import { sortFiles } from '../record-layout';
+import { limitBrokenBy } from '../record-limits';
 import { promptsWithChecks, promptsWithGrant, promptsWithOwns } from './edit-prompt';
 
 const MODEL_WORD = new RegExp(
@@ -47,7 +48,8 @@ export function changePiece(files: JobFiles, id: string, change: PieceChange): J
 function textOf(files: JobFiles, file: string): string {
   const text = files[file];
   if (text === undefined) throw new Refusal(`There is no ${file}. Start a new job first.`);
-  if (isTooLarge(text)) throw new Refusal(`${file} is too large to edit. Shorten it.`);
+  const broken = limitBrokenBy(text, file);
+  if (broken) throw new Refusal(`${file} ${broken}, so it is too large to edit. Shorten it.`);
   return text;
 }
 

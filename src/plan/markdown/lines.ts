@@ -12,6 +12,8 @@ export interface Line {
   level: number;
   /** Shared by all the lines of one fenced block. */
   fence: Fence | null;
+  /** How many further blank lines follow this blank one. They get no `Line`, as millions would fill memory. */
+  folded?: number;
 }
 
 export interface Fence {
@@ -44,7 +46,7 @@ export function scan(source: string): Scan {
   let depth = 0;
   let openedAt = 0;
   let inComment = false;
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     const found = FENCE.exec(line.text);
     const lead = found?.[1] ?? '';
     const marker = found?.[2] ?? '';
@@ -68,7 +70,7 @@ export function scan(source: string): Scan {
       line.kind = 'fence';
       line.fence = fence;
     } else {
-      classify(line, lines);
+      classify(line, lines[index - 1], lines[index - 2]);
       const late = line.text.includes('```') ? FENCE_AFTER_LABEL.exec(line.text) : null;
       if (!late) continue;
       fence = { marker: '```', indent: indentOf(line), info: (late[2] ?? '').toLowerCase(), body: [] };
@@ -80,26 +82,36 @@ export function scan(source: string): Scan {
   return { lines, unclosed: { line: openedAt, closers } };
 }
 
+/** Splits the text into lines. Of a run of blank lines only the first two are kept. */
 function splitLines(source: string): Line[] {
+  const lines: Line[] = [];
   let start = source.startsWith('\uFEFF') ? 1 : 0;
-  const hasReturns = source.includes('\r');
-  return source
-    .slice(start)
-    .split(hasReturns ? /\r\n|\n|\r/ : '\n')
-    .map((text, index) => {
-      const line: Line = { text, number: index + 1, start, kind: 'text', level: 0, fence: null };
-      start += text.length + (hasReturns && source.startsWith('\r\n', start + text.length) ? 2 : 1);
-      return line;
-    });
+  let blanks = 0;
+  for (let number = 1; start <= source.length; number++) {
+    const end = lineEnd(source, start);
+    const text = source.slice(start, end);
+    const last = lines.at(-1);
+    blanks = text.trim() === '' ? blanks + 1 : 0;
+    if (last && blanks > 2) last.folded = blanks - 2;
+    else lines.push({ text, number, start, kind: 'text', level: 0, fence: null });
+    start = end + (source.startsWith('\r\n', end) ? 2 : 1);
+  }
+  return lines;
 }
 
-function classify(line: Line, lines: Line[]): void {
+const LINE_BREAK = /[\r\n]/g;
+
+function lineEnd(source: string, start: number): number {
+  LINE_BREAK.lastIndex = start;
+  return LINE_BREAK.test(source) ? LINE_BREAK.lastIndex - 1 : source.length;
+}
+
+function classify(line: Line, title: Line | undefined, above: Line | undefined): void {
   const text = line.text.trim();
   if (text === '') line.kind = 'blank';
   else if (text.startsWith('#')) line.level = /^ {0,3}(#{1,6})\s/.exec(line.text)?.[1]?.length ?? 0;
   else if (/^(?:-{3,}|={3,}|\*{3,}|_{3,})$/.test(text)) {
     line.kind = 'hidden';
-    const [title, above] = [lines[line.number - 2], lines[line.number - 3]];
     const alone = title?.kind === 'text' && !title.level && (above?.kind ?? 'blank') === 'blank';
     if (alone && /^[-=]/.test(text) && /^\p{L}[^`|]{0,99}$/u.test(title.text)) {
       title.level = text.startsWith('=') ? 1 : 2;
@@ -116,10 +128,12 @@ export function endOf(line: Line): number {
   return line.start + line.text.length;
 }
 
+const foldedBreaks = ({ folded = 0 }: Line): string => '\n'.repeat(folded);
+
 /** The lines as written, without blank ones around them. */
 export function textOf(lines: Line[]): string {
   return lines
-    .map((line) => line.text)
+    .map((line) => line.text + foldedBreaks(line))
     .join('\n')
     .trim();
 }
@@ -127,7 +141,9 @@ export function textOf(lines: Line[]): string {
 /** A fenced block's content, without the indent that it shares with its fence. */
 export function contentOf(fence: Fence): string {
   const spaces = (line: Line): number => line.text.length - line.text.trimStart().length;
-  return fence.body.map((line) => line.text.slice(Math.min(fence.indent, spaces(line)))).join('\n');
+  return fence.body
+    .map((line) => line.text.slice(Math.min(fence.indent, spaces(line))) + foldedBreaks(line))
+    .join('\n');
 }
 
 export function lineEnding(source: string): string {
