@@ -16,6 +16,7 @@ import type { Decision, Run } from '../model/run';
 import { isFix, supersededFix, type TaskId } from '../model/task-id';
 import { update } from '../model/update';
 import { applyToChecks, type CheckHistory } from './check-history';
+import { applyRelocation } from './relocation';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
 import { applyToTask, emptyTaskHistory, followSession, isClosed, type TaskHistory } from './task-history';
 
@@ -194,6 +195,9 @@ function applyToJob(history: History, event: JournalEvent): void {
     case 'replacing':
     case 'replaced':
       history.replacing = event.type === 'replacing' ? event : null;
+      break;
+    case 'relocated':
+      applyRelocation(history, event.from, event.copied);
       break;
     case 'tracked':
       history.tracked = [...history.tracked, ...event.paths];

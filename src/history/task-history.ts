@@ -32,6 +32,8 @@ export interface TaskHistory {
   /** Its worktree exists and has been set up. */
   prepared: boolean;
   preparedAt: number;
+  /** The project was moved or copied from `from`, and the worktree has not followed yet. */
+  displaced: { from: string; copied: boolean } | null;
   sessions: SessionHistory[];
   strays: Stray[];
   files: FileChange[];
@@ -84,6 +86,7 @@ export function emptyTaskHistory(): TaskHistory {
     pinnedTree: null,
     prepared: false,
     preparedAt: 0,
+    displaced: null,
     sessions: [],
     strays: [],
     files: [],
@@ -230,6 +233,10 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       if (task.pin) task.pin = { ...task.pin, worktree: null };
       // The task never ran in the checkout, so no change there can be its stray.
       update(task, { idleSince: 0, strays: [] });
+      break;
+    case 'worktree-repaired':
+      if (task.pin) task.pin = { ...task.pin, worktree: event.worktree };
+      task.displaced = null;
       break;
     case 'reverted':
       task.reverted = { strays: event.strays, change: event.change };

@@ -252,6 +252,8 @@ type TaskEvent = { task: TaskId } & (
   | { type: 'made-ignored'; paths: string[] }
   | { type: 'landed'; tree: string; change: Change }
   | { type: 'worktree-removed' }
+  /** The worktree was linked to this repository again, or copied for it to a new path. */
+  | { type: 'worktree-repaired'; worktree: string }
   | { type: 'reverted'; strays: Stray[]; change: Change }
   | { type: 'restored' }
   /**
@@ -310,6 +312,8 @@ type JobEvent =
   | { type: 'dismissed'; item: string; dismissed: boolean }
   | { type: 'defect-added'; basis: string; defect: Defect }
   | { type: 'usage'; usage: Usage }
+  /** The project's folder was moved here from `from`, or is a copy of the one there. */
+  | { type: 'relocated'; from: string; copied: boolean }
   | { type: 'archived' };
 
 type RunEvent =

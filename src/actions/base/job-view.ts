@@ -4,6 +4,7 @@ import { type History, readHistory } from '../../history/job-history';
 import { exists, matchesFingerprint } from '../../io/files';
 import { headCommit } from '../../io/git/head';
 import { isAlive } from '../../io/process/process-identity';
+import { type Relocation, relocationOf } from '../../io/store/home';
 import { appendEvents, readEvents } from '../../io/store/journal';
 import { readRecord } from '../../io/store/record-files';
 import type { Repository, Workspace } from '../../io/workspace';
@@ -46,7 +47,12 @@ export function loadJob<W extends Workspace>(
   const settings = readConfig(files[CONFIG]);
   const read = readJob(files);
   const job = { ...read, problems: [...problems, ...settings.problems, ...read.problems] };
-  const coming = asIf.map((body) => ({ v: JOURNAL_VERSION, at: Date.now(), job: ANY_JOB, ...body }));
+  const coming = [...unnotedRelocation(repo), ...asIf].map((body) => ({
+    v: JOURNAL_VERSION,
+    at: Date.now(),
+    job: ANY_JOB,
+    ...body,
+  }));
   const history = readHistory(job, (repo ? readEvents(repo.state) : []).concat(coming));
   const facts: Facts = {
     now: Date.now(),
@@ -65,8 +71,27 @@ export function loadJob<W extends Workspace>(
   };
 }
 
+/** A move or a copy holds before any action has journalled it, so that a copy never shows the original's run. */
+function unnotedRelocation(repo: Repository | null): EventBody[] {
+  const found = repo && relocationOf(repo);
+  return found ? [{ type: 'relocated', from: found.from, copied: found.kind !== 'moved' }] : [];
+}
+
+export const twinWords = ({ from }: Relocation): { text: string; fix: string } => ({
+  text: `This folder is a copy of ${from}, and still shares its branch, index and job.`,
+  fix: 'Work in that folder, or make a separate one with "git worktree add" or "git clone".',
+});
+
+/** A twin has no journal of its own, so whatever is done in it would be done to the original's job. */
+export function refuseTwin(relocation: Relocation | null): void {
+  if (relocation?.kind !== 'twin') return;
+  const { text, fix } = twinWords(relocation);
+  throw new Refusal(`${text} ${fix}`, 'setup');
+}
+
 export function loadRepoJob(workspace: Workspace): RepoJobView {
   const { root, repo } = workspace;
+  refuseTwin(repo && relocationOf(repo));
   if (repo) return loadJob({ root, repo });
   throw new Refusal(
     `${root} is not in a git repository, and Brigade needs git to tell what each piece changed. Run "git init" there; no commit is needed.`,

@@ -9,6 +9,7 @@ import { enforce } from '../base/enforce';
 import { journal, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { auditIfPinned, watchedTasks } from '../changes/audit-changes';
 import { finishReplacing } from '../changes/replace-files';
+import { noteRelocation, repairWorktree } from '../worktrees/relocate';
 import { dropWorktree } from '../worktrees/task-worktree';
 
 /**
@@ -21,6 +22,7 @@ export function withJobLock<T>(
 ): Promise<T> {
   const { repo } = workspace.repo ? { repo: workspace.repo } : loadRepoJob(workspace);
   return withMutex(repo.state, 'journal', async () => {
+    await noteRelocation(repo);
     await removeAbandonedCopies(repo);
     let view = loadRepoJob(workspace);
     while (await recoverOne(view)) view = loadRepoJob(workspace);
@@ -43,6 +45,8 @@ export function whenAllowed<T>(
 /** Cleans up one thing that a dead process or a finished worktree left. Returns whether there was one. */
 async function recoverOne(view: RepoJobView): Promise<boolean> {
   const { history } = view;
+  // First, since all that follows may read or delete a worktree.
+  for (const [id, task] of history.tasks) if (await repairWorktree(view, id, task)) return true;
   // Files are replaced only under the job's lock, so the process that began this is dead.
   if (history.replacing) {
     await finishReplacing(view, history.replacing);

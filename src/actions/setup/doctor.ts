@@ -7,17 +7,19 @@ import { count } from '../../model/display/format';
 import type { Finding } from '../../model/run';
 import { driverFor } from '../agents/drivers';
 import { askProgram, isOlder, versionIn } from '../base/ask-program';
-import { loadJob } from '../base/job-view';
+import { type JobView, loadJob } from '../base/job-view';
+import { worktreeFindings } from './worktree-findings';
 
 /** The first git version that has `merge-tree --write-tree`. */
 const OLDEST_GIT = '2.38';
 
 /** Checks all that a job needs of this machine, and says how to fix each fault. It runs no project code. */
 export async function diagnose(workspace: Workspace, chosen?: string): Promise<Finding[]> {
+  const view = loadJob(workspace);
   const found = await Promise.all([
     driverFor(CLAUDE).diagnose(workspace, chosen),
     gitFindings(workspace),
-    Promise.resolve(planFinding(workspace)),
+    Promise.resolve([planFinding(view), ...worktreeFindings(view)]),
     driverFor(CODEX).diagnose(workspace),
     tmuxFinding(),
   ]);
@@ -49,9 +51,8 @@ async function gitFindings({ root, repo }: Workspace): Promise<Finding[]> {
   ];
 }
 
-function planFinding(workspace: Workspace): Finding {
+function planFinding({ job }: JobView): Finding {
   const name = 'Plan';
-  const { job } = loadJob(workspace);
   const errors = job.problems.filter(({ severity }) => severity === 'error');
   const [first] = errors;
   if (first)

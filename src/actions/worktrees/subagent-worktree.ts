@@ -2,7 +2,7 @@
 // Brigade makes the worktree, merges the work back when the subagent stops, and removes the worktree.
 import { randomUUID } from 'node:crypto';
 import type { SessionHistory } from '../../history/session-history';
-import { exists, remove, writeText } from '../../io/files';
+import { remove, writeText } from '../../io/files';
 import { retainForGood, retainTrees } from '../../io/git/retain-trees';
 import {
   type SubagentWorktree,
@@ -10,6 +10,7 @@ import {
   subagentWorktreeFile,
   subagentWorktrees,
 } from '../../io/git/subagent-worktrees';
+import { linkOf } from '../../io/git/worktree-links';
 import { worktreePath } from '../../io/git/worktree-location';
 import { removeWorktree } from '../../io/git/worktrees';
 import { isAlive } from '../../io/process/process-identity';
@@ -61,7 +62,9 @@ export async function dropSubagentWorktrees(workspace: Workspace, ending?: strin
     if (session !== ending && !isOver(history.sessions.get(session))) continue;
     // Save the files first: the work of a killed or unmerged subagent exists nowhere else.
     const last =
-      preparedAt && exists(`${top}/.git`) ? await snapshotOf(view, { top, prefix: repo.prefix }) : null;
+      preparedAt && linkOf(repo, top) === 'linked'
+        ? await snapshotOf(view, { top, prefix: repo.prefix })
+        : null;
     if (last && last.tree !== base) await retainForGood(repo, last.tree);
     await removeWorktree(repo, top);
     remove(subagentWorktreeFile(repo.state, top));

@@ -35,16 +35,21 @@ export function pointBackAtCheckout(repo: Repository, copy: string, since: numbe
   for (const file of sharedFolders(repo).flatMap((folder) =>
     namesIn(folder).map((name) => join(folder, name)),
   )) {
-    const stat = statOf(file);
-    if (!stat || stat.ctimeMs < since - CLOCK_SLACK_MS || stat.size > MOST_BYTES) continue;
-    const text = stat.isSymbolicLink() ? readlinkSync(file) : readText(file);
-    if (!text?.includes(copy) || text.includes('\0')) continue;
-    const mended = text.replaceAll(copy, () => repo.top);
-    if (stat.isFile()) writeFileSync(file, mended);
-    else {
-      rmSync(file);
-      symlinkSync(mended, file);
-    }
+    if ((statOf(file)?.ctimeMs ?? 0) >= since - CLOCK_SLACK_MS) replacePathIn(file, copy, repo.top);
+  }
+}
+
+/** Replaces a path in a small text file, or in a symlink's target. */
+export function replacePathIn(file: string, from: string, to: string): void {
+  const stat = statOf(file);
+  if (!stat || stat.size > MOST_BYTES) return;
+  const text = stat.isSymbolicLink() ? readlinkSync(file) : readText(file);
+  if (!text?.includes(from) || text.includes('\0')) return;
+  const mended = text.replaceAll(from, () => to);
+  if (stat.isFile()) writeFileSync(file, mended);
+  else {
+    rmSync(file);
+    symlinkSync(mended, file, 'junction');
   }
 }
 

@@ -8,6 +8,7 @@ import { endTree } from '../process/end-process';
 import { isAlive, procOf } from '../process/process-identity';
 import type { Repository, Tree } from '../workspace';
 import { git } from './run-git';
+import { forgetWorktree } from './worktree-links';
 import { worktreePath } from './worktree-location';
 import { addWorktree, removeWorktree } from './worktrees';
 
@@ -34,11 +35,32 @@ export async function withCopy<T>(
   }
 }
 
-export async function removeAbandonedCopies(repo: Repository): Promise<void> {
-  for (const name of namesIn(notesFolder(repo)).filter((each) => each.endsWith('.json'))) {
+interface NotedCopy {
+  top: string;
+  proc: Proc;
+  running?: Proc;
+}
+
+function notedCopies(repo: Repository): { note: string; copy: NotedCopy }[] {
+  const names = namesIn(notesFolder(repo)).filter((name) => name.endsWith('.json'));
+  return names.flatMap((name) => {
     const note = join(notesFolder(repo), name);
-    const copy = jsonIn<{ top: string; proc: Proc; running?: Proc }>(readText(note) ?? '');
-    if (!copy || isAlive(copy.proc)) continue;
+    const copy = jsonIn<NotedCopy>(readText(note) ?? '');
+    return copy ? { note, copy } : [];
+  });
+}
+
+/** Drops the notes and leaves the worktrees and their processes alone, since they are another project's. */
+export function forgetCopies(repo: Repository): void {
+  for (const { note, copy } of notedCopies(repo)) {
+    forgetWorktree(repo, copy.top);
+    remove(note);
+  }
+}
+
+export async function removeAbandonedCopies(repo: Repository): Promise<void> {
+  for (const { note, copy } of notedCopies(repo)) {
+    if (isAlive(copy.proc)) continue;
     // End the copy's command, which may still hold a port or a lock that the next check needs.
     if (copy.running) await endTree(copy.running);
     await removeWorktree(repo, copy.top);

@@ -7,6 +7,7 @@ import { gitDirOf, type Repository } from '../workspace';
 import { git, gitList, nulList, resolveRevision, submodulesIn } from './run-git';
 import { pointBackAtCheckout } from './shared-paths';
 import { looseCommit } from './trees';
+import { forgetWorktree, linkOf } from './worktree-links';
 import { enclosingFolderOf, linkNeighbours } from './worktree-location';
 
 /** Makes a commit of `tree` for a worktree's HEAD, so that `git status` there starts out clean. */
@@ -23,20 +24,28 @@ export async function addWorktree(
 ): Promise<void> {
   if (existsSync(path)) await removeWorktree(repo, path);
   linkNeighbours(repo.top, path);
-  // Git's list of worktrees is not safe to change from two processes at once.
-  await withMutex(repo.state, 'worktrees', () =>
-    git(repo.top, ['worktree', 'add', '-q', '-f', '-f', '--no-checkout', '--detach', path, commit]),
-  );
-  shareFilterKeys(repo.gitDir, gitDirOf(path));
+  await registerWorktree(repo, path, commit);
   await git(path, ['reset', '-q', '--hard', '--no-recurse-submodules'], { stop });
   await widenSparse(repo.top, path);
   await fillSubmodules(repo.top, path);
 }
 
+/** Adds a worktree with no files to git's list. Returns its entry in the git folder. */
+export async function registerWorktree(repo: Repository, path: string, commit: string): Promise<string> {
+  // Git's list of worktrees is not safe to change from two processes at once.
+  await withMutex(repo.state, 'worktrees', () =>
+    git(repo.top, ['worktree', 'add', '-q', '-f', '-f', '--no-checkout', '--detach', path, commit]),
+  );
+  shareFilterKeys(repo.gitDir, gitDirOf(path));
+  return gitDirOf(path);
+}
+
+/** Deletes a worktree. One that belongs to another repository is only taken off this one's list. */
 export async function removeWorktree(repo: Repository, path: string): Promise<void> {
   // The path comes from the journal, so delete it only if it lies in a folder that Brigade made.
   const holder = enclosingFolderOf(path);
   if (!holder) return;
+  if (linkOf(repo, path) === 'foreign') return forgetWorktree(repo, path);
   pointBackAtCheckout(repo, path, statOf(holder)?.birthtimeMs ?? 0);
   remove(path);
   await withMutex(repo.state, 'worktrees', () =>

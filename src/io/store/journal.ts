@@ -37,10 +37,19 @@ export function readEvents(state: string): JournalEvent[] {
   const archived = whole > 0 ? bytes.lastIndexOf('"type":"archived"}\n', whole - 1) : -1;
   const from = archived < 0 ? 0 : bytes.lastIndexOf('\n', archived) + 1;
   const events = (archived < 0 ? read.events : []).concat(
-    bytes.toString('utf8', from, whole).split('\n').flatMap(parseLine),
+    withLogsIn(state, bytes.toString('utf8', from, whole))
+      .split('\n')
+      .flatMap(parseLine),
   );
   alreadyRead.set(file, { born, offset: read.offset + whole, events });
   return events;
+}
+
+const LOG_PATH = /"log":"(?:[^"\\]|\\.)*(?:\/logs\/|\\\\logs\\\\)([^"\\/]+)"/g;
+
+/** Checks' logs are journalled by full path. They lie beside the journal, wherever the project is by now. */
+function withLogsIn(state: string, lines: string): string {
+  return lines.replace(LOG_PATH, (_, name: string) => `"log":${JSON.stringify(join(state, 'logs', name))}`);
 }
 
 function parseLine(line: string): JournalEvent[] {

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { digest } from '../../model/digest';
 import { Refusal } from '../../model/refusal';
+import { inodeOf } from '../folder-identity';
 import { isAlive, procOf } from '../process/process-identity';
 
 const MOST_WAIT_MS = 15 * 60_000;
@@ -16,10 +18,13 @@ export async function withMutex<T>(state: string, name: string, work: () => Prom
   const folder = join(state, 'locks', name);
   mkdirSync(folder, { recursive: true });
   const { pid, born } = procOf(process.pid);
-  const mine = [pid, encodeURIComponent(born), randomUUID()].join('+');
+  const here = [digest(folder).slice(0, 8), inodeOf(folder)];
+  const mine = [pid, encodeURIComponent(born), randomUUID(), ...here].join('+');
   const lives = (entry: string): boolean => {
-    const [pid, born = ''] = entry.split('+');
-    if (isAlive({ pid: Number(pid), born: decodeURIComponent(born) })) return true;
+    const [pid, born = '', , ...place] = entry.split('+');
+    // An entry that was written under another path and in another folder came with a copy of the project.
+    const isCopied = place.length > 0 && place.every((part, at) => part !== here[at]);
+    if (!isCopied && isAlive({ pid: Number(pid), born: decodeURIComponent(born) })) return true;
     rmSync(join(folder, entry), { force: true });
     return false;
   };
