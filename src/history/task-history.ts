@@ -43,6 +43,8 @@ export interface TaskHistory extends WorkInGit {
   /** Its worktree exists and has been set up. */
   prepared: boolean;
   preparedAt: number;
+  /** The project was moved or copied from `from`, and the worktree has not followed yet. */
+  displaced: { from: string; copied: boolean } | null;
   sessions: SessionHistory[];
   strays: Stray[];
   files: FileChange[];
@@ -114,6 +116,7 @@ export function emptyTaskHistory(): TaskHistory {
     pinnedDisk: null,
     prepared: false,
     preparedAt: 0,
+    displaced: null,
     sessions: [],
     strays: [],
     files: [],
@@ -283,6 +286,10 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       if (task.pin) task.pin = { ...task.pin, worktree: null };
       // The task never ran in the checkout, so no change there can be its stray.
       update(task, { idleSince: 0, strays: [], reverts: [], inCheckoutSince: event.at });
+      break;
+    case 'worktree-repaired':
+      if (task.pin) task.pin = { ...task.pin, worktree: event.worktree };
+      task.displaced = null;
       break;
     case 'reverted':
       task.reverts = [...task.reverts, event];

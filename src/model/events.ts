@@ -15,6 +15,8 @@ export const JOURNAL_VERSION = 1;
 export interface Proc {
   pid: number;
   born: string;
+  /** For a check: the environment variable by which its descendants are found, even once it has ended. */
+  mark?: string;
 }
 
 export type Role = 'planner' | 'piece' | 'fix' | 'reviewer' | 'adviser';
@@ -309,6 +311,8 @@ type TaskEvent = { task: TaskId } & (
   | { type: 'made-ignored'; paths: string[] }
   | { type: 'landed'; tree: string; change: Change; disk?: DiskChange }
   | { type: 'worktree-removed' }
+  /** The worktree was linked to this repository again, or copied for it to a new path. */
+  | { type: 'worktree-repaired'; worktree: string }
   /** A subagent's changes to these files were merged into the task's folder. */
   | { type: 'merged'; paths: string[] }
   | ({ type: 'reverted' } & Revert)
@@ -374,6 +378,8 @@ type JobEvent =
   | { type: 'dismissed'; item: string; dismissed: boolean }
   | { type: 'defect-added'; basis: string; defect: Defect }
   | { type: 'usage'; usage: Usage }
+  /** The project's folder was moved here from `from`, or is a copy of the one there. */
+  | { type: 'relocated'; from: string; copied: boolean }
   | { type: 'archived' };
 
 type RunEvent =

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Proc } from '../../model/events';
+import { digest } from '../../model/digest';
 import { Refusal } from '../../model/refusal';
 import { namesIn } from '../files';
+import { inodeOf } from '../folder-identity';
 import { isAlive, procOf } from '../process/process-identity';
 
 const MOST_WAIT_MS = 15 * 60_000;
@@ -18,8 +19,13 @@ export async function withMutex<T>(state: string, name: string, work: () => Prom
   const folder = join(state, 'locks', name);
   mkdirSync(folder, { recursive: true });
   const { pid, born } = procOf(process.pid);
-  const mine = [pid, encodeURIComponent(born), randomUUID()].join('+');
-  const isFree = (): boolean => !readdirSync(folder).some((entry) => entry !== mine && lives(folder, entry));
+  const mine = [pid, encodeURIComponent(born), randomUUID(), ...placeOf(folder)].join('+');
+  const lives = (entry: string): boolean => {
+    if (isLiving(folder, entry)) return true;
+    rmSync(join(folder, entry), { force: true });
+    return false;
+  };
+  const isFree = (): boolean => !readdirSync(folder).some((entry) => entry !== mine && lives(entry));
 
   for (let waited = 0; waited < MOST_WAIT_MS;) {
     if (isFree()) {
@@ -36,17 +42,17 @@ export async function withMutex<T>(state: string, name: string, work: () => Prom
   throw new Refusal('Another Brigade is still busy here. Try again.');
 }
 
-const procIn = (entry: string): Proc => {
-  const [pid, born = ''] = entry.split('+');
-  return { pid: Number(pid), born: decodeURIComponent(born) };
-};
+const placeOf = (folder: string): string[] => [digest(folder).slice(0, 8), String(inodeOf(folder))];
 
-/** Whether a contender's process lives. A dead one's file is removed. */
-function lives(folder: string, entry: string): boolean {
-  if (isAlive(procIn(entry))) return true;
-  rmSync(join(folder, entry), { force: true });
-  return false;
+function isLiving(folder: string, entry: string): boolean {
+  const [pid, born = '', , ...place] = entry.split('+');
+  // An entry that was written under another path and in another folder came with a copy of the project.
+  const here = placeOf(folder);
+  const isCopied = place.length > 0 && place.every((part, at) => part !== here[at]);
+  return !isCopied && isAlive({ pid: Number(pid), born: decodeURIComponent(born) });
 }
 
-export const isHeld = (state: string, name: string): boolean =>
-  namesIn(join(state, 'locks', name)).some((entry) => isAlive(procIn(entry)));
+export function isHeld(state: string, name: string): boolean {
+  const folder = join(state, 'locks', name);
+  return namesIn(folder).some((entry) => isLiving(folder, entry));
+}
