@@ -2,8 +2,22 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
+/**
+ * secretlint's profiler keeps a note of every rule that runs, and searches all its notes for each new one. That
+ * makes a search of many files quadratic, and leaks memory in the editor, so it is left out.
+ */
+const withoutProfiler = {
+  name: 'without-profiler',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^@secretlint\/profiler$/ }, ({ path }) => ({ path, namespace: 'left-out' }));
+    onLoad({ filter: /./, namespace: 'left-out' }, () => ({
+      contents: 'export const secretLintProfiler = { mark() {} };',
+    }));
+  },
+};
+
 const common = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning', legalComments: 'none' };
-const node = { ...common, platform: 'node', target: 'node20', format: 'cjs' };
+const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', plugins: [withoutProfiler] };
 
 /** Loading these takes Node longer than most commands run, so each is loaded when one of its functions is called. */
 const LAZY = {
@@ -29,7 +43,11 @@ const lazyBuiltins = {
 /** A program is its bundle, and a small starter that runs it through the compile cache. */
 async function program(name) {
   const body = `${name}-body`;
-  await build({ ...node, entryPoints: { [body]: `src/${name}/main.ts` }, plugins: [lazyBuiltins] });
+  await build({
+    ...node,
+    entryPoints: { [body]: `src/${name}/main.ts` },
+    plugins: [...node.plugins, lazyBuiltins],
+  });
   const hash = createHash('sha256')
     .update(readFileSync(`dist/${body}.js`))
     .digest('hex')
