@@ -12,7 +12,7 @@ const FOLDERS = [...PURE, 'io', 'actions', 'editor', 'cli', 'hook'];
 
 /** The folders of `src/actions`. Each may import those before it. */
 const ACTIONS = [
-  ...['base', 'changes', 'worktrees', 'lock', 'agents', 'session', 'checks', 'commit'],
+  ...['base', 'secrets', 'changes', 'worktrees', 'lock', 'agents', 'session', 'checks', 'commit'],
   ...['task', 'roles', 'setup', 'job', 'live-sessions', 'unattended'],
 ];
 

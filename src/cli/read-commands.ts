@@ -3,6 +3,7 @@ import { relative, resolve } from 'node:path';
 import { loadJob, refuseWithoutJob } from '../actions/base/job-view';
 import { realTarget, slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
+import { isTrusted } from '../io/store/trust';
 import { findWorkspace, type Workspace } from '../io/workspace';
 import { count } from '../model/display/format';
 import { outcomeOf } from '../model/display/summary';
@@ -52,11 +53,16 @@ export function owner(paths: string[], flags: Flags): number {
   return 0;
 }
 
-export function report(flags: Flags): number {
+export async function report(flags: Flags): Promise<number> {
   const view = loadJob(findWorkspace(process.cwd()));
   if (!view.state.run) refuseWithoutJob(view);
   if (flags.json)
     printJson({ outcome: outcomeOf(view.state, isFinished(view.state)), ...statusJson(view.state) });
-  else say(reportOf(view.state).trimEnd());
+  else {
+    const { redacted } = await import('../actions/base/find-secrets');
+    // Finding the `.env` files runs git, which waits until the folder is trusted.
+    const searched = isTrusted(view.root) ? view : { ...view, repo: null };
+    say((await redacted(searched, reportOf(view.state))).trimEnd());
+  }
   return 0;
 }

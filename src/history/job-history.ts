@@ -6,14 +6,15 @@ import {
   type JournalEvent,
   type Parking,
   type Proc,
+  type Redaction,
   type Reformat,
 } from '../model/events';
 import type { Usage } from '../model/failure';
-import type { Defect, Entry, Job, Piece } from '../model/job';
+import type { Defect, Entry, Job, JobFiles, Piece } from '../model/job';
 import { costOf } from '../model/queries';
 import type { Approval, Route } from '../model/route';
 import type { Decision, Run } from '../model/run';
-import { isFix, supersededFix, type TaskId } from '../model/task-id';
+import { isFix, PLANNER, supersededFix, type TaskId } from '../model/task-id';
 import { update } from '../model/update';
 import { applyToChecks, type CheckHistory } from './check-history';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
@@ -33,7 +34,7 @@ export interface History extends CheckHistory {
    * a hook formatted what was committed. `before` is what the commit holds.
    */
   undos: (Change & { task: TaskId | null })[];
-  /** Maps the digest of a review answer that a hook has formatted to the digest that it had at first. */
+  /** Maps the digest of a review answer that was formatted or redacted to the digest that it had at first. */
   answerDigests: Map<string, string>;
   /** Files that snapshots take although they lie where only tools are expected to write. */
   tracked: string[];
@@ -60,6 +61,11 @@ export function contractDigest(piece: Piece): string {
 export function progressDigest(entries: Entry[], task: TaskId): string {
   const own = entries.filter((entry) => entry.task === task && !entry.stamp);
   return digest(own.map((entry) => entry.text.trim()).join('\n'));
+}
+
+/** A digest that changes whenever a session of the task writes its part of the record. */
+export function markOf(files: JobFiles, entries: Entry[], task: TaskId): string {
+  return task === PLANNER ? digest(JSON.stringify(files)) : progressDigest(entries, task);
 }
 
 export function readHistory(job: Job, events: JournalEvent[]): History {
@@ -118,8 +124,12 @@ function jobIdOf(job: Job, events: JournalEvent[]): string {
     const piece = event.type === 'pinned' && pieces.get(event.task);
     if (piece && contractDigest(piece) === event.pin.basis) return event.job;
   }
-  return digest(`${job.baseCommit} ${job.goal}`);
+  // A title that held a secret has been redacted, and the job is still the same.
+  const own = jobDigest(job);
+  return events.findLast((event) => event.type === 'redacted' && event.jobDigest === own)?.job ?? own;
 }
+
+export const jobDigest = (job: Job): string => digest(`${job.baseCommit} ${job.goal}`);
 
 function apply(history: History, event: JournalEvent): void {
   const taskFor = (id: TaskId): TaskHistory => {
@@ -165,11 +175,21 @@ export function answerBasis({ answerDigests }: History, text: string): string {
   return answerDigests.get(digest(text)) ?? digest(text);
 }
 
+function takeInAnswers({ answerDigests }: History, answers: Record<string, string>): void {
+  for (const [now, was] of Object.entries(answers)) answerDigests.set(now, answerDigests.get(was) ?? was);
+}
+
+function takeInRedaction(history: History, { answers, marks }: Redaction): void {
+  takeInAnswers(history, answers);
+  for (const { task, was, is } of marks)
+    for (const session of history.tasks.get(task)?.sessions ?? [])
+      if (session.mark === was) session.mark = is;
+}
+
 function takeInReformat(history: History, { change, prints, answers }: Reformat): void {
   if (change.before !== change.after)
     history.undos.push({ task: null, before: change.after, after: change.before });
-  for (const [now, was] of Object.entries(answers))
-    history.answerDigests.set(now, history.answerDigests.get(was) ?? was);
+  takeInAnswers(history, answers);
   for (const task of history.tasks.values()) {
     for (const [path, { was, is }] of Object.entries(prints))
       if (task.fingerprints[path]?.digest === was) task.fingerprints = { ...task.fingerprints, [path]: is };
@@ -200,6 +220,9 @@ function applyToJob(history: History, event: JournalEvent): void {
       break;
     case 'reformatted':
       takeInReformat(history, event);
+      break;
+    case 'redacted':
+      takeInRedaction(history, event);
       break;
     case 'goal-set':
       history.approvals = [];

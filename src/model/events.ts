@@ -122,6 +122,16 @@ export interface Reformat {
   answers: Record<string, string>;
 }
 
+/** The digests that changed when secrets were taken out of the record. */
+export interface Redaction {
+  /** The digest of the job's base commit and title, as they now read. */
+  jobDigest: string;
+  /** Maps each changed review answer's digest to the one that it had. */
+  answers: Record<string, string>;
+  /** The digests of what each task has written to the record. */
+  marks: { task: TaskId; was: string; is: string }[];
+}
+
 export interface Judgement {
   outcome: Outcome;
   reason: string;
@@ -296,6 +306,7 @@ type JobEvent =
   /** Files that a worker wrote where only tools are expected to, such as under a fixture's `node_modules`. */
   | { type: 'tracked'; paths: string[] }
   | ({ type: 'reformatted' } & Reformat)
+  | ({ type: 'redacted' } & Redaction)
   /** A commit that changes only `.brigade/` followed the proven one, so the proof holds for it too. */
   | { type: 'proof-carried'; commit: string }
   /** A goal was given, and its plan is still to be written. */

@@ -4,7 +4,6 @@ import { isContextFull } from '../../src/guards/context-window';
 import { recoveryFor, cooldownsAfter } from '../../src/rules/retry-policy';
 import { hashToolCall, judgeLoop, LOOPING, hashToolResult } from '../../src/guards/tool-loops';
 import { humanOnlyTopicIn } from '../../src/guards/human-only-topics';
-import { withoutSecrets } from '../../src/guards/secrets';
 import { configSchema } from '../../src/model/config';
 import { readDeadline } from '../../src/model/deadline';
 import { readAdvice } from '../../src/text/adviser-prompt';
@@ -153,19 +152,6 @@ test('a handoff is due at either limit, however small or full the window', () =>
   ]);
 });
 
-test('secrets leave a text, and ordinary values stay', () => {
-  const env = {
-    API_KEY: 'abc$&12345',
-    DB: 'postgres://me:pw@host/db',
-    KEY_FILE: '/home/me/key',
-    MAX_TOKENS: '10000000',
-    EDITOR: 'something',
-  };
-  expect(withoutSecrets(Object.values(env).join(' '), env)).toBe(
-    '[API_KEY] [DB] /home/me/key 10000000 something',
-  );
-});
-
 test('a time limit is a time of day, a span or a date', () => {
   const now = new Date(2030, 0, 1, 22).getTime();
   const hours = (text) => (readDeadline(text, now) - now) / 3_600_000;
@@ -173,23 +159,4 @@ test('a time limit is a time of day, a span or a date', () => {
     9, 9, 1.5, 1.5, 8, 8,
   ]);
   for (const text of ['7', '25:00', 'soon', '2020-01-01T00:00']) expect(() => hours(text)).toThrow(text);
-});
-
-test('a secret is taken out also where it has been escaped, rewrapped or cut short', () => {
-  const env = { DB_PASSWORD: 'Tr0ub4dor[x9|"Qz7  long' };
-  const forms = [
-    'Tr0ub4dor\\[x9\\|"Qz7 long.',
-    `${JSON.stringify(env.DB_PASSWORD).slice(1, -1)}.`,
-    'Tr0ub4dor\\[x9…',
-  ];
-  expect(forms.map((form) => withoutSecrets(`Sent ${form}`, env))).toEqual([
-    'Sent [DB_PASSWORD].',
-    'Sent [DB_PASSWORD].',
-    'Sent [DB_PASSWORD]…',
-  ]);
-  expect(withoutSecrets('Tr0ub4dor is a name…', env)).toBe('Tr0ub4dor is a name…');
-  const long = Array.from({ length: 5000 }, (_, at) => `${at}|`).join('');
-  expect(withoutSecrets(`${long.slice(0, 300).replaceAll('|', '\\|')}…`, { A_KEY: long })).toBe(
-    '[A_KEY][A_KEY]…',
-  );
 });

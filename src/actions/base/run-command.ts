@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ENV_VARS_TO_UNSET } from '../../agents/claude/launch-arguments';
-import { withoutSecrets } from '../../guards/secrets';
 import { truncate } from '../../guards/truncate';
 import { failureLines } from '../../guards/verification/failure-lines';
 import { propagatePipeFailures } from '../../guards/verification/pipes';
@@ -14,6 +13,7 @@ import type { Tree } from '../../io/workspace';
 import type { CheckRun, Proc } from '../../model/events';
 import { Refusal } from '../../model/refusal';
 import type { TaskId } from '../../model/task-id';
+import { redacted } from './find-secrets';
 import type { RepoJobView } from './job-view';
 import { folderOf } from './task-folder';
 
@@ -79,7 +79,7 @@ export async function runCommand(view: RepoJobView, command: string, where: RunL
   if (tree.top !== view.repo.top) pointBackAtCheckout(view.repo, tree.top, Date.now() - run.ms);
   if (stop?.aborted) throw new Stopped();
   const relative = run.output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '');
-  const output = withoutSecrets(relative, process.env);
+  const output = await redacted(view, relative);
   const failures = run.exit === 0 ? undefined : failureLines(output.replaceAll(tree.top, ''));
   const most = view.config.outputCharacters;
   return { ...run, output: truncate(output, most), truncated: output.length > most || undefined, failures };

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { withoutSecrets } from '../../guards/secrets';
 import { fingerprint } from '../../io/files';
 import { appendEvents } from '../../io/store/journal';
 import { appendRecordFile, readRecordFile, writeRecordFile } from '../../io/store/record-files';
@@ -20,16 +19,6 @@ export function noteSaved({ root, repo }: Workspace, paths: string[]): void {
 export function writeRecord(workspace: Workspace, files: JobFiles): void {
   for (const [path, text] of Object.entries(files)) writeRecordFile(workspace.root, path, text);
   noteSaved(workspace, Object.keys(files));
-}
-
-/** Writes record files with secrets removed, since the record is shared. For text by Brigade or a model. */
-export function writeRedacted(workspace: Workspace, files: JobFiles): void {
-  writeRecord(
-    workspace,
-    Object.fromEntries(
-      Object.entries(files).map(([path, text]) => [path, withoutSecrets(text, process.env)]),
-    ),
-  );
 }
 
 export function addEntry(view: RepoJobView, entry: string): void {

@@ -1,5 +1,4 @@
 import { isListOfSums, isLockFile, isManifest } from '../../guards/lock-files';
-import { withoutSecrets } from '../../guards/secrets';
 import { taskHistory } from '../../history/job-history';
 import { copyFiles } from '../../io/copy-files';
 import { headTree, mergeInProgress } from '../../io/git/commit';
@@ -13,6 +12,7 @@ import { CONTEXT, PROGRESS } from '../../model/job';
 import { isLive } from '../../model/run';
 import type { TaskId } from '../../model/task-id';
 import { readProgress } from '../../plan/progress-entries';
+import { redacted } from '../base/find-secrets';
 import type { RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
 import { folderOf, workingTreeOf } from '../base/task-folder';
@@ -90,13 +90,15 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
 }
 
 /** Copies a worker's progress entries from its worktree to the checkout, where later sessions read them. */
-export function copyProgressEntries(view: RepoJobView, task: TaskId, pin: Pin): void {
-  const entriesAt = (root: string): string[] =>
-    readProgress(readRecordFile(root, PROGRESS) ?? '')
-      .filter((entry) => entry.task === task && !entry.stamp)
-      .map(({ text }) => withoutSecrets(text, process.env).trim());
-  const known = entriesAt(view.root);
-  for (const text of entriesAt(folderOf(workingTreeOf(view, pin))))
+export async function copyProgressEntries(view: RepoJobView, task: TaskId, pin: Pin): Promise<void> {
+  const entriesAt = (root: string): Promise<string[]> =>
+    Promise.all(
+      readProgress(readRecordFile(root, PROGRESS) ?? '')
+        .filter((entry) => entry.task === task && !entry.stamp)
+        .map(({ text }) => redacted(view, text.trim())),
+    );
+  const known = await entriesAt(view.root);
+  for (const text of await entriesAt(folderOf(workingTreeOf(view, pin))))
     if (!known.includes(text)) addEntry(view, text);
 }
 

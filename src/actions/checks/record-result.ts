@@ -161,7 +161,7 @@ export async function recordResult(
     (isNewWork || (history.sessions.length === 0 && !history.change && (await isUncommitted(view, audit))));
   const change = isOwn ? await changeIn(view, audit) : undefined;
   if (change) await retainTrees(view.repo, change.after);
-  if (pin.worktree && audit) copyProgressEntries(view, task.id, pin);
+  if (pin.worktree && audit) await copyProgressEntries(view, task.id, pin);
 
   const ranOn = task.attempts.at(-1)?.model;
   const stamp = stampProgress(view, task.id, REPORT_OF[judgement.outcome], [

@@ -15,6 +15,7 @@ import { runSetup } from '../worktrees/install-dependencies';
 import { missingInWorktree, whyBroken } from './broken-check';
 import { experimentOn } from './experiments';
 import { evidenceFor, runCheck, withoutRecord } from './run-check';
+import { searchWork } from './search-work';
 
 export interface WorkToCheck {
   task: Task;
@@ -40,6 +41,13 @@ export interface Checked {
 }
 
 export async function checkWork(view: RepoJobView, work: WorkToCheck, where: RunLocation): Promise<Checked> {
+  const checked = await runChecks(view, work, where);
+  const search =
+    work.audit && work.change ? await searchWork(view, work.task.id, work.change, where.tree) : [];
+  return { ...checked, runs: [...checked.runs, ...search] };
+}
+
+async function runChecks(view: RepoJobView, work: WorkToCheck, where: RunLocation): Promise<Checked> {
   const { task, pin, audit, change, ignored, isFresh } = work;
   const { owns, checks } = pin.contract;
   // Run setup after a manifest changed, so that the checks see new dependencies and the lock file is updated.

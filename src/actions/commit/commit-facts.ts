@@ -5,15 +5,23 @@ import type { Workspace } from '../../io/workspace';
 import { PLANNER, type TaskId, taskName, taskRef } from '../../model/task-id';
 import { commitSubjectIn } from '../../plan/progress-entries';
 import { asksForConventional, type CommitFacts, commitMessages } from '../../text/commit-message';
+import { redacted } from '../base/find-secrets';
 import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
 
-export async function messagesFor({ repo }: RepoJobView, facts: CommitFacts): Promise<string[]> {
+export async function messagesFor(view: RepoJobView, facts: CommitFacts): Promise<string[]> {
+  const { repo } = view;
+  // Redact first: a subject that was cut or lower-cased would hide its secret from the search.
+  const title = await redacted(view, facts.title);
+  const proposed = facts.proposed && (await redacted(view, facts.proposed));
   const [subjects, rules] = await Promise.all([recentSubjects(repo), messageRules(repo)]);
-  return commitMessages(facts, {
-    subjects,
-    enforced: asksForConventional(rules),
-    branch: currentBranch(repo) ?? '',
-  });
+  return commitMessages(
+    { ...facts, title, proposed },
+    {
+      subjects,
+      enforced: asksForConventional(rules),
+      branch: currentBranch(repo) ?? '',
+    },
+  );
 }
 
 /** The message that Brigade would give the task's commit, for the person to edit. */

@@ -12,15 +12,17 @@ import { inRecord, JOB_DIR } from '../../model/job';
 import { journal, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
+import { withoutLeaks } from './secret-gate';
 
-/** Commits `tree` on top of HEAD's tree `head`, with the first of `messages` that the hooks take. */
+/** Commits `wanted` on top of HEAD's tree `head`, with the first of `messages` that the hooks take. */
 export async function commitWithHooks(
   view: RepoJobView,
   head: string,
-  tree: string,
+  wanted: string,
   messages: string[],
 ): ReturnType<typeof commitTree> {
   const { repo } = view;
+  const tree = await withoutLeaks(view, head, wanted);
   const before = await snapshotOf(view, repo);
   const uncommitted = new Set([
     ...(await pathsBetween(repo, head, before.tree)),

@@ -27,6 +27,7 @@ import { applyChange } from '../changes/land';
 import { Conflict } from '../changes/replace-files';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';
+import { redactRecord } from '../secrets/redact-record';
 import { factsOf, messagesFor } from './commit-facts';
 import { commitWithHooks } from './commit-with-hooks';
 import { sendBackAfterHook } from './hook-refusal';
@@ -172,6 +173,7 @@ async function withRecord(
   tree: string,
   wanted: (path: string) => boolean,
 ): Promise<string> {
+  await redactRecord(view);
   const now = (await snapshotOf(view, view.repo)).tree;
   const entries = (await diffTrees(view.repo, tree, now)).filter(
     ({ path }) => inRecord(path) && wanted(path),

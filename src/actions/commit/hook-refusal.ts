@@ -1,7 +1,6 @@
 // A commit hook's complaint about a task's work is a failed check, and goes back to a worker.
 import { join } from 'node:path';
 import { pathsIn } from '../../guards/check-failures';
-import { withoutSecrets } from '../../guards/secrets';
 import { linesThatSayWhy } from '../../guards/truncate';
 import { progressDigest, taskHistory } from '../../history/job-history';
 import { writeText } from '../../io/files';
@@ -12,12 +11,15 @@ import { pathsBetween, withPathsFrom } from '../../io/git/trees';
 import type { Change, CheckRun } from '../../model/events';
 import { awaitsCommit, tasksOf } from '../../model/queries';
 import { PLANNER, type TaskId, WHOLE_JOB } from '../../model/task-id';
+import { redacted } from '../base/find-secrets';
 import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
 import { applyChange } from '../changes/land';
+import { failedSearch } from '../secrets/added-secrets';
 import { closeSessions } from '../session/stop';
 import { dropWorktree } from '../worktrees/task-worktree';
+import { SecretRefusal } from './secret-gate';
 
 const ASK_FOR_SUBJECT =
   'The hook refuses the commit message, not your files. Add a line "- Commit: <subject>" that it accepts to your progress entry.';
@@ -31,20 +33,10 @@ export async function sendBackAfterHook(
 ): Promise<boolean> {
   const paths = await pathsBetween(view.repo, change.before, change.after);
   if (!(await isAboutTheWork(view, id, paths, refusal))) return false;
-  const { hook, exit } = refusal;
-  const whole = withoutSecrets(refusal.output.replaceAll(`${view.root}/`, ''), process.env);
-  const log = join(view.repo.state, 'logs', `${id}-${Date.now()}.log`);
-  writeText(log, whole);
-  const output = linesThatSayWhy(whole, paths, view.config.outputCharacters);
-  const run: CheckRun = {
-    command: `git commit (its ${hook} hook)`,
-    exit,
-    timedOut: false,
-    ms: 0,
-    output,
-    truncated: output.length < whole.length,
-    log,
-  };
+  const { hook } = refusal;
+  const isSecret = refusal instanceof SecretRefusal;
+  const run = isSecret ? failedSearch(view, id, refusal.leaks) : await failedHook(view, id, paths, refusal);
+  const refuser = isSecret ? 'search for secrets' : `${hook} hook`;
   const { hookRefusals, result } = taskHistory(view, id);
   const base = await reopen(view, id, change, paths);
   journal(view, { type: 'hook-refused', task: id, base });
@@ -60,8 +52,8 @@ export async function sendBackAfterHook(
     });
     return true;
   }
-  const reason = `The ${hook} hook refuses its commit.${hook === 'commit-msg' ? ` ${ASK_FOR_SUBJECT}` : ''}`;
-  const stamp = stampProgress(view, id, 'partial', [`Outcome: the ${hook} hook refused its commit`]);
+  const reason = `The ${refuser} refuses its commit.${hook === 'commit-msg' ? ` ${ASK_FOR_SUBJECT}` : ''}`;
+  const stamp = stampProgress(view, id, 'partial', [`Outcome: the ${refuser} refused its commit`]);
   const byHook = hookRefusals === 0 ? 'first' : 'again';
   journal(view, {
     type: 'settled',
@@ -70,6 +62,29 @@ export async function sendBackAfterHook(
     mark: progressDigest(view.job.entries, id),
   });
   return true;
+}
+
+/** A hook's refusal as the result of a check. */
+async function failedHook(
+  view: RepoJobView,
+  id: TaskId,
+  paths: string[],
+  refusal: HookRefusal,
+): Promise<CheckRun> {
+  const { hook, exit } = refusal;
+  const whole = await redacted(view, refusal.output.replaceAll(`${view.root}/`, ''));
+  const log = join(view.repo.state, 'logs', `${id}-${Date.now()}.log`);
+  writeText(log, whole);
+  const output = linesThatSayWhy(whole, paths, view.config.outputCharacters);
+  return {
+    command: `git commit (its ${hook} hook)`,
+    exit,
+    timedOut: false,
+    ms: 0,
+    output,
+    truncated: output.length < whole.length,
+    log,
+  };
 }
 
 /**

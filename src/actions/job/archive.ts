@@ -3,6 +3,7 @@ import { prune } from '../../io/store/prune';
 import { archiveRecord } from '../../io/store/record-files';
 import { slugOf } from '../../model/display/format';
 import { ANY_JOB } from '../../model/events';
+import { redacted } from '../base/find-secrets';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { closeSessions } from '../session/stop';
 import { hooksInstalled, refreshHooks } from '../setup/hooks-plugin';
@@ -19,7 +20,7 @@ export async function archiveJob(view: RepoJobView): Promise<RepoJobView & { arc
   forgetLocalFiles(view.repo);
   const archive = archiveRecord(
     view.root,
-    `${new Date().toISOString().slice(0, 10)}-${slugOf(view.job.goal)}`,
+    `${new Date().toISOString().slice(0, 10)}-${slugOf(await redacted(view, view.job.goal))}`,
   );
   // The subscription's usage belongs to the user, not the job, so it is carried over.
   appendEvents(view.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: view.state.usage });

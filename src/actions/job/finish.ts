@@ -13,12 +13,14 @@ import { messageOf, Refusal } from '../../model/refusal';
 import { PLANNER, PROOF, taskName } from '../../model/task-id';
 import { pullRequestOf, reportOf } from '../../text/report';
 import { enforce } from '../base/enforce';
+import { redacted } from '../base/find-secrets';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { jobChange } from '../changes/job-diff';
 import { checkWave } from '../checks/check-wave';
 import { commitRecord } from '../commit/commit';
 import { whenAllowed } from '../lock/job-lock';
+import { redactRecord } from '../secrets/redact-record';
 import { archiveJob } from './archive';
 
 export interface Finishing {
@@ -57,7 +59,7 @@ export async function planFinish(workspace: Workspace): Promise<Finishing> {
   ];
   const onItsOwnBranch = remote && branch && !(await isDefaultBranch(view.repo, branch));
   return {
-    pullRequest: pullRequestOf(view.state),
+    pullRequest: await redacted(view, pullRequestOf(view.state)),
     push: onItsOwnBranch ? { remote, branch } : null,
     // If Brigade did not see the job being built, it cannot tell the job's files from the user's.
     canCommit: (builtLoose && taskHistory(view, PLANNER).pin !== null) || loose.some(awaitsCommit),
@@ -94,10 +96,11 @@ export async function finishJob(
   if (pushing && !finishing.push)
     throw new Refusal('There is no remote, or this is the default branch. Push it yourself.', 'setup');
   const { repo, archive, committed } = await whenAllowed(workspace, { verb: 'finish' }, async (view) => {
-    writeRedacted(view, {
+    writeRecord(view, {
       [REPORT]: reportOf(view.state),
       [`${JOB_DIR}/pull-request.md`]: finishing.pullRequest,
     });
+    await redactRecord(view);
     return { ...(await archiveJob(view)), committed: view.state.run?.branch === currentBranch(view.repo) };
   });
   const file = `${archive}/pull-request.md`;

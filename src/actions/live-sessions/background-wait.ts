@@ -2,7 +2,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Reply, Stop } from '../../agents/claude/hook-events';
 import { hasQueuedPrompt } from '../../agents/claude/transcript';
-import { withoutSecrets } from '../../guards/secrets';
 import type { SessionHistory } from '../../history/session-history';
 import { exists } from '../../io/files';
 import { isAlive } from '../../io/process/process-identity';
@@ -13,6 +12,7 @@ import type { Ticket } from '../../model/ticket';
 import { readAnswer } from '../../plan/read-review';
 import { type BackgroundWait, backgroundWait } from '../../rules/background-wait';
 import { readAdvice } from '../../text/adviser-prompt';
+import { redacted } from '../base/find-secrets';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { recordDigest } from '../session/session-record';
 
@@ -37,7 +37,7 @@ export async function waitForBackground(workspace: Workspace, ticket: Ticket, st
     };
     const wait = backgroundWait(session, turn, ticket.config, Date.now());
     if (!wait) return false;
-    const tasks = wait.tasks.map(({ description }) => withoutSecrets(description, process.env));
+    const tasks = await Promise.all(wait.tasks.map(({ description }) => redacted(view, description)));
     appendEvents(ticket.state, ticket.job, {
       type: 'waiting',
       session: session.id,

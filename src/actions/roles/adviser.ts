@@ -19,7 +19,7 @@ import {
   readAdvice,
 } from '../../text/adviser-prompt';
 import { findTask, journal, type RepoJobView } from '../base/job-view';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { withJobLock } from '../lock/job-lock';
 import { type Launch, type LaunchOptions, openSession, type SessionSpec } from '../session/open-session';
 import type { TurnEnd } from '../session/turn';
@@ -50,7 +50,7 @@ export function adviserStopped({ view, session, message, note }: TurnEnd): Reply
   if (!session.awaitsResult) return NO_REPLY;
   const adviser = taskRef(session.task);
   const ofPlan = session.task === PLAN_REVIEW;
-  if (ofPlan) writeRedacted(view, { [PLAN_REVIEW_FILE]: `${message.trim()}\n` });
+  if (ofPlan) writeRecord(view, { [PLAN_REVIEW_FILE]: `${message.trim()}\n` });
   else if (adviser.kind === 'adviser') takeAdvice(view, findTask(view, adviser.about), readAdvice(message));
   note({
     type: 'answered',

@@ -1,5 +1,4 @@
 import { NO_REPLY, type Reply } from '../../agents/claude/hook-events';
-import { withoutSecrets } from '../../guards/secrets';
 import { taskHistory } from '../../history/job-history';
 import { appendEvents } from '../../io/store/journal';
 import { isOutOfCalls, sessionFolder } from '../../io/store/session-files';
@@ -8,10 +7,12 @@ import { taskSubject } from '../../model/display/format';
 import type { EventBody } from '../../model/events';
 import type { Ticket } from '../../model/ticket';
 import { isTimeToVerify } from '../../rules/judge-work';
+import { redacted } from '../base/find-secrets';
 import { auditIfPinned } from '../changes/audit-changes';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';
-import { askRewrite, rewriteEntry, takeRewrite } from '../session/prose-rewrite';
+import { redactRecord } from '../secrets/redact-record';
+import { askRewrite, takeRewrite } from '../session/prose-rewrite';
 import { newEntryOf } from '../session/session-record';
 import type { TurnEnd } from '../session/turn';
 import { handOffStopped } from '../task/handoff';
@@ -21,6 +22,13 @@ import { reviewerStopped } from './reviewer-turn';
 
 /** Handles the end of a session's turn, according to its role. The reply goes to its chat. */
 export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: string): Promise<Reply> {
+  const reply = await judgeTurn(workspace, ticket, said);
+  // Do not wait for a commit of Brigade's: the person may commit the notes themselves.
+  await withJobLock(workspace, redactRecord);
+  return reply;
+}
+
+async function judgeTurn(workspace: Workspace, ticket: Ticket, said: string): Promise<Reply> {
   const next = await withJobLock(workspace, async (view): Promise<Reply | ToVerify> => {
     const session = view.history.sessions.get(ticket.session);
     if (!session || session !== taskHistory(view, ticket.task).sessions.at(-1)) return NO_REPLY;
@@ -29,7 +37,7 @@ export async function onTurnEnd(workspace: Workspace, ticket: Ticket, said: stri
       view,
       session,
       note,
-      message: takeRewrite({ view, session, note, message: withoutSecrets(said, process.env) }),
+      message: takeRewrite({ view, session, note, message: await redacted(view, said) }),
     };
     if (session.role === 'planner') return plannerStopped(turn);
     if (session.role === 'adviser') return adviserStopped(turn);
@@ -74,7 +82,6 @@ async function workerStopped(turn: TurnEnd): Promise<Reply | ToVerify> {
   if (entry) {
     const rewrite = askRewrite(turn, 'progress', entry.text);
     if (rewrite) return rewrite;
-    rewriteEntry(view, session.task, (known) => withoutSecrets(known.text, process.env));
   }
   if (isTimeToVerify(session, entry !== undefined, message)) return { kind: 'verify', message };
   await auditIfPinned(view, session.task);

@@ -16,7 +16,7 @@ import { promptPath } from '../../state/derive-task';
 import { failureText, NO_PAST, workerBriefing } from '../../text/briefings';
 import { findingsOf, findingsOfWave, fixPrompt } from '../../text/prompts';
 import { findWave, type RepoJobView } from '../base/job-view';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { changedByJob } from '../changes/job-diff';
 import { ensureBaseline } from '../checks/baseline';
 import { whenAllowed } from '../lock/job-lock';
@@ -109,7 +109,7 @@ function ownsOf(pieces: { owns: string[] }[]): string[] {
 function openFix(view: RepoJobView, fix: Fix, intent: Intent, options: LaunchOptions): Promise<Launch> {
   const { id, model, contract, basis, findings, ignored = [] } = fix;
   const prompt = promptPath(id);
-  writeRedacted(view, { [prompt]: fixPrompt(id, findings, contract) });
+  writeRecord(view, { [prompt]: fixPrompt(id, findings, contract) });
   const isolate = intent.isolate && view.state.worktrees && ignored.length === 0;
   const spec: SessionSpec = {
     task: id,

@@ -19,7 +19,7 @@ import { asksQuestion } from '../../rules/judge-work';
 import { askForCoverage, coverageOf } from '../../state/route-coverage';
 import { journal, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { changedByJob } from '../changes/job-diff';
 import { pinRequestFor } from '../changes/pin';
 import { recordDigest } from '../session/session-record';
@@ -88,9 +88,8 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
   if (first) {
     const { goal, route } = first;
     const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-    if (job.kind === 'planned')
-      writeRedacted(view, { [`${JOB_DIR}/plan-attempts.json`]: json({ attempts }) });
-    if (route) writeRedacted(view, { [`${JOB_DIR}/run.json`]: json({ goal, route: routeJson(route) }) });
+    if (job.kind === 'planned') writeRecord(view, { [`${JOB_DIR}/plan-attempts.json`]: json({ attempts }) });
+    if (route) writeRecord(view, { [`${JOB_DIR}/run.json`]: json({ goal, route: routeJson(route) }) });
     journal(view, {
       type: 'planned',
       goal,

@@ -9,7 +9,7 @@ import { readAnswer } from '../../plan/read-review';
 import { asksQuestion } from '../../rules/judge-work';
 import { ASK_FOR_VERDICT } from '../../text/briefings';
 import type { RepoJobView } from '../base/job-view';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { askRewrite } from '../session/prose-rewrite';
 import type { TurnEnd } from '../session/turn';
 
@@ -52,6 +52,6 @@ function saveAnswer(view: RepoJobView, id: string, text: string): string | null 
     earlier === undefined
       ? {}
       : { [freePath(view.root, `${JOB_DIR}/reviews/earlier/${id}`, '.md')]: earlier };
-  writeRedacted(view, { ...moved, [file]: `${text.trim()}\n` });
+  writeRecord(view, { ...moved, [file]: `${text.trim()}\n` });
   return readAnswer(file, text).verdict;
 }

@@ -78,7 +78,7 @@ function findingsIn(review: string): string {
 }
 
 /** Changes the worker's last progress entry, in the folder that it works in. */
-export function rewriteEntry(view: RepoJobView, id: TaskId, change: (entry: Entry) => string): void {
+function rewriteEntry(view: RepoJobView, id: TaskId, change: (entry: Entry) => string): void {
   const folder = folderOf(workingTreeOf(view, taskHistory(view, id).pin));
   const text = readRecordFile(folder, PROGRESS) ?? '';
   const entry = readProgress(text).findLast(({ task, stamp }) => task === id && !stamp);

@@ -1,10 +1,9 @@
 // What a session has written to the job's record, and whether that is new.
-import { progressDigest, taskHistory } from '../../history/job-history';
+import { markOf, progressDigest, taskHistory } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
 import { readRecordFile } from '../../io/store/record-files';
-import { digest } from '../../model/digest';
 import { type Entry, PROGRESS } from '../../model/job';
-import { PLANNER, type TaskId } from '../../model/task-id';
+import type { TaskId } from '../../model/task-id';
 import { readProgress } from '../../plan/progress-entries';
 import type { RepoJobView } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
@@ -17,9 +16,9 @@ function entriesOf(view: RepoJobView, id: TaskId): Entry[] {
     : view.job.entries;
 }
 
-/** A digest that changes whenever a session of the task writes its part of the record. */
+/** The task's mark, as the record now stands where it works. */
 export function recordDigest(view: RepoJobView, task: TaskId): string {
-  return task === PLANNER ? digest(JSON.stringify(view.files)) : progressDigest(entriesOf(view, task), task);
+  return markOf(view.files, entriesOf(view, task), task);
 }
 
 /** The entry that a worker has written since its session began or was last judged, if there is one. */

@@ -23,7 +23,7 @@ export async function accept(workspace: Workspace, id: TaskId): Promise<void> {
     if (change) await retainTrees(view.repo, change.after);
     if (found && pin?.worktree) {
       await land(view, id, pin, found);
-      copyProgressEntries(view, id, pin);
+      await copyProgressEntries(view, id, pin);
     }
     const stamp = stampProgress(view, id, 'done', ['Outcome: accepted by the user, without a passing check']);
     journal(view, { type: 'accepted', task: id, stamp, change });

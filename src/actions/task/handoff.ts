@@ -13,7 +13,7 @@ import { JOB_DIR } from '../../model/job';
 import { type TaskId, taskName } from '../../model/task-id';
 import { HAND_OFF } from '../../model/ticket';
 import { findTask, journal } from '../base/job-view';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { auditIfPinned } from '../changes/audit-changes';
 import { whenAllowed } from '../lock/job-lock';
 import { type Launch, type LaunchOptions, locateAgent } from '../session/open-session';
@@ -52,7 +52,7 @@ export async function handOffStopped(turn: TurnEnd): Promise<Reply> {
   if (rewrite) return rewrite;
   await auditIfPinned(view, session.task);
   const file = freePath(view.root, `${JOB_DIR}/handoffs/${session.task}`, '.md');
-  writeRedacted(view, { [file]: `# Handoff: ${taskName(session.task)}\n\n${message.trim()}\n` });
+  writeRecord(view, { [file]: `# Handoff: ${taskName(session.task)}\n\n${message.trim()}\n` });
   note({ type: 'handed-off', session: session.id, file });
   changeTicket(view, session.id, { closed: 'You have handed off, and a fresh session goes on.' });
   return { kind: 'notice', text: `The note is saved in ${file}. A fresh session goes on from it.` };

@@ -10,6 +10,7 @@ import { Refusal } from '../../model/refusal';
 import type { Approval } from '../../model/route';
 import type { RunOptions } from '../../model/run';
 import { driverFor } from '../agents/drivers';
+import { redacted } from '../base/find-secrets';
 import { type JobView, refuseWithoutJob, type RepoJobView } from '../base/job-view';
 import { briefOf, type JobRequest } from '../job/new-job';
 
@@ -32,7 +33,8 @@ export function newBrief(view: JobView, { job }: RunRequest): ReturnType<typeof 
 export async function branchFor(view: RepoJobView, goal: string): Promise<{ name: string; isNew: boolean }> {
   const current = currentBranch(view.repo);
   if (current && !(await isDefaultBranch(view.repo, current))) return { name: current, isNew: false };
-  return { name: await freeBranch(view.repo, `brigade/${slugOf(goal.replace(/\.md$/i, ''))}`), isNew: true };
+  const slug = slugOf(await redacted(view, goal.replace(/\.md$/i, '')));
+  return { name: await freeBranch(view.repo, `brigade/${slug}`), isNew: true };
 }
 
 /** Refuses a run that would stop at once, while the person is still there to see why. */

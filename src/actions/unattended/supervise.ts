@@ -20,8 +20,9 @@ import type { TaskId } from '../../model/task-id';
 import { POLICIES } from '../../rules/retry-policy';
 import { type RunEnd, schedule, type ScheduledStep } from '../../scheduler/schedule';
 import { decisionsPage, reportOf } from '../../text/report';
+import { redacted } from '../base/find-secrets';
 import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { branchSwitched } from '../changes/land';
 import { commitRecord } from '../commit/commit';
 import { withJobLock } from '../lock/job-lock';
@@ -146,7 +147,10 @@ async function endRun(
   try {
     // The run's end is journalled only after the commit, so write the report as if it had ended.
     const ended = loadJob(workspace, [end]).state;
-    writeRedacted(view, { [REPORT]: reportOf(ended), [`${JOB_DIR}/decisions.md`]: decisionsPage(ended) });
+    writeRecord(view, {
+      [REPORT]: await redacted(view, reportOf(ended)),
+      [`${JOB_DIR}/decisions.md`]: await redacted(view, decisionsPage(ended)),
+    });
     if (ended.kind !== 'none' && !branchSwitched(view))
       await commitRecord(workspace, 'Record the unattended run');
   } catch (error) {

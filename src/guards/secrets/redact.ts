@@ -1,18 +1,27 @@
-const MIN_SECRET_LENGTH = 8;
+// Takes known secrets out of a text.
 
-/** Takes the values of secret-looking variables out of text that is about to be shared. */
-export function withoutSecrets(text: string, env: Record<string, string | undefined>): string {
-  const isSecret = (name: string, value: string): boolean =>
-    /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|_PASS$|_PAT$|_DSN$/i.test(name)
-      ? !/^([/~]|\w:\\|\d+$)/.test(value)
-      : /^\w+:\/\/[^/@\s]*:[^/@\s]+@/.test(value);
-  return Object.entries(env)
-    .flatMap(([name, value = '']) =>
-      value.length >= MIN_SECRET_LENGTH && isSecret(name, value) ? { name, value } : [],
-    )
-    .sort((a, b) => b.value.length - a.value.length)
-    .reduce((clean, { name, value }) => redact(clean, value, `[${name}]`), text);
+export interface Secret {
+  /** A variable's name, or the name of a token's shape. It is safe to show. */
+  kind: string;
+  value: string;
 }
+
+/** A shorter value would be found by chance in ordinary text. */
+export const MIN_SECRET_LENGTH = 8;
+
+/** Replaces each secret with its kind, as in `[API_KEY]`. */
+export function withoutSecrets(text: string, secrets: Secret[]): string {
+  return secrets
+    .toSorted((a, b) => b.value.length - a.value.length)
+    .reduce((clean, { kind, value }) => redact(clean, value, `[${kind}]`), text);
+}
+
+/** What to search files for. Of a key with many lines it is the longest, since files indent and quote them. */
+export const searchTextOf = ({ value }: Secret): string =>
+  value
+    .split(/\r?\n|\\n/)
+    .reduce((longest, line) => (line.length > longest.length ? line : longest))
+    .trim();
 
 const bare = (words: string): string => words.replace(/[\\\s]/g, '');
 
