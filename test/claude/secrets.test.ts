@@ -168,7 +168,7 @@ test('a job done in one session gets a fix, and stays the same job when its goal
   expect(history(box)).not.toContain(TOKEN);
   expect(box.git('branch', '--show-current')).toBe('brigade/use-github-token');
   expect(
-    new Set(journalOf(box).flatMap(({ type, job }) => (/redacted|committed/.test(type) ? job : []))).size,
+    new Set(journalOf(box).flatMap(({ type, job }) => (/planned|committed/.test(type) ? job : []))).size,
   ).toBe(1);
 });
 
