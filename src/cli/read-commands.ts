@@ -68,6 +68,11 @@ export async function report(flags: Flags): Promise<number> {
   if (!view.state.run) refuseWithoutJob(view);
   if (flags.json)
     printJson({ outcome: outcomeOf(view.state, isFinished(view.state)), ...statusJson(view.state) });
-  else say(reportOf(view.state).trimEnd());
+  else {
+    const { redacted } = await import('../actions/base/find-secrets');
+    // Finding the `.env` files runs git, which waits until the folder is trusted.
+    const searched = isTrusted(view.root) ? view : { ...view, repo: null };
+    say((await redacted(searched, reportOf(view.state))).trimEnd());
+  }
   return 0;
 }

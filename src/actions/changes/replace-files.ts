@@ -1,7 +1,8 @@
 // The one place that changes project files: for landing, undoing and reverting.
 import { dirname, join, relative } from 'node:path';
 import { readVersion, writeVersion } from '../../io/disk-files';
-import { exists, filesAt } from '../../io/files';
+import { filesAt } from '../../io/files';
+import { linkOf } from '../../io/git/worktree-links';
 import { enclosingFolderOf } from '../../io/git/worktree-location';
 import { foldersUp, slashed, statOf } from '../../io/paths';
 import { isInside } from '../../io/process/platform';
@@ -89,7 +90,7 @@ export async function finishReplacing(view: RepoJobView, replacing: Replacing): 
   const { repo } = view;
   // The checkout may have been moved or copied since, so only a worktree is found by its stored path.
   const tree = enclosingFolderOf(replacing.top) ? { top: replacing.top, prefix: repo.prefix } : repo;
-  if (!exists(tree.top)) return journal(view, { type: 'replaced' });
+  if (tree !== repo && linkOf(repo, tree.top) !== 'linked') return journal(view, { type: 'replaced' });
   // The first release let git write the files, which can leave one half written. That is no edit to keep.
   const prefer = replacing.disk ? 'target' : 'edit';
   const { edits, conflicts } = replayOnDisk(tree, [await editsOf(repo, replacing)], { prefer });

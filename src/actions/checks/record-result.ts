@@ -174,7 +174,7 @@ export async function recordResult(
     (isNewWork || (history.sessions.length === 0 && !history.change && (await isUncommitted(view, audit))));
   const change = isOwn ? await changeIn(view, audit) : undefined;
   if (change) await retainTrees(view.repo, change.after);
-  if (pin.worktree && audit) copyProgressEntries(view, task.id, pin);
+  if (pin.worktree && audit) await copyProgressEntries(view, task.id, pin);
 
   const ranOn = task.attempts.at(-1)?.model;
   const wasFinished = isClosed(history) || (history.result?.byUser && !history.sessions.at(-1)?.awaitsResult);

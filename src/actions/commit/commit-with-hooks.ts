@@ -15,15 +15,17 @@ import { noteSaved } from '../base/write-record';
 import { replayInGit } from '../changes/git-versions';
 import { ignoredBeforeJob } from '../changes/never-committed';
 import { syncIndexAfterCommit } from '../changes/staged-work';
+import { withoutLeaks } from './secret-gate';
 
-/** Commits `tree` on top of HEAD's tree `head`, with the first of `messages` that the hooks take. */
+/** Commits `wanted` on top of HEAD's tree `head`, with the first of `messages` that the hooks take. */
 export async function commitWithHooks(
   view: RepoJobView,
   head: string,
-  tree: string,
+  wanted: string,
   messages: string[],
 ): ReturnType<typeof commitTree> {
   const { repo } = view;
+  const tree = await withoutLeaks(view, head, wanted);
   const before = await snapshotOf(view, repo);
   const uncommitted = new Set([
     ...(await pathsBetween(repo, head, before.tree)),

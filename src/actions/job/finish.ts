@@ -22,13 +22,15 @@ import { isDone } from '../../model/state';
 import { PLANNER, PROOF, taskName } from '../../model/task-id';
 import { pullRequestOf, reportOf } from '../../text/report';
 import { enforce } from '../base/enforce';
+import { redacted } from '../base/find-secrets';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
-import { writeRedacted } from '../base/write-record';
+import { writeRecord } from '../base/write-record';
 import { loadCurrentJob } from '../changes/current-job';
 import { jobChange } from '../changes/job-diff';
 import { checkWave } from '../checks/check-wave';
 import { commitRecord } from '../commit/commit';
 import { whenAllowed } from '../lock/job-lock';
+import { redactRecord } from '../secrets/redact-record';
 import { archiveJob } from './archive';
 
 export interface Finishing {
@@ -63,7 +65,7 @@ async function finishingOf(view: RepoJobView): Promise<Finishing> {
   ];
   const onItsOwnBranch = remote && branch && !(await isDefaultBranch(view.repo, branch));
   return {
-    pullRequest: pullRequestOf(view.state),
+    pullRequest: await redacted(view, pullRequestOf(view.state)),
     push: onItsOwnBranch ? { remote, branch } : null,
     uncommitted,
     canCommit,
@@ -147,10 +149,11 @@ export async function finishJob(
     if (pushing) refuseIfCannotPush(finishing);
     if (pushing && pushing.branch !== finishing.push?.branch)
       throw new Refusal(`The checkout has left ${pushing.branch}, so nothing was archived or pushed.`);
-    writeRedacted(view, {
+    writeRecord(view, {
       [REPORT]: reportOf(view.state),
       [`${JOB_DIR}/pull-request.md`]: finishing.pullRequest,
     });
+    await redactRecord(view);
     return { ...(await archiveJob(view)), committed: view.state.run?.branch === currentBranch(view.repo) };
   });
   const file = `${archive}/pull-request.md`;
