@@ -61,7 +61,7 @@ export function authorOf(difference: Difference, suspects: Suspects): Author {
 }
 
 const covers = ({ from, to }: TimeSpan, time: number): boolean =>
-  time >= from - CLOCK_SLACK_MS && time <= (to ?? Infinity);
+  time >= from - CLOCK_SLACK_MS && Math.floor(time) <= (to ?? Infinity);
 
 /** The tool call that was running when the file changed, or null. */
 export function callThatChanged(

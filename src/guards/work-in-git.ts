@@ -1,5 +1,5 @@
 // Tells from one file's versions whether a task's edit of it is committed, and by which commit.
-import type { FileVersion } from '../model/file-version';
+import { type FileVersion, isSameVersion } from '../model/file-version';
 import { type Edit, replayEdit, type Standing, standingOf } from './replay-edit';
 
 type Version = FileVersion | null;
@@ -22,6 +22,8 @@ export interface LaterEdits {
 export interface EditInGit {
   inHead: Standing;
   inFiles: Standing;
+  /** For an Undo's edit: it is still to be committed. */
+  isUndoPending: boolean;
   committed: boolean;
   /** The commit that brought it, if that is among `commits`. */
   commit: string | null;
@@ -58,8 +60,15 @@ export function findEditInGit(edit: Edit, { made, undos }: LaterEdits, file: Fil
   return {
     inHead,
     inFiles,
+    isUndoPending: isUndoneInFilesOnly(edit, head, now),
     committed,
     commit: (committed && file.commits[heldAt >= 0 ? heldAt : since.length - 1]?.id) || null,
     asItStands: { from: replayEdit(edit.from, { from: edit.to, to: now }).file, to: now },
   };
+}
+
+/** Whether a commit still has some of what an Undo has taken out of the files, and they have none of it. */
+export function isUndoneInFilesOnly(undo: Edit, head: Version, now: Version): boolean {
+  const wouldChange = (file: Version): boolean => !isSameVersion(replayEdit(file, undo).file, file);
+  return wouldChange(head) && !wouldChange(now);
 }

@@ -129,7 +129,7 @@ test("a retry keeps earlier strays; Revert brings back the user's own text, and 
   expect(await box.piece('01')).toMatchObject({ status: 'needs-you', strays: ['new.txt', 'src/02.txt'] });
 });
 
-test('what the user changes meanwhile is a question, never a failure, and what they commit is excused', async () => {
+test('what the user changes meanwhile while no tool of the worker is running is theirs, committed or not', async () => {
   const next = latch(report('01'));
   const box = await project({ ...TWO, scenes: [worker('01', [good('01'), next.step])] });
   const run = box.start('01');
@@ -141,9 +141,11 @@ test('what the user changes meanwhile is a question, never a failure, and what t
   await new Promise((resolve) => setTimeout(resolve, 100));
   next.open();
   await run;
-  expect(await box.piece('01')).toMatchObject({ status: 'needs-you', strays: ['src/02.txt'] });
-  await box.do('mine', '01');
-  expect(await box.piece('01')).toMatchObject({ status: 'verified', attempts: [{ model: 'sonnet' }] });
+  expect(await box.piece('01')).toMatchObject({
+    status: 'verified',
+    strays: [],
+    attempts: [{ model: 'sonnet' }],
+  });
   expect(box.read('src/02.txt')).toBe('by hand\n');
 });
 

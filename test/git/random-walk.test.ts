@@ -1,7 +1,5 @@
-import { join } from 'node:path';
-import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../tools/paths.mjs';
+import { bundleFor } from '../support/bundle';
 import { piece, project } from '../support/job';
 
 const MOVES = 40;
@@ -22,16 +20,7 @@ test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
   'every offered step is accepted, every refused one changes nothing, and no unfinished job lacks a step: seed %i',
   async (seed) => {
     const box = await project({ pieces: planFor(seed), config: { worktrees: seed % 4 !== 0 } });
-    const outfile = join(box.root, 'walk.cjs');
-    await build({
-      entryPoints: [join(ROOT, 'test/support/random-walk.ts')],
-      outfile,
-      bundle: true,
-      platform: 'node',
-      logLevel: 'error',
-      // Where the bundled actions look for the hook program.
-      define: { __dirname: JSON.stringify(join(ROOT, 'dist')) },
-    });
+    const outfile = await bundleFor(box, 'random-walk.ts');
     const { exitCode, stdout, stderr } = await box.run(process.execPath, [
       outfile,
       String(seed),

@@ -1,19 +1,16 @@
 // Carries a job by seeded chance through the real actions, on real git. The test bundles this file and runs it in
 // a sandbox, so that it sees a scratch HOME. Only the agent is played: it is a `sleep`, and its turns are made here.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import fc from 'fast-check';
 import { loadRepoJob } from '../../src/actions/base/job-view';
 import { loadCurrentJob } from '../../src/actions/changes/current-job';
 import { Conflict } from '../../src/actions/changes/replace-files';
 import { withJobLock } from '../../src/actions/lock/job-lock';
-import { perform } from '../../src/actions/perform';
 import { onTurnEnd } from '../../src/actions/roles/end-of-turn';
-import { noteSession, spawnSession } from '../../src/actions/session/spawn-session';
+import { noteSession } from '../../src/actions/session/spawn-session';
 import { filesAt } from '../../src/io/files';
 import { procOf } from '../../src/io/process/process-identity';
 import { readTicket, sessionFolder } from '../../src/io/store/session-files';
@@ -27,14 +24,14 @@ import { isStuck } from '../../src/model/state';
 import { paletteSteps } from '../../src/rules/palette-steps';
 import { rule } from '../../src/rules/rulebook';
 import { nextSteps } from '../../src/scheduler/next-steps';
+import { diceFor, playedAgents } from './played-agents';
 
 const [seed, moves] = process.argv.slice(2).map(Number);
-const dice = fc.sample(fc.noBias(fc.nat(99_999)), { seed, numRuns: 100 * moves });
-const choose = (options) => options[dice.pop() % options.length];
+const { dice, choose } = diceFor(seed, 100 * moves);
 
 const workspace = openWorkspace(process.cwd());
 const git = (...args) => execFileSync('git', args, { encoding: 'utf8' });
-const agents = new Map();
+const { agents, take, endAll } = playedAgents(workspace);
 const seen = new Set();
 const story = [];
 
@@ -52,23 +49,6 @@ function completed(step) {
     return set({ checks: [`grep -q good src/${/^\d+$/.test(task) ? task : '01'}.txt`] });
   if (verb === 'edit-commit') return { ...intent, verb: 'commit', text: 'In my own words' };
   return verb === 'answer' ? { ...intent, text: 'Go on.' } : intent;
-}
-
-async function take(intent) {
-  const done = await perform(workspace, intent, { mode: 'chat' });
-  for (const launch of done.kind === 'sessions' ? done.launches : []) {
-    const child = spawn('sleep', ['600'], { stdio: 'ignore' });
-    agents.set(launch.session, { launch, child, exited: once(child, 'exit') });
-    await spawnSession(workspace, launch, () => child.pid);
-    const { session } = launch;
-    noteSession(workspace, launch, {
-      type: 'hello',
-      session,
-      chat: session,
-      transcript: '',
-      proc: procOf(child.pid),
-    });
-  }
 }
 
 /** Everything that a refused intent must leave as it was. */
@@ -229,4 +209,4 @@ walk()
       process.exitCode = 1;
     },
   )
-  .finally(() => agents.forEach(({ child }) => child.kill('SIGKILL')));
+  .finally(endAll);

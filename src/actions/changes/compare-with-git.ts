@@ -32,9 +32,7 @@ export async function compareWithGit(view: RepoJobView): Promise<Compared> {
     if (!task || kind === 'review') continue;
     const found = findInGit(step, versions);
     if (kind === 'work') edits.set(task, found);
-    const stillThere = [...found].filter(
-      ([, { inHead, inFiles }]) => inHead === 'lacks' && inFiles === 'holds',
-    );
+    const stillThere = [...found].filter(([, { isUndoPending }]) => isUndoPending);
     if (kind === 'undo' && stillThere.length > 0)
       undonePaths.set(task, [...(undonePaths.get(task) ?? []), ...stillThere.map(([path]) => path)]);
   }

@@ -5,11 +5,12 @@ import { type Author, authorOf, type Call, type Suspects } from '../../guards/st
 import { taskHistory } from '../../history/job-history';
 import type { TaskHistory } from '../../history/task-history';
 import { changeTimes, fingerprint } from '../../io/files';
-import { missingAmong, resolveRevision } from '../../io/git/run-git';
+import { headCommit } from '../../io/git/head';
+import { missingAmong } from '../../io/git/run-git';
 import { diffTrees, emptyTree } from '../../io/git/trees';
 import { lastAuditOf } from '../../io/store/audit-times';
 import { readListing } from '../../io/store/file-copies';
-import type { Tree } from '../../io/workspace';
+import type { Repository } from '../../io/workspace';
 import type { Pin } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
@@ -61,7 +62,7 @@ export async function authorFinder(
   const task = taskHistory(view, id);
   const tree = workingTreeOf(view, pin);
   const suspects = suspectsOf(view, task, pin, owns);
-  const committed = await committedSince(tree, pin);
+  const committed = await committedSince(view.repo, pin);
   const begun = Math.max(task.pinnedAt, task.preparedAt);
   const audited = pin.worktree ? begun : Math.max(begun, lastAuditOf(view.repo.state, id));
   let ignored: Set<string> | undefined;
@@ -98,11 +99,11 @@ export async function authorFinder(
 }
 
 /** The paths that a commit, a pull or a branch switch has changed since the pin, with their blobs in HEAD. */
-async function committedSince(tree: Tree, pin: Pin): Promise<Map<string, string>> {
-  const head = pin.worktree ? null : await resolveRevision(tree.top, 'HEAD');
+async function committedSince(repo: Repository, pin: Pin): Promise<Map<string, string>> {
+  const head = pin.worktree ? null : headCommit(repo);
   if (!head || head === pin.head) return new Map();
   // After a rebase, git may have deleted the commit that was checked out then.
-  const earlier = pin.head && (await missingAmong(tree.top, [pin.head])).size === 0 ? pin.head : null;
-  const entries = await diffTrees(tree, earlier ?? (await emptyTree(tree)), head);
+  const earlier = pin.head && (await missingAmong(repo.top, [pin.head])).size === 0 ? pin.head : null;
+  const entries = await diffTrees(repo, earlier ?? (await emptyTree(repo)), head);
   return new Map(entries.map(({ path, blob }) => [path, blob]));
 }

@@ -40,8 +40,11 @@ export async function loadVersions(
 }
 
 export interface GitReplay extends ReplayRules {
-  /** An edit is replayed only if these files hold it, and the target plainly lacks it. */
-  ifHeldBy?: Map<string, GitFile>;
+  /** Limits the edits to those that pass a test, which also gets the path's version in `files`. */
+  only?: {
+    files: Map<string, GitFile>;
+    if: (edit: Edit, target: FileVersion | null, other: FileVersion | null) => boolean;
+  };
 }
 
 /** Replays edits on those of the target's files that do not hold them yet. Returns the files that change. */
@@ -49,13 +52,13 @@ export async function replayInGit(
   repo: Repository,
   target: Map<string, GitFile>,
   wanted: GitEdit[],
-  { ifHeldBy, ...rules }: GitReplay = {},
+  { only, ...rules }: GitReplay = {},
 ): Promise<{ edits: GitEdit[]; conflicts: string[] }> {
   const groups = wanted.map(({ path, from, to }) => [
     from,
     to,
     target.get(path),
-    (ifHeldBy ?? target).get(path),
+    (only?.files ?? target).get(path),
   ]);
   const { read, write } = await loadVersions(repo, groups);
   const [edits, conflicts]: [GitEdit[], string[]] = [[], []];
@@ -64,13 +67,26 @@ export async function replayInGit(
       { from: read(from), to: read(to) },
       read(target.get(path)),
     ];
-    const standing = standingOf(edit, file);
-    if (standing === 'holds') continue;
-    if (ifHeldBy && (standing !== 'lacks' || standingOf(edit, read(ifHeldBy.get(path))) !== 'holds'))
+    if (standingOf(edit, file) === 'holds' || only?.if(edit, file, read(only.files.get(path))) === false)
       continue;
     const replayed = replayEdit(file, edit, rules);
     if (replayed.conflicts) conflicts.push(path);
     edits.push({ path, from: target.get(path) ?? null, to: await write(replayed.file) });
   }
   return { edits, conflicts };
+}
+
+/** The paths whose edits the tree plainly lacks. */
+export async function lackingIn(
+  repo: Repository,
+  files: Map<string, GitFile>,
+  edits: GitEdit[],
+): Promise<Set<string>> {
+  const { read } = await loadVersions(
+    repo,
+    edits.map(({ path, from, to }) => [from, to, files.get(path)]),
+  );
+  const lacks = ({ path, from, to }: GitEdit): boolean =>
+    standingOf({ from: read(from), to: read(to) }, read(files.get(path))) === 'lacks';
+  return new Set(edits.filter(lacks).map(({ path }) => path));
 }

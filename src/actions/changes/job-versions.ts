@@ -5,7 +5,8 @@ import type { FileInGit } from '../../guards/work-in-git';
 import type { History } from '../../history/job-history';
 import { isClosed } from '../../history/task-history';
 import { commitsChanging } from '../../io/git/file-history';
-import { missingAmong, resolveRevision } from '../../io/git/run-git';
+import { headCommit } from '../../io/git/head';
+import { missingAmong } from '../../io/git/run-git';
 import { diffTrees, filesInTree, type GitEdit, type GitFile } from '../../io/git/trees';
 import type { Change, Snapshot } from '../../model/events';
 import type { FileVersion } from '../../model/file-version';
@@ -77,10 +78,10 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
 
   // Taken before the files are read, so that a change meanwhile makes the result lapse.
   const basis = comparisonBasis(view, repo, paths);
-  const hasCommits = paths.length > 0 && (await resolveRevision(repo.top, 'HEAD')) !== null;
+  const commit = paths.length > 0 ? headCommit(repo) : null;
   const [head, commits, { now, unseen }] = await Promise.all([
-    hasCommits ? filesInTree(repo, 'HEAD') : new Map<string, GitFile>(),
-    hasCommits ? commitsChanging(repo, paths, start && !missing.has(start) ? start : null) : [],
+    commit ? filesInTree(repo, commit) : new Map<string, GitFile>(),
+    commit ? commitsChanging(repo, commit, paths, start && !missing.has(start) ? start : null) : [],
     filesNow(view),
   ]);
   const reviewed = new Map<JobChange, Map<string, GitFile>>();

@@ -7,7 +7,7 @@ import { changeIndex, indexEntries } from '../../io/git/user-index';
 import { keepReplaced } from '../../io/store/file-copies';
 import type { Repository } from '../../io/workspace';
 import type { Change } from '../../model/events';
-import { replayInGit } from './git-versions';
+import { lackingIn, replayInGit } from './git-versions';
 
 /**
  * Updates the index after a commit that Brigade made on a temporary one. Without this, the user's next commit
@@ -31,11 +31,7 @@ export async function unstage({ repo }: { repo: Repository }, { before, after }:
     index.get(path)?.blob !== head.get(path)?.blob || index.get(path)?.mode !== head.get(path)?.mode;
   const edits = (await diffTrees(repo, after, before)).filter(isStaged);
   // Work that is committed is not staged, even if its file is.
-  const inHead = new Set(
-    (await replayInGit(repo, head, edits, { ifHeldBy: await filesInTree(repo, before) })).edits.map(
-      ({ path }) => path,
-    ),
-  );
+  const inHead = await lackingIn(repo, head, edits);
   await replayOnIndex(
     repo,
     edits.filter(({ path }) => !inHead.has(path)),

@@ -12,7 +12,7 @@ import { inRecord, JOB_DIR } from '../../model/job';
 import { journal, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
-import { replayInGit } from '../changes/git-versions';
+import { lackingIn } from '../changes/git-versions';
 import { ignoredBeforeJob } from '../changes/never-committed';
 import { syncIndexAfterCommit } from '../changes/staged-work';
 import { withoutLeaks } from './secret-gate';
@@ -48,12 +48,10 @@ export async function commitWithHooks(
   /** A hook that runs `git add` also commits what the user has not, so that is taken out again. */
   const withoutUsersLines = async (made: string): Promise<string> => {
     const theirs = (await diffTrees(repo, tree, before.tree)).filter(({ path }) => offered.includes(path));
-    const lacking = await replayInGit(repo, await filesInTree(repo, made), theirs, {
-      ifHeldBy: await filesInTree(repo, before.tree),
-    });
+    const lacking = await lackingIn(repo, await filesInTree(repo, made), theirs);
     const isClean = (path: string): boolean =>
       offered.includes(path)
-        ? !mixed.includes(path) || lacking.edits.some((edit) => edit.path === path)
+        ? !mixed.includes(path) || lacking.has(path)
         : !uncommitted.has(path) && !isUsersIgnored(path);
     return withPathsFrom(repo, made, offer, (path) => !isClean(path));
   };

@@ -1,5 +1,5 @@
 // Builds the tree of a task's commit: HEAD with the task's lines as they now stand, and with nothing else.
-import type { EditInGit } from '../../guards/work-in-git';
+import { type EditInGit, isUndoneInFilesOnly } from '../../guards/work-in-git';
 import { taskHistory } from '../../history/job-history';
 import { retainTrees } from '../../io/git/retain-trees';
 import { missingAmong, resolveRevision } from '../../io/git/run-git';
@@ -55,15 +55,17 @@ export async function withUndos(
   const changed = new Map(
     (change ? await diffTrees(repo, change.before, change.after) : []).map(({ path, from }) => [path, from]),
   );
-  const ifHeldBy = await filesInTree(repo, (await snapshotOf(view, repo)).tree);
-  for (const [path, from] of changed) void (from ? ifHeldBy.set(path, from) : ifHeldBy.delete(path));
+  const now = await filesInTree(repo, (await snapshotOf(view, repo)).tree);
+  for (const [path, from] of changed) void (from ? now.set(path, from) : now.delete(path));
   let tree = commit;
   for (const undo of undos) {
     const wanted = (await diffTrees(repo, undo.before, undo.after)).filter(
       ({ path }) => undo.task === id || changed.has(path),
     );
     if (wanted.length === 0) continue;
-    const { edits } = await replayInGit(repo, await filesInTree(repo, tree), wanted, { ifHeldBy });
+    const { edits } = await replayInGit(repo, await filesInTree(repo, tree), wanted, {
+      only: { files: now, if: isUndoneInFilesOnly },
+    });
     tree = await withEntries(repo, tree, edits);
   }
   return tree;

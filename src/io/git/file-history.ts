@@ -20,14 +20,15 @@ function revisionsAndPaths(tree: Tree, revisions: string[], paths: string[]): st
   return `${[...revisions, '--', ...lines].join('\n')}\n`;
 }
 
-/** HEAD's commits since `start`, newest first, each with its versions of the paths that it changed. */
+/** The commits up to `head` since `start`, newest first, each with its versions of the paths that it changed. */
 export async function commitsChanging(
   tree: Tree,
+  head: string,
   paths: string[],
   start: string | null,
 ): Promise<{ id: string; files: Map<string, GitFile | null> }[]> {
   const options = ['--raw', '--root', '--no-abbrev', '--no-renames', '--no-relative', '--topo-order', '-z'];
-  const input = revisionsAndPaths(tree, start ? ['HEAD', `^${start}`] : ['HEAD'], paths);
+  const input = revisionsAndPaths(tree, start ? [head, `^${start}`] : [head], paths);
   const fields = await gitList(tree.top, [...LOG, `-${MOST_COMMITS}`, ...options], { input });
   const commits: Awaited<ReturnType<typeof commitsChanging>> = [];
   for (let at = 0; at < fields.length; at++) {

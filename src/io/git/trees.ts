@@ -42,13 +42,29 @@ export async function withTemporaryIndex<T>(use: (index: string) => Promise<T>):
   }
 }
 
-export const emptyTree = (tree: Tree): Promise<string> => git(tree.top, ['mktree']);
+const MOST_REMEMBERED = 64;
+const MOST_ROWS_REMEMBERED = 5000;
+const answers = new Map<string, string[]>();
+
+/** `gitList` for a question about the objects `ids`. An object never changes, so short answers are remembered. */
+async function askAbout(tree: Tree, args: string[], ids: string[]): Promise<string[]> {
+  const key = [tree.top, ...args, ...ids].join(' ');
+  const rows = answers.get(key) ?? (await gitList(tree.top, [...args, ...ids]));
+  answers.delete(key);
+  if (rows.length <= MOST_ROWS_REMEMBERED && ids.every((id) => /^[0-9a-f]{40,}$/.test(id)))
+    answers.set(key, rows);
+  if (answers.size > MOST_REMEMBERED) answers.delete(answers.keys().next().value ?? '');
+  return rows;
+}
+
+export const emptyTree = async (tree: Tree): Promise<string> =>
+  (await askAbout(tree, ['mktree'], [])).join().trim();
 
 const DIFF = ['diff-tree', '-r', '--no-renames', '--ignore-submodules=none'];
 
 export async function diffTrees(tree: Tree, from: string, to: string): Promise<(TreeEntry & GitEdit)[]> {
   if (from === to) return [];
-  const fields = await gitList(tree.top, [...DIFF, '-z', from, to]);
+  const fields = await askAbout(tree, [...DIFF, '-z'], [from, to]);
   const entries: (TreeEntry & GitEdit)[] = [];
   for (let at = 0; at < fields.length; at += 2)
     entries.push(readRawDiff(tree, fields[at] ?? '', fields[at + 1] ?? ''));
@@ -73,7 +89,7 @@ export function readRawDiff(tree: Tree, row: string, path: string): TreeEntry & 
 /** Every file of a git tree, by its workspace-relative path. */
 export async function filesInTree(tree: Tree, id: string): Promise<Map<string, GitFile>> {
   const files = new Map<string, GitFile>();
-  for (const row of await gitList(tree.top, ['ls-tree', '-r', '-z', id])) {
+  for (const row of await askAbout(tree, ['ls-tree', '-r', '-z'], [id])) {
     const tab = row.indexOf('\t');
     const [mode = '', , blob = ''] = row.slice(0, tab).split(' ');
     files.set(fromTop(tree, row.slice(tab + 1)), { mode, blob });
@@ -116,7 +132,7 @@ export async function sourcesBetween(tree: Tree, from: string, to: string): Prom
 
 export async function countLines(tree: Tree, from: string, to: string): Promise<FileChange[]> {
   if (from === to) return [];
-  return (await gitList(tree.top, [...DIFF, '-z', '--numstat', from, to])).map((row) => {
+  return (await askAbout(tree, [...DIFF, '-z', '--numstat'], [from, to])).map((row) => {
     const [added, removed, ...name] = row.split('\t');
     return { path: fromTop(tree, name.join('\t')), added: Number(added) || 0, removed: Number(removed) || 0 };
   });
