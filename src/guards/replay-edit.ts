@@ -20,8 +20,11 @@ export interface Replayed {
 }
 
 export interface ReplayRules {
-  /** Whose lines stay in a conflict. The default is the target's. */
-  prefer?: 'target' | 'edit';
+  /**
+   * Whose lines stay in a conflict. The default is the target's. With `half-way` the edit's do, where the target
+   * has only lines from the edit's two sides.
+   */
+  prefer?: 'target' | 'edit' | 'half-way';
   /** Lines that only the target has never conflict. They are those that a clean filter hides from git. */
   keepsExtraLines?: boolean;
 }
@@ -171,7 +174,10 @@ function mergeLines(
     else {
       const [mine, yours] = [linesOf('target'), linesOf('edit')];
       const isAlike = mine.map(withoutEnding).join('\n') === yours.map(withoutEnding).join('\n');
-      parts.push(prefer === 'edit' && !isAlike ? yours : mine);
+      const known = new Set([...base.slice(start, end), ...yours].map(withoutEnding));
+      const yields =
+        prefer === 'edit' || (prefer === 'half-way' && mine.every((line) => known.has(withoutEnding(line))));
+      parts.push(yields && !isAlike ? yours : mine);
       overlaps = true;
       conflicts ||= !isAlike || mine.length !== yours.length;
     }

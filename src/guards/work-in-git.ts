@@ -69,6 +69,7 @@ export function findEditInGit(edit: Edit, { made, undos }: LaterEdits, file: Fil
 
 /** Whether a commit still has some of what an Undo has taken out of the files, and they have none of it. */
 export function isUndoneInFilesOnly(undo: Edit, head: Version, now: Version): boolean {
-  const wouldChange = (file: Version): boolean => !isSameVersion(replayEdit(file, undo).file, file);
+  const wouldChange = (file: Version): boolean =>
+    !isSameVersion(replayEdit(file, undo, { prefer: 'half-way' }).file, file);
   return wouldChange(head) && !wouldChange(now);
 }

@@ -69,7 +69,7 @@ export interface TaskHistory extends WorkInGit {
   change: Change | null;
   /** When `change` came into the checkout. */
   changedAt: number;
-  /** The corrections that `change` holds, until the person has agreed to commit them. */
+  /** The corrections that `change` holds. The time is 0 once the person has agreed to commit one. */
   usersLines: Corrections;
   /** What each landing of `change` did to the checkout. */
   landings: DiskChange[];
@@ -300,7 +300,11 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
     case 'committed':
       task.leftOut = event.left ?? [];
       task.committed = { commit: event.commit, left: task.leftOut };
-      if (event.change) update(task, { change: event.change, usersLines: {}, corrected: {}, altered: [] });
+      if (event.change) {
+        const agreed = [...Object.keys(task.usersLines), ...task.altered].map((path) => [path, 0] as const);
+        update(task, { change: event.change, usersLines: Object.fromEntries(agreed), altered: [] });
+        task.corrected = task.usersLines;
+      }
       task.changedAt ||= event.at;
       task.commitFailed = null;
       break;

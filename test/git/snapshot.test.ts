@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { snapshotOf } from '../../src/actions/base/task-folder';
 import { loadRepoJob } from '../../src/actions/base/job-view';
-import { retainTrees } from '../../src/io/git/retain-trees';
+import { forgetBefore, retainForGood, retainTrees } from '../../src/io/git/retain-trees';
 import { diffTrees } from '../../src/io/git/trees';
 import { openWorkspace } from '../../src/io/workspace';
 import { project } from '../support/job';
@@ -46,4 +46,29 @@ test('a kept snapshot outlives garbage collection, and no ref could push it', as
   box.git('gc', '--quiet', '--prune=now');
   expect(box.git('show', `${tree}:private.txt`)).toBe('draft');
   expect(box.git('rev-list', '--objects', '--all')).not.toContain('private.txt');
+});
+
+test('snapshots stay in few packs, and are released once they are old', async () => {
+  const { box, desk, take } = await repository({ commit: false });
+  const trees = [];
+  for (let round = 0; round < 30; round++) {
+    box.write('draft.txt', `draft ${round}`);
+    trees.push(await take());
+    await retainTrees(desk.repo, trees.at(-1));
+  }
+  const packs = () =>
+    readdirSync(join(box.dir, '.git/objects/pack')).filter((name) => name.endsWith('.pack'));
+  expect(packs().length).toBeLessThan(10);
+  box.git('gc', '--quiet', '--prune=now');
+  expect(trees.map((tree) => box.git('show', `${tree}:draft.txt`))).toEqual(
+    trees.map((_, round) => `draft ${round}`),
+  );
+
+  await retainForGood(desk.repo, trees[3]);
+  await forgetBefore(desk.repo, Date.now() + 1);
+  box.git('reflog', 'expire', '--expire=now', '--all');
+  box.git('gc', '--quiet', '--prune=now');
+  expect(
+    trees.filter((tree) => box.git('cat-file', '--batch-all-objects', '--batch-check').includes(tree)),
+  ).toEqual([trees[3]]);
 });

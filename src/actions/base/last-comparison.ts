@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { History } from '../../history/job-history';
-import { isClosed } from '../../history/task-history';
 import { stampOf } from '../../io/disk-files';
 import { readText } from '../../io/files';
 import { headCommit } from '../../io/git/head';
@@ -26,8 +25,8 @@ export const lastComparisonFile = (repo: Repository): string => join(repo.state,
 /** A digest of all that a comparison depends on. It takes no process to work out. */
 export function comparisonBasis({ root, history }: JobView, repo: Repository, paths: string[]): string {
   const tasks = [...history.tasks].flatMap(([id, task]) => {
-    const { change, reviewed, leftOut, files, pin } = task;
-    const atWork = !isClosed(task) && !pin?.worktree && files.length > 0 && [files.length, pin?.base.tree];
+    const { change, reviewed, leftOut, files, left } = task;
+    const atWork = !change && files.length > 0 && left;
     return change || reviewed || atWork ? [[id, change?.after, reviewed?.at, leftOut, atWork]] : [];
   });
   const stamps = paths.map((path) => stampOf(statOf(join(root, path))));

@@ -29,7 +29,7 @@ export async function compareWithGit(view: RepoJobView): Promise<Compared> {
   const undonePaths = new Map<TaskId, string[]>();
   for (const step of steps) {
     const { task, kind } = step;
-    if (!task || kind === 'review') continue;
+    if (!task || (kind !== 'work' && kind !== 'undo')) continue;
     const found = findInGit(step, versions);
     if (kind === 'work') edits.set(task, found);
     const stillThere = [...found].filter(([, { isUndoPending }]) => isUndoPending);
@@ -78,7 +78,7 @@ const laterEdits = (
 function findInGit(step: JobEdits, versions: JobVersions): Map<string, EditInGit> {
   const found = new Map<string, EditInGit>();
   for (const [path, edit] of step.edits) {
-    const made = laterEdits(versions, path, step.at, ({ kind }) => kind === 'work' || kind === 'reformat');
+    const made = laterEdits(versions, path, step.at, ({ kind }) => kind !== 'undo' && kind !== 'review');
     const undos = laterEdits(
       versions,
       path,
@@ -134,6 +134,7 @@ function isOutdated({ job }: RepoJobView, review: JobEdits, versions: JobVersion
   const reviewed = review.task ? (reviewedWave(review.task) ?? Infinity) : Infinity;
   const isExpected = ({ kind, task }: JobEdits): boolean =>
     kind === 'reformat' ||
+    kind === 'unfinished' ||
     (kind === 'work' &&
       task !== null &&
       (isFix(task) || job.pieces.some(({ id, wave }) => id === task && wave > reviewed)));

@@ -8,6 +8,7 @@ import { commitsChanging } from '../../io/git/file-history';
 import { headCommit } from '../../io/git/head';
 import { missingAmong } from '../../io/git/run-git';
 import { diffTrees, filesInTree, type GitEdit, type GitFile } from '../../io/git/trees';
+import { readListing } from '../../io/store/file-copies';
 import type { Change, Snapshot } from '../../model/events';
 import type { FileVersion } from '../../model/file-version';
 import { inRecord } from '../../model/job';
@@ -19,12 +20,13 @@ import { type GitVersions, loadVersions } from './git-versions';
 import { neverCommitted } from './never-committed';
 
 interface JobChange {
-  /** A `review` changes nothing. Its change is the one that it was given. */
-  kind: 'work' | 'undo' | 'reformat' | 'review';
+  /** A `review` changes nothing. Its edits are those that it was given. */
+  kind: 'work' | 'unfinished' | 'undo' | 'reformat' | 'review';
   task: TaskId | null;
   at: number;
-  change: Change;
 }
+
+type StoredChange = JobChange & { change: Change };
 
 export interface JobEdits extends JobChange {
   edits: Map<string, Edit>;
@@ -45,8 +47,8 @@ export interface JobVersions {
   basis: string;
 }
 
-function changesIn({ tasks, undos, reformats }: History): JobChange[] {
-  const ofTasks = [...tasks].flatMap(([task, own]): JobChange[] => {
+function changesIn({ tasks, undos, reformats }: History): StoredChange[] {
+  const ofTasks = [...tasks].flatMap(([task, own]): StoredChange[] => {
     if (own.change) return [{ kind: 'work', task, at: own.changedAt, change: own.change }];
     if (own.reviewed) return [{ kind: 'review', task, ...own.reviewed }];
     // Of a review by the first release, only its snapshot is known.
@@ -55,10 +57,10 @@ function changesIn({ tasks, undos, reformats }: History): JobChange[] {
   });
   return [
     ...ofTasks,
-    ...undos.flatMap(({ task, at, ...change }): JobChange[] =>
+    ...undos.flatMap(({ task, at, ...change }): StoredChange[] =>
       task ? [{ kind: 'undo', task, at, change }] : [],
     ),
-    ...reformats.map(({ at, ...change }): JobChange => ({ kind: 'reformat', task: null, at, change })),
+    ...reformats.map(({ at, ...change }): StoredChange => ({ kind: 'reformat', task: null, at, change })),
   ].sort((a, b) => a.at - b.at);
 }
 
@@ -79,11 +81,13 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
   // Taken before the files are read, so that a change meanwhile makes the result lapse.
   const basis = comparisonBasis(view, repo, paths);
   const commit = paths.length > 0 ? headCommit(repo) : null;
-  const [head, commits, { now, unseen }] = await Promise.all([
+  const [head, commits, { tree, unseen }] = await Promise.all([
     commit ? filesInTree(repo, commit) : new Map<string, GitFile>(),
     commit ? commitsChanging(repo, commit, paths, start && !missing.has(start) ? start : null) : [],
-    filesNow(view),
+    snapshotOf(view, repo),
   ]);
+  const now = await filesInTree(repo, tree);
+  for (const [each, edits] of unfinishedEdits(view)) diffs.set(each, edits);
   const reviewed = new Map<JobChange, Map<string, GitFile>>();
   for (const each of changes.filter(({ kind }) => kind === 'review'))
     reviewed.set(each, await filesInTree(repo, each.change.after));
@@ -96,7 +100,7 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
   for (const path of await neverCommitted(view, paths, (each) => head.has(each))) groups.delete(path);
   const { read, write } = await loadVersions(repo, [...groups.values()]);
 
-  const steps = changes.map((each): JobEdits => ({
+  const steps = [...diffs.keys()].map((each): JobEdits => ({
     ...each,
     edits: new Map(
       diffs
@@ -125,22 +129,21 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
   };
 }
 
-/** The checkout's files, without the half-done work of tasks that are under way there. */
-async function filesNow(
-  view: RepoJobView,
-): Promise<{ now: Map<string, GitFile>; unseen: Snapshot['unseen'] }> {
-  const { tree, unseen } = await snapshotOf(view, view.repo);
-  const now = await filesInTree(view.repo, tree);
-  for (const task of [...view.history.tasks.values()].sort((a, b) => b.pinnedAt - a.pinnedAt)) {
-    const { pin, change, files } = task;
-    const unfinished = change || isClosed(task) ? [] : files;
-    if (!pin || pin.worktree || unfinished.length === 0) continue;
-    const base = await filesInTree(view.repo, pin.base.tree);
-    for (const { path } of unfinished) {
-      const file = base.get(path);
-      if (file) now.set(path, file);
-      else now.delete(path);
-    }
-  }
-  return { now, unseen };
+/** The last edits of the tasks that are under way in the checkout, and have no finished change yet. */
+function unfinishedEdits({ repo, history }: RepoJobView): [JobChange, GitEdit[]][] {
+  const fileOf = (text = ''): GitFile | null => {
+    const [mode = '', blob] = text.split(' ');
+    return blob ? { mode, blob } : null;
+  };
+  return [...history.tasks]
+    .filter(([, task]) => task.left && !task.change && !isClosed(task))
+    .sort(([, a], [, b]) => a.pinnedAt - b.pinnedAt)
+    .map(([task, { left }]) => [
+      { kind: 'unfinished', task, at: Infinity },
+      (readListing(repo, left)?.edits ?? []).map(([path, from, to]) => ({
+        path,
+        from: fileOf(from),
+        to: fileOf(to),
+      })),
+    ]);
 }

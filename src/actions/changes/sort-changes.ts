@@ -1,6 +1,7 @@
 // The heart of an audit: goes through the files that have changed since the last one. The worker's changes
 // join the task's files. Everybody else's are set aside for its base.
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isSharedNotes } from '../../guards/file-writes';
 import { differsOnlyInLineEndings, replayEdit } from '../../guards/replay-edit';
 import type { Author } from '../../guards/strays';
@@ -54,7 +55,7 @@ export async function sortChanges(view: RepoJobView, changes: Changes): Promise<
   const task = taskHistory(view, id);
   const root = folderOf(workingTreeOf(view, pin));
   const earlier = pin.worktree ? null : readListing(repo, task.left);
-  const edits = new Map(earlier?.edits);
+  const edits = new Map(earlier?.edits?.map((edit) => [edit[0], edit]));
   const files: Listing['files'] = new Map(earlier?.files);
   const entryOf = (path: string): ListedFile | null =>
     pin.worktree ? null : listFile(repo, join(root, path));
@@ -70,7 +71,12 @@ export async function sortChanges(view: RepoJobView, changes: Changes): Promise<
     corrected: { ...task.corrected },
   };
   const take = (path: string): void => void (files.delete(path), sorted.taken.add(path));
-  const signatureOf = (path: string): string => `${inGit.get(path)?.from?.blob} ${inGit.get(path)?.to?.blob}`;
+  const editOf = (path: string): [string, string, string] => {
+    const [from = '', to = ''] = [inGit.get(path)?.from, inGit.get(path)?.to].map((file) =>
+      file ? `${file.mode} ${file.blob}` : '',
+    );
+    return [path, from, to];
+  };
   const isDifferent = (path: string): boolean => inGit.has(path) || changes.unseen.includes(path);
   const findAuthor = await authorFinder(view, id, pin, owns);
   const othersEdits = new Map<string, { seen: ListedFile | null; author: Author & { at: number } }>();
@@ -101,7 +107,7 @@ export async function sortChanges(view: RepoJobView, changes: Changes): Promise<
       continue;
     }
     // Work that the person had put away, as with `git stash`, is back.
-    const isBack = !isTasks && inGit.has(path) && edits.get(path) === signatureOf(path);
+    const isBack = !isTasks && inGit.has(path) && isDeepStrictEqual(edits.get(path), editOf(path));
     const author = findAuthor(path, inGit.get(path)?.blob);
     if (author.kind === 'worker') sorted.madeBy.set(path, author.by);
     if (isHarmless(view, changes, path, author, isTasks)) take(path);
@@ -141,8 +147,8 @@ export async function sortChanges(view: RepoJobView, changes: Changes): Promise<
     if (now === undefined || isSameVersion(base, now) || differsOnlyInLineEndings(base, now)) take(path);
   }
   for (const path of files.keys())
-    if (inGit.has(path) && !sorted.merged.has(path)) edits.set(path, signatureOf(path));
-  return { ...sorted, left: { files, edits: [...edits] } };
+    if (inGit.has(path) && !sorted.merged.has(path)) edits.set(path, editOf(path));
+  return { ...sorted, left: { files, edits: [...edits.values()] } };
 }
 
 /** Lists a file as it is now. Its bytes are stored unless it is very large. */

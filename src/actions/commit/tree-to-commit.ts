@@ -64,6 +64,7 @@ export async function withUndos(
     );
     if (wanted.length === 0) continue;
     const { edits } = await replayInGit(repo, await filesInTree(repo, tree), wanted, {
+      prefer: 'half-way',
       only: { files: now, if: isUndoneInFilesOnly },
     });
     tree = await withEntries(repo, tree, edits);

@@ -25,8 +25,8 @@ export interface Listing {
   /** For a listing of the whole checkout: its ignored files and folders, and when it was made. */
   ignored?: string[];
   at?: number;
-  /** For a task's listing: its last edit of each path, as two blob ids. That knows it again after a stash. */
-  edits?: [string, string][];
+  /** For a task's listing: its last edit of each path, from one `<mode> <blob>` to another. Empty is no file. */
+  edits?: [path: string, from: string, to: string][];
 }
 
 const storeOf = (repo: Repository): string => join(repo.state, 'file-copies');

@@ -77,10 +77,11 @@ async function play(seed, story) {
   }
 
   async function takeStep({ verb, task, wave, paths }, state) {
-    const { strays = [], worktree } = tasksOf(state).find(({ id }) => id === task) ?? {};
+    const { strays = [], worktree, status } = tasksOf(state).find(({ id }) => id === task) ?? {};
     const isolate = verb === 'start' && choose([true, false]);
     const [before, given] = [model.files(), model.linesInFiles()];
     if (!(await brigade({ verb, task, wave, paths, isolate }))) return;
+    if (verb === 'start' && status === 'ready') model.forget(task);
     if (verb === 'review') model.reviewed = given;
     if (verb === 'restore')
       for (const path of model.changedPaths(before, model.files())) model.pristine.set(path, null);

@@ -22,6 +22,7 @@ export class Model {
   removedByPerson = new Set();
   /** For each file that one task alone has changed: that task, and the file as it found it. */
   pristine = new Map();
+  touched = new Set();
   /** The job's lines that the reviewer was given. */
   reviewed = [];
 
@@ -36,6 +37,12 @@ export class Model {
   changedPaths = (before, after) =>
     Object.keys({ ...before, ...after }).filter((path) => !isDeepStrictEqual(before[path], after[path]));
 
+  /** A task starts afresh. What it has left in the files is now the person's. */
+  forget(task) {
+    for (const [path, known] of this.pristine) if (known?.task === task) this.pristine.set(path, null);
+    this.written.delete(task);
+  }
+
   afterPerson(before) {
     const after = this.files();
     for (const path of this.changedPaths(before, after)) this.pristine.set(path, null);
@@ -48,9 +55,9 @@ export class Model {
   afterWork(task, before) {
     for (const path of this.changedPaths(before, this.files())) {
       const known = this.pristine.get(path);
-      const isUntouched = !wordsIn(before[path]?.text ?? '', 'work').length && !this.touched?.has(path);
+      const isUntouched = !wordsIn(before[path]?.text ?? '', 'work').length && !this.touched.has(path);
       if (known?.task !== task) this.pristine.set(path, isUntouched ? { task, file: before[path] } : null);
-      (this.touched ??= new Set()).add(path);
+      this.touched.add(path);
     }
   }
 
