@@ -47,6 +47,7 @@ function commandLineFor(
     case 'check':
     case 'accept':
     case 'commit':
+    case 'undo':
     case 'stop':
       return `brigade ${verb} ${task}`;
     case 'approve':

@@ -211,6 +211,19 @@ export type Standing = 'holds' | 'lacks' | 'altered';
 
 /** How an edit stands in a file. Changes to other lines do not matter. */
 export function standingOf({ from, to }: Edit, file: Version): Standing {
+  if (from && to && !file) return 'lacks';
+  if (
+    from &&
+    to &&
+    file &&
+    [from, to, file].every(isText) &&
+    !sameBytes(from, to) &&
+    bareText(from) === bareText(to)
+  ) {
+    // An edit of line endings alone changes no line, so the endings themselves are compared.
+    const [was, is, now] = [from, to, file].map(endingsIn);
+    return was?.every((had, at) => had === is?.[at] || had !== now?.[at]) ? 'holds' : 'lacks';
+  }
   if (!replayEdit(from, { from: to, to: file }).overlaps) return 'holds';
   return replayEdit(to, { from, to: file }).overlaps ? 'altered' : 'lacks';
 }
@@ -218,4 +231,13 @@ export function standingOf({ from, to }: Edit, file: Version): Standing {
 export function differsOnlyInLineEndings(a: Version, b: Version): boolean {
   const text = (file: FileVersion): string => file.bytes.toString('latin1').replaceAll('\r\n', '\n');
   return Boolean(a && b && a.mode === b.mode && isText(a) && text(a) === text(b));
+}
+
+const bareText = ({ bytes }: FileVersion): string =>
+  bytes.toString('latin1').replaceAll('\r\n', '\n').replace(/\n$/, '');
+
+/** Whether a file has CRLF, whether it has a bare LF, and whether it ends in a newline. */
+function endingsIn({ bytes }: FileVersion): boolean[] {
+  const text = bytes.toString('latin1');
+  return [text.includes('\r\n'), /(?<!\r)\n/.test(text), text.endsWith('\n')];
 }

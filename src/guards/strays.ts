@@ -30,16 +30,15 @@ export interface Call extends TimeSpan {
 export interface Suspects {
   owns(path: string): boolean;
   calls: Call[];
-  /** When the task's check ran, or something that it had started in the background may have. */
-  indirectly: TimeSpan[];
-  /** True if the task has its own worktree, where nobody else makes changes. */
-  isolated: boolean;
+  checks: TimeSpan[];
+  /** When something that it had started in the background may have been running. */
+  background: TimeSpan[];
   /** The other sessions that have worked in the same checkout. */
   others: { owns: string[]; calls: Call[] }[];
 }
 
-/** `job` is Brigade or another task. `unclear` may be the task's check, its background command or the person. */
-export type Author = { kind: 'worker'; by: string } | { kind: 'unclear' | 'user' | 'job' };
+/** `job` is Brigade or another task. What changed during a `check` or a `background` command may be the person's too. */
+export type Author = { kind: 'worker'; by: string } | { kind: 'check' | 'background' | 'user' | 'job' };
 
 /** Tolerance for comparing file times with journal times, since files get theirs from a coarser clock. */
 export const CLOCK_SLACK_MS = 15;
@@ -48,7 +47,6 @@ export function authorOf(difference: Difference, suspects: Suspects): Author {
   const { path, times, savedBy } = difference;
   if (difference.untouched) return { kind: 'user' };
   const by = callThatChanged(difference, suspects.calls);
-  if (suspects.isolated) return { kind: 'worker', by: by ?? 'its session' };
   if (savedBy) return { kind: savedBy };
   const isAnothers = suspects.others.some(
     ({ owns, calls }) =>
@@ -56,8 +54,9 @@ export function authorOf(difference: Difference, suspects: Suspects): Author {
   );
   if (isAnothers) return { kind: 'job' };
   if (by) return { kind: 'worker', by };
-  const isUnclear = !difference.fromHead && suspects.indirectly.some((span) => covers(span, times[0] ?? 0));
-  return { kind: isUnclear ? 'unclear' : 'user' };
+  const during = (spans: TimeSpan[]): boolean =>
+    !difference.fromHead && spans.some((span) => covers(span, times[0] ?? 0));
+  return { kind: during(suspects.checks) ? 'check' : during(suspects.background) ? 'background' : 'user' };
 }
 
 const covers = ({ from, to }: TimeSpan, time: number): boolean =>
@@ -73,12 +72,4 @@ export function callThatChanged(
     if (call) return call.by;
   }
   return null;
-}
-
-/** Whether a shell command, judging by its text and its result, may have left something running. */
-export function leavesSomethingRunning(command: string, output: string): boolean {
-  return (
-    /(?<![&>|<])&(?![&>])|\b(nohup|setsid|disown|Start-(Job|Process))\b|^Monitor$/.test(command) ||
-    /"(backgroundT|t)askId"/.test(output)
-  );
 }

@@ -99,6 +99,7 @@ export function generatedFile(list: (folder: string) => string[]): (path: string
   return (path) =>
     BUILD_FOLDERS.test(path) ||
     BUILD_ENDINGS.test(path) ||
+    /(^|\/)(lib|es|esm|cjs|public|static)\/.*\.([cm]?js|css)$/.test(path) ||
     isOutput(path.replace(/\/$/, '/*')) ||
     isCompiled(path);
 }
@@ -119,3 +120,9 @@ export function onlyAddsLines(before: string, after: string): boolean {
   for (const line of lines(after)) if (line === wanted[found]) found++;
   return found === wanted.length;
 }
+
+/** Whether an ignored file looks like the user's own settings or keys, which no tool has a reason to rewrite. */
+export const holdsSettings = (path: string): boolean =>
+  /^\.env|\.(env|pem|key|tfvars)$|[._-]local\b|^local[._]|secret|credential/i.test(posix.basename(path));
+
+export const holdsData = (path: string): boolean => /\.(db|sqlite3?|duckdb|csv|tsv|sql|tfstate)$/i.test(path);

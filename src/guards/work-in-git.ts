@@ -40,12 +40,21 @@ export function withoutEdits(file: Version, edits: Edit[]): Version {
   );
 }
 
-export function findEditInGit(edit: Edit, { made, undos }: LaterEdits, file: FileInGit): EditInGit {
+/** `isCommittedSince`: a commit has changed the file since the edit was finished. */
+export function findEditInGit(
+  edit: Edit,
+  { made, undos }: LaterEdits,
+  file: FileInGit,
+  isCommittedSince: boolean,
+): EditInGit {
   // A commit may still have later work that has been undone in the files.
   const undone = undos.map(({ from, to }) => ({ from: to, to: from }));
   const inCommit = (version: Version): Version => withoutEdits(withoutEdits(version, undone), made);
   const [head, now] = [inCommit(file.head), withoutEdits(file.now, made)];
-  const [inHead, inFiles] = [standingOf(edit, head), standingOf(edit, now)];
+  const inHead = standingOf(edit, head);
+  // A file that is back at a commit from before the edit has none of the edit, whatever that commit holds.
+  const isRestored = inHead === 'altered' && !isCommittedSince && isSameVersion(head, now);
+  const inFiles = isRestored ? 'lacks' : standingOf(edit, now);
 
   const standings =
     inHead === 'lacks' ? [] : file.commits.map((each) => standingOf(edit, inCommit(each.file)));
@@ -55,6 +64,7 @@ export function findEditInGit(edit: Edit, { made, undos }: LaterEdits, file: Fil
   const isOvertaken =
     inHead === 'altered' &&
     inFiles !== 'holds' &&
+    isCommittedSince &&
     (heldAt >= 0 || standingOf({ from: edit.from, to: head }, now) === 'holds');
   const committed = inHead === 'holds' || isOvertaken;
   return {
@@ -63,7 +73,10 @@ export function findEditInGit(edit: Edit, { made, undos }: LaterEdits, file: Fil
     isUndoPending: isUndoneInFilesOnly(edit, head, now),
     committed,
     commit: (committed && file.commits[heldAt >= 0 ? heldAt : since.length - 1]?.id) || null,
-    asItStands: { from: replayEdit(edit.from, { from: edit.to, to: now }).file, to: now },
+    asItStands: {
+      from: inFiles === 'lacks' ? now : replayEdit(edit.from, { from: edit.to, to: now }).file,
+      to: now,
+    },
   };
 }
 

@@ -174,7 +174,8 @@ function apply(history: History, event: JournalEvent): void {
       history.withheld.push({ task: session.task, text: event.summary, kind: 'permission' });
   } else if (event.type === 'undone') {
     history.tasks.delete(event.task);
-    if (event.change) history.undos.push({ task: event.task, at: event.at, ...event.change });
+    for (const change of [event.inFiles ?? [], event.change ?? []].flat())
+      if (change.before !== change.after) history.undos.push({ task: event.task, at: event.at, ...change });
     for (const id of event.dependents) taskFor(id).builtOn = event.task;
   } else if ('task' in event) {
     if (event.type === 'pinned') {

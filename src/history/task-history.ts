@@ -339,7 +339,9 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
 
 /** Gives the task new finished work, which no commit holds yet. */
 export function takeChange(task: TaskHistory, change: Change, changedAt: number): void {
-  update(task, { change, changedAt, usersLines: task.corrected, landings: change.disk ? [] : task.landings });
+  const isWork = ([path]: [string, number]): boolean => task.files.some((file) => file.path === path);
+  const usersLines = Object.fromEntries(Object.entries(task.corrected).filter(isWork));
+  update(task, { change, changedAt, usersLines, landings: change.disk ? [] : task.landings });
   update(task, { committed: null, leftOut: [], altered: [], discarded: false });
 }
 

@@ -2,8 +2,8 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { classify } from '../agents/claude/api-failures';
 import { type HookEvent, NO_REPLY, type Reply } from '../agents/claude/hook-events';
 import { apiErrorIn, contextIn } from '../agents/claude/transcript';
+import { leavesSomethingRunning } from '../guards/commands/background';
 import { isContextFull } from '../guards/context-window';
-import { leavesSomethingRunning } from '../guards/strays';
 import { hashToolCall, hashToolResult } from '../guards/tool-loops';
 import { procOf } from '../io/process/process-identity';
 import {

@@ -17,33 +17,40 @@ import { namesIn } from './files';
 import { foldersUp, statOf } from './paths';
 import { isInside } from './process/platform';
 
-/** The `lstat` of a file or symlink. Null for anything else, such as a folder. */
-export function fileStat(file: string): Stats | null {
-  const stat = statOf(file);
-  return stat?.isFile() || stat?.isSymbolicLink() ? stat : null;
+/** The `lstat` of a file or symlink. Null for anything else. As for git, nothing lies behind a linked folder. */
+export function fileStat(root: string, path: string): Stats | null {
+  const stat = statOf(join(root, path));
+  if (!stat?.isFile() && !stat?.isSymbolicLink()) return null;
+  const folders = path
+    .split('/')
+    .map((_, depth, names) => names.slice(0, depth).join('/'))
+    .slice(1);
+  return folders.every((folder) => statOf(join(root, folder))?.isDirectory()) ? stat : null;
 }
 
 /** Differs whenever a file's bytes or mode may have changed. */
 export const stampOf = (stat: Stats | null): string =>
   stat ? `${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : '';
 
-export function readVersion(file: string): FileVersion | null {
-  const stat = fileStat(file);
+export function readVersion(root: string, path: string): FileVersion | null {
+  const [file, stat] = [join(root, path), fileStat(root, path)];
   if (!stat) return null;
   return { mode: stat.mode, bytes: stat.isFile() ? readFileSync(file) : readlinkSync(file, 'buffer') };
 }
 
 /**
- * Gives `file` this version in one rename, so that it is never half written. Null deletes it, and the folders
- * below `top` that are then empty.
+ * Gives a file this version in one rename, so that it is never half written. Null deletes it, and the folders
+ * below `root` that are then empty.
  */
-export function writeVersion(top: string, file: string, version: FileVersion | null): void {
+export function writeVersion(root: string, path: string, version: FileVersion | null): void {
+  const file = join(root, path);
   // The name is fixed, so that the next write clears away what a killed one has left.
   const temporary = join(dirname(file), `.${basename(file).slice(0, 60)}.brigade-tmp`);
-  if (fileStat(temporary)) rmSync(temporary);
+  if (statOf(temporary)) rmSync(temporary);
   if (!version) {
-    if (fileStat(file)) rmSync(file);
-    return removeEmptyFolders(top, dirname(file));
+    if (!fileStat(root, path)) return;
+    rmSync(file);
+    return removeEmptyFolders(root, dirname(file));
   }
   mkdirSync(dirname(file), { recursive: true });
   if (isSymlinkMode(version.mode)) symlinkSync(version.bytes, temporary);
@@ -55,10 +62,10 @@ export function writeVersion(top: string, file: string, version: FileVersion | n
   renameSync(temporary, file);
 }
 
-function removeEmptyFolders(top: string, from: string): void {
+function removeEmptyFolders(root: string, from: string): void {
   for (const folder of foldersUp(from)) {
     const isEmpty = statOf(folder)?.isDirectory() && namesIn(folder).length === 0;
-    if (!isEmpty || isInside(folder, top) || isInside(folder, process.cwd())) return;
+    if (!isEmpty || isInside(folder, root) || isInside(folder, process.cwd())) return;
     rmdirSync(folder);
   }
 }

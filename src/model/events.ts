@@ -49,6 +49,8 @@ export interface DiskChange {
 export interface Change {
   before: string;
   after: string;
+  /** The commit that was checked out when the work was finished. */
+  head?: string;
   /** Set for work done in the checkout. */
   disk?: DiskChange;
 }
@@ -342,8 +344,8 @@ type TaskEvent = { task: TaskId } & (
   | { type: 'replanning' }
   /** An answer to the task's question. `decision` is set if an adviser answered instead of the person. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
-  /** `change` is what the undoing did to the checkout. */
-  | { type: 'undone'; dependents: TaskId[]; change?: Change }
+  /** `change` takes the task's work out. `inFiles` is what that came to, if the work had been changed since. */
+  | { type: 'undone'; dependents: TaskId[]; change?: Change; inFiles?: Change }
 );
 
 /** What checking a wave, or the final commit, has shown besides the results of the checks. */

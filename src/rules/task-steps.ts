@@ -94,7 +94,7 @@ function stepsByStatus(state: State, task: Task): Step[] {
   const commit = task.refusedByHook || awaitsCommit(task) ? commitSteps(state, task) : [];
   const undo: Step = { ...step('undo', task.role === 'fix' ? 'Undo fix' : 'Undo piece'), secondary: true };
   if (task.discarded && task.status === 'needs-you' && !task.session?.awaitsResult)
-    return [{ ...undo, secondary: false }, ...changes];
+    return [{ ...undo, secondary: false }, accept, ...changes];
   // What a piece has left when its row is gone can only be taken out or kept.
   if (state.removed.includes(task) && isStuck(task.status) && !task.session)
     return [...changes, { ...undo, secondary: false }, accept];

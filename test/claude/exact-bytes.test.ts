@@ -164,3 +164,42 @@ test('a job outlives an amend, an expired reflog and a prune, and a mirror gets 
   expect(objects).toContain('second');
   expect(objects).not.toMatch(/private draft|never landed/);
 });
+
+test('what a check script does to settings and databases is a stray, and rebuilding an ignored folder is none', async () => {
+  const script =
+    'cp .env.example .env; rm -f db.sqlite3; echo new | tee lib/app.js > coverage.xml; grep -q good src/01.txt';
+  const box = await project({
+    pieces: [piece('01', { owns: ['src/'], checks: ['sh src/test.sh'] })],
+    files: { '.gitignore': '.env\n*.sqlite3\nlib/\n*.xml\n', '.env.example': 'PORT=\n' },
+    scenes: [worker('01', [good('01'), write('src/test.sh', script), bash('sh ./src/test.sh')])],
+  });
+  for (const path of ['.env', 'db.sqlite3', 'lib/app.js', 'coverage.xml']) box.write(path, 'mine\n');
+  await box.start('01');
+  expect((await box.piece('01')).strays).toEqual(['.env', 'db.sqlite3']);
+  await box.do('undo', '01');
+  expect([box.read('.env'), box.read('db.sqlite3')]).toEqual(['mine\n', 'mine\n']);
+});
+
+test('Revert brings back a folder that was moved and replaced by a link', async () => {
+  const { box, paths, before } = await awkward({
+    pieces: [piece('01')],
+    scenes: [worker('01', [good('01'), bash('mv lib core && ln -s core lib')])],
+  });
+  await box.start('01');
+  await box.do('revert', '01');
+  expect([stateOf(box, paths), box.exists('core')]).toEqual([before, false]);
+});
+
+test('a file that lands under a new name keeps its mode, line endings and hidden lines', async () => {
+  const { box, paths, before } = await awkward({
+    pieces: [piece('01', { owns: ['lib/', 'core/'], checks: ['grep -q two core/app.conf'] })],
+    scenes: [worker('01', [bash('mv lib core')])],
+  });
+  await box.start('01', '--worktree');
+  expect(
+    stateOf(
+      box,
+      paths.map((path) => path.replace('lib', 'core')),
+    ),
+  ).toEqual(before);
+});

@@ -281,7 +281,7 @@ test('30 days after a job is archived its logs and snapshots go, but never work 
   const { repo } = openWorkspace(box.dir);
   const left = () => [
     readdirSync(join(repo.state, 'logs')).length > 0,
-    box.git('reflog', `refs/brigade/${repo.key}`) !== '',
+    box.read('.git/brigade/snapshots').includes(` ${repo.key} 1`),
   ];
   // Pruning also looks in the user's data folder, which must be the sandbox's.
   for (const name of ['HOME', 'XDG_DATA_HOME']) vi.stubEnv(name, box.home);

@@ -1,20 +1,19 @@
 // What Brigade says is committed, pushed and reviewed is what git has.
 import { expect, test } from 'vitest';
 import { bash, write } from '../../tools/steps.mjs';
-import { CLEAN, good, piece, project, reviewer, worker } from '../support/job';
+import { CLEAN, good, hook, latch, piece, project, reviewer, worker } from '../support/job';
 
 const short = (box, name = 'HEAD') => box.git('rev-parse', '--short', name);
 const pushed = (box, path) => box.git('-C', `${box.root}/remote.git`, 'show', `feature:${path}`);
 const pushedFiles = (box) =>
   box.git('-C', `${box.root}/remote.git`, 'ls-tree', '-r', '--name-only', 'feature', 'src');
-const once = (scene) => ({ ...scene, once: true });
 
 /** A job on a feature branch with a remote, whose piece has been built in the checkout. */
 async function built({ steps = [good('01')], scenes = [CLEAN], files } = {}) {
   const box = await project({
     pieces: [piece('01', { owns: ['src/'] })],
     files,
-    scenes: [once(worker('01', steps)), ...scenes],
+    scenes: [worker('01', steps), ...scenes],
   });
   box.git('switch', '-qc', 'feature');
   box.git('init', '-q', '--bare', `${box.root}/remote.git`);
@@ -168,11 +167,7 @@ test.each([[[]], [['--worktree']]])('a file of 22 MB that a piece makes %j is co
 
 test('a verdict is out of date once the work differs, and holds again for the same work', async () => {
   const box = await built({
-    scenes: [
-      CLEAN,
-      once(worker('01', [write('src/01.txt', 'good, but other\n')])),
-      worker('01', [good('01')]),
-    ],
+    scenes: [CLEAN, worker('01', [write('src/01.txt', 'good, but other\n')]), worker('01', [good('01')])],
   });
   await box.do('review', '--headless');
   box.write('notes.txt', 'not the job\n');
@@ -185,7 +180,7 @@ test('a verdict is out of date once the work differs, and holds again for the sa
   expect(await box.status()).toMatchObject({
     finished: false,
     reviews: [{ verdict: null, outdated: true }],
-    next: ['brigade review final'],
+    next: ['brigade review'],
   });
   expect((await box.brigade(['status'])).stdout).toContain('out of date');
   await box.do('undo', '01');
@@ -211,8 +206,67 @@ test('a fix can be undone, and then the piece that it changed', async () => {
   expect(box.read('src/01.txt')).toBe('good\n');
   expect(await box.status()).toMatchObject({
     reviews: [{ verdict: 'DEFECTS', fix: null }],
-    next: ['brigade fix final'],
+    next: ['brigade fix'],
   });
   expect((await box.do('undo', '01')).exitCode).toBe(0);
   expect(box.exists('src/01.txt')).toBe(false);
+});
+
+test('work that is restored to a half-done commit is neither verified nor committed', async () => {
+  const next = latch(write('src/01.txt', 'good\n'));
+  const box = await project({
+    pieces: [piece('01')],
+    scenes: [worker('01', [write('src/01.txt', 'half\n'), next.step])],
+  });
+  const run = box.start('01');
+  await next.reached;
+  box.git('add', 'src');
+  box.git('commit', '-qm', 'Half done');
+  next.open();
+  await run;
+  box.git('restore', 'src');
+  expect(await box.piece('01')).toMatchObject({ status: 'needs-you', commit: null });
+  box.write('src/01.txt', 'good\n');
+  await box.do('commit', '01');
+  expect(box.git('show', 'HEAD:src/01.txt')).toBe('good');
+});
+
+test('undone work leaves the branch also where a hook has formatted it', async () => {
+  const box = await built({ steps: [good('01'), write('src/old.txt', 'old\n')] });
+  hook(box, 'pre-commit', 'if [ -e src/old.txt ]; then echo OLD > src/old.txt; git add src/old.txt; fi');
+  await box.do('commit', '01');
+  expect((await box.do('undo', '01')).exitCode).toBe(0);
+  await box.do('finish', '--commit', '--push');
+  expect(pushedFiles(box)).toBe('');
+});
+
+test('a piece stays committed when the user renames its file', async () => {
+  const box = await built({ steps: [good('01'), write('src/constructor', 'a file with an odd name\n')] });
+  expect((await box.do('commit', '01')).stdout).not.toContain('Left out');
+  box.git('mv', 'src/01.txt', 'src/better.txt');
+  box.git('mv', 'src/constructor', 'src/other.txt');
+  box.git('commit', '-qm', 'Rename');
+  expect(await box.piece('01')).toMatchObject({ status: 'verified', commit: expect.any(String) });
+});
+
+test('a change of line endings alone, and a later piece that only deletes a line, are committed', async () => {
+  const box = await project({
+    pieces: [
+      piece('01', { owns: ['src/'] }),
+      piece('02', { wave: 2, owns: ['src/'], checks: ['! grep -q TODO src/01.txt'] }),
+    ],
+    files: { 'src/crlf.txt': 'one\r\ntwo\r\n' },
+    scenes: [
+      worker('01', [write('src/01.txt', 'good\nTODO\n'), bash("sed -i 's/\\r//' src/crlf.txt")]),
+      worker('02', [bash('sed -i /TODO/d src/01.txt')]),
+    ],
+  });
+  box.write('src/crlf.txt', 'one\r\ntwo\r\nmine\r\n');
+  for (const id of ['01', '02']) await box.start(id);
+  expect((await box.do('commit', '02')).stderr).toContain('Commit piece 01 first');
+  await box.do('finish', '--commit');
+  expect(['01.txt', 'crlf.txt'].map((name) => box.git('show', `HEAD:src/${name}`))).toEqual([
+    'good',
+    'one\ntwo',
+  ]);
 });

@@ -10,13 +10,28 @@ const IDS = ['01', '02', '03'];
 
 /** The real git, which kills its caller just before or after the Nth step that changes anything. */
 const KILLING_GIT = `#!/bin/sh
-case "$*" in *"read-tree -m"*|*merge-tree*|*merge-file*|*update-ref*|*"worktree remove"*) ;; *) exec "$REAL_GIT" "$@";; esac
+case "$*" in *merge-tree*|*merge-file*|*"worktree remove"*) ;; *) exec "$REAL_GIT" "$@";; esac
 step() { echo "$1" >> "$STEPS"; [ $(wc -l < "$STEPS") -ne "$KILL_AT" ]; }
-case "$*" in *update-ref*) ;; *) step "before $*" || { kill -9 $PPID; exit; };; esac
-case "$*" in *"read-tree -m"*) step "half-way" || { rm src/02-old.txt; printf go > src/02.txt; kill -9 $PPID; exit; };; esac
+step "before $*" || { kill -9 $PPID; exit; }
 "$REAL_GIT" "$@"; code=$?
 step "after $*" || kill -9 $PPID
 exit $code
+`;
+
+/** Counts the renames that put project files in place as steps too. */
+const KILLING_RENAME = `
+const fs = require('node:fs');
+const { renameSync } = fs;
+const step = (name) => {
+  fs.appendFileSync(process.env.STEPS, name + '\\n');
+  if (fs.readFileSync(process.env.STEPS, 'utf8').split('\\n').length - 1 == process.env.KILL_AT) process.kill(process.pid, 9);
+};
+fs.renameSync = (from, to) => {
+  if (!from.endsWith('.brigade-tmp') || to.includes('/.git/')) return renameSync(from, to);
+  step('half-way ' + to);
+  renameSync(from, to);
+  step('written ' + to);
+};
 `;
 
 test("a landing killed at any step is finished by the next command, and the user's work is untouched", async () => {
@@ -41,6 +56,8 @@ test("a landing killed at any step is finished by the next command, and the user
 
   box.write(`${box.root}/killing/git`, KILLING_GIT);
   chmodSync(`${box.root}/killing/git`, 0o755);
+  box.write(`${box.root}/killing/rename.cjs`, KILLING_RENAME);
+  const NODE_OPTIONS = `--require ${box.root}/killing/rename.cjs`;
   const places = [box.dir, join(box.home, '.local')];
   const copy = (from, to) => {
     rmSync(to, { recursive: true, force: true });
@@ -54,7 +71,7 @@ test("a landing killed at any step is finished by the next command, and the user
     for (const place of places) copy(`${place}.saved`, place);
     box.write(STEPS, '');
     const { exitCode } = await box.brigade(['check', '02'], {
-      env: { PATH, STEPS, KILL_AT: step, REAL_GIT: which.sync('git') },
+      env: { PATH, NODE_OPTIONS, STEPS, KILL_AT: step, REAL_GIT: which.sync('git') },
     });
     const at = box.read(STEPS).trim().split('\n').at(-1);
     expect(usersWork(), at).toEqual(before);
@@ -73,6 +90,7 @@ test("a landing killed at any step is finished by the next command, and the user
       at,
     ).toEqual(IDS.map((id) => `by ${id}`));
     expect(worktreesOf(box), at).toEqual([]);
+    expect(box.git('status', '--porcelain', '-uall'), at).not.toContain('brigade-tmp');
     if (exitCode !== null) break;
   }
   expect(box.read(STEPS)).toMatch(/merge-tree[^]*half-way[^]*worktree remove/);

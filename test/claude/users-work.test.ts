@@ -77,11 +77,7 @@ test('a one-session job that overwrites an ignored file says where the earlier o
 test('a file added in an owned folder while its piece rests is not committed, nor undone', async () => {
   const box = await project({
     pieces: FOLDER,
-    scenes: [
-      rests([write('src/half.txt', 'half\n')]),
-      { when: 'Go on with', steps: [good('01'), report('01'), say('Done.')] },
-      CLEAN,
-    ],
+    scenes: [worker('01', [write('src/half.txt', 'half\n'), say('Shall I go on?'), good('01')]), CLEAN],
   });
   await box.start('01');
   box.write('src/mine.txt', 'mine\n');
@@ -119,7 +115,7 @@ test('a change while a background command may be running is a question, and neve
   const next = latch(report('01'));
   const box = await project({
     pieces: [piece('01')],
-    scenes: [worker('01', [good('01'), bash('true &'), next.step])],
+    scenes: [worker('01', [good('01'), bash('touch "$HOME/server" &'), next.step])],
   });
   const run = box.start('01');
   await next.reached;
@@ -151,4 +147,71 @@ test("a hook that stages a whole file does not commit the user's lines in it", a
   hook(box, 'pre-commit', 'git add -u');
   await box.do('commit', '01');
   expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\nthree\nfour\ngood');
+});
+
+test("the user's file is not a one-session job's, even with a server running, and nor is one that it moves", async () => {
+  const next = latch(bash('mv data fixtures; cp .env defaults.txt'));
+  const box = await project({
+    files: { '.gitignore': '.env\ndata/\n' },
+    scenes: [
+      planner([write('src/app.txt', 'good\n'), bash('touch "$HOME/server" &'), next.step, REVIEW_PROMPT]),
+      CLEAN,
+    ],
+  });
+  box.write('.env', 'PORT=1\nHOST=my-machine\n');
+  box.write('data/rows.csv', 'mine\n');
+  const run = box.do('run', 'Add the app');
+  await next.reached;
+  box.write('diary.txt', 'mine\n');
+  next.open();
+  await run;
+  expect(committedFiles(box)).toEqual(['.gitignore', 'src/app.txt']);
+});
+
+test("a file that the user adds while the check runs, or that the piece only moves, stays out of the piece's commit", async () => {
+  const check =
+    'grep -q good src/01.txt && touch "$HOME/checking" && until [ -e "$HOME/added" ]; do sleep 0.05; done';
+  const box = await project({
+    pieces: [piece('01', { owns: ['src/'], checks: [check] })],
+    scenes: [worker('01', [good('01'), bash('mv src/notes.txt src/moved.txt')])],
+  });
+  box.write('src/notes.txt', 'my notes\n');
+  const run = box.start('01');
+  await until('the check', () => box.exists(`${box.home}/checking`));
+  box.write('src/mine.txt', 'mine\n');
+  box.write(`${box.home}/added`, '');
+  await run;
+  expect((await box.brigade(['commit', '01'])).stdout).toContain(
+    'Left out, for you to commit: src/moved.txt',
+  );
+  expect(committedFiles(box)).toEqual(['src/01.txt']);
+  await box.do('undo', '01');
+  expect([box.read('src/mine.txt'), box.read('src/notes.txt')]).toEqual(['mine\n', 'my notes\n']);
+});
+
+test("a worker's lines are its own again after a stash and a pop", async () => {
+  const box = await project({
+    pieces: FOLDER,
+    files: { 'src/01.txt': 'one\ntwo\nthree\n' },
+    scenes: [rests([bash('echo good >> src/01.txt')])],
+  });
+  box.write('src/01.txt', 'mine\ntwo\nthree\n');
+  await box.start('01');
+  box.git('stash', '-q', '--', 'src');
+  await box.do('check', '01');
+  box.git('stash', 'pop', '-q');
+  await box.do('check', '01');
+  await box.brigade(['commit', '01']);
+  expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\nthree\ngood');
+});
+
+test("an edit by hand in a piece's worktree lands, and is asked about before a commit", async () => {
+  const box = await project({ pieces: FOLDER, scenes: [rests([good('01')])] });
+  await box.start('01', '--worktree');
+  box.write(`${(await box.piece('01')).worktree}/src/mine.txt`, 'mine\n');
+  await box.do('check', '01');
+  expect(box.read('src/mine.txt')).toBe('mine\n');
+  expect((await box.brigade(['commit', '01'])).stderr).toContain(
+    'You have changed the lines of piece 01 in src/mine.txt',
+  );
 });

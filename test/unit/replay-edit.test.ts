@@ -53,7 +53,7 @@ test.each([
   ['U a W U c', 'holds'],
   ['a b U', 'lacks'],
   ['a U c', 'altered'],
-  [null, 'altered'],
+  [null, 'lacks'],
 ])('in %j, an edit of the middle line stands as %s', (now, standing) => {
   expect(standingOf(edit('a b c', 'a W c'), file(now))).toBe(standing);
 });

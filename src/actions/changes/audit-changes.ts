@@ -16,7 +16,7 @@ import { inRecord } from '../../model/job';
 import { isRunOfChecks, PLANNER, type TaskId } from '../../model/task-id';
 import { type JobView, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
-import { sortChanges } from './sort-changes';
+import { sortInCheckout, sortInWorktree } from './sort-changes';
 import { baseWithoutWork, relistBase, updateBase } from './task-base';
 
 export interface Audit {
@@ -61,7 +61,7 @@ export async function audit(
   );
   const listing = pin.worktree ? null : readListing(repo, pin.base.disk);
   const owns = ownerTest(id, pin, [...inGit.keys()]);
-  const sorted = await sortChanges(view, {
+  const sorted = await (pin.worktree ? sortInWorktree : sortInCheckout)(view, {
     id,
     pin,
     now,
@@ -72,6 +72,7 @@ export async function audit(
     claimed: options.claimed ?? [],
   });
 
+  for (const path of sorted.overwritten) await keepIgnored(view, id, listing, path);
   const changed = new Set(sorted.left.files.keys());
   let base = await updateBase(view, pin.base, now, sorted);
   if (!pin.worktree && (options.thorough || !listing || sorted.taken.size + sorted.merged.size > 0))
@@ -82,9 +83,11 @@ export async function audit(
   const strays: Stray[] = [];
   for (const path of [...changed].filter((each) => !owns(each) || isIgnored(each)).sort()) {
     const earlier = task.strays.find((stray) => stray.path === path);
-    const isThere = statOf(join(folderOf(workingTreeOf(view, pin)), path)) !== null;
+    const isThere =
+      (inGit.get(path)?.to !== null || unseen.includes(path)) &&
+      statOf(join(folderOf(workingTreeOf(view, pin)), path)) !== null;
     const isNew = unseen.includes(path)
-      ? !(path in pin.base.unseen) && inGit.get(path)?.kind !== 'deleted'
+      ? !Object.hasOwn(pin.base.unseen, path) && inGit.get(path)?.kind !== 'deleted'
       : inGit.get(path)?.kind === 'added';
     const kind =
       !isThere || (earlier?.kept && earlier.kind === 'deleted') ? 'deleted' : isNew ? 'added' : 'changed';
@@ -97,8 +100,10 @@ export async function audit(
   const ownPaths = new Set(own);
   const files = lines.filter(({ path }) => ownPaths.has(path));
   const left = pin.worktree ? undefined : storeListing(repo, sorted.left);
+  // Undo revert brings a correction back with its file.
+  const reverted = task.reverts.flatMap((revert) => revert.strays.map(({ path }) => path));
   const corrected = Object.fromEntries(
-    Object.entries(sorted.corrected).filter(([path]) => changed.has(path)),
+    Object.entries(sorted.corrected).filter(([path]) => changed.has(path) || reverted.includes(path)),
   );
   const known = [pinned.base, task.strays, task.files, task.left ?? undefined, task.corrected, task.merged];
   if (!isDeepStrictEqual([base, strays, files, left, corrected, []], known))
@@ -130,7 +135,10 @@ export async function auditWithLargeFiles(view: RepoJobView, id: TaskId, pin: Pi
   const found = await audit(view, id, pin);
   const folder = folderOf(workingTreeOf(view, pin));
   const paths = found.own.filter(
-    (path) => path in found.now.unseen && !(path in found.base.unseen) && fileStat(join(folder, path)),
+    (path) =>
+      Object.hasOwn(found.now.unseen, path) &&
+      !Object.hasOwn(found.base.unseen, path) &&
+      fileStat(folder, path),
   );
   if (paths.length === 0) return found;
   journalFor(view, id, { type: 'tracked', paths });

@@ -1,11 +1,12 @@
 // Compares the job's finished work, line by line, with the branch and with the files.
 import { isLockFile } from '../../guards/lock-files';
-import { type Edit, standingOf } from '../../guards/replay-edit';
+import { differsOnlyInLineEndings, type Edit, standingOf } from '../../guards/replay-edit';
 import { type EditInGit, findEditInGit, withoutEdits } from '../../guards/work-in-git';
 import { taskHistory } from '../../history/job-history';
 import { writeText } from '../../io/files';
 import { lastCommitOf, shortIds } from '../../io/git/file-history';
 import type { Comparison, EventBody, WorkInGit } from '../../model/events';
+import { isSameVersion } from '../../model/file-version';
 import { isFix, reviewedWave, type TaskId } from '../../model/task-id';
 import { journal, type RepoJobView } from '../base/job-view';
 import { isKnown, type LastComparison, lastComparisonFile } from '../base/last-comparison';
@@ -31,7 +32,13 @@ export async function compareWithGit(view: RepoJobView): Promise<Compared> {
     const { task, kind } = step;
     if (!task || (kind !== 'work' && kind !== 'undo')) continue;
     const found = findInGit(step, versions);
-    if (kind === 'work') edits.set(task, found);
+    if (kind === 'work') {
+      // A branch that never had some lines also holds the edit that deletes them.
+      for (const [path, edit] of found)
+        if (!edit.commit && [...edits.values()].some((earlier) => isPending(earlier.get(path))))
+          edit.committed = false;
+      edits.set(task, found);
+    }
     const stillThere = [...found].filter(([, { isUndoPending }]) => isUndoPending);
     if (kind === 'undo' && stillThere.length > 0)
       undonePaths.set(task, [...(undonePaths.get(task) ?? []), ...stillThere.map(([path]) => path)]);
@@ -85,19 +92,22 @@ function findInGit(step: JobEdits, versions: JobVersions): Map<string, EditInGit
       step.at,
       ({ kind, task }) => kind === 'undo' && task !== step.task,
     );
-    const inGit = findEditInGit(edit, { made, undos }, versions.fileOf(path));
-    // Setup rewrites lock files, so any change to one may be this task's.
-    const asLock = {
-      committed: inGit.inHead !== 'lacks',
-      inFiles: inGit.inFiles === 'lacks' ? 'lacks' : 'holds',
-    } as const;
-    found.set(path, isLockFile(path) ? { ...inGit, ...asLock } : inGit);
+    found.set(path, findEditInGit(edit, { made, undos }, versions.fileOf(path), step.isCommittedSince(path)));
+  }
+  // Setup rewrites lock files, so their lines tell little. One counts as committed with the rest of the work.
+  const isRestCommitted = ![...found].some(([path, edit]) => !isLockFile(path) && isPending(edit));
+  for (const [path, edit] of [...found].filter(([each]) => isLockFile(each))) {
+    edit.committed =
+      edit.inHead === 'holds' ||
+      (edit.inHead === 'altered' && isRestCommitted && step.isCommittedSince(path));
+    if (edit.inFiles === 'altered') edit.inFiles = 'holds';
   }
   return found;
 }
 
 /** Whether a file has lines of the task's that are still to be committed. */
-export const isPending = ({ committed, inFiles }: EditInGit): boolean => !committed && inFiles !== 'lacks';
+export const isPending = (edit: EditInGit | undefined): boolean =>
+  edit !== undefined && !edit.committed && edit.inFiles !== 'lacks';
 
 async function sumUp(
   view: RepoJobView,
@@ -113,7 +123,11 @@ async function sumUp(
     pathsWhere(({ committed }) => committed),
     pathsWhere(({ inFiles }) => inFiles !== 'holds'),
   ];
-  const left = [...pathsWhere(isPending), ...undone, ...leftOut.filter((path) => path in unseen)];
+  const left = [
+    ...pathsWhere(isPending),
+    ...undone,
+    ...leftOut.filter((path) => Object.hasOwn(unseen, path)),
+  ];
   const isGone = ([path, { inFiles }]: [string, EditInGit]): boolean =>
     inFiles === 'lacks' || isLockFile(path);
   const discarded = altered.length > 0 && [...found].every(isGone);
@@ -129,7 +143,7 @@ async function sumUp(
   return { committed: { commit, left }, altered, discarded };
 }
 
-/** Whether the job's work is no longer what a review was given. Fixes and later waves do not count. */
+/** Whether the job's files are no longer what a review was given. Fixes and later waves do not count. */
 function isOutdated({ job }: RepoJobView, review: JobEdits, versions: JobVersions): boolean {
   const reviewed = review.task ? (reviewedWave(review.task) ?? Infinity) : Infinity;
   const isExpected = ({ kind, task }: JobEdits): boolean =>
@@ -140,7 +154,7 @@ function isOutdated({ job }: RepoJobView, review: JobEdits, versions: JobVersion
       (isFix(task) || job.pieces.some(({ id, wave }) => id === task && wave > reviewed)));
   const hasChanged = ([path, edit]: [string, Edit]): boolean => {
     const now = withoutEdits(versions.fileOf(path).now, laterEdits(versions, path, review.at, isExpected));
-    return !isLockFile(path) && standingOf(edit, now) !== 'holds';
+    return !isLockFile(path) && !isSameVersion(edit.to, now) && !differsOnlyInLineEndings(edit.to, now);
   };
   const isUnseen = ([path, edit]: [string, Edit]): boolean =>
     !isLockFile(path) && standingOf(edit, review.result(path)) !== 'holds';

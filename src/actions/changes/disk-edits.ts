@@ -1,5 +1,4 @@
 // Works out what a change does to the files as they lie on disk now, keeping what others have changed in them.
-import { join } from 'node:path';
 import { type Edit, replayEdit, type ReplayRules } from '../../guards/replay-edit';
 import { readVersion } from '../../io/disk-files';
 import { type FilesState, readVersions } from '../../io/git/disk-listing';
@@ -49,7 +48,7 @@ export function replayOnDisk(tree: Tree, rounds: Edits[], rules: ReplayRules): P
   const edits: Edits = new Map();
   const conflicts = new Set<string>();
   for (const [path, edit] of rounds.flatMap((round) => [...round])) {
-    const now = edits.get(path) ?? unchanged(readVersion(join(folderOf(tree), path)));
+    const now = edits.get(path) ?? unchanged(readVersion(folderOf(tree), path));
     const replayed = replayEdit(now.to, edit, rules);
     edits.set(path, { from: now.from, to: replayed.file });
     if (replayed.conflicts) conflicts.add(path);

@@ -13,15 +13,16 @@ export interface GitVersions {
 
 /**
  * Loads the blobs of each group of one path's versions. A very large blob stands as its id, like a binary file.
- * So do those of a group with only two, since comparing their ids tells all.
+ * So do those of a group with only two, since comparing their ids tells all, unless `always` is set.
  */
 export async function loadVersions(
   repo: Repository,
   groups: (GitFile | null | undefined)[][],
+  { always = false } = {},
 ): Promise<GitVersions> {
   const wanted = groups
     .map((group) => [...new Set(group.map((file) => file?.blob))])
-    .flatMap((ids) => (ids.length > 2 ? ids.filter((id) => id !== undefined) : []));
+    .flatMap((ids) => (always || ids.length > 2 ? ids.filter((id) => id !== undefined) : []));
   const contents = await readBlobBytes(repo, wanted, MOST_BYTES_READ);
   const ids = new Map<Buffer, string>();
   return {

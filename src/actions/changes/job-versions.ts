@@ -7,7 +7,14 @@ import { isClosed } from '../../history/task-history';
 import { commitsChanging } from '../../io/git/file-history';
 import { headCommit } from '../../io/git/head';
 import { missingAmong } from '../../io/git/run-git';
-import { diffTrees, filesInTree, type GitEdit, type GitFile } from '../../io/git/trees';
+import {
+  diffTrees,
+  filesInTree,
+  type GitEdit,
+  type GitFile,
+  pathsBetween,
+  sourcesBetween,
+} from '../../io/git/trees';
 import { readListing } from '../../io/store/file-copies';
 import type { Change, Snapshot } from '../../model/events';
 import type { FileVersion } from '../../model/file-version';
@@ -32,6 +39,8 @@ export interface JobEdits extends JobChange {
   edits: Map<string, Edit>;
   /** For a review: any file of the job as the reviewer saw it. */
   result: (path: string) => FileVersion | null;
+  /** Whether a commit has changed the file since this step. */
+  isCommittedSince: (path: string) => boolean;
 }
 
 export interface JobVersions {
@@ -68,7 +77,10 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
   const { repo, history } = view;
   const all = changesIn(history);
   const start = history.start?.head ?? null;
-  const objects = [...all.flatMap(({ change }) => [change.before, change.after]), ...(start ? [start] : [])];
+  const objects = [
+    ...all.flatMap(({ change }) => [change.before, change.after, change.head ?? []].flat()),
+    ...(start ? [start] : []),
+  ];
   // Git may have deleted a snapshot that the first release kept only in a reflog.
   const missing = await missingAmong(repo.top, objects);
   const changes = all.filter(({ change }) => !missing.has(change.before) && !missing.has(change.after));
@@ -87,6 +99,13 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
     snapshotOf(view, repo),
   ]);
   const now = await filesInTree(repo, tree);
+  await followRenames(view, changes, diffs, commit, [head, now]);
+  const committedSince = new Map<JobChange, Set<string>>();
+  for (const each of changes) {
+    const then = each.change.head;
+    if (commit && then && !missing.has(then))
+      committedSince.set(each, new Set(await pathsBetween(repo, then, commit)));
+  }
   for (const [each, edits] of unfinishedEdits(view)) diffs.set(each, edits);
   const reviewed = new Map<JobChange, Map<string, GitFile>>();
   for (const each of changes.filter(({ kind }) => kind === 'review'))
@@ -110,6 +129,8 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
         ),
     ),
     result: (path) => read(reviewed.get(each)?.get(path)),
+    isCommittedSince: (path) =>
+      committedSince.get(each)?.has(path) ?? commits.some(({ files }) => files.has(path)),
   }));
   return {
     steps,
@@ -131,19 +152,34 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
 
 /** The last edits of the tasks that are under way in the checkout, and have no finished change yet. */
 function unfinishedEdits({ repo, history }: RepoJobView): [JobChange, GitEdit[]][] {
-  const fileOf = (text = ''): GitFile | null => {
-    const [mode = '', blob] = text.split(' ');
-    return blob ? { mode, blob } : null;
-  };
   return [...history.tasks]
     .filter(([, task]) => task.left && !task.change && !isClosed(task))
     .sort(([, a], [, b]) => a.pinnedAt - b.pinnedAt)
     .map(([task, { left }]) => [
       { kind: 'unfinished', task, at: Infinity },
-      (readListing(repo, left)?.edits ?? []).map(([path, from, to]) => ({
-        path,
-        from: fileOf(from),
-        to: fileOf(to),
-      })),
+      readListing(repo, left)?.edits ?? [],
     ]);
+}
+
+/** Where a commit has renamed one of the job's files, shows it in `lists` under the name that the job knows. */
+async function followRenames(
+  { repo }: RepoJobView,
+  changes: StoredChange[],
+  diffs: Map<JobChange, GitEdit[]>,
+  commit: string | null,
+  lists: Map<string, GitFile>[],
+): Promise<void> {
+  const known = new Set([...diffs.values()].flat().map(({ path }) => path));
+  for (const each of changes.filter(({ kind }) => kind === 'work')) {
+    const gone =
+      diffs.get(each)?.filter(({ path, to }) => to && !lists.some((files) => files.has(path))) ?? [];
+    if (!commit || gone.length === 0) continue;
+    for (const [renamed, source] of await sourcesBetween(repo, each.change.after, commit)) {
+      if (known.has(renamed) || !gone.some(({ path }) => path === source)) continue;
+      for (const files of lists) {
+        const file = files.get(renamed);
+        if (file) files.set(source, file);
+      }
+    }
+  }
 }

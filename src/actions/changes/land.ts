@@ -1,12 +1,19 @@
-import { join } from 'node:path';
 import { isListOfSums, isLockFile, isManifest } from '../../guards/lock-files';
+import { replayEdit } from '../../guards/replay-edit';
 import { taskHistory } from '../../history/job-history';
 import { copyFiles } from '../../io/copy-files';
 import { fileStat } from '../../io/disk-files';
 import { headTree, mergeInProgress } from '../../io/git/commit';
-import { currentBranch } from '../../io/git/head';
+import { currentBranch, headCommit } from '../../io/git/head';
 import { retainTrees } from '../../io/git/retain-trees';
-import { mergeLines, mergeTrees, pathsBetween, toTop, withPathsFrom } from '../../io/git/trees';
+import {
+  mergeLines,
+  mergeTrees,
+  pathsBetween,
+  sourcesBetween,
+  toTop,
+  withPathsFrom,
+} from '../../io/git/trees';
 import { readRecordFile } from '../../io/store/record-files';
 import type { Tree } from '../../io/workspace';
 import { listed } from '../../model/display/format';
@@ -32,7 +39,8 @@ export async function changeIn(view: RepoJobView, audit: Audit, also: string[] =
   const before = audit.base.tree;
   const after = await withPathsFrom(view.repo, before, audit.now.tree, (path) => own.has(path));
   const { disk } = audit.base;
-  return { before, after, ...(disk && audit.left && { disk: { before: disk, after: audit.left } }) };
+  const head = headCommit(view.repo) ?? undefined;
+  return { before, after, head, ...(disk && audit.left && { disk: { before: disk, after: audit.left } }) };
 }
 
 /**
@@ -67,7 +75,7 @@ export async function applyChange(
 export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Audit): Promise<void> {
   const obstacle = mergeInProgress(view.repo) ?? branchSwitched(view);
   if (obstacle) throw new Conflict(obstacle);
-  const unseen = audit.own.filter((path) => path in audit.now.unseen);
+  const unseen = audit.own.filter((path) => Object.hasOwn(audit.now.unseen, path));
   if (unseen.length > 0) {
     throw new Conflict(
       `${listed(unseen)} is a repository of its own, which cannot be merged. It is in ${pin.worktree}.`,
@@ -123,8 +131,22 @@ export async function editsToLand(
     throw new Conflict(`${listed(clashing)} has lines that git does not see, and the work changes those.`);
   for (const [path, edit] of edits) {
     if (!inGit.get(path)?.to) edit.to = null;
-    const mode = isNew(path) ? fileStat(join(folderOf(source), path))?.mode : undefined;
+    const mode = isNew(path) ? fileStat(folderOf(source), path)?.mode : undefined;
     if (edit.to && mode && isFileMode(mode) && isFileMode(edit.to.mode)) edit.to = { ...edit.to, mode };
+  }
+  // A renamed file takes along what git does not see of it.
+  const hasDeletions = [...inGit.values()].some(({ to }) => !to);
+  for (const [path, source] of hasDeletions
+    ? await sourcesBetween(view.repo, merge.before, merge.after)
+    : []) {
+    const [old, edit] = [inGit.get(source), edits.get(path)];
+    if (!old || old.to || !edit) continue;
+    const moved = replayEdit(
+      edits.get(source)?.from ?? null,
+      { from: old.from, to: inGit.get(path)?.to ?? null },
+      { keepsExtraLines: true },
+    );
+    if (!moved.conflicts && moved.file) edit.to = moved.file;
   }
   return edits;
 }

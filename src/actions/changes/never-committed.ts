@@ -1,17 +1,30 @@
 // The files that no commit of Brigade's may add: those that git ignores, or ignored when the job began.
 import { join } from 'node:path';
+import { fileStat, readVersion } from '../../io/disk-files';
 import { ignoredAmong } from '../../io/git/commit';
+import { MOST_BYTES_COPIED } from '../../io/git/disk-listing';
 import { statOf } from '../../io/paths';
-import { readListing } from '../../io/store/file-copies';
+import { idOfBytes, readListing } from '../../io/store/file-copies';
 import { inRecord } from '../../model/job';
 import type { RepoJobView } from '../base/job-view';
 
-/** Returns a test for whether a file is one that the user had, ignored, before the job. */
+/** A shorter file, such as `{}`, may equal an ignored one by chance. */
+const LEAST_BYTES_OF_COPY = 16;
+
+/** Returns a test for whether a file is one that the user had, ignored, before the job, or a copy of one. */
 export function ignoredBeforeJob({ repo, root, history: { start } }: RepoJobView): (path: string) => boolean {
   const listing = readListing(repo, start?.disk);
   const ignored = new Set(listing?.ignored);
+  const copies = new Set(
+    [...(listing?.files.values() ?? [])].flatMap((file) => (file?.ignored ? file.copy : [])),
+  );
+  const isCopy = (path: string): boolean => {
+    const size = (copies.size > 0 && fileStat(root, path)?.size) || 0;
+    const file = size >= LEAST_BYTES_OF_COPY && size <= MOST_BYTES_COPIED && readVersion(root, path);
+    return Boolean(file && copies.has(idOfBytes(file.bytes)));
+  };
   return (path) => {
-    if (ignored.has(path) || listing?.files.get(path)?.ignored) return true;
+    if (ignored.has(path) || listing?.files.get(path)?.ignored || isCopy(path)) return true;
     if (!path.split('/').some((_, depth, names) => ignored.has(names.slice(0, depth).join('/'))))
       return false;
     // In an ignored folder, the job's new files are its own.

@@ -37,7 +37,7 @@ export function replaceFiles(
   const edits = new Map([...wanted].filter(([, { from, to }]) => !isSameVersion(from, to)));
   const blocking = filesInTheWay(tree, edits);
   if (blocking.length > 0) throw new Conflict(inTheWay(blocking));
-  if ([...edits].some(([path, { from }]) => !isSameVersion(from, readVersion(join(folderOf(tree), path)))))
+  if ([...edits].some(([path, { from }]) => !isSameVersion(from, readVersion(folderOf(tree), path))))
     throw new Conflict('A file changed just then. Try again.');
   const kept = keepOldFiles(repo, why, edits);
   const listingOf = (side: 'from' | 'to'): string =>
@@ -80,7 +80,7 @@ function filesInTheWay(tree: Tree, edits: Edits): string[] {
 function writeEdits(view: RepoJobView, tree: Tree, edits: Edits, then: EventBody[]): void {
   // Deletions go first, since a new folder may take a deleted file's name.
   const ordered = [...edits].sort(([, a], [, b]) => Number(a.to !== null) - Number(b.to !== null));
-  for (const [path, { to }] of ordered) writeVersion(tree.top, join(folderOf(tree), path), to);
+  for (const [path, { to }] of ordered) writeVersion(folderOf(tree), path, to);
   if (tree.top === view.repo.top) noteSaved(view, [...edits.keys()]);
   journal(view, ...then, { type: 'replaced' });
 }

@@ -1,16 +1,17 @@
 // The heart of an audit: goes through the files that have changed since the last one. The worker's changes
 // join the task's files. Everybody else's are set aside for its base.
-import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { join, posix } from 'node:path';
 import { isSharedNotes } from '../../guards/file-writes';
-import { differsOnlyInLineEndings, replayEdit } from '../../guards/replay-edit';
+import { isLockFile } from '../../guards/lock-files';
+import { differsOnlyInLineEndings, replayEdit, standingOf } from '../../guards/replay-edit';
 import type { Author } from '../../guards/strays';
-import { isCache, onlyAddsLines } from '../../guards/tool-output';
+import { holdsData, holdsSettings, isCache, onlyAddsLines } from '../../guards/tool-output';
 import { taskHistory } from '../../history/job-history';
+import type { TaskHistory } from '../../history/task-history';
 import { fileStat, readVersion, stampOf } from '../../io/disk-files';
 import { readText } from '../../io/files';
 import { MOST_BYTES_COPIED, readVersions } from '../../io/git/disk-listing';
-import { readFromTree, type GitEdit } from '../../io/git/trees';
+import { type GitEdit, readFromTree } from '../../io/git/trees';
 import {
   type ListedFile,
   type Listing,
@@ -21,11 +22,11 @@ import {
 import type { Repository } from '../../io/workspace';
 import type { Corrections, Pin, Snapshot } from '../../model/events';
 import { type FileVersion, isSameVersion } from '../../model/file-version';
-import { inRecord } from '../../model/job';
 import { PLANNER, type TaskId, taskRef } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
-import { authorFinder } from './find-author';
+import { authorFinder, type FoundAuthor } from './find-author';
+import { loadVersions } from './git-versions';
 import type { BaseUpdate } from './task-base';
 
 export interface Changes {
@@ -33,7 +34,7 @@ export interface Changes {
   pin: Pin;
   now: Snapshot;
   /** What differs between the base and `now` for git, and in the files that no tree can hold. */
-  inGit: Map<string, GitEdit & { blob: string }>;
+  inGit: Map<string, GitEdit>;
   unseen: string[];
   listing: Listing | null;
   owns(path: string): boolean;
@@ -46,40 +47,53 @@ export interface SortedChanges extends BaseUpdate {
   left: Listing;
   /** For each file that the worker has just changed, the command or edit that did it. */
   madeBy: Map<string, string>;
+  /** Ignored files that a tool has rewritten, as is usual for them. */
+  overwritten: string[];
   corrected: Corrections;
 }
 
-export async function sortChanges(view: RepoJobView, changes: Changes): Promise<SortedChanges> {
-  const { repo } = view;
+/** In a worktree every change is the task's. One that no tool made is a correction by the person. */
+export async function sortInWorktree(view: RepoJobView, changes: Changes): Promise<SortedChanges> {
+  const { id, pin, inGit, owns, claimed } = changes;
+  const sorted = nothingSorted(taskHistory(view, id));
+  const findAuthor = await authorFinder(view, id, pin, owns, inGit);
+  for (const path of new Set([...inGit.keys(), ...changes.unseen])) {
+    if (await isAddedNote(view, changes, path)) continue;
+    const author = findAuthor(path);
+    if (claimed.includes(path) || author.untouched || (isCache(path) && !owns(path))) sorted.taken.add(path);
+    else sorted.left.files.set(path, null);
+    sorted.madeBy.set(path, author.kind === 'worker' ? author.by : 'its session');
+    if (author.kind === 'user' && author.isNew && owns(path)) sorted.corrected[path] = author.at;
+  }
+  return sorted;
+}
+
+const nothingSorted = ({ corrected }: TaskHistory): SortedChanges => ({
+  left: { files: new Map() },
+  taken: new Set(),
+  merged: new Map(),
+  madeBy: new Map(),
+  overwritten: [],
+  corrected: { ...corrected },
+});
+
+export async function sortInCheckout(view: RepoJobView, changes: Changes): Promise<SortedChanges> {
+  const { repo, root } = view;
   const { id, pin, inGit, listing, owns, claimed } = changes;
   const task = taskHistory(view, id);
-  const root = folderOf(workingTreeOf(view, pin));
-  const earlier = pin.worktree ? null : readListing(repo, task.left);
-  const edits = new Map(earlier?.edits?.map((edit) => [edit[0], edit]));
+  const earlier = readListing(repo, task.left);
+  const edits = new Map(earlier?.edits?.map((edit) => [edit.path, edit]));
   const files: Listing['files'] = new Map(earlier?.files);
-  const entryOf = (path: string): ListedFile | null =>
-    pin.worktree ? null : listFile(repo, join(root, path));
+  const entryOf = (path: string): ListedFile | null => listFile(repo, root, path);
   // The journal may know of files that the listing lacks, as after Undo revert. They are taken as they are.
-  for (const { path } of pin.worktree ? [] : [...task.files, ...task.strays])
+  for (const { path } of [...task.files, ...task.strays])
     if (!files.has(path) && (inGit.has(path) || listing?.files.has(path))) files.set(path, entryOf(path));
 
-  const sorted: SortedChanges = {
-    left: { files },
-    taken: new Set(),
-    merged: new Map(),
-    madeBy: new Map(),
-    corrected: { ...task.corrected },
-  };
+  const sorted = nothingSorted(task);
   const take = (path: string): void => void (files.delete(path), sorted.taken.add(path));
-  const editOf = (path: string): [string, string, string] => {
-    const [from = '', to = ''] = [inGit.get(path)?.from, inGit.get(path)?.to].map((file) =>
-      file ? `${file.mode} ${file.blob}` : '',
-    );
-    return [path, from, to];
-  };
   const isDifferent = (path: string): boolean => inGit.has(path) || changes.unseen.includes(path);
-  const findAuthor = await authorFinder(view, id, pin, owns);
-  const othersEdits = new Map<string, { seen: ListedFile | null; author: Author & { at: number } }>();
+  const findAuthor = await authorFinder(view, id, pin, owns, inGit);
+  const othersEdits = new Map<string, { seen: ListedFile | null; author: FoundAuthor }>();
 
   for (const path of new Set([
     ...inGit.keys(),
@@ -95,30 +109,27 @@ export async function sortChanges(view: RepoJobView, changes: Changes): Promise<
       continue;
     }
     if (isTasks || !isDifferent(path)) {
-      if (seen?.stamp === stampOf(fileStat(join(root, path))) || (!isTasks && !seen?.copy)) continue;
+      if (seen?.stamp === stampOf(fileStat(root, path)) || (!isTasks && !seen?.copy)) continue;
       const entry = entryOf(path);
       if (isSameEntry(seen, entry)) {
         if (isTasks) files.set(path, entry);
         continue;
       }
     }
-    if (isSharedNotes(path) && (owns(path) || (await onlyGainedLines(repo, pin, path, root)))) {
+    if (await isAddedNote(view, changes, path)) {
       files.delete(path);
       continue;
     }
-    // Work that the person had put away, as with `git stash`, is back.
-    const isBack = !isTasks && inGit.has(path) && isDeepStrictEqual(edits.get(path), editOf(path));
-    const author = findAuthor(path, inGit.get(path)?.blob);
+    const author = findAuthor(path);
     if (author.kind === 'worker') sorted.madeBy.set(path, author.by);
-    if (isHarmless(view, changes, path, author, isTasks)) take(path);
-    else if (
-      isBack ||
-      author.kind === 'worker' ||
-      (author.kind === 'unclear' && taskRef(id).kind !== 'review')
-    )
-      files.set(path, entryOf(path));
-    else if (!isTasks || (!isDifferent(path) && edits.has(path))) take(path);
-    else othersEdits.set(path, { seen, author });
+    const isIgnored = Boolean(listing?.files.get(path)?.ignored) && !inGit.has(path);
+    if (!mayBeTasks(changes, path, author, isTasks)) {
+      if (isTasks && (isDifferent(path) || !edits.has(path))) othersEdits.set(path, { seen, author });
+      else take(path);
+    } else if (isIgnored && isToolsToWrite(view, changes, path, author)) {
+      if (!isTasks) sorted.overwritten.push(path);
+      take(path);
+    } else files.set(path, entryOf(path));
   }
 
   const hidden = [...files.keys()].filter((path) => !isDifferent(path));
@@ -140,22 +151,65 @@ export async function sortChanges(view: RepoJobView, changes: Changes): Promise<
   }
   // A file that git sees no change in stays the task's only if more than its line endings differ.
   for (const path of hidden.filter((each) => files.has(each))) {
-    const [base, now] = [
-      sorted.merged.get(path) ?? bases.get(path) ?? null,
-      versionOf(repo, files.get(path) ?? null),
-    ];
+    const base = (sorted.merged.has(path) ? sorted.merged : bases).get(path) ?? null;
+    const now = versionOf(repo, files.get(path) ?? null);
     if (now === undefined || isSameVersion(base, now) || differsOnlyInLineEndings(base, now)) take(path);
   }
-  for (const path of files.keys())
-    if (inGit.has(path) && !sorted.merged.has(path)) edits.set(path, editOf(path));
+  const putAway = [...sorted.taken].flatMap(
+    (path) => (inGit.has(path) && !othersEdits.has(path) && edits.get(path)) || [],
+  );
+  for (const [path, base] of await workThatIsBack(view, putAway, inGit)) {
+    sorted.taken.delete(path);
+    sorted.merged.set(path, base);
+    files.set(path, entryOf(path));
+  }
+  for (const [path, { from, to }] of inGit)
+    if (files.has(path) && !sorted.merged.has(path)) edits.set(path, { path, from, to });
   return { ...sorted, left: { files, edits: [...edits.values()] } };
 }
 
+/**
+ * Whether a change may be the task's. Its check and its background commands are not watched closely, so a file
+ * that they may have changed is a question if it is outside the task's paths.
+ */
+function mayBeTasks({ id, owns }: Changes, path: string, { kind }: Author, isTasks: boolean): boolean {
+  if (kind === 'user' || kind === 'job') return false;
+  if (!owns(path) && !isTasks && (id === PLANNER || isCache(path))) return false;
+  if (kind === 'worker' || isTasks) return true;
+  if (!owns(path)) return taskRef(id).kind !== 'review';
+  // The planner owns everything, so the person's own files would all be its work.
+  return isLockFile(path) || (kind === 'background' && id !== PLANNER);
+}
+
+/** Of the task's edits that the person had put away, as with `git stash`, those that are back, with the files without them. */
+async function workThatIsBack(
+  { repo, root }: RepoJobView,
+  edits: GitEdit[],
+  inGit: Changes['inGit'],
+): Promise<Map<string, FileVersion | null>> {
+  const back = new Map<string, FileVersion | null>();
+  const { read } = await loadVersions(
+    repo,
+    edits.map(({ path, from, to }) => [from, to, inGit.get(path)?.from, inGit.get(path)?.to]),
+    { always: true },
+  );
+  for (const { path, from, to } of edits) {
+    const edit = { from: read(from), to: read(to) };
+    const [was, is] = [inGit.get(path)?.from, inGit.get(path)?.to].map((file) =>
+      standingOf(edit, read(file)),
+    );
+    if (was === 'holds' || is !== 'holds') continue;
+    const { file, conflicts } = replayEdit(readVersion(root, path), { from: edit.to, to: edit.from });
+    if (!conflicts) back.set(path, file);
+  }
+  return back;
+}
+
 /** Lists a file as it is now. Its bytes are stored unless it is very large. */
-function listFile(repo: Repository, file: string): ListedFile | null {
-  const stat = fileStat(file);
+function listFile(repo: Repository, root: string, path: string): ListedFile | null {
+  const stat = fileStat(root, path);
   if (stat && stat.size > MOST_BYTES_COPIED) return { mode: stat.mode, copy: null, stamp: stampOf(stat) };
-  return storeVersion(repo, readVersion(file), stampOf(stat));
+  return storeVersion(repo, readVersion(root, path), stampOf(stat));
 }
 
 function isSameEntry(a: ListedFile | null, b: ListedFile | null): boolean {
@@ -168,30 +222,23 @@ function isSameEntry(a: ListedFile | null, b: ListedFile | null): boolean {
 const versionOf = (repo: Repository, entry: ListedFile | null): FileVersion | null | undefined =>
   entry && (entry.copy ? { mode: entry.mode, bytes: storedBytes(repo, entry.copy) } : undefined);
 
-async function onlyGainedLines(repo: Repository, pin: Pin, path: string, root: string): Promise<boolean> {
-  const [before, after] = [await readFromTree(repo, pin.base.tree, path), readText(join(root, path))];
-  return after !== null && onlyAddsLines(before?.toString() ?? '', after);
+/** Whether the file is one of the shared notes, to which anybody may add lines. */
+async function isAddedNote(view: RepoJobView, { pin, owns }: Changes, path: string): Promise<boolean> {
+  if (!isSharedNotes(path)) return false;
+  const after = readText(join(folderOf(workingTreeOf(view, pin)), path));
+  const before = await readFromTree(view.repo, pin.base.tree, path);
+  return owns(path) || (after !== null && onlyAddsLines(before?.toString() ?? '', after));
 }
 
-/** Whether a change is neither work nor a stray, whoever made it. */
-function isHarmless(
-  view: RepoJobView,
-  changes: Changes,
-  path: string,
-  author: Author,
-  isTasks: boolean,
-): boolean {
-  const { id, pin, inGit, listing, owns } = changes;
-  const { history, repo } = view;
-  if (id === PLANNER && (inRecord(path) || path.startsWith('../'))) return true;
-  if (!listing?.files.get(path)?.ignored || inGit.has(path)) return isCache(path) && !owns(path) && !isTasks;
-  // An ignored file that the checks write to, such as a test database, is theirs. Deleting it is still a stray.
-  const wasDeleted = taskHistory(view, id).strays.some(
-    (stray) => stray.path === path && stray.kind === 'deleted',
-  );
-  const checks = [...pin.contract.checks, ...view.state.project.commands];
-  if (author.kind === 'unclear' || (author.kind === 'worker' && checks.includes(author.by)))
-    return !wasDeleted;
+/** Whether a change to an ignored file is a tool's usual doing, such as a test's to its database or its report. */
+function isToolsToWrite(view: RepoJobView, { id, pin }: Changes, path: string, author: Author): boolean {
+  const { history, repo, root } = view;
   const isJobs = [...history.tasks.values()].some(({ madeIgnored }) => madeIgnored.includes(path));
-  return isJobs && !readListing(repo, history.start?.disk)?.files.has(path);
+  if (isJobs && !readListing(repo, history.start?.disk)?.files.has(path)) return true;
+  const stray = taskHistory(view, id).strays.find((each) => each.path === path);
+  if (!fileStat(root, path) || stray?.kind === 'deleted' || holdsSettings(path)) return false;
+  const checks = [...pin.contract.checks, ...view.state.project.commands];
+  if (author.kind === 'check' || (author.kind === 'worker' && checks.includes(author.by))) return true;
+  const isNamed = author.kind === 'worker' && author.by.includes(posix.basename(path));
+  return !stray && !isNamed && !holdsData(path);
 }

@@ -4,9 +4,9 @@ import { callThatChanged } from '../../guards/strays';
 import type { TaskHistory } from '../../history/task-history';
 import { readVersions, writeCleanBlob } from '../../io/git/disk-listing';
 import { retainTrees } from '../../io/git/retain-trees';
-import { diffTrees, type GitEdit, withEntries, writeBlob } from '../../io/git/trees';
+import { diffTrees, emptyTree, type GitEdit, withEntries, writeBlob } from '../../io/git/trees';
 import { type Listing, readListing, storeListing, storeVersion } from '../../io/store/file-copies';
-import type { Snapshot } from '../../model/events';
+import type { Change, Snapshot } from '../../model/events';
 import { type FileVersion, isSymlinkMode } from '../../model/file-version';
 import { inRecord } from '../../model/job';
 import type { RepoJobView } from '../base/job-view';
@@ -108,4 +108,16 @@ export async function baseWithoutWork(view: RepoJobView, task: TaskHistory): Pro
   const tree = await withEntries(repo, now.tree, entries);
   await retainTrees(repo, tree);
   return { ...now, tree, disk: storeListing(repo, listing) };
+}
+
+/** Edits of the checkout's files, as git would see them. Its trees hold those files alone. */
+export async function asChangeInGit({ repo }: RepoJobView, edits: Edits): Promise<Change> {
+  const treeOf = async (side: 'from' | 'to'): Promise<string> => {
+    const entries: Omit<GitEdit, 'from'>[] = [];
+    for (const [path, edit] of edits) entries.push({ path, to: await asGitFile(repo, path, edit[side]) });
+    return withEntries(repo, await emptyTree(repo), entries);
+  };
+  const [before, after] = [await treeOf('from'), await treeOf('to')];
+  await retainTrees(repo, before, after);
+  return { before, after };
 }

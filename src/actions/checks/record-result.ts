@@ -67,7 +67,7 @@ export async function withUnsnapshottedWork(
   const paths = await unsnapshottedWork(view, task.id, pin, audit.now.tree);
   if (paths.length + history.madeIgnored.length === 0) return verification;
   const ignored = new Set(await ignoredAmong(workingTreeOf(view, pin), paths));
-  const tracked = paths.filter((path) => !ignored.has(path) && !(path in audit.now.unseen));
+  const tracked = paths.filter((path) => !ignored.has(path) && !Object.hasOwn(audit.now.unseen, path));
   journal(
     view,
     { type: 'made-ignored', task: task.id, paths: [...ignored] },

@@ -12,7 +12,7 @@ import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import type { Agreed, Intent } from '../../model/intent';
 import { inRecord, JOB_DIR } from '../../model/job';
-import { commitQueue, isCheckingCheckout, tasksOf, waveWithNumber } from '../../model/queries';
+import { isCheckingCheckout, tasksOf, taskWithId, waveWithNumber } from '../../model/queries';
 import { NotAllowed, Refusal } from '../../model/refusal';
 import { isDone } from '../../model/state';
 import { fixOfWave, PLANNER, PROOF, type TaskId, taskName, WHOLE_JOB } from '../../model/task-id';
@@ -34,7 +34,7 @@ import { factsOf, messagesFor } from './commit-facts';
 import { commitWithHooks } from './commit-with-hooks';
 import { sendBackAfterHook } from './hook-refusal';
 import { changeAsItStands, onTopOf, uncommittedWith, withUndos } from './tree-to-commit';
-import { usersFilesIn } from './uncommitted-files';
+import { movedFromUntracked, usersFilesIn } from './uncommitted-files';
 
 /** A hook has refused a task's work, and the task has been failed for it. */
 export class SentBack extends Refusal {}
@@ -81,7 +81,8 @@ export async function commit(workspace: Workspace, intent: CommitIntent): Promis
     const held = new Set(edits.flatMap(([path, edit]) => (edit.committed ? path : [])));
     const { made, left } = await commitChange(view, intent, change, held);
     // Without this, a run would try for ever.
-    if (!made && left.length === 0 && edits.some(([, edit]) => isPending(edit)))
+    const isStuck = edits.some(([path, edit]) => isPending(edit) && !left.includes(path));
+    if (!made && (isStuck || view.history.undoneInFilesOnly.includes(id)))
       throw new Conflict(
         `${who} differs from the branch in lines that Brigade cannot commit alone. Commit its files yourself.`,
       );
@@ -144,7 +145,9 @@ async function commitChange(
   const head = await headTree(repo);
   const base = await withUndos(view, id, change, head);
   const isWhole = byRun || id === PLANNER;
-  const theirs = byRun ? await usersFilesIn(view, id, change, base) : [];
+  const theirs = byRun
+    ? await usersFilesIn(view, id, change, base)
+    : await movedFromUntracked(view, change, base);
   const earlier = uncommittedWith(view, id, theirs);
   if (earlier && earlier.pinnedAt < pinnedAt)
     throw new Refusal(`It builds on ${taskName(earlier.id)}, which is not committed.`);
@@ -160,7 +163,7 @@ async function commitChange(
   const { unseen } = await snapshotOf(view, repo);
   const left = [
     ...theirs.filter((path) => !held.has(path)),
-    ...Object.keys(fingerprints).filter((path) => path in unseen),
+    ...Object.keys(fingerprints).filter((path) => Object.hasOwn(unseen, path)),
   ];
   if (work === head) return { made: null, left };
   const tree = isWhole
@@ -207,12 +210,14 @@ async function workOf(view: RepoJobView, id: TaskId): Promise<Change> {
 export async function commitAll(workspace: Workspace, agreed: Agreed): Promise<void> {
   const view = await loadCurrentJob(loadRepoJob(workspace));
   const { pin, committed } = taskHistory(view, PLANNER);
-  const partly = tasksOf(view.state).filter((task) => task.committed === 'partly' && isDone(task.status));
-  const tasks = [...partly, ...commitQueue(view.state)]
-    .sort((a, b) => a.pinnedAt - b.pinnedAt)
-    .map(({ id }) => id);
-  if (view.job.kind === 'unsplit' && pin && committed?.left.length !== 0) tasks.unshift(PLANNER);
-  for (const task of tasks) await commit(workspace, { verb: 'commit', task, ...agreed });
+  if (view.job.kind === 'unsplit' && pin && committed?.left.length !== 0)
+    await commit(workspace, { verb: 'commit', task: PLANNER, ...agreed });
+  // One commit may change what the next has to hold, so each task is judged in its turn.
+  for (const { id } of tasksOf(view.state).sort((a, b) => a.pinnedAt - b.pinnedAt)) {
+    const task = taskWithId((await loadCurrentJob(view)).state, id);
+    if (task && (task.refusedByHook || (task.hasChange && task.committed !== 'yes' && isDone(task.status))))
+      await commit(workspace, { verb: 'commit', task: id, ...agreed });
+  }
   for (const id of (await loadCurrentJob(view)).history.undoneInFilesOnly) await commitUndo(workspace, id);
 }
 

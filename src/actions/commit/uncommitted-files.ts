@@ -1,7 +1,7 @@
 // Tells the user's uncommitted changes from a task's work, so that a commit leaves them out.
 import { isLockFile } from '../../guards/lock-files';
 import { taskHistory } from '../../history/job-history';
-import { emptyTree, pathsBetween, sourcesBetween } from '../../io/git/trees';
+import { emptyTree, filesInTree, pathsBetween, sourcesBetween } from '../../io/git/trees';
 import type { Change } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
@@ -37,4 +37,17 @@ export async function usersFilesIn(
   const dirty = (path: string): boolean => (isLockFile(path) ? locks : files).has(path);
   // A file that the task moved or copied takes the user's changes with it.
   return [...changed].filter((path) => dirty(path) || dirty(sources.get(path) ?? path));
+}
+
+/** The files that a task has made by moving or copying one which no commit holds, with those. */
+export async function movedFromUntracked(
+  { repo }: RepoJobView,
+  change: Change,
+  base: string,
+): Promise<string[]> {
+  const [sources, tracked] = await Promise.all([
+    sourcesBetween(repo, change.before, change.after),
+    filesInTree(repo, base),
+  ]);
+  return [...sources].filter(([, source]) => !tracked.has(source)).flat();
 }

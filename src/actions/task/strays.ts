@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { taskHistory } from '../../history/job-history';
 import { revertsToUndo } from '../../history/task-history';
 import { readVersion } from '../../io/disk-files';
@@ -44,14 +43,16 @@ export async function revert(workspace: Workspace, intent: Intent & { task: Task
     const found = await audit(view, id, pin);
     const strays = chosen(id, found.strays, intent.paths);
     const names = strays.map(({ path }) => path);
-    const unseen = names.filter((path) => path in found.now.unseen || path in found.base.unseen);
+    const unseen = names.filter(
+      (path) => Object.hasOwn(found.now.unseen, path) || Object.hasOwn(found.base.unseen, path),
+    );
     if (unseen.length > 0) {
       throw new Refusal(
         `Brigade has no copy of ${listed(unseen)}: it is very large, or a repository. Put it back by hand.`,
       );
     }
     refuseToDiscard(
-      names.filter((path) => path in found.corrected),
+      names.filter((path) => Object.hasOwn(found.corrected, path)),
       intent,
     );
     const tree = workingTreeOf(view, pin);
@@ -81,7 +82,7 @@ export async function editsBackToBase(
   const listing = pin.worktree ? null : readListing(view.repo, base.disk);
   const wanted = await readVersions(view.repo, { tree: base.tree, listing }, paths);
   const folder = folderOf(workingTreeOf(view, pin));
-  return new Map([...wanted].map(([path, to]) => [path, { from: readVersion(join(folder, path)), to }]));
+  return new Map([...wanted].map(([path, to]) => [path, { from: readVersion(folder, path), to }]));
 }
 
 /** Undoes the last revert, or the last of each path. The files are strays again. */

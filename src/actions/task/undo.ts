@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { bringsDependencies, isLockFile, isManifest } from '../../guards/lock-files';
 import { type Edit, standingOf } from '../../guards/replay-edit';
 import { taskHistory } from '../../history/job-history';
@@ -6,6 +5,7 @@ import { isClosed } from '../../history/task-history';
 import { readVersion } from '../../io/disk-files';
 import { exists } from '../../io/files';
 import { retainTrees } from '../../io/git/retain-trees';
+import { pathsBetween } from '../../io/git/trees';
 import { readListing } from '../../io/store/file-copies';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
@@ -17,13 +17,14 @@ import { isSupersededFix, type TaskId, taskName } from '../../model/task-id';
 import { UNDONE } from '../../plan/progress-entries';
 import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
+import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
 import { auditWithLargeFiles } from '../changes/audit-changes';
 import { type Edits, editsOf, replayOnDisk } from '../changes/disk-edits';
 import { changeIn } from '../changes/land';
 import { Conflict, replaceFiles } from '../changes/replace-files';
 import { unstage } from '../changes/staged-work';
-import { undoEditsOf } from '../changes/task-base';
+import { asChangeInGit, undoEditsOf } from '../changes/task-base';
 import { whenAllowed } from '../lock/job-lock';
 import { closeSessions } from '../session/stop';
 import { setUpCheckout } from '../worktrees/install-dependencies';
@@ -45,11 +46,13 @@ export async function undo(workspace: Workspace, intent: Intent & { task: TaskId
       (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? Infinity),
     );
     if (change) await retainTrees(view.repo, change.before, change.after);
+    const inFiles = change ? await asChangeInGit(view, await changedSince(view, change, edits)) : undefined;
     const kept = replaceFiles(view, view.repo, `undo-${id}`, edits, () => [
       {
         type: 'undone',
         task: id,
         change: change ? { before: change.after, after: change.before } : undefined,
+        inFiles,
         dependents: dependents.map((other) => other.id),
       },
     ]);
@@ -87,9 +90,9 @@ async function planUndo(
   const work = [...(readListing(view.repo, found.left)?.files.keys() ?? [])].filter(
     (path) => !isFinished && !found.strays.some((stray) => stray.path === path),
   );
-  const paths = [...work, ...strays].filter((path) => !(path in found.base.unseen));
+  const paths = [...work, ...strays].filter((path) => !Object.hasOwn(found.base.unseen, path));
   refuseToDiscard(
-    paths.filter((path) => path in found.corrected),
+    paths.filter((path) => Object.hasOwn(found.corrected, path)),
     intent,
   );
   for (const [path, edit] of await editsBackToBase(view, pin, found, paths)) edits.set(path, edit);
@@ -108,10 +111,13 @@ async function withoutFinishedWork(view: RepoJobView, intent: Intent & { task: T
   const isEmptied = (path: string): boolean =>
     rounds.at(-1)?.get(path)?.to === null && Boolean(edits.get(path)?.to);
   const later = tasksOf(view.state)
-    .filter(({ id }) => id !== intent.task && taskHistory(view, id).pinnedAt > task.pinnedAt)
+    .filter(
+      ({ id, hasChange }) =>
+        id !== intent.task && (!hasChange || taskHistory(view, id).changedAt > task.changedAt),
+    )
     .sort((a, b) => b.pinnedAt - a.pinnedAt);
-  for (const { id, files } of later) {
-    const shared = files
+  for (const { id, files, strays } of later.filter(({ worktree, hasChange }) => hasChange || !worktree)) {
+    const shared = [...files, ...strays]
       .map(({ path }) => path)
       .filter((path) => edits.has(path) && (conflicts.includes(path) || isEmptied(path)));
     if (shared.length > 0)
@@ -130,6 +136,13 @@ async function reformattedPaths(view: RepoJobView, time: number): Promise<Set<st
   const paths = new Set<string>();
   for (const change of view.history.reformats.filter(({ at }) => at > time))
     for (const [path, edit] of await editsOf(view.repo, { change }))
-      if (standingOf(edit, readVersion(join(view.root, path))) === 'holds') paths.add(path);
+      if (standingOf(edit, readVersion(view.root, path)) === 'holds') paths.add(path);
   return paths;
+}
+
+/** The edits of those files that are no longer as the change left them. Only a file that git sees counts. */
+async function changedSince(view: RepoJobView, change: Change, edits: Edits): Promise<Edits> {
+  const now = (await snapshotOf(view, view.repo)).tree;
+  const paths = new Set(await pathsBetween(view.repo, change.after, now));
+  return new Map([...edits].filter(([path]) => paths.has(path)));
 }

@@ -7,6 +7,7 @@ import { jsonIn } from '../../model/json';
 import { walkFiles } from '../copy-files';
 import { checkoutMode, fileStat, readVersion, stampOf } from '../disk-files';
 import { readText, writeText } from '../files';
+import { statOf } from '../paths';
 import {
   type ListedFile,
   type Listing,
@@ -53,7 +54,7 @@ export async function listCheckout(
   const files: Listing['files'] = new Map();
   const converted = new Map<string, ListedFile>();
   for (const [path, { mode, blob }] of tracked) {
-    const stat = mode === GITLINK ? null : fileStat(join(root, path));
+    const stat = mode === GITLINK ? null : statOf(join(root, path));
     if (!stat?.isFile()) continue;
     if (last && stat.ctimeMs < last.at - CLOCK_SLACK_MS && !last.changed.has(path)) {
       const known = last.files.get(path);
@@ -61,7 +62,7 @@ export async function listCheckout(
       continue;
     }
     const entry = { mode: stat.mode, copy: null, stamp: stampOf(stat) };
-    const bytes = stat.size <= MOST_BYTES_COPIED ? readIfAllowed(join(root, path))?.bytes : undefined;
+    const bytes = stat.size <= MOST_BYTES_COPIED ? readIfAllowed(root, path)?.bytes : undefined;
     if (!bytes) files.set(path, entry);
     else if (blobIdOf(bytes, blob.length) !== blob) converted.set(path, entry);
     else if (stat.mode !== checkoutMode(mode)) files.set(path, { ...entry, copy: storeBytes(repo, bytes) });
@@ -69,12 +70,12 @@ export async function listCheckout(
   // Git LFS gives its files back unchanged, and they may be many and large.
   const inLfs = await lfsFilesAmong(root, [...converted.keys()]);
   for (const [path, entry] of converted) {
-    const bytes = inLfs.has(path) ? undefined : readIfAllowed(join(root, path))?.bytes;
+    const bytes = inLfs.has(path) ? undefined : readIfAllowed(root, path)?.bytes;
     files.set(path, { ...entry, copy: bytes ? storeBytes(repo, bytes) : null });
   }
   for (const path of smallIgnoredFiles(repo, ignored, isGenerated).filter((each) => !tracked.has(each))) {
-    const [known, stamp] = [last?.files.get(path), stampOf(fileStat(join(root, path)))];
-    const version = known?.ignored && known.stamp === stamp ? null : readIfAllowed(join(root, path));
+    const [known, stamp] = [last?.files.get(path), stampOf(fileStat(root, path))];
+    const version = known?.ignored && known.stamp === stamp ? null : readIfAllowed(root, path);
     if (version)
       files.set(path, { mode: version.mode, copy: storeBytes(repo, version.bytes), stamp, ignored: true });
     else if (known?.ignored) files.set(path, known);
@@ -101,9 +102,9 @@ async function lastListing(
 }
 
 /** Null for a file that another user owns, such as a container's. */
-function readIfAllowed(file: string): FileVersion | null {
+function readIfAllowed(root: string, path: string): FileVersion | null {
   try {
-    return readVersion(file);
+    return readVersion(root, path);
   } catch {
     return null;
   }
@@ -189,7 +190,7 @@ async function checkOut(
     await git(repo.top, ['read-tree', tree], { index });
     const input = nulList(paths.map((path) => toTop(repo, path)));
     await git(repo.top, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { index, input });
-    return new Map(paths.map((path) => [path, readVersion(join(folder, toTop(repo, path)))?.bytes]));
+    return new Map(paths.map((path) => [path, readVersion(folder, toTop(repo, path))?.bytes]));
   });
 }
 

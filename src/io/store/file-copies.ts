@@ -2,11 +2,12 @@
 // whatever has to come back byte for byte is kept here. The folder is private to the user.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { FileVersion } from '../../model/file-version';
 import { writeVersion } from '../disk-files';
 import { exists, remove } from '../files';
+import type { GitEdit } from '../git/trees';
 import type { Repository } from '../workspace';
 
 export interface ListedFile {
@@ -25,8 +26,8 @@ export interface Listing {
   /** For a listing of the whole checkout: its ignored files and folders, and when it was made. */
   ignored?: string[];
   at?: number;
-  /** For a task's listing: its last edit of each path, from one `<mode> <blob>` to another. Empty is no file. */
-  edits?: [path: string, from: string, to: string][];
+  /** For a task's listing: its last edit of each path, as git sees it. */
+  edits?: GitEdit[];
 }
 
 const storeOf = (repo: Repository): string => join(repo.state, 'file-copies');
@@ -67,13 +68,13 @@ export const forgetCopies = (repo: Repository): void => remove(storeOf(repo));
 
 export const replacedFolder = (repo: Repository): string => join(repo.state, 'replaced');
 
-/** Writes files into a new folder that a person can open, and returns that folder. */
+/** Writes files into a new folder that a person can open, and returns the workspace's place in it. */
 export function keepReplaced(repo: Repository, why: string, files: [string, FileVersion | null][]): string {
   const time = new Date().toISOString().replace(/[:.]/g, '-');
   const folder = join(replacedFolder(repo), `${time}-${why}`);
   for (const [path, version] of files.filter(([, version]) => version)) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeVersion(folder, join(folder, path), version);
+    writeVersion(folder, posix.join(repo.prefix, path), version);
   }
-  return folder;
+  return join(folder, repo.prefix);
 }
