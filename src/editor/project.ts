@@ -188,7 +188,7 @@ export class Project implements vscode.Disposable {
       this.refreshing === undefined &&
       (inRecord(path) ||
         [...history.tasks.values()].some(
-          ({ change, files }) => change && files.some((file) => file.path === path),
+          ({ change, files }) => change && files.some((file) => `${file.path}/`.startsWith(`${path}/`)),
         ))
     )
       this.refreshSoon();

@@ -174,15 +174,27 @@ function mergeLines(
     else {
       const [mine, yours] = [linesOf('target'), linesOf('edit')];
       const isAlike = mine.map(withoutEnding).join('\n') === yours.map(withoutEnding).join('\n');
-      const known = new Set([...base.slice(start, end), ...yours].map(withoutEnding));
-      const yields =
-        prefer === 'edit' || (prefer === 'half-way' && mine.every((line) => known.has(withoutEnding(line))));
-      parts.push(yields && !isAlike ? yours : mine);
+      if (isAlike || prefer === 'target') parts.push(mine);
+      else parts.push(prefer === 'edit' ? yours : finishHalfDone(mine, base.slice(start, end), yours));
       overlaps = true;
       conflicts ||= !isAlike || mine.length !== yours.length;
     }
   }
   return { lines: [...parts.flat(), ...kept.slice(done)], overlaps, conflicts };
+}
+
+/** Takes an edit's old lines out of a target that has only some of them. Any other target stays as it is. */
+function finishHalfDone(target: string[], from: string[], to: string[]): string[] {
+  const [has, had, gets] = [target, from, to].map((lines) => new Set(lines.map(withoutEnding))) as [
+    Set<string>,
+    Set<string>,
+    Set<string>,
+  ];
+  const isHalfDone =
+    [...has].every((line) => had.has(line) || gets.has(line)) && [...has].some((line) => !gets.has(line));
+  return isHalfDone
+    ? to.filter((line) => has.has(withoutEnding(line)) || !had.has(withoutEnding(line)))
+    : target;
 }
 
 /** Groups sorted hunks that share a line, or that insert at one place. */

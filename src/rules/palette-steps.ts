@@ -2,7 +2,7 @@ import { listed, oneLine, taskSubject } from '../model/display/format';
 import { answerStep, dismissStep, grantSteps, NEXT_WAVE, straySteps } from '../model/display/shared-steps';
 import { heading, waveName } from '../model/display/status-style';
 import type { Step, Verb } from '../model/intent';
-import { isFinished, takesAnswer, tasksOf, wavesAndProof } from '../model/queries';
+import { finalReview, isBuilt, isFinished, takesAnswer, tasksOf, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
 import type { ReviewState, State, Task } from '../model/state';
 import { offered } from './rulebook';
@@ -28,7 +28,12 @@ export function jobSteps(state: State): Step[] {
   const split: Step[] = kind === 'unsplit' ? [{ ...step('split', 'Split anyway'), secondary: true }] : [];
   if (isFinished(state))
     return offered(state, [step('finish', 'Finish job'), step('new-job', 'New job'), ...split]);
-  return offered(state, [runStep(state), ...(kind === 'planned' ? [NEXT_WAVE] : split)]);
+  // The person may judge a small change of their own after the review for themselves.
+  const finish: Step[] =
+    isBuilt(state) && finalReview(state)?.outdated
+      ? [{ ...step('finish', 'Finish job'), secondary: true }]
+      : [];
+  return offered(state, [runStep(state), ...(kind === 'planned' ? [NEXT_WAVE] : split), ...finish]);
 }
 
 export const runStep = ({ run }: State): Step => ({

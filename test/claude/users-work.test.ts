@@ -1,5 +1,8 @@
 // What the user changes is theirs, wherever and whenever they change it.
 import { expect, test } from 'vitest';
+import { noteSaved } from '../../src/actions/base/write-record';
+import { auditAll } from '../../src/actions/lock/job-lock';
+import { openWorkspace } from '../../src/io/workspace';
 import { bash, report, say, write } from '../../tools/steps.mjs';
 import { until } from '../../tools/until.mjs';
 import { CLEAN, good, hook, latch, piece, planner, project, worker } from '../support/job';
@@ -214,4 +217,21 @@ test("an edit by hand in a piece's worktree lands, and is asked about before a c
   expect((await box.brigade(['commit', '01'])).stderr).toContain(
     'You have changed the lines of piece 01 in src/mine.txt',
   );
+});
+
+test("a save that the editor reports only after an audit has seen it is still the user's", async () => {
+  const box = await project({ pieces: FOLDER, files: { 'src/01.txt': 'one\ntwo\n' } });
+  const waits = `touch "$HOME/running"; until [ -e "$HOME/saved" ]; do sleep 0.05; done`;
+  box.model.add(worker('01', [bash('echo good >> src/01.txt'), bash(waits)]));
+  const run = box.start('01');
+  await until('the command', () => box.exists(`${box.home}/running`));
+  box.write('src/01.txt', 'mine\ntwo\ngood\n');
+  box.write('notes.txt', 'mine\n');
+  const workspace = openWorkspace(box.dir);
+  await auditAll(workspace);
+  noteSaved(workspace, ['src/01.txt', 'notes.txt'], true);
+  box.write(`${box.home}/saved`, '');
+  await run;
+  expect(await box.brigade(['commit', '01'])).toMatchObject({ stderr: '' });
+  expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\ngood');
 });

@@ -56,7 +56,7 @@ function suspectsOf(view: RepoJobView, task: TaskHistory, pin: Pin, owns: Suspec
 }
 
 /** `at` is when the file changed, and `isNew` whether that was after the last audit. */
-export type FoundAuthor = Author & { at: number; isNew: boolean; untouched: boolean };
+export type FoundAuthor = Author & { at: number; isNew: boolean; isSave: boolean; untouched: boolean };
 
 /** Returns a function that names the author of a file's change. `inGit` is what differs from the task's base. */
 export async function authorFinder(
@@ -95,7 +95,12 @@ export async function authorFinder(
     // An old file that is new to git was ignored, here or where it was moved from, unless its name has gone elsewhere.
     const wasUnseen = edit?.from === null && (wasIgnored(path) || !goneNames.has(posix.basename(path)));
     const untouched = own !== null && own < begun && (edit?.to === null || wasUnseen);
-    const found = { at: times[0] ?? Date.now(), isNew: (times[0] ?? 0) >= audited, untouched };
+    const found = {
+      at: times[0] ?? Date.now(),
+      isNew: (times[0] ?? 0) >= audited,
+      isSave: Boolean(isSaved),
+      untouched,
+    };
     // Setup updates the lock file of a manifest that the task has changed.
     if (isSaved && !save.byUser && task.idleSince === null && isLockFile(path) && owns(path))
       return { kind: 'worker', by: 'setup', ...found };

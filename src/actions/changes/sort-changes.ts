@@ -37,7 +37,7 @@ export interface Changes {
   inGit: Map<string, GitEdit>;
   unseen: string[];
   listing: Listing | null;
-  owns(path: string): boolean;
+  owns: (path: string) => boolean;
   /** Paths that the person says they changed themselves. */
   claimed: string[];
 }
@@ -89,12 +89,21 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
   for (const { path } of [...task.files, ...task.strays])
     if (!files.has(path) && (inGit.has(path) || listing?.files.has(path))) files.set(path, entryOf(path));
 
+  const previous = new Map(earlier?.previous?.map((each) => [each.path, each]));
   const sorted = nothingSorted(task);
   const take = (path: string): void => void (files.delete(path), sorted.taken.add(path));
   const isDifferent = (path: string): boolean => inGit.has(path) || changes.unseen.includes(path);
   const findAuthor = await authorFinder(view, id, pin, owns, inGit);
   const othersEdits = new Map<string, { seen: ListedFile | null; author: FoundAuthor }>();
 
+  // The editor reports a save only after writing the file, so the last audit may have taken one for the worker's.
+  for (const { path, wasTasks, file } of previous.values()) {
+    if (!view.history.saved.get(path)?.byUser || !findAuthor(path).isSave) continue;
+    if (wasTasks) files.set(path, file);
+    else files.delete(path);
+    previous.delete(path);
+    edits.delete(path);
+  }
   for (const path of new Set([
     ...inGit.keys(),
     ...changes.unseen,
@@ -120,6 +129,7 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
       files.delete(path);
       continue;
     }
+    previous.delete(path);
     const author = findAuthor(path);
     if (author.kind === 'worker') sorted.madeBy.set(path, author.by);
     const isIgnored = Boolean(listing?.files.get(path)?.ignored) && !inGit.has(path);
@@ -129,7 +139,10 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
     } else if (isIgnored && isToolsToWrite(view, changes, path, author)) {
       if (!isTasks) sorted.overwritten.push(path);
       take(path);
-    } else files.set(path, entryOf(path));
+    } else {
+      previous.set(path, { path, wasTasks: isTasks, file: seen });
+      files.set(path, entryOf(path));
+    }
   }
 
   const hidden = [...files.keys()].filter((path) => !isDifferent(path));
@@ -165,7 +178,14 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
   }
   for (const [path, { from, to }] of inGit)
     if (files.has(path) && !sorted.merged.has(path)) edits.set(path, { path, from, to });
-  return { ...sorted, left: { files, edits: [...edits.values()] } };
+  return {
+    ...sorted,
+    left: {
+      files,
+      edits: [...edits.values()],
+      previous: [...previous.values()].filter(({ path }) => files.has(path)),
+    },
+  };
 }
 
 /**

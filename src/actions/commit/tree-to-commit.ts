@@ -3,7 +3,14 @@ import { type EditInGit, isUndoneInFilesOnly } from '../../guards/work-in-git';
 import { taskHistory } from '../../history/job-history';
 import { retainTrees } from '../../io/git/retain-trees';
 import { missingAmong, resolveRevision } from '../../io/git/run-git';
-import { diffTrees, filesInTree, type GitEdit, withEntries, withPathsFrom } from '../../io/git/trees';
+import {
+  diffTrees,
+  filesInTree,
+  type GitEdit,
+  type GitFile,
+  withEntries,
+  withPathsFrom,
+} from '../../io/git/trees';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import { awaitsCommit, tasksOf } from '../../model/queries';
@@ -126,7 +133,7 @@ async function mergeByLine(
   const pinnedHead = await pinnedHeadOf(view, id);
   const clashing = wanted.filter(({ path }) => conflicts.includes(path));
   const then = pinnedHead && (await filesInTree(repo, await withUndos(view, id, change, pinnedHead)));
-  const old = (await replayInGit(repo, then || new Map(), clashing)).conflicts;
+  const old = (await replayInGit(repo, then || new Map<string, GitFile>(), clashing)).conflicts;
   // The task's lines alone do not make a file, if the person had begun that file.
   const found = pinnedTree ? await filesInTree(repo, pinnedTree) : files;
   const untracked = wanted

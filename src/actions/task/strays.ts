@@ -38,7 +38,6 @@ function chosen(id: TaskId, strays: Stray[], paths: string[] | undefined): Stray
 export async function revert(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<void> {
   const { task: id } = intent;
   await whenAllowed(workspace, intent, async (view) => {
-    const { repo } = view;
     const pin = pinOf(view, id);
     const found = await audit(view, id, pin);
     const strays = chosen(id, found.strays, intent.paths);

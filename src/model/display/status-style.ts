@@ -32,6 +32,7 @@ export const waveName = (number: number): string =>
 /** Adds the task's name to a step's label, for a button that is shown away from the task's card. */
 export function withTaskName(step: Step): Step {
   if (step.verb === 'start') return { ...step, label: `Start piece ${step.task}` };
+  if (step.verb === 'undo' && step.task) return { ...step, label: `Undo ${taskName(step.task)}` };
   const ofReview = step.verb === 'review' || step.verb === 'fix';
   return step.task && !ofReview ? { ...step, label: `${step.label}: ${taskName(step.task)}` } : step;
 }

@@ -24,7 +24,8 @@ import { diceFor, playedAgents } from '../played-agents';
 import { Model } from './model';
 import { editLine, personIn } from './person';
 
-const STEPS = 20;
+/** A sequence has 8 to 20 steps, and then Finish. */
+const stepsIn = (seed) => 8 + (seed % 13);
 const ONWARD = [
   'start',
   'retry',
@@ -46,7 +47,7 @@ const meet = (what) => (met[what] = (met[what] ?? 0) + 1);
 async function play(seed, story) {
   const root = join(dirname(process.cwd()), `seed-${seed}`);
   cpSync(process.cwd(), root, { recursive: true });
-  const { choose } = diceFor(seed, 40 * STEPS);
+  const { choose } = diceFor(seed, 40 * stepsIn(seed));
   const { git, acts } = personIn(root, choose);
   git('init', '-q', '--bare', `${root}.git`);
   git('remote', 'add', 'origin', `${root}.git`);
@@ -207,13 +208,13 @@ async function play(seed, story) {
         .join(', ')}`,
     );
     model.checkState(state);
-    for (const { status, committed } of tasksOf(state)) meet(status) && meet(`committed ${committed}`);
+    for (const { status, committed } of tasksOf(state)) [status, `committed ${committed}`].forEach(meet);
     for (const { outdated, answer } of state.reviews) meet(outdated ? 'outdated' : answer?.verdict);
     return state;
   };
 
   try {
-    for (let step = 0; step < STEPS; step++) {
+    for (let step = 0; step < stepsIn(seed); step++) {
       const state = await current();
       const open = tasksOf(state).filter(({ session }) => session?.awaitsResult);
       const among = (steps, verbs) => steps.filter(({ verb }) => verbs.includes(verb));
