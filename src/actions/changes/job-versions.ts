@@ -109,7 +109,7 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
   for (const [each, edits] of unfinishedEdits(view)) diffs.set(each, edits);
   const reviewed = new Map<JobChange, Map<string, GitFile>>();
   for (const each of changes.filter(({ kind }) => kind === 'review'))
-    reviewed.set(each, await filesInTree(repo, each.change.after));
+    reviewed.set(each, await filesInTree(repo, each.change.after, paths));
 
   const groups = new Map(
     paths.map((path) => [path, [head, now, ...reviewed.values()].map((files) => files.get(path) ?? null)]),

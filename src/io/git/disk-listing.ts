@@ -158,7 +158,7 @@ export async function readVersions(
     return listed !== null && !listed?.copy;
   });
   if (!tree || fromGit.length === 0) return versions;
-  const files = await filesInTree(repo, tree);
+  const files = await filesInTree(repo, tree, fromGit);
   const present = fromGit.filter((path) => (files.get(path)?.mode ?? GITLINK) !== GITLINK);
   // A listing of the whole checkout leaves out just the files that lay there as their blobs.
   const isPlain = (path: string): boolean => listing?.at !== undefined && !listing.files.has(path);

@@ -47,9 +47,10 @@ const MOST_ROWS_REMEMBERED = 5000;
 const answers = new Map<string, string[]>();
 
 /** `gitList` for a question about the objects `ids`. An object never changes, so short answers are remembered. */
-async function askAbout(tree: Tree, args: string[], ids: string[]): Promise<string[]> {
-  const key = [tree.top, ...args, ...ids].join(' ');
-  const rows = answers.get(key) ?? (await gitList(tree.top, [...args, ...ids]));
+async function askAbout(tree: Tree, args: string[], ids: string[], paths: string[] = []): Promise<string[]> {
+  const words = [...args, ...ids, ...(paths.length > 0 ? ['--', ...paths] : [])];
+  const key = [tree.top, ...words].join('\0');
+  const rows = answers.get(key) ?? (await gitList(tree.top, words));
   answers.delete(key);
   if (rows.length <= MOST_ROWS_REMEMBERED && ids.every((id) => /^[0-9a-f]{40,}$/.test(id)))
     answers.set(key, rows);
@@ -86,10 +87,18 @@ export function readRawDiff(tree: Tree, row: string, path: string): TreeEntry & 
   };
 }
 
-/** Every file of a git tree, by its workspace-relative path. */
-export async function filesInTree(tree: Tree, id: string): Promise<Map<string, GitFile>> {
+/** Few enough for one command line. */
+const MOST_PATHS_NAMED = 50;
+
+/** The files of a git tree, by workspace-relative path. With `wanted`, it may leave out all others. */
+export async function filesInTree(
+  tree: Tree,
+  id: string,
+  wanted: string[] = [],
+): Promise<Map<string, GitFile>> {
   const files = new Map<string, GitFile>();
-  for (const row of await askAbout(tree, ['ls-tree', '-r', '-z'], [id])) {
+  const named = wanted.length > MOST_PATHS_NAMED ? [] : wanted.map((path) => toTop(tree, path));
+  for (const row of await askAbout(tree, ['--literal-pathspecs', 'ls-tree', '-r', '-z'], [id], named)) {
     const tab = row.indexOf('\t');
     const [mode = '', , blob = ''] = row.slice(0, tab).split(' ');
     files.set(fromTop(tree, row.slice(tab + 1)), { mode, blob });
