@@ -82,8 +82,9 @@ async function play(seed, story) {
     const isolate = verb === 'start' && choose([true, false]);
     const [before, given] = [model.files(), model.linesInFiles()];
     if (!(await brigade({ verb, task, wave, paths, isolate }))) return;
-    if (verb === 'start' && status === 'ready') model.forget(task);
-    if (verb === 'review') model.reviewed = given;
+    if (verb === 'redo' || (verb === 'start' && status === 'ready')) model.forget(task);
+    if (verb === 'review')
+      model.reviewed = given.filter((line) => [...model.written.values()].some((own) => own.has(line)));
     if (verb === 'restore')
       for (const path of model.changedPaths(before, model.files())) model.pristine.set(path, null);
     if (verb === 'revert' && !worktree) model.checkTakenOut(task, paths ?? strays.map(({ path }) => path));
