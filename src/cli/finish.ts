@@ -1,4 +1,4 @@
-import { commitAll } from '../actions/commit/commit';
+import { commitAll } from '../actions/commit/commit-all';
 import { type Finishing, finishJob, planFinish, refuseIfCannotPush } from '../actions/job/finish';
 import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace, withConsent } from './confirm';
 import { say } from './print';

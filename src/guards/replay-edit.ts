@@ -21,8 +21,8 @@ export interface Replayed {
 
 export interface ReplayRules {
   /**
-   * Whose lines stay in a conflict. The default is the target's. With `half-way` the edit's do, where the target
-   * has only lines from the edit's two sides.
+   * Whose lines stay in a conflict. The default is the target's. With `half-way` the edit's do, where the
+   * target has only lines from the edit's two sides.
    */
   prefer?: 'target' | 'edit' | 'half-way';
   /** Lines that only the target has never conflict. They are those that a clean filter hides from git. */

@@ -1,4 +1,5 @@
-// Works out who has changed a file in a task's folder. A change is the worker's only if it could have made it.
+// Works out who has changed a file in a task's folder. A change is the worker's only if it could have made
+// it.
 import { ownedBy } from './file-writes';
 
 /** A file that has changed since the task was last audited. */
@@ -10,7 +11,9 @@ export interface Difference {
   savedBy: 'user' | 'job' | null;
   /** True if the file's content is that of a commit made since the snapshot. */
   fromHead: boolean;
-  /** True if the bytes are unchanged, and the file differs only because git now ignores it, or no longer does. */
+  /**
+   * True if the bytes are unchanged, and the file differs only because git now ignores it, or no longer does.
+   */
   untouched: boolean;
 }
 
@@ -37,7 +40,10 @@ export interface Suspects {
   others: { owns: string[]; calls: Call[] }[];
 }
 
-/** `job` is Brigade or another task. What changed during a `check` or a `background` command may be the person's too. */
+/**
+ * `job` is Brigade or another task. What changed during a `check` or a `background` command may be the
+ * person's too.
+ */
 export type Author = { kind: 'worker'; by: string } | { kind: 'check' | 'background' | 'user' | 'job' };
 
 /** Tolerance for comparing file times with journal times, since files get theirs from a coarser clock. */

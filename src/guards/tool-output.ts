@@ -121,7 +121,9 @@ export function onlyAddsLines(before: string, after: string): boolean {
   return found === wanted.length;
 }
 
-/** Whether an ignored file looks like the user's own settings or keys, which no tool has a reason to rewrite. */
+/**
+ * Whether an ignored file looks like the user's own settings or keys, which no tool has a reason to rewrite.
+ */
 export const holdsSettings = (path: string): boolean =>
   /^\.env|\.(env|pem|key|tfvars)$|[._-]local\b|^local[._]|secret|credential/i.test(posix.basename(path));
 

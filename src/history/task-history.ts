@@ -54,7 +54,9 @@ export interface TaskHistory extends WorkInGit {
   merged: string[];
   /** Where the person has changed its lines while it was under way. */
   corrected: Corrections;
-  /** Since when it works in the checkout. Its calls before that were in a worktree, and changed nothing here. */
+  /**
+   * Since when it works in the checkout. Its calls before that were in a worktree, and changed nothing here.
+   */
   inCheckoutSince: number;
   /** When the task last stopped being able to change files. Null while something may be running. */
   idleSince: number | null;

@@ -17,7 +17,9 @@ import { namesIn } from './files';
 import { foldersUp, statOf } from './paths';
 import { isInside } from './process/platform';
 
-/** The `lstat` of a file or symlink. Null for anything else. As for git, nothing lies behind a linked folder. */
+/**
+ * The `lstat` of a file or symlink. Null for anything else. As for git, nothing lies behind a linked folder.
+ */
 export function fileStat(root: string, path: string): Stats | null {
   const stat = statOf(join(root, path));
   if (!stat?.isFile() && !stat?.isSymbolicLink()) return null;

@@ -344,7 +344,9 @@ type TaskEvent = { task: TaskId } & (
   | { type: 'replanning' }
   /** An answer to the task's question. `decision` is set if an adviser answered instead of the person. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
-  /** `change` takes the task's work out. `inFiles` is what that came to, if the work had been changed since. */
+  /**
+   * `change` takes the task's work out. `inFiles` is what that came to, if the work had been changed since.
+   */
   | { type: 'undone'; dependents: TaskId[]; change?: Change; inFiles?: Change }
 );
 
@@ -375,7 +377,9 @@ type JobEvent =
   | { type: 'worktrees-failed'; reason: string }
   /** Results that hold for as long as the files are `tree`. `fresh` ones come from a fresh checkout. */
   | { type: 'evidence'; tree: string; fresh: boolean; runs: CheckRun[] }
-  /** Files of a worker's that snapshots would skip: very large ones, or those in a fixture's `node_modules`. */
+  /**
+   * Files of a worker's that snapshots would skip: very large ones, or those in a fixture's `node_modules`.
+   */
   | { type: 'tracked'; paths: string[] }
   | ({ type: 'reformatted' } & Reformat)
   | ({ type: 'redacted' } & Redaction)

@@ -102,7 +102,8 @@ export function deriveRemovedPieces(job: Job, history: History, context: DeriveC
     const assignment = { ...BLANK, id, title: '(no longer in the plan)', model, effort, prompt: null };
     const task = deriveTask(assignment, 'piece', own, context, () => READY);
     const isAtWork = isBusy(task.status) || (task.session !== null && !isDone(task.status));
-    // A planner that has run since then has taken the row out itself, and has planned for what the piece left.
+    // A planner that has run since then has taken the row out itself, and has planned for what the piece
+    // left.
     const isReplanned = (history.tasks.get(PLANNER)?.sessions.at(-1)?.startedAt ?? 0) > last.startedAt;
     const hasLeftWork = isStuck(task.status) && task.files.length + task.strays.length > 0 && !isReplanned;
     return isAtWork || hasLeftWork || (isDone(task.status) && awaitsCommit(task)) ? task : [];

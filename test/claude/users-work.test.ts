@@ -219,19 +219,22 @@ test("an edit by hand in a piece's worktree lands, and is asked about before a c
   );
 });
 
-test("a save that the editor reports only after an audit has seen it is still the user's", async () => {
-  const box = await project({ pieces: FOLDER, files: { 'src/01.txt': 'one\ntwo\n' } });
-  const waits = `touch "$HOME/running"; until [ -e "$HOME/saved" ]; do sleep 0.05; done`;
-  box.model.add(worker('01', [bash('echo good >> src/01.txt'), bash(waits)]));
-  const run = box.start('01');
-  await until('the command', () => box.exists(`${box.home}/running`));
-  box.write('src/01.txt', 'mine\ntwo\ngood\n');
-  box.write('notes.txt', 'mine\n');
-  const workspace = openWorkspace(box.dir);
-  await auditAll(workspace);
-  noteSaved(workspace, ['src/01.txt', 'notes.txt'], true);
-  box.write(`${box.home}/saved`, '');
-  await run;
-  expect(await box.brigade(['commit', '01'])).toMatchObject({ stderr: '' });
-  expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\ngood');
-});
+test.each([true, false])(
+  "a save in the editor during a command is the user's, if an audit has seen it first: %s",
+  async (isLate) => {
+    const box = await project({ pieces: FOLDER, files: { 'src/01.txt': 'one\ntwo\n' } });
+    const waits = `touch "$HOME/running"; until [ -e "$HOME/saved" ]; do sleep 0.05; done`;
+    box.model.add(worker('01', [bash('echo good >> src/01.txt'), bash(waits)]));
+    const run = box.start('01');
+    await until('the command', () => box.exists(`${box.home}/running`));
+    box.write('src/01.txt', 'mine\ntwo\ngood\n');
+    box.write('notes.txt', 'mine\n');
+    const workspace = openWorkspace(box.dir);
+    if (isLate) await auditAll(workspace);
+    noteSaved(workspace, ['src/01.txt', 'notes.txt'], true);
+    box.write(`${box.home}/saved`, '');
+    await run;
+    expect(await box.brigade(['commit', '01'])).toMatchObject({ stderr: '' });
+    expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\ngood');
+  },
+);

@@ -63,7 +63,7 @@ test("a sibling's file is moved, a stopped piece changes its model, and a delete
       piece('01', { model: 'haiku', reason: 'mechanical' }),
       piece('02', { owns: ['src/02.txt', 'src/both.txt'] }),
     ],
-    scenes: [worker('01', [write('src/both.txt', 'x'), refused.step, resumed.step])],
+    scenes: [worker('01', [good('01'), write('src/both.txt', 'x'), refused.step, resumed.step])],
   });
   const editor = await openEditor(box);
   const [board, input] = [boardOf(editor), quickInput(editor.page)];

@@ -71,7 +71,9 @@ export function loadJob<W extends Workspace>(
   };
 }
 
-/** A move or a copy holds before any action has journalled it, so that a copy never shows the original's run. */
+/**
+ * A move or a copy holds before any action has journalled it, so that a copy never shows the original's run.
+ */
 function unnotedRelocation(repo: Repository | null): EventBody[] {
   const found = repo && relocationOf(repo);
   return found ? [{ type: 'relocated', from: found.from, copied: found.kind !== 'moved' }] : [];

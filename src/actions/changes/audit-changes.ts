@@ -25,7 +25,9 @@ export interface Audit {
   base: Snapshot;
   own: string[];
   strays: Stray[];
-  /** For work in the checkout: the listing of the task's files, and where the person has changed its lines. */
+  /**
+   * For work in the checkout: the listing of the task's files, and where the person has changed its lines.
+   */
   left?: string;
   corrected: Corrections;
 }
@@ -37,7 +39,10 @@ export interface AuditOptions {
   thorough?: boolean;
 }
 
-/** Sorts the changes since the task's snapshot into its own work, strays and other people's, and journals that. */
+/**
+ * Sorts the changes since the task's snapshot into its own work, strays and other people's, and journals
+ * that.
+ */
 export async function audit(
   view: RepoJobView,
   id: TaskId,
@@ -158,7 +163,9 @@ export function watchedTasks({ history }: JobView): TaskId[] {
     .map(([id]) => id);
 }
 
-/** Audits the task if it has a pin and a folder to look in. The planner counts while it may be doing the job. */
+/**
+ * Audits the task if it has a pin and a folder to look in. The planner counts while it may be doing the job.
+ */
 export async function auditIfPinned(view: RepoJobView, id: TaskId, options?: AuditOptions): Promise<void> {
   const { pin, prepared } = taskHistory(view, id);
   if (id === PLANNER && view.job.kind === 'planned') return;

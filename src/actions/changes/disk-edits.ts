@@ -1,4 +1,5 @@
-// Works out what a change does to the files as they lie on disk now, keeping what others have changed in them.
+// Works out what a change does to the files as they lie on disk now, keeping what others have changed in
+// them.
 import { type Edit, replayEdit, type ReplayRules } from '../../guards/replay-edit';
 import { readVersion } from '../../io/disk-files';
 import { type FilesState, readVersions } from '../../io/git/disk-listing';

@@ -20,7 +20,10 @@ import { folderOf, workingTreeOf } from '../base/task-folder';
 /** How long after writing a file the editor may take to say so. */
 const SAVE_SLACK_MS = 1000;
 
-/** The task's tool calls in the folder that it now works in. One that still waits for permission has done nothing. */
+/**
+ * The task's tool calls in the folder that it now works in. One that still waits for permission has done
+ * nothing.
+ */
 export function callsOf(
   { sessions, inCheckoutSince }: TaskHistory,
   since: number,
@@ -58,7 +61,9 @@ function suspectsOf(view: RepoJobView, task: TaskHistory, pin: Pin, owns: Suspec
 /** `at` is when the file changed, and `isNew` whether that was after the last audit. */
 export type FoundAuthor = Author & { at: number; isNew: boolean; isSave: boolean; untouched: boolean };
 
-/** Returns a function that names the author of a file's change. `inGit` is what differs from the task's base. */
+/**
+ * Returns a function that names the author of a file's change. `inGit` is what differs from the task's base.
+ */
 export async function authorFinder(
   view: RepoJobView,
   id: TaskId,
@@ -92,7 +97,8 @@ export async function authorFinder(
     const isOld = own !== null && own < audited;
     // Moving a folder does not change the times of its files, so the folders' times count too.
     const times = own === null ? folders.slice(0, 1) : isOld ? [own, ...folders] : [own];
-    // An old file that is new to git was ignored, here or where it was moved from, unless its name has gone elsewhere.
+    // An old file that is new to git was ignored, here or where it was moved from, unless its name has gone
+    // elsewhere.
     const wasUnseen = edit?.from === null && (wasIgnored(path) || !goneNames.has(posix.basename(path)));
     const untouched = own !== null && own < begun && (edit?.to === null || wasUnseen);
     const found = {

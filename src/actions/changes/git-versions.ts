@@ -12,8 +12,8 @@ export interface GitVersions {
 }
 
 /**
- * Loads the blobs of each group of one path's versions. A very large blob stands as its id, like a binary file.
- * So do those of a group with only two, since comparing their ids tells all, unless `always` is set.
+ * Loads the blobs of each group of one path's versions. A very large blob stands as its id, like a binary
+ * file. So do those of a group with only two, since comparing their ids tells all, unless `always` is set.
  */
 export async function loadVersions(
   repo: Repository,

@@ -161,7 +161,9 @@ function unfinishedEdits({ repo, history }: RepoJobView): [JobChange, GitEdit[]]
     ]);
 }
 
-/** Where a commit has renamed one of the job's files, shows it in `lists` under the name that the job knows. */
+/**
+ * Where a commit has renamed one of the job's files, shows it in `lists` under the name that the job knows.
+ */
 async function followRenames(
   { repo }: RepoJobView,
   changes: StoredChange[],

@@ -23,8 +23,8 @@ export class Conflict extends Refusal {}
 type Replacing = Extract<EventBody, { type: 'replacing' }>;
 
 /**
- * Writes the edits, and journals `then` once all are written. The old files are stored first, and after a kill
- * the next process finishes the work. Returns the folder in which a person finds the old files.
+ * Writes the edits, and journals `then` once all are written. The old files are stored first, and after a
+ * kill the next process finishes the work. Returns the folder in which a person finds the old files.
  */
 export function replaceFiles(
   view: RepoJobView,

@@ -96,9 +96,11 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
   const findAuthor = await authorFinder(view, id, pin, owns, inGit);
   const othersEdits = new Map<string, { seen: ListedFile | null; author: FoundAuthor }>();
 
-  // The editor reports a save only after writing the file, so the last audit may have taken one for the worker's.
+  // The editor reports a save only after writing the file, so the last audit may have taken one for the
+  // worker's.
   for (const { path, wasTasks, file } of previous.values()) {
-    if (!view.history.saved.get(path)?.byUser || !findAuthor(path).isSave) continue;
+    const isAsSeen = (): boolean => (files.get(path)?.stamp ?? '') === stampOf(fileStat(root, path));
+    if (!view.history.saved.get(path)?.byUser || !isAsSeen() || !findAuthor(path).isSave) continue;
     if (wasTasks) files.set(path, file);
     else files.delete(path);
     previous.delete(path);
@@ -189,8 +191,8 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
 }
 
 /**
- * Whether a change may be the task's. Its check and its background commands are not watched closely, so a file
- * that they may have changed is a question if it is outside the task's paths.
+ * Whether a change may be the task's. Its check and its background commands are not watched closely, so a
+ * file that they may have changed is a question if it is outside the task's paths.
  */
 function mayBeTasks({ id, owns }: Changes, path: string, { kind }: Author, isTasks: boolean): boolean {
   if (kind === 'user' || kind === 'job') return false;
@@ -201,7 +203,10 @@ function mayBeTasks({ id, owns }: Changes, path: string, { kind }: Author, isTas
   return isLockFile(path) || (kind === 'background' && id !== PLANNER);
 }
 
-/** Of the task's edits that the person had put away, as with `git stash`, those that are back, with the files without them. */
+/**
+ * Of the task's edits that the person had put away, as with `git stash`, those that are back, with the files
+ * without them.
+ */
 async function workThatIsBack(
   { repo, root }: RepoJobView,
   edits: GitEdit[],
@@ -250,7 +255,10 @@ async function isAddedNote(view: RepoJobView, { pin, owns }: Changes, path: stri
   return owns(path) || (after !== null && onlyAddsLines(before?.toString() ?? '', after));
 }
 
-/** Whether a change to an ignored file is a tool's usual doing, such as a test's to its database or its report. */
+/**
+ * Whether a change to an ignored file is a tool's usual doing, such as a test's to its database or its
+ * report.
+ */
 function isToolsToWrite(view: RepoJobView, { id, pin }: Changes, path: string, author: Author): boolean {
   const { history, repo, root } = view;
   const isJobs = [...history.tasks.values()].some(({ madeIgnored }) => madeIgnored.includes(path));

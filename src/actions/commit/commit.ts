@@ -1,53 +1,34 @@
-import { join } from 'node:path';
+// Commits one task's work.
 import { taskHistory } from '../../history/job-history';
-import { changeTimes, matchesFingerprint } from '../../io/files';
 import { type commitTree, headTree } from '../../io/git/commit';
 import { HookRefusal } from '../../io/git/commit-hooks';
 import { retainTrees } from '../../io/git/retain-trees';
-import { resolveRevision } from '../../io/git/run-git';
-import { diffTrees, pathsBetween, withEntries, withPathsFrom } from '../../io/git/trees';
-import { withMutex } from '../../io/store/mutex';
+import { pathsBetween, withPathsFrom } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
-import type { Agreed, Intent } from '../../model/intent';
-import { inRecord, JOB_DIR } from '../../model/job';
-import { isCheckingCheckout, tasksOf, taskWithId, waveWithNumber } from '../../model/queries';
-import { NotAllowed, Refusal } from '../../model/refusal';
-import { isDone } from '../../model/state';
-import { fixOfWave, PLANNER, PROOF, type TaskId, taskName, WHOLE_JOB } from '../../model/task-id';
-import type { CommitFacts } from '../../text/commit-message';
+import type { Intent } from '../../model/intent';
+import { JOB_DIR } from '../../model/job';
+import { isCheckingCheckout } from '../../model/queries';
+import { Refusal } from '../../model/refusal';
+import { fixOfWave, PLANNER, type TaskId, taskName, WHOLE_JOB } from '../../model/task-id';
 import { enforce } from '../base/enforce';
-import { findTask, journal, loadRepoJob, type RepoJobView } from '../base/job-view';
+import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { compareWithGit, isPending } from '../changes/compare-with-git';
-import { COMMIT_LOCK, loadCurrentJob } from '../changes/current-job';
 import { singleSessionChange } from '../changes/job-diff';
-import { neverCommitted } from '../changes/never-committed';
 import { Conflict } from '../changes/replace-files';
-import { syncIndexAfterCommit } from '../changes/staged-work';
-import { checkWave } from '../checks/check-wave';
-import { verify } from '../checks/verify';
-import { withJobLock } from '../lock/job-lock';
-import { redactRecord } from '../secrets/redact-record';
 import { factsOf, messagesFor } from './commit-facts';
+import { committing } from './commit-lock';
+import { withRecord } from './commit-record';
 import { commitWithHooks } from './commit-with-hooks';
+import { askAboutUsersLines, checkIfChanged } from './corrections';
 import { sendBackAfterHook } from './hook-refusal';
 import { changeAsItStands, onTopOf, uncommittedWith, withUndos } from './tree-to-commit';
 import { movedFromUntracked, usersFilesIn } from './uncommitted-files';
 
 /** A hook has refused a task's work, and the task has been failed for it. */
 export class SentBack extends Refusal {}
-
-/** Runs a commit under the job's lock. Hooks stash and restore files, so nothing else may touch them then. */
-const committing = <T>(workspace: Workspace, work: (view: RepoJobView) => Promise<T>): Promise<T> =>
-  withJobLock(workspace, (view) =>
-    withMutex(view.repo.state, COMMIT_LOCK, async () => {
-      // The last commit's process may have been killed half-way.
-      await syncIndexAfterCommit(view.repo);
-      return work(view);
-    }),
-  );
 
 type CommitIntent = Intent & { task: TaskId };
 
@@ -93,44 +74,6 @@ export async function commit(workspace: Workspace, intent: CommitIntent): Promis
       ...(left.length > 0 ? [`Left out, for you to commit: ${listed(left)}.`] : []),
     ].join(' ');
   });
-}
-
-/** Runs the task's check again if the person has changed its lines, as they may to satisfy a commit hook. */
-async function checkIfChanged(workspace: Workspace, id: TaskId): Promise<void> {
-  const view = await loadCurrentJob(loadRepoJob(workspace));
-  const { altered, committed, discarded, accepted, fingerprints } = taskHistory(view, id);
-  const changed = committed?.left.length === 0 || discarded || accepted ? [] : altered;
-  if (id === PLANNER) {
-    if (changed.length === 0 || !view.history.waves.has(WHOLE_JOB)) return;
-    await checkWave(workspace, WHOLE_JOB, { reuse: true });
-    if (waveWithNumber(loadRepoJob(workspace).state, WHOLE_JOB)?.together !== 'failed') return;
-    throw new Refusal(`You have changed the job's lines in ${listed(changed)}, and its checks now fail.`);
-  }
-  const isUnchecked = (path: string): boolean =>
-    !fingerprints[path] || !matchesFingerprint(join(view.root, path), fingerprints[path]);
-  if (findTask(view, id).refusedByHook || changed.some(isUnchecked)) await verify(workspace, id, null);
-}
-
-/** The person's changes to a task's lines are committed only with their word. A run's first screen lists them. */
-function askAboutUsersLines(
-  view: RepoJobView,
-  { task: id, byRun, commitMine }: CommitIntent,
-  altered: string[],
-): void {
-  const changedAt = (path: string): number => {
-    const { own, folders } = changeTimes(view.repo.top, join(view.root, path));
-    return own ?? folders[0] ?? Infinity;
-  };
-  const times = {
-    ...taskHistory(view, id).usersLines,
-    ...Object.fromEntries(altered.map((path) => [path, changedAt(path)])),
-  };
-  const agreedAt = commitMine ? Infinity : byRun ? (view.state.run?.startedAt ?? 0) : 0;
-  const paths = Object.keys(times).filter((path) => (times[path] ?? 0) > agreedAt);
-  if (paths.length === 0) return;
-  const whose = id === PLANNER ? "the job's lines" : `the lines of ${taskName(id)}`;
-  const reason = `You have changed ${whose} in ${listed(paths)}. They can be committed as they now stand, with your changes to them.`;
-  throw byRun ? new Refusal(reason) : new NotAllowed(reason, 'job', 'commitMine');
 }
 
 /** `held` are the files whose part of the change is committed already. */
@@ -193,7 +136,10 @@ async function commitWork(
   }
 }
 
-/** A task's finished work. For a job done in one session that a hook has refused, it includes the fix for that. */
+/**
+ * A task's finished work. For a job done in one session that a hook has refused, it includes the fix for
+ * that.
+ */
 async function workOf(view: RepoJobView, id: TaskId): Promise<Change> {
   const { change, hookRefusals } = taskHistory(view, id);
   const built = change ?? (await singleSessionChange(view, (await snapshotOf(view, view.repo)).tree));
@@ -204,71 +150,4 @@ async function workOf(view: RepoJobView, id: TaskId): Promise<Change> {
   const after = await withPathsFrom(view.repo, built.after, fix.after, (path) => mended.has(path));
   await retainTrees(view.repo, after);
   return { ...built, after };
-}
-
-/** Commits all finished work that is not committed yet, the oldest first, and what Undo has taken out. */
-export async function commitAll(workspace: Workspace, agreed: Agreed): Promise<void> {
-  const view = await loadCurrentJob(loadRepoJob(workspace));
-  const { pin, committed } = taskHistory(view, PLANNER);
-  if (view.job.kind === 'unsplit' && pin && committed?.left.length !== 0)
-    await commit(workspace, { verb: 'commit', task: PLANNER, ...agreed });
-  // One commit may change what the next has to hold, so each task is judged in its turn.
-  for (const { id } of tasksOf(view.state).sort((a, b) => a.pinnedAt - b.pinnedAt)) {
-    const task = taskWithId((await loadCurrentJob(view)).state, id);
-    if (task && (task.refusedByHook || (task.hasChange && task.committed !== 'yes' && isDone(task.status))))
-      await commit(workspace, { verb: 'commit', task: id, ...agreed });
-  }
-  for (const id of (await loadCurrentJob(view)).history.undoneInFilesOnly) await commitUndo(workspace, id);
-}
-
-function commitUndo(workspace: Workspace, id: TaskId): Promise<void> {
-  return committing(workspace, async (view) => {
-    const head = await headTree(view.repo);
-    const tree = await withUndos(view, id, null, head);
-    const facts: CommitFacts = {
-      proposed: null,
-      title: `Undo ${taskName(id)}`,
-      kind: 'fix',
-      paths: [],
-      body: '',
-    };
-    if (tree !== head) await commitWithHooks(view, head, tree, await messagesFor(view, facts));
-  });
-}
-
-export function commitRecord(workspace: Workspace, subject: string): Promise<void> {
-  return committing(workspace, async (view) => {
-    const head = await headTree(view.repo);
-    const tree = await withRecord(view, head, () => true);
-    if (tree === head) return;
-    const proven = view.history.waves.get(PROOF)?.findings.commit;
-    const isProven = proven === (await resolveRevision(view.repo.top, 'HEAD'));
-    const facts: CommitFacts = { proposed: null, title: subject, kind: 'record', paths: [], body: '' };
-    const { extra } = await commitWithHooks(view, head, tree, await messagesFor(view, facts));
-    const commit = await resolveRevision(view.repo.top, 'HEAD');
-    if (isProven && commit && extra.every(inRecord)) journal(view, { type: 'proof-carried', commit });
-  });
-}
-
-async function withRecord(
-  view: RepoJobView,
-  tree: string,
-  wanted: (path: string) => boolean,
-): Promise<string> {
-  await redactRecord(view);
-  const now = (await snapshotOf(view, view.repo)).tree;
-  const entries = (await diffTrees(view.repo, tree, now)).filter(
-    ({ path }) => inRecord(path) && wanted(path),
-  );
-  const tracked = new Set(entries.flatMap(({ path, from }) => (from ? path : [])));
-  const ignored = await neverCommitted(
-    view,
-    entries.map(({ path }) => path),
-    (path) => tracked.has(path),
-  );
-  return withEntries(
-    view.repo,
-    tree,
-    entries.filter(({ path }) => !ignored.has(path)),
-  );
 }

@@ -10,7 +10,9 @@ import { describeLeak, isAccepted, type Leak, leaksIn } from '../secrets/added-s
 const refusalText = (leaks: Leak[]): string =>
   `Brigade commits no secret: ${listed(leaks.map(describeLeak), 8)}. Read the value from the environment instead. If it is harmless, commit that file yourself.`;
 
-/** A project file holds a secret. This is handled as a hook's refusal is, so the work goes back for repair. */
+/**
+ * A project file holds a secret. This is handled as a hook's refusal is, so the work goes back for repair.
+ */
 export class SecretRefusal extends HookRefusal {
   constructor(readonly leaks: Leak[]) {
     super('pre-commit', 1, leaks.map(describeLeak).join('\n'));

@@ -43,8 +43,9 @@ export async function changeAsItStands(
 }
 
 /**
- * A commit's tree, with what Undo has since taken out of the files: the task's own earlier work, and other work
- * in the files that it changes. A hook's formatting of the commit alone is taken back in those files too.
+ * A commit's tree, with what Undo has since taken out of the files: the task's own earlier work, and other
+ * work in the files that it changes. A hook's formatting of the commit alone is taken back in those files
+ * too.
  */
 export async function withUndos(
   view: RepoJobView,
@@ -108,7 +109,9 @@ export async function onTopOf(view: RepoJobView, id: TaskId, base: string, chang
   return withPathsFrom(repo, merged.tree, now, (path) => merged.locks.includes(path));
 }
 
-/** For where git sees a conflict: the person's lines lie next to the task's, or they committed it half done. */
+/**
+ * For where git sees a conflict: the person's lines lie next to the task's, or they committed it half done.
+ */
 async function mergeByLine(
   view: RepoJobView,
   id: TaskId,

@@ -28,7 +28,7 @@ import { writeRecord } from '../base/write-record';
 import { loadCurrentJob } from '../changes/current-job';
 import { jobChange } from '../changes/job-diff';
 import { checkWave } from '../checks/check-wave';
-import { commitRecord } from '../commit/commit';
+import { commitRecord } from '../commit/commit-record';
 import { whenAllowed } from '../lock/job-lock';
 import { redactRecord } from '../secrets/redact-record';
 import { archiveJob } from './archive';
@@ -134,8 +134,8 @@ export function refuseIfCannotPush({ push, uncommitted, canCommit }: Finishing):
 }
 
 /**
- * Archives the job with its pull request text, and pushes the branch if `pushing` names it. Returns the text's
- * path, and what was done.
+ * Archives the job with its pull request text, and pushes the branch if `pushing` names it. Returns the
+ * text's path, and what was done.
  */
 export async function finishJob(
   workspace: Workspace,

@@ -34,7 +34,9 @@ function chosen(id: TaskId, strays: Stray[], paths: string[] | undefined): Stray
   return found;
 }
 
-/** Takes the worker's lines out of strays. What the person has changed in those files, before or since, stays. */
+/**
+ * Takes the worker's lines out of strays. What the person has changed in those files, before or since, stays.
+ */
 export async function revert(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<void> {
   const { task: id } = intent;
   await whenAllowed(workspace, intent, async (view) => {

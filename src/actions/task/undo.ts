@@ -131,7 +131,9 @@ async function withoutFinishedWork(view: RepoJobView, intent: Intent & { task: T
   return edits;
 }
 
-/** The files that are as a commit hook has formatted them since `time`. Those changes are not the person's. */
+/**
+ * The files that are as a commit hook has formatted them since `time`. Those changes are not the person's.
+ */
 async function reformattedPaths(view: RepoJobView, time: number): Promise<Set<string>> {
   const paths = new Set<string>();
   for (const change of view.history.reformats.filter(({ at }) => at > time))

@@ -25,7 +25,7 @@ import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '.
 import { writeRecord } from '../base/write-record';
 import { loadCurrentJob } from '../changes/current-job';
 import { branchSwitched } from '../changes/land';
-import { commitRecord } from '../commit/commit';
+import { commitRecord } from '../commit/commit-record';
 import { withJobLock } from '../lock/job-lock';
 import { endSessions } from '../session/stop';
 import { executeStep } from './execute-step';

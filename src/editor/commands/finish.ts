@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { commitAll } from '../../actions/commit/commit';
+import { commitAll } from '../../actions/commit/commit-all';
 import { type Finishing, finishJob, planFinish } from '../../actions/job/finish';
 import { Project } from '../project';
 import { withConsent } from './dialogs';

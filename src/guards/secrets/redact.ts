@@ -16,7 +16,9 @@ export function withoutSecrets(text: string, secrets: Secret[]): string {
     .reduce((clean, { kind, value }) => redact(clean, value, `[${kind}]`), text);
 }
 
-/** What to search files for. Of a key with many lines it is the longest, since files indent and quote them. */
+/**
+ * What to search files for. Of a key with many lines it is the longest, since files indent and quote them.
+ */
 export const searchTextOf = ({ value }: Secret): string =>
   value
     .split(/\r?\n|\\n/)

@@ -8,7 +8,9 @@ const NOT_A_REAL_HOST =
 
 export const hasLogin = (url: string): boolean => LOGIN.test(url);
 
-/** The password, with its surroundings where it is too plain to search for alone. None for a made-up login. */
+/**
+ * The password, with its surroundings where it is too plain to search for alone. None for a made-up login.
+ */
 export function secretOfLogin(url: string): string[] {
   const [, user = '', password = '', host = ''] = LOGIN.exec(url) ?? [];
   if (isPlaceholder(password) || password === user) return [];

@@ -43,8 +43,8 @@ export async function ignoredAmong(tree: Tree, paths: string[]): Promise<string[
 
 /**
  * Commits `tree`, which was made from HEAD's tree `from`, on a temporary index and with the user's hooks and
- * signing. `correct` is given the tree that the hooks have made of it, and returns the one to keep. Returns the
- * commit's id, and the paths that a hook added to it. The user's index has to be updated afterwards.
+ * signing. `correct` is given the tree that the hooks have made of it, and returns the one to keep. Returns
+ * the commit's id, and the paths that a hook added to it. The user's index has to be updated afterwards.
  */
 export async function commitTree(
   repo: Repository,

@@ -35,7 +35,9 @@ const IGNORED = { bytesEach: 5 * 1024 ** 2, bytes: 100 * 1024 ** 2, files: 1000,
 /** Tolerance for comparing file times with `Date.now()`, since files get theirs from a coarser clock. */
 const CLOCK_SLACK_MS = 50;
 
-/** Says which ignored files and folders a tool can make again. Paths are relative to the repository's root. */
+/**
+ * Says which ignored files and folders a tool can make again. Paths are relative to the repository's root.
+ */
 export type IsGenerated = (path: string) => boolean;
 
 /** Lists the checkout, whose snapshot is `tree`. Only files that changed since the last listing are read. */

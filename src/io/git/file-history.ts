@@ -20,7 +20,9 @@ function revisionsAndPaths(tree: Tree, revisions: string[], paths: string[]): st
   return `${[...revisions, '--', ...lines].join('\n')}\n`;
 }
 
-/** The commits up to `head` since `start`, newest first, each with its versions of the paths that it changed. */
+/**
+ * The commits up to `head` since `start`, newest first, each with its versions of the paths that it changed.
+ */
 export async function commitsChanging(
   tree: Tree,
   head: string,

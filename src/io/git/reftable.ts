@@ -5,7 +5,9 @@ import { exists, readText } from '../files';
 import { onPath } from '../process/on-path';
 import type { Repository } from '../workspace';
 
-/** The folders with the tables: the shared one, and a linked worktree's own. None in an ordinary repository. */
+/**
+ * The folders with the tables: the shared one, and a linked worktree's own. None in an ordinary repository.
+ */
 export const reftableFolders = (repo: Repository): string[] =>
   [...new Set([repo.commonDir, repo.gitDir])]
     .map((folder) => join(folder, 'reftable'))
@@ -14,8 +16,8 @@ export const reftableFolders = (repo: Repository): string[] =>
 const answers = new Map<string, { tables: string; answer: string | null }>();
 
 /**
- * Git's answer to a question about refs, or null if it has none. Every change of a ref rewrites `tables.list`,
- * so an answer holds until then. Reading a ref runs no hook or filter, so this needs no trust.
+ * Git's answer to a question about refs, or null if it has none. Every change of a ref rewrites
+ * `tables.list`, so an answer holds until then. Reading a ref runs no hook or filter, so this needs no trust.
  */
 export function askAboutRefs(repo: Repository, args: string[]): string | null {
   const question = [repo.gitDir, ...args].join('\0');

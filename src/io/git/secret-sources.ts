@@ -28,9 +28,12 @@ function textOrNothing(file: string): string {
   }
 }
 
-/** Those of the one-line `texts` that a file of HEAD holds, outside the record, or that a file's path holds. */
+/**
+ * Those of the one-line `texts` that a file of HEAD holds, outside the record, or that a file's path holds.
+ */
 export async function alreadyShared({ top }: Tree, texts: string[]): Promise<Set<string>> {
-  // The texts go in on standard input, since arguments are logged. Git exits with 128 before the first commit.
+  // The texts go in on standard input, since arguments are logged. Git exits with 128 before the first
+  // commit.
   const grep = ['grep', '-F', '-I', '-h', '--no-color', '-f', '-', 'HEAD', '--'];
   const [lines, paths] = await Promise.all([
     git(top, [...grep, `:(exclude,glob)**/${JOB_DIR}/**`], { input: texts.join('\n'), allow: [1, 128] }),

@@ -46,7 +46,9 @@ const MOST_REMEMBERED = 64;
 const MOST_ROWS_REMEMBERED = 5000;
 const answers = new Map<string, string[]>();
 
-/** `gitList` for a question about the objects `ids`. An object never changes, so short answers are remembered. */
+/**
+ * `gitList` for a question about the objects `ids`. An object never changes, so short answers are remembered.
+ */
 async function askAbout(tree: Tree, args: string[], ids: string[], paths: string[] = []): Promise<string[]> {
   const words = [...args, ...ids, ...(paths.length > 0 ? ['--', ...paths] : [])];
   const key = [tree.top, ...words].join('\0');

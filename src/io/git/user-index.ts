@@ -11,7 +11,9 @@ import { copyIndex } from './snapshot';
 import { fromTop, type GitEdit, type GitFile, indexInfo, toTop } from './trees';
 
 export interface IndexEntry extends GitFile {
-  /** The letter of `git ls-files -v`: lower case for assume-unchanged, S for skip-worktree, M in a conflict. */
+  /**
+   * The letter of `git ls-files -v`: lower case for assume-unchanged, S for skip-worktree, M in a conflict.
+   */
   tag: string;
 }
 

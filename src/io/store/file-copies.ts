@@ -28,7 +28,10 @@ export interface Listing {
   at?: number;
   /** For a task's listing: its last edit of each path, as git sees it. */
   edits?: GitEdit[];
-  /** For a task's listing: each file before the worker's last change, in case the editor reports that as a save. */
+  /**
+   * For a task's listing: each file before the worker's last change, in case the editor reports that as a
+   * save.
+   */
   previous?: { path: string; wasTasks: boolean; file: ListedFile | null }[];
 }
 

@@ -18,7 +18,9 @@ interface Home {
 }
 
 export interface Relocation {
-  /** A `twin` is a copy that still shares its git folder with the original, as that of a linked worktree does. */
+  /**
+   * A `twin` is a copy that still shares its git folder with the original, as that of a linked worktree does.
+   */
   kind: 'moved' | 'copied' | 'twin';
   /** The top of the repository as it was. */
   from: string;
@@ -54,7 +56,9 @@ export function relocationOf(repo: Repository): Relocation | null {
   return { kind: originalIsThere || isNewFolder ? 'copied' : 'moved', from };
 }
 
-/** Notes that this is the project's place. Call it under the job's lock, once any relocation is journalled. */
+/**
+ * Notes that this is the project's place. Call it under the job's lock, once any relocation is journalled.
+ */
 export function noteHome(repo: Repository): void {
   const home = homeOf(repo);
   // Worktrees may be linked by the path that is noted, so it stays for as long as it leads here.

@@ -8,8 +8,9 @@ import { inDataFolder } from './data-folder';
 const KEPT_MS = 30 * 24 * 3_600_000;
 
 /**
- * Called as a job is archived. Drops the logs, session files, replaced files and snapshots of jobs that were archived over
- * 30 days ago, and this user's review diffs and copies of Brigade that have lain unused as long.
+ * Called as a job is archived. Drops the logs, session files, replaced files and snapshots of jobs that were
+ * archived over 30 days ago, and this user's review diffs and copies of Brigade that have lain unused as
+ * long.
  */
 export async function prune(repo: Repository, now: number): Promise<void> {
   const marks = join(repo.state, 'archived');

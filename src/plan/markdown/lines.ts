@@ -12,7 +12,9 @@ export interface Line {
   level: number;
   /** Shared by all the lines of one fenced block. */
   fence: Fence | null;
-  /** How many further blank lines follow this blank one. They get no `Line`, as millions would fill memory. */
+  /**
+   * How many further blank lines follow this blank one. They get no `Line`, as millions would fill memory.
+   */
   folded?: number;
 }
 

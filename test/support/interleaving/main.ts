@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { auditIfPinned } from '../../../src/actions/changes/audit-changes';
 import { loadCurrentJob } from '../../../src/actions/changes/current-job';
-import { commitAll } from '../../../src/actions/commit/commit';
+import { commitAll } from '../../../src/actions/commit/commit-all';
 import { finishJob, planFinish } from '../../../src/actions/job/finish';
 import { withJobLock } from '../../../src/actions/lock/job-lock';
 import { onTurnEnd } from '../../../src/actions/roles/end-of-turn';

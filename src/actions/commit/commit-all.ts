@@ -1,0 +1,46 @@
+// Finish's commits: all that the files have of the job and the branch has not.
+import { taskHistory } from '../../history/job-history';
+import { headTree } from '../../io/git/commit';
+import type { Workspace } from '../../io/workspace';
+import type { Agreed } from '../../model/intent';
+import { tasksOf, taskWithId } from '../../model/queries';
+import { isDone } from '../../model/state';
+import { PLANNER, type TaskId, taskName } from '../../model/task-id';
+import type { CommitFacts } from '../../text/commit-message';
+import { loadRepoJob } from '../base/job-view';
+import { loadCurrentJob } from '../changes/current-job';
+import { commit } from './commit';
+import { messagesFor } from './commit-facts';
+import { committing } from './commit-lock';
+import { commitWithHooks } from './commit-with-hooks';
+import { withUndos } from './tree-to-commit';
+
+/** Commits all finished work that is not committed yet, the oldest first, and what Undo has taken out. */
+export async function commitAll(workspace: Workspace, agreed: Agreed): Promise<void> {
+  const view = await loadCurrentJob(loadRepoJob(workspace));
+  const { pin, committed } = taskHistory(view, PLANNER);
+  if (view.job.kind === 'unsplit' && pin && committed?.left.length !== 0)
+    await commit(workspace, { verb: 'commit', task: PLANNER, ...agreed });
+  // One commit may change what the next has to hold, so each task is judged in its turn.
+  for (const { id } of tasksOf(view.state).sort((a, b) => a.pinnedAt - b.pinnedAt)) {
+    const task = taskWithId((await loadCurrentJob(view)).state, id);
+    if (task && (task.refusedByHook || (task.hasChange && task.committed !== 'yes' && isDone(task.status))))
+      await commit(workspace, { verb: 'commit', task: id, ...agreed });
+  }
+  for (const id of (await loadCurrentJob(view)).history.undoneInFilesOnly) await commitUndo(workspace, id);
+}
+
+function commitUndo(workspace: Workspace, id: TaskId): Promise<void> {
+  return committing(workspace, async (view) => {
+    const head = await headTree(view.repo);
+    const tree = await withUndos(view, id, null, head);
+    const facts: CommitFacts = {
+      proposed: null,
+      title: `Undo ${taskName(id)}`,
+      kind: 'fix',
+      paths: [],
+      body: '',
+    };
+    if (tree !== head) await commitWithHooks(view, head, tree, await messagesFor(view, facts));
+  });
+}
