@@ -29,6 +29,9 @@ const LOGGED_BYTES = 64 * 1024 ** 2;
 /** How much of the output's head, and of its tail, is kept in memory. */
 const KEPT_BYTES = 256 * 1024;
 
+/** Holds the command back until its process is on record, so that a kill of Brigade leaves none unknown. */
+const WAIT_FOR_GO = 'read -r BRIGADE_GO || exit 1; exec </dev/null; ';
+
 /** Runs a check or a setup command, leaves nothing of it running, and keeps its output. */
 export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const { command, cwd, env, log } = job;
@@ -36,11 +39,11 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   const shell = platform.shell(env, onPath);
   const mark = newMark();
   // `job.script` may need bash or zsh, so plain sh gets the original command.
-  const child = spawn(shell, ['-c', shell === '/bin/sh' ? command : job.script], {
+  const child = spawn(shell, ['-c', WAIT_FOR_GO + (shell === '/bin/sh' ? command : job.script)], {
     cwd,
     env: { ...env, [mark]: '1' },
     windowsHide: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: 'pipe',
     // Use a new process group, so that leftover child processes can be killed afterwards.
     detached: platform.hasGroups,
   });
@@ -63,6 +66,8 @@ export async function runInShell(job: ShellJob): Promise<CheckRun> {
   };
   process.once('exit', endAtOnce);
   job.onStart?.(proc);
+  // The shell is gone already if it was stopped, or could not parse the command.
+  child.stdin.on('error', () => undefined).end('\n');
   const [exit] = (await once(child, 'exit')) as [number | null];
   clearTimeout(timer);
   job.stop?.removeEventListener('abort', end);
