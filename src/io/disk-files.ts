@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type FileVersion, isSymlinkMode } from '../model/file-version';
+import { foldersAbove } from '../model/path-patterns';
 import { namesIn } from './files';
 import { foldersUp, statOf } from './paths';
 import { isInside } from './process/platform';
@@ -23,10 +24,7 @@ import { isInside } from './process/platform';
 export function fileStat(root: string, path: string): Stats | null {
   const stat = statOf(join(root, path));
   if (!stat?.isFile() && !stat?.isSymbolicLink()) return null;
-  const folders = path
-    .split('/')
-    .map((_, depth, names) => names.slice(0, depth).join('/'))
-    .slice(1);
+  const folders = foldersAbove(path).slice(1);
   return folders.every((folder) => statOf(join(root, folder))?.isDirectory()) ? stat : null;
 }
 

@@ -118,3 +118,8 @@ function fits(
   while (pattern[at] === wildcard) at++;
   return at === pattern.length;
 }
+
+/** The folders that hold a path, from the top down. `a/b/c` gives the top as '', then `a` and `a/b`. */
+export function foldersAbove(path: string): string[] {
+  return path.split('/').map((_, depth, names) => names.slice(0, depth).join('/'));
+}

@@ -69,7 +69,6 @@ export async function audit(
   const sorted = await (pin.worktree ? sortInWorktree : sortInCheckout)(view, {
     id,
     pin,
-    now,
     inGit,
     unseen,
     listing,

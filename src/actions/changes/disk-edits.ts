@@ -14,7 +14,7 @@ import { folderOf } from '../base/task-folder';
 export type Edits = Map<string, Edit>;
 
 /** The edits that lead from one state of the files to another. */
-export async function editsBetween(
+async function editsBetween(
   repo: Repository,
   before: FilesState,
   after: FilesState,

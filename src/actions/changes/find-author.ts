@@ -13,6 +13,7 @@ import { lastAuditOf } from '../../io/store/audit-times';
 import { readListing } from '../../io/store/file-copies';
 import type { Repository } from '../../io/workspace';
 import type { Pin } from '../../model/events';
+import { foldersAbove } from '../../model/path-patterns';
 import type { TaskId } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
@@ -80,7 +81,7 @@ export async function authorFinder(
   let ignored: Set<string> | undefined;
   const wasIgnored = (path: string): boolean => {
     ignored ??= new Set(readListing(view.repo, task.pinnedDisk)?.ignored);
-    return path.split('/').some((_, depth, names) => ignored?.has(names.slice(0, depth + 1).join('/')));
+    return [...foldersAbove(path).slice(1), path].some((each) => ignored?.has(each));
   };
   const goneNames = new Set([...inGit.values()].flatMap(({ path, to }) => (to ? [] : posix.basename(path))));
   return (path) => {

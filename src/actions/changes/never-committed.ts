@@ -6,6 +6,7 @@ import { MOST_BYTES_COPIED } from '../../io/git/disk-listing';
 import { statOf } from '../../io/paths';
 import { idOfBytes, readListing } from '../../io/store/file-copies';
 import { inRecord } from '../../model/job';
+import { foldersAbove } from '../../model/path-patterns';
 import type { RepoJobView } from '../base/job-view';
 
 /** A shorter file, such as `{}`, may equal an ignored one by chance. */
@@ -25,8 +26,7 @@ export function ignoredBeforeJob({ repo, root, history: { start } }: RepoJobView
   };
   return (path) => {
     if (ignored.has(path) || listing?.files.get(path)?.ignored || isCopy(path)) return true;
-    if (!path.split('/').some((_, depth, names) => ignored.has(names.slice(0, depth).join('/'))))
-      return false;
+    if (!foldersAbove(path).some((folder) => ignored.has(folder))) return false;
     // In an ignored folder, the job's new files are its own.
     const stat = statOf(join(root, path));
     return (

@@ -20,7 +20,7 @@ import {
   storeVersion,
 } from '../../io/store/file-copies';
 import type { Repository } from '../../io/workspace';
-import type { Corrections, Pin, Snapshot } from '../../model/events';
+import type { Corrections, Pin } from '../../model/events';
 import { type FileVersion, isSameVersion } from '../../model/file-version';
 import { PLANNER, type TaskId, taskRef } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
@@ -32,8 +32,7 @@ import type { BaseUpdate } from './task-base';
 export interface Changes {
   id: TaskId;
   pin: Pin;
-  now: Snapshot;
-  /** What differs between the base and `now` for git, and in the files that no tree can hold. */
+  /** What differs from the base for git, and in the files that no tree can hold. */
   inGit: Map<string, GitEdit>;
   unseen: string[];
   listing: Listing | null;

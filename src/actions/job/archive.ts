@@ -1,4 +1,4 @@
-import { forgetCopies } from '../../io/store/file-copies';
+import { forgetFileCopies } from '../../io/store/file-copies';
 import { appendEvents } from '../../io/store/journal';
 import { prune } from '../../io/store/prune';
 import { archiveRecord } from '../../io/store/record-files';
@@ -19,7 +19,7 @@ export async function archiveJob(view: RepoJobView): Promise<RepoJobView & { arc
   }
   await dropSubagentWorktrees(view);
   forgetLocalFiles(view.repo);
-  forgetCopies(view.repo);
+  forgetFileCopies(view.repo);
   const archive = archiveRecord(
     view.root,
     `${new Date().toISOString().slice(0, 10)}-${slugOf(await redacted(view, view.job.goal))}`,

@@ -6,6 +6,7 @@ import type { Contract } from '../../model/events';
 import type { Intent } from '../../model/intent';
 import { inRecord } from '../../model/job';
 import type { Model } from '../../model/models';
+import { foldersAbove } from '../../model/path-patterns';
 import { keptDefects, piecesOf } from '../../model/queries';
 import { isDone } from '../../model/state';
 import { fixOfReview, fixOfWave, type TaskId } from '../../model/task-id';
@@ -92,9 +93,7 @@ export function startWaveFix(workspace: Workspace, intent: Intent, options: Laun
 
 /** Each .gitignore that could be the one to ignore one of the paths. */
 function ignoreFilesAbove(paths: string[]): string[] {
-  return paths.flatMap((path) =>
-    path.split('/').map((_, depth, names) => posix.join(...names.slice(0, depth), '.gitignore')),
-  );
+  return paths.flatMap((path) => foldersAbove(path).map((folder) => posix.join(folder, '.gitignore')));
 }
 
 /**

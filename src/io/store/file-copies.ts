@@ -69,7 +69,7 @@ export function readListing(repo: Repository, id: string | null | undefined): Li
 }
 
 /** Empties the store. Only the current job needs it: `keepReplaced` has what a person may want back. */
-export const forgetCopies = (repo: Repository): void => remove(storeOf(repo));
+export const forgetFileCopies = (repo: Repository): void => remove(storeOf(repo));
 
 export const replacedFolder = (repo: Repository): string => join(repo.state, 'replaced');
 
