@@ -1,7 +1,7 @@
 // Applies an edit to a file that somebody else has changed too, and tells whether a file holds an edit.
 // Unlike git's merge it takes changes on neighbouring lines, and it keeps each line's own ending.
 import { diffArrays } from 'diff';
-import { type FileVersion, isFileMode } from '../model/file-version';
+import { type FileVersion, isFileMode, LARGE_FILE_BYTES } from '../model/file-version';
 
 type Version = FileVersion | null;
 
@@ -39,7 +39,6 @@ interface Hunk {
 
 /** With more changed lines than this, all between the first and the last count as one change. */
 const MOST_CHANGED_LINES = 4000;
-const MOST_BYTES_MERGED = 20 * 1024 ** 2;
 
 export function replayEdit(target: Version, { from, to }: Edit, rules: ReplayRules = {}): Replayed {
   const content = replayContent(target, from, to, rules);
@@ -67,7 +66,7 @@ const sameBytes = (a: Version, b: Version): boolean =>
   a && b ? isFileMode(a.mode) === isFileMode(b.mode) && a.bytes.equals(b.bytes) : a === b;
 
 const isText = (file: Version): boolean =>
-  !file || (isFileMode(file.mode) && file.bytes.length <= MOST_BYTES_MERGED && !file.bytes.includes(0));
+  !file || (isFileMode(file.mode) && file.bytes.length <= LARGE_FILE_BYTES && !file.bytes.includes(0));
 
 function replayContent(
   target: Version,

@@ -21,6 +21,10 @@ export function localEntries(top: string, tree: string): Promise<string[]> {
   });
 }
 
+/** What git ignores. An ignored folder is a single entry, which ends with a slash. */
+export const ignoredEntries = (top: string): Promise<string[]> =>
+  gitList(top, ['ls-files', '-o', '-i', '--exclude-standard', '--directory', '-z']);
+
 /** The ignored files that a `.worktreeinclude` names. Null where the project has no such file. */
 export async function includedFiles(top: string, prefix: string): Promise<string[] | null> {
   if (!['', prefix].some((folder) => existsSync(join(top, folder, '.worktreeinclude')))) return null;

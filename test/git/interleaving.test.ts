@@ -5,6 +5,8 @@ import { awkwardProject } from '../support/interleaving/project';
 /** `BRIGADE_SEQUENCES=1-2000` plays those seeds instead. */
 const [FIRST, LAST] = (process.env.BRIGADE_SEQUENCES ?? '1-15').split('-').map(Number);
 const AT_A_TIME = 5;
+/** Most of the time goes on starting git, and a smaller process forks a quarter faster. */
+const SMALL_PROCESS = ['--max-semi-space-size=2', '--no-opt', '--single-threaded-gc'];
 
 const batches = Array.from(
   { length: Math.ceil((LAST - FIRST + 1) / AT_A_TIME) },
@@ -19,6 +21,7 @@ test.each(batches)(
     const program = await bundleFor(box, 'interleaving/main.ts');
     const last = Math.min(LAST, first + AT_A_TIME - 1);
     const { exitCode, stdout, stderr } = await box.run(process.execPath, [
+      ...SMALL_PROCESS,
       program,
       String(first),
       String(last),

@@ -8,13 +8,11 @@ import { statOf } from '../../io/paths';
 import type { Listing } from '../../io/store/file-copies';
 import type { Tree } from '../../io/workspace';
 import type { Pin, Snapshot } from '../../model/events';
+import { LARGE_FILE_BYTES } from '../../model/file-version';
 import { inRecord, JOB_DIR } from '../../model/job';
 import { isPattern } from '../../model/path-patterns';
 import type { RepoJobView } from './job-view';
 import { projectFilesAt } from './project-files';
-
-/** A larger untracked file is stored only once it is known to be a task's work. */
-export const MOST_BYTES_STORED = 20 * 1024 * 1024;
 
 /** Where a task works: its worktree, or the user's checkout. */
 export function workingTreeOf(view: RepoJobView, pin: Pin | null): Tree {
@@ -33,7 +31,7 @@ function snapshotRulesFor(view: RepoJobView, tree: Tree, owns: string[]): Snapsh
     also: [JOB_DIR, ...named, ...view.history.tracked],
     skipNames: CACHE_NAMES,
     toolOutput,
-    mostBytes: MOST_BYTES_STORED,
+    mostBytes: LARGE_FILE_BYTES,
     whole: view.history.tracked,
     // Set for a worktree, where even very large new files have to be stored, or they could not land.
     copyOf: tree.top === view.repo.top ? undefined : view.repo.top,

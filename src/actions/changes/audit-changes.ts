@@ -16,7 +16,8 @@ import { inRecord } from '../../model/job';
 import { isRunOfChecks, PLANNER, type TaskId } from '../../model/task-id';
 import { type JobView, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
-import { sortInCheckout, sortInWorktree } from './sort-changes';
+import { sortInCheckout } from './sort-in-checkout';
+import { sortInWorktree } from './sort-in-worktree';
 import { baseWithoutWork, relistBase, updateBase } from './task-base';
 
 export interface Audit {

@@ -2,9 +2,7 @@
 import { type Edit, replayEdit, type ReplayRules, standingOf } from '../../guards/replay-edit';
 import { type GitEdit, type GitFile, readBlobBytes, writeBlob } from '../../io/git/trees';
 import type { Repository } from '../../io/workspace';
-import type { FileVersion } from '../../model/file-version';
-
-const MOST_BYTES_READ = 20 * 1024 ** 2;
+import { type FileVersion, LARGE_FILE_BYTES } from '../../model/file-version';
 
 export interface GitVersions {
   read: (file: GitFile | null | undefined) => FileVersion | null;
@@ -23,7 +21,7 @@ export async function loadVersions(
   const wanted = groups
     .map((group) => [...new Set(group.map((file) => file?.blob))])
     .flatMap((ids) => (always || ids.length > 2 ? ids.filter((id) => id !== undefined) : []));
-  const contents = await readBlobBytes(repo, wanted, MOST_BYTES_READ);
+  const contents = await readBlobBytes(repo, wanted, LARGE_FILE_BYTES);
   const ids = new Map<Buffer, string>();
   return {
     read(file) {

@@ -18,7 +18,7 @@ import { readRecordFile } from '../../io/store/record-files';
 import type { Tree } from '../../io/workspace';
 import { listed } from '../../model/display/format';
 import type { Change, Pin } from '../../model/events';
-import { isFileMode } from '../../model/file-version';
+import { isFileMode, LARGE_FILE_BYTES } from '../../model/file-version';
 import { CONTEXT, PROGRESS } from '../../model/job';
 import { isLive } from '../../model/run';
 import type { TaskId } from '../../model/task-id';
@@ -26,7 +26,7 @@ import { readProgress } from '../../plan/progress-entries';
 import { redacted } from '../base/find-secrets';
 import type { RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
-import { folderOf, MOST_BYTES_STORED, snapshotOf, workingTreeOf } from '../base/task-folder';
+import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
 import { addEntry } from '../base/write-record';
 import type { Audit } from './audit-changes';
 import { type Edits, editsOf, replayOnDisk } from './disk-edits';
@@ -103,7 +103,7 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
     ignored.map((path) => toTop(repo, path)),
   );
   const paths = [...edits].flatMap(([path, { to }]) =>
-    (to?.bytes.length ?? 0) > MOST_BYTES_STORED ? path : [],
+    (to?.bytes.length ?? 0) > LARGE_FILE_BYTES ? path : [],
   );
   replaceFiles(view, repo, `landing-${task}`, edits, (disk) => [
     ...(paths.length > 0 ? [{ type: 'tracked', paths } as const] : []),

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { fileStat, readVersion } from '../../io/disk-files';
 import { ignoredAmong } from '../../io/git/commit';
-import { MOST_BYTES_COPIED } from '../../io/git/disk-listing';
 import { statOf } from '../../io/paths';
 import { idOfBytes, readListing } from '../../io/store/file-copies';
+import { LARGE_FILE_BYTES } from '../../model/file-version';
 import { inRecord } from '../../model/job';
 import { foldersAbove } from '../../model/path-patterns';
 import type { RepoJobView } from '../base/job-view';
@@ -21,7 +21,7 @@ export function ignoredBeforeJob({ repo, root, history: { start } }: RepoJobView
   );
   const isCopy = (path: string): boolean => {
     const size = (copies.size > 0 && fileStat(root, path)?.size) || 0;
-    const file = size >= LEAST_BYTES_OF_COPY && size <= MOST_BYTES_COPIED && readVersion(root, path);
+    const file = size >= LEAST_BYTES_OF_COPY && size <= LARGE_FILE_BYTES && readVersion(root, path);
     return Boolean(file && copies.has(idOfBytes(file.bytes)));
   };
   return (path) => {

@@ -1,15 +1,14 @@
 // A commit hook's complaint about a task's work is a failed check, and goes back to a worker.
-import { join } from 'node:path';
 import { pathsIn } from '../../guards/check-failures';
 import { linesThatSayWhy } from '../../guards/truncate';
 import { progressDigest, taskHistory } from '../../history/job-history';
-import { writeText } from '../../io/files';
 import { headTree } from '../../io/git/commit';
 import { type HookRefusal, passesWithoutWork } from '../../io/git/commit-hooks';
 import { pathsBetween } from '../../io/git/trees';
 import type { Change, CheckRun, Snapshot } from '../../model/events';
 import { awaitsCommit, tasksOf } from '../../model/queries';
 import { PLANNER, type TaskId, WHOLE_JOB } from '../../model/task-id';
+import { failedCheck } from '../base/failed-check';
 import { redacted } from '../base/find-secrets';
 import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { stampProgress } from '../base/write-record';
@@ -74,18 +73,8 @@ async function failedHook(
 ): Promise<CheckRun> {
   const { hook, exit } = refusal;
   const whole = await redacted(view, refusal.output.replaceAll(`${view.root}/`, ''));
-  const log = join(view.repo.state, 'logs', `${id}-${Date.now()}.log`);
-  writeText(log, whole);
   const output = linesThatSayWhy(whole, paths, view.config.outputCharacters);
-  return {
-    command: `git commit (its ${hook} hook)`,
-    exit,
-    timedOut: false,
-    ms: 0,
-    output,
-    truncated: output.length < whole.length,
-    log,
-  };
+  return failedCheck(view, id, whole, { command: `git commit (its ${hook} hook)`, exit, output });
 }
 
 /**

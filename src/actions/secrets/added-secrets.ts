@@ -1,12 +1,11 @@
 // Finds the secrets that a change adds to files, and reports them as a failed check.
-import { join } from 'node:path';
 import { searchTextOf, type Secret } from '../../guards/secrets/redact';
 import { tokensIn } from '../../guards/secrets/token-shapes';
 import { truncate } from '../../guards/truncate';
-import { writeText } from '../../io/files';
 import { diffTrees, readBlobs, readFromTree, type TreeEntry } from '../../io/git/trees';
 import type { Change, CheckRun } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
+import { failedCheck } from '../base/failed-check';
 import { secretValues, unshared } from '../base/find-secrets';
 import type { RepoJobView } from '../base/job-view';
 
@@ -66,23 +65,12 @@ async function addedTo(
     .sort((a, b) => a.line - b.line);
 }
 
-/** The leaks as the result of a check, so that they reach the worker and the person as any failure does. */
+/** The leaks as the result of a check. */
 export function failedSearch(view: RepoJobView, task: TaskId, leaks: Leak[]): CheckRun {
   const failures = leaks.map(describeLeak);
   const whole = [...failures, ADVICE].join('\n');
-  const log = join(view.repo.state, 'logs', `${task}-${Date.now()}-secrets.log`);
-  writeText(log, whole);
   const output = truncate(whole, view.config.outputCharacters);
-  return {
-    command: SEARCH,
-    exit: 1,
-    timedOut: false,
-    ms: 0,
-    output,
-    truncated: output !== whole,
-    log,
-    failures,
-  };
+  return failedCheck(view, task, whole, { command: SEARCH, exit: 1, output, failures });
 }
 
 /** Whether the person has accepted a task although its result named this kind of secret in this file. */

@@ -2,9 +2,9 @@
 // changes, modes other than the usual ones, and small ignored files.
 import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
-import type { FileVersion } from '../../model/file-version';
+import { type FileVersion, LARGE_FILE_BYTES } from '../../model/file-version';
 import { jsonIn } from '../../model/json';
-import { walkFiles } from '../copy-files';
+import { ignoredEntries, walkFiles } from '../copy-files';
 import { checkoutMode, fileStat, readVersion, stampOf } from '../disk-files';
 import { readText, writeText } from '../files';
 import { statOf } from '../paths';
@@ -28,8 +28,6 @@ import {
   withTemporaryIndex,
 } from './trees';
 
-/** A larger file that git tracks is not copied. It comes back as git checks it out. */
-export const MOST_BYTES_COPIED = 20 * 1024 ** 2;
 /** The limits on ignored files. Those nearest the top come first, since build output lies deeper. */
 const IGNORED = { bytesEach: 5 * 1024 ** 2, bytes: 100 * 1024 ** 2, files: 1000, looksPerFolder: 2000 };
 /** Tolerance for comparing file times with `Date.now()`, since files get theirs from a coarser clock. */
@@ -50,7 +48,7 @@ export async function listCheckout(
   const root = join(repo.top, repo.prefix);
   const [tracked, ignored, last] = await Promise.all([
     filesInTree(repo, tree),
-    gitList(repo.top, ['ls-files', '-o', '-i', '--exclude-standard', '--directory', '-z']),
+    ignoredEntries(repo.top),
     lastListing(repo, tree),
   ]);
   const files: Listing['files'] = new Map();
@@ -64,7 +62,7 @@ export async function listCheckout(
       continue;
     }
     const entry = { mode: stat.mode, copy: null, stamp: stampOf(stat) };
-    const bytes = stat.size <= MOST_BYTES_COPIED ? readIfAllowed(root, path)?.bytes : undefined;
+    const bytes = stat.size <= LARGE_FILE_BYTES ? readIfAllowed(root, path)?.bytes : undefined;
     if (!bytes) files.set(path, entry);
     else if (blobIdOf(bytes, blob.length) !== blob) converted.set(path, entry);
     else if (stat.mode !== checkoutMode(mode)) files.set(path, { ...entry, copy: storeBytes(repo, bytes) });

@@ -138,6 +138,7 @@ export async function submodulesIn(top: string, index?: string): Promise<string[
 
 /** Those of the object ids that the repository does not have. */
 export async function missingAmong(cwd: string, ids: string[]): Promise<Set<string>> {
+  if (ids.length === 0) return new Set();
   const rows = await git(cwd, ['cat-file', '--batch-check'], { input: ids.map((id) => `${id}\n`).join('') });
   return new Set(rows.split('\n').flatMap((row) => /^(\w+) missing$/.exec(row)?.[1] ?? []));
 }

@@ -1,14 +1,15 @@
 // Reads what a search for secrets needs from the checkout: its `.env` files, and what it already shares.
 import { basename, join } from 'node:path';
 import { JOB_DIR } from '../../model/job';
+import { ignoredEntries } from '../copy-files';
 import { namesOrNone, readText } from '../files';
 import { realTarget } from '../paths';
 import type { Tree } from '../workspace';
-import { git, gitList } from './run-git';
+import { git } from './run-git';
 
 /** The variables of each ignored `.env*` file in the whole repository. */
 export async function readEnvFiles({ top }: Tree): Promise<Record<string, string>[]> {
-  const ignored = await gitList(top, ['ls-files', '-z', '-o', '-i', '--exclude-standard', '--directory']);
+  const ignored = await ignoredEntries(top);
   // An ignored folder may be huge, so only the files directly in it are looked at.
   const paths = ignored.flatMap((path) =>
     path.endsWith('/') ? namesOrNone(join(top, path)).map((name) => path + name) : path,

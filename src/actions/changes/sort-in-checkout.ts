@@ -1,80 +1,18 @@
-// The heart of an audit: goes through the files that have changed since the last one. The worker's changes
-// join the task's files. Everybody else's are set aside for its base.
-import { join, posix } from 'node:path';
-import { isSharedNotes } from '../../guards/file-writes';
-import { isLockFile } from '../../guards/lock-files';
+// The heart of an audit in the checkout, where the person works too: goes through the files that have changed
+// since the last audit, and decides whose each change is.
 import { differsOnlyInLineEndings, replayEdit, standingOf } from '../../guards/replay-edit';
-import type { Author } from '../../guards/strays';
-import { holdsData, holdsSettings, isCache, onlyAddsLines } from '../../guards/tool-output';
 import { taskHistory } from '../../history/job-history';
-import type { TaskHistory } from '../../history/task-history';
 import { fileStat, readVersion, stampOf } from '../../io/disk-files';
-import { readText } from '../../io/files';
-import { MOST_BYTES_COPIED, readVersions } from '../../io/git/disk-listing';
-import { type GitEdit, readFromTree } from '../../io/git/trees';
-import {
-  type ListedFile,
-  type Listing,
-  readListing,
-  storedBytes,
-  storeVersion,
-} from '../../io/store/file-copies';
-import type { Repository } from '../../io/workspace';
-import type { Corrections, Pin } from '../../model/events';
+import { readVersions } from '../../io/git/disk-listing';
+import type { GitEdit } from '../../io/git/trees';
+import { type ListedFile, type Listing, readListing } from '../../io/store/file-copies';
+import { isSameEntry, listFile, versionOf } from '../../io/store/listed-files';
 import { type FileVersion, isSameVersion } from '../../model/file-version';
-import { PLANNER, type TaskId, taskRef } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
-import { folderOf, workingTreeOf } from '../base/task-folder';
 import { authorFinder, type FoundAuthor } from './find-author';
 import { loadVersions } from './git-versions';
-import type { BaseUpdate } from './task-base';
-
-export interface Changes {
-  id: TaskId;
-  pin: Pin;
-  /** What differs from the base for git, and in the files that no tree can hold. */
-  inGit: Map<string, GitEdit>;
-  unseen: string[];
-  listing: Listing | null;
-  owns: (path: string) => boolean;
-  /** Paths that the person says they changed themselves. */
-  claimed: string[];
-}
-
-export interface SortedChanges extends BaseUpdate {
-  /** The files that the task has changed, as they are now. In a worktree, only the paths are kept. */
-  left: Listing;
-  /** For each file that the worker has just changed, the command or edit that did it. */
-  madeBy: Map<string, string>;
-  /** Ignored files that a tool has rewritten, as is usual for them. */
-  overwritten: string[];
-  corrected: Corrections;
-}
-
-/** In a worktree every change is the task's. One that no tool made is a correction by the person. */
-export async function sortInWorktree(view: RepoJobView, changes: Changes): Promise<SortedChanges> {
-  const { id, pin, inGit, owns, claimed } = changes;
-  const sorted = nothingSorted(taskHistory(view, id));
-  const findAuthor = await authorFinder(view, id, pin, owns, inGit);
-  for (const path of new Set([...inGit.keys(), ...changes.unseen])) {
-    if (await isAddedNote(view, changes, path)) continue;
-    const author = findAuthor(path);
-    if (claimed.includes(path) || author.untouched || (isCache(path) && !owns(path))) sorted.taken.add(path);
-    else sorted.left.files.set(path, null);
-    sorted.madeBy.set(path, author.kind === 'worker' ? author.by : 'its session');
-    if (author.kind === 'user' && author.isNew && owns(path)) sorted.corrected[path] = author.at;
-  }
-  return sorted;
-}
-
-const nothingSorted = ({ corrected }: TaskHistory): SortedChanges => ({
-  left: { files: new Map() },
-  taken: new Set(),
-  merged: new Map(),
-  madeBy: new Map(),
-  overwritten: [],
-  corrected: { ...corrected },
-});
+import { type Changes, nothingSorted, type SortedChanges } from './sorted-changes';
+import { isAddedNote, isToolsToWrite, mayBeTasks } from './whose-change';
 
 export async function sortInCheckout(view: RepoJobView, changes: Changes): Promise<SortedChanges> {
   const { repo, root } = view;
@@ -190,19 +128,6 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
 }
 
 /**
- * Whether a change may be the task's. Its check and its background commands are not watched closely, so a
- * file that they may have changed is a question if it is outside the task's paths.
- */
-function mayBeTasks({ id, owns }: Changes, path: string, { kind }: Author, isTasks: boolean): boolean {
-  if (kind === 'user' || kind === 'job') return false;
-  if (!owns(path) && !isTasks && (id === PLANNER || isCache(path))) return false;
-  if (kind === 'worker' || isTasks) return true;
-  if (!owns(path)) return taskRef(id).kind !== 'review';
-  // The planner owns everything, so the person's own files would all be its work.
-  return isLockFile(path) || (kind === 'background' && id !== PLANNER);
-}
-
-/**
  * Of the task's edits that the person had put away, as with `git stash`, those that are back, with the files
  * without them.
  */
@@ -227,45 +152,4 @@ async function workThatIsBack(
     if (!conflicts) back.set(path, file);
   }
   return back;
-}
-
-/** Lists a file as it is now. Its bytes are stored unless it is very large. */
-function listFile(repo: Repository, root: string, path: string): ListedFile | null {
-  const stat = fileStat(root, path);
-  if (stat && stat.size > MOST_BYTES_COPIED) return { mode: stat.mode, copy: null, stamp: stampOf(stat) };
-  return storeVersion(repo, readVersion(root, path), stampOf(stat));
-}
-
-function isSameEntry(a: ListedFile | null, b: ListedFile | null): boolean {
-  if (!a || !b) return a === b;
-  const sizeAndTime = ({ stamp }: ListedFile): string => stamp.replace(/ \S+$/, '');
-  return a.mode === b.mode && (a.copy ? a.copy === b.copy : sizeAndTime(a) === sizeAndTime(b));
-}
-
-/** Undefined for a file that was too large to store. */
-const versionOf = (repo: Repository, entry: ListedFile | null): FileVersion | null | undefined =>
-  entry && (entry.copy ? { mode: entry.mode, bytes: storedBytes(repo, entry.copy) } : undefined);
-
-/** Whether the file is one of the shared notes, to which anybody may add lines. */
-async function isAddedNote(view: RepoJobView, { pin, owns }: Changes, path: string): Promise<boolean> {
-  if (!isSharedNotes(path)) return false;
-  const after = readText(join(folderOf(workingTreeOf(view, pin)), path));
-  const before = await readFromTree(view.repo, pin.base.tree, path);
-  return owns(path) || (after !== null && onlyAddsLines(before?.toString() ?? '', after));
-}
-
-/**
- * Whether a change to an ignored file is a tool's usual doing, such as a test's to its database or its
- * report.
- */
-function isToolsToWrite(view: RepoJobView, { id, pin }: Changes, path: string, author: Author): boolean {
-  const { history, repo, root } = view;
-  const isJobs = [...history.tasks.values()].some(({ madeIgnored }) => madeIgnored.includes(path));
-  if (isJobs && !readListing(repo, history.start?.disk)?.files.has(path)) return true;
-  const stray = taskHistory(view, id).strays.find((each) => each.path === path);
-  if (!fileStat(root, path) || stray?.kind === 'deleted' || holdsSettings(path)) return false;
-  const checks = [...pin.contract.checks, ...view.state.project.commands];
-  if (author.kind === 'check' || (author.kind === 'worker' && checks.includes(author.by))) return true;
-  const isNamed = author.kind === 'worker' && author.by.includes(posix.basename(path));
-  return !stray && !isNamed && !holdsData(path);
 }
