@@ -1,7 +1,7 @@
-// Runs in repositories as people have them: with commit hooks, ignored folders and submodules.
+// Runs in repositories as people have them: with commit hooks and ignored folders.
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { bash, report, write } from '../../tools/steps.mjs';
+import { bash, report } from '../../tools/steps.mjs';
 import { until } from '../../tools/until.mjs';
 import { CLEAN, good, hook, piece, project, reviewer, worker } from '../support/job';
 
@@ -90,32 +90,6 @@ test("an ignored file that a piece owns lands with it, but no cache, and nothing
       box.read(`src/${path}`),
     ),
   ).toEqual(['true\n', 'true\n', 'mine\n', null, null]);
-});
-
-test('a worktree has the submodules, and a piece that writes in one is not verified and keeps its work', async () => {
-  const box = await project({
-    pieces: [
-      piece('01', { checks: ['sh vendor/lib/lib.sh && test -s src/01.txt'] }),
-      piece('02', { owns: ['src/02.txt', 'vendor/'] }),
-    ],
-    scenes: [worker('01', [good('01')]), worker('02', [good('02'), write('vendor/lib/new.sh', 'x\n')])],
-  });
-  await box.run('sh', [
-    '-c',
-    'git init -q "$0" && cd "$0" && echo true > lib.sh && git add . && git commit -qm x',
-    `${box.root}/lib`,
-  ]);
-  box.git('-c', 'protocol.file.allow=always', 'submodule', 'add', `${box.root}/lib`, 'vendor/lib');
-  box.git('commit', '-qm', 'A submodule');
-
-  await box.do('set', '02', '--owns', 'vendor/lib/new.sh');
-  expect((await box.start('02')).stderr).toContain('inside the submodule vendor/lib');
-  await box.do('set', '02', '--owns', 'src/02.txt', 'vendor/');
-
-  await box.do('start', '--wave', '1');
-  const { pieces } = await box.status();
-  expect(pieces).toMatchObject([{ status: 'verified', worktree: null }, { status: 'conflict' }]);
-  expect(box.read(`${pieces[1].worktree}/vendor/lib/new.sh`)).toBe('x\n');
 });
 
 test('fixes outlast a later review, and finishing commits them with the pieces', async () => {

@@ -8,15 +8,16 @@ import { fileStat } from '../../io/disk-files';
 import { changeTimes, fingerprint } from '../../io/files';
 import { headCommit } from '../../io/git/head';
 import { missingAmong } from '../../io/git/run-git';
-import { diffTrees, emptyTree, type GitEdit } from '../../io/git/trees';
+import { submoduleChangeTimes } from '../../io/git/submodules';
+import { diffTrees, emptyTree } from '../../io/git/trees';
 import { lastAuditOf } from '../../io/store/audit-times';
 import { readListing } from '../../io/store/file-copies';
 import type { Repository } from '../../io/workspace';
 import type { Pin } from '../../model/events';
 import { foldersAbove } from '../../model/path-patterns';
-import type { TaskId } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
+import type { Changes } from './sorted-changes';
 
 /** How long after writing a file the editor may take to say so. */
 const SAVE_SLACK_MS = 1000;
@@ -62,20 +63,16 @@ function suspectsOf(view: RepoJobView, task: TaskHistory, pin: Pin, owns: Suspec
 /** `at` is when the file changed, and `isNew` whether that was after the last audit. */
 export type FoundAuthor = Author & { at: number; isNew: boolean; isSave: boolean; untouched: boolean };
 
-/**
- * Returns a function that names the author of a file's change. `inGit` is what differs from the task's base.
- */
+/** Returns a function that names the author of a file's change. */
 export async function authorFinder(
   view: RepoJobView,
-  id: TaskId,
-  pin: Pin,
-  owns: Suspects['owns'],
-  inGit: Map<string, GitEdit>,
+  { id, pin, owns, inGit, unseen }: Changes,
 ): Promise<(path: string) => FoundAuthor> {
   const task = taskHistory(view, id);
   const tree = workingTreeOf(view, pin);
   const suspects = suspectsOf(view, task, pin, owns);
   const committed = await committedSince(view.repo, pin);
+  const submodules = await submoduleChangeTimes(tree, new Set([...inGit.keys(), ...unseen]));
   const begun = Math.max(task.pinnedAt, task.preparedAt);
   const audited = Math.max(begun, lastAuditOf(view.repo.state, id));
   let ignored: Set<string> | undefined;
@@ -87,7 +84,7 @@ export async function authorFinder(
   return (path) => {
     const edit = inGit.get(path);
     const file = join(folderOf(tree), path);
-    const own = fileStat(folderOf(tree), path)?.ctimeMs ?? null;
+    const own = fileStat(folderOf(tree), path)?.ctimeMs ?? submodules.get(path) ?? null;
     const { folders } = changeTimes(tree.top, file);
     const save = pin.worktree ? undefined : view.history.saved.get(path);
     const isSaved =

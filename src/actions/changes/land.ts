@@ -6,6 +6,7 @@ import { fileStat } from '../../io/disk-files';
 import { headTree, mergeInProgress } from '../../io/git/commit';
 import { currentBranch, headCommit } from '../../io/git/head';
 import { retainTrees } from '../../io/git/retain-trees';
+import { movedSubmodules } from '../../io/git/submodules';
 import {
   mergeLines,
   mergeTrees,
@@ -75,13 +76,14 @@ export async function applyChange(
 export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Audit): Promise<void> {
   const obstacle = mergeInProgress(view.repo) ?? branchSwitched(view);
   if (obstacle) throw new Conflict(obstacle);
-  const unseen = audit.own.filter((path) => Object.hasOwn(audit.now.unseen, path));
+  const { repo } = view;
+  const moved = (await movedSubmodules(repo, audit.base.tree, audit.now.tree)).map(({ path }) => path);
+  const unseen = audit.own.filter((path) => Object.hasOwn(audit.now.unseen, path) || moved.includes(path));
   if (unseen.length > 0) {
     throw new Conflict(
       `${listed(unseen)} is a repository of its own, which cannot be merged. It is in ${pin.worktree}.`,
     );
   }
-  const { repo } = view;
   const [change, withNotes] = await Promise.all([changeIn(view, audit), changeIn(view, audit, [CONTEXT])]);
   await retainTrees(repo, change.after, withNotes.after);
   // A chat may go on after its work has landed. Then only what is new lands.

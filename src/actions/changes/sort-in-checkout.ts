@@ -16,7 +16,7 @@ import { isAddedNote, isToolsToWrite, mayBeTasks } from './whose-change';
 
 export async function sortInCheckout(view: RepoJobView, changes: Changes): Promise<SortedChanges> {
   const { repo, root } = view;
-  const { id, pin, inGit, listing, owns, claimed } = changes;
+  const { id, pin, inGit, listing, claimed } = changes;
   const task = taskHistory(view, id);
   const earlier = readListing(repo, task.left);
   const edits = new Map(earlier?.edits?.map((edit) => [edit.path, edit]));
@@ -30,7 +30,7 @@ export async function sortInCheckout(view: RepoJobView, changes: Changes): Promi
   const sorted = nothingSorted(task);
   const take = (path: string): void => void (files.delete(path), sorted.taken.add(path));
   const isDifferent = (path: string): boolean => inGit.has(path) || changes.unseen.includes(path);
-  const findAuthor = await authorFinder(view, id, pin, owns, inGit);
+  const findAuthor = await authorFinder(view, changes);
   const othersEdits = new Map<string, { seen: ListedFile | null; author: FoundAuthor }>();
 
   // The editor reports a save only after writing the file, so the last audit may have taken one for the

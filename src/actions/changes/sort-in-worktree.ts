@@ -7,9 +7,9 @@ import { isAddedNote } from './whose-change';
 
 /** In a worktree every change is the task's. One that no tool made is a correction by the person. */
 export async function sortInWorktree(view: RepoJobView, changes: Changes): Promise<SortedChanges> {
-  const { id, pin, inGit, owns, claimed } = changes;
+  const { id, inGit, owns, claimed } = changes;
   const sorted = nothingSorted(taskHistory(view, id));
-  const findAuthor = await authorFinder(view, id, pin, owns, inGit);
+  const findAuthor = await authorFinder(view, changes);
   for (const path of new Set([...inGit.keys(), ...changes.unseen])) {
     if (await isAddedNote(view, changes, path)) continue;
     const author = findAuthor(path);

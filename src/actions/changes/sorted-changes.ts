@@ -4,8 +4,8 @@ import type { TaskHistory } from '../../history/task-history';
 import type { GitEdit } from '../../io/git/trees';
 import type { Listing } from '../../io/store/file-copies';
 import type { Corrections, Pin } from '../../model/events';
+import type { FileVersion } from '../../model/file-version';
 import type { TaskId } from '../../model/task-id';
-import type { BaseUpdate } from './task-base';
 
 export interface Changes {
   id: TaskId;
@@ -17,6 +17,13 @@ export interface Changes {
   owns: (path: string) => boolean;
   /** Paths that the person says they changed themselves. */
   claimed: string[];
+}
+
+export interface BaseUpdate {
+  /** Files that are taken as they are now. */
+  taken: Set<string>;
+  /** Files of the task's, each as it would be without the task's lines. */
+  merged: Map<string, FileVersion | null>;
 }
 
 export interface SortedChanges extends BaseUpdate {

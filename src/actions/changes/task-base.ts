@@ -13,13 +13,7 @@ import type { RepoJobView } from '../base/job-view';
 import { listingOf, snapshotOf } from '../base/task-folder';
 import { type Edits, editsOf, replayOnDisk, undoing } from './disk-edits';
 import { callsOf } from './find-author';
-
-export interface BaseUpdate {
-  /** Files that are taken as they are now. */
-  taken: Set<string>;
-  /** Files of the task's, each as it would be without the task's lines. */
-  merged: Map<string, FileVersion | null>;
-}
+import type { BaseUpdate } from './sorted-changes';
 
 /** Brings the base's git tree up to date. */
 export async function updateBase(

@@ -16,6 +16,7 @@ import { folderOf, workingTreeOf } from '../base/task-folder';
 import { audit, type Audit, auditIfPinned } from '../changes/audit-changes';
 import { type Edits, editsOf, replayOnDisk, undoing } from '../changes/disk-edits';
 import { changeIn } from '../changes/land';
+import { refuseMovedSubmodule } from '../changes/moved-submodules';
 import { Conflict, replaceFiles } from '../changes/replace-files';
 import { unstage } from '../changes/staged-work';
 import { verify } from '../checks/verify';
@@ -52,6 +53,7 @@ export async function revert(workspace: Workspace, intent: Intent & { task: Task
         `Brigade has no copy of ${listed(unseen)}: it is very large, or a repository. Put it back by hand.`,
       );
     }
+    await refuseMovedSubmodule(view.repo, { base: found.base.tree, now: found.now.tree }, names);
     refuseToDiscard(
       names.filter((path) => Object.hasOwn(found.corrected, path)),
       intent,

@@ -5,6 +5,7 @@ import { isClosed } from '../../history/task-history';
 import { readVersion } from '../../io/disk-files';
 import { exists } from '../../io/files';
 import { retainTrees } from '../../io/git/retain-trees';
+import { movedSubmodules } from '../../io/git/submodules';
 import { pathsBetween } from '../../io/git/trees';
 import { readListing } from '../../io/store/file-copies';
 import type { Workspace } from '../../io/workspace';
@@ -22,6 +23,7 @@ import { stampProgress } from '../base/write-record';
 import { auditWithLargeFiles } from '../changes/audit-changes';
 import { type Edits, editsOf, replayOnDisk } from '../changes/disk-edits';
 import { changeIn } from '../changes/land';
+import { refuseMovedSubmodule } from '../changes/moved-submodules';
 import { Conflict, replaceFiles } from '../changes/replace-files';
 import { unstage } from '../changes/staged-work';
 import { asChangeInGit, undoEditsOf } from '../changes/task-base';
@@ -37,7 +39,7 @@ export async function undo(workspace: Workspace, intent: Intent & { task: TaskId
   const { view, task, back, inCheckout } = await whenAllowed(workspace, intent, async (before) => {
     const task = findTask(before, id);
     // Try the undo first, so that a conflict is found before any session is ended.
-    await planUndo(before, intent);
+    await refuseWhileSubmoduleIsMoved(before, (await planUndo(before, intent)).change);
     const view = await closeSessions(loadRepoJob(before), id, 'You undid it.');
     const { edits, change } = await planUndo(view, intent);
     const { pin } = taskHistory(view, id);
@@ -97,6 +99,17 @@ async function planUndo(
   );
   for (const [path, edit] of await editsBackToBase(view, pin, found, paths)) edits.set(path, edit);
   return { edits, change: await changeIn(view, found, strays) };
+}
+
+async function refuseWhileSubmoduleIsMoved(view: RepoJobView, change: Change | null): Promise<void> {
+  const moved = change ? await movedSubmodules(view.repo, change.before, change.after) : [];
+  if (!change || moved.length === 0) return;
+  const trees = { base: change.before, now: (await snapshotOf(view, view.repo)).tree };
+  await refuseMovedSubmodule(
+    view.repo,
+    trees,
+    moved.map(({ path }) => path),
+  );
 }
 
 async function withoutFinishedWork(view: RepoJobView, intent: Intent & { task: TaskId }): Promise<Edits> {

@@ -2,6 +2,7 @@ import { passed } from '../../guards/check-failures';
 import { taskHistory } from '../../history/job-history';
 import { exists } from '../../io/files';
 import { retainForGood, retainTrees } from '../../io/git/retain-trees';
+import { movedSubmodules } from '../../io/git/submodules';
 import { toTop } from '../../io/git/trees';
 import { addWorktree, commitOfTree, removeWorktree } from '../../io/git/worktrees';
 import type { Tree } from '../../io/workspace';
@@ -66,8 +67,9 @@ export async function dropWorktree(view: RepoJobView, task: TaskId, pin: Pin): P
       ...ignored.slice(0, MOST_IGNORED_SAVED),
     ]);
   if (last) await (landed?.all ? retainTrees : retainForGood)(view.repo, last.tree);
-  // Git cannot save a nested repository or a submodule's edits, so such a worktree is left for the user.
-  if (Object.keys(last?.unseen ?? {}).length === 0) await removeWorktree(view.repo, worktree);
+  // No snapshot holds a nested repository, or a submodule's edits and commits, so those are left for the user.
+  const moved = last && prepared ? await movedSubmodules(view.repo, pin.base.tree, last.tree) : [];
+  if (Object.keys(last?.unseen ?? {}).length + moved.length === 0) await removeWorktree(view.repo, worktree);
   journal(view, { type: 'worktree-removed', task });
   return last?.tree ?? null;
 }
