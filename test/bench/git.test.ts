@@ -1,6 +1,11 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { auditAll } from '../../src/actions/lock/job-lock';
+import { loadRepoJob } from '../../src/actions/base/job-view';
+import { listingOf, snapshotOf } from '../../src/actions/base/task-folder';
+import { auditIfPinned } from '../../src/actions/changes/audit-changes';
+import { auditAll, withJobLock } from '../../src/actions/lock/job-lock';
 import { openWorkspace } from '../../src/io/workspace';
 import { bash, say } from '../../tools/model.mjs';
 import { good, latch, piece, project, worker } from '../support/job';
@@ -27,10 +32,18 @@ test.each([[5000], [50_000, 3]])('snapshot and audit, %i files', async (amount, 
     box.write('src/01.txt', `good ${round++}\n`);
     return auditAll(openWorkspace(box.dir));
   };
-  row(
-    `snapshot and audit, ${amount} files`,
-    ...(await compare([auditing, command(box, 'git', ['status', '--porcelain'])], 11)),
-    target,
-  );
+  const status = command(box, 'git', ['status', '--porcelain']);
+  row(`snapshot and audit, ${amount} files`, ...(await compare([auditing, status], 11)), target);
+
+  const workspace = openWorkspace(box.dir);
+  const thorough = () => withJobLock(workspace, (view) => auditIfPinned(view, '01', { thorough: true }));
+  row(`audit before a command, ${amount} files`, ...(await compare([thorough, status], 11)));
+  const view = loadRepoJob(workspace);
+  const { tree } = await snapshotOf(view, view.repo);
+  const firstListing = () => {
+    rmSync(join(view.repo.state, 'last-listing.json'));
+    return listingOf(view, tree);
+  };
+  row(`first listing, ${amount} files`, ...(await compare([firstListing, status], 3)));
   expect((await box.piece('01')).strays).toEqual(['lib/0/0.txt']);
 });
