@@ -102,6 +102,24 @@ test('discarded work is not verified and not committed, until it is back', async
   expect(await box.piece('01')).toMatchObject({ status: 'verified', attempts: { length: 1 } });
 });
 
+test.each([
+  ['restored', 'one\ntwo\nthree\n', []],
+  ['restored and edited elsewhere', 'one\ntwo\nthree\nfour\n', ['--discard-mine']],
+])("Undo commits no line of the user's from a file that they have %s", async (_, text, flags) => {
+  const box = await project({
+    pieces: [piece('01')],
+    files: { 'src/01.txt': 'one\ntwo\nthree\n' },
+    scenes: [worker('01', [bash("sed -i '/mine/a good' src/01.txt")])],
+  });
+  box.write('src/01.txt', 'one\nmine\nthree\n');
+  await box.start('01');
+  box.write('src/01.txt', text);
+  expect((await box.do('undo', '01', ...flags)).stdout).toContain('is undone');
+  if (flags.length === 0) expect(box.read('src/01.txt')).toBe(text);
+  expect((await box.do('finish', '--commit')).exitCode).toBe(0);
+  expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\nthree');
+});
+
 test('a corrected line is checked again and asked about, and its old text is never committed', async () => {
   const box = await built({ steps: [write('src/01.txt', 'good\ntypo\n')] });
   box.write('src/01.txt', 'bad\nright\n');

@@ -4,6 +4,7 @@ import { taskHistory } from '../../history/job-history';
 import { isClosed } from '../../history/task-history';
 import { readVersion } from '../../io/disk-files';
 import { exists } from '../../io/files';
+import { headTree } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
 import { movedSubmodules } from '../../io/git/submodules';
 import { pathsBetween } from '../../io/git/trees';
@@ -21,12 +22,14 @@ import { setupCommand } from '../base/project-files';
 import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
 import { auditWithLargeFiles } from '../changes/audit-changes';
+import { compareWithGit } from '../changes/compare-with-git';
 import { type Edits, editsOf, replayOnDisk } from '../changes/disk-edits';
 import { changeIn } from '../changes/land';
 import { refuseMovedSubmodule } from '../changes/moved-submodules';
 import { Conflict, replaceFiles } from '../changes/replace-files';
 import { unstage } from '../changes/staged-work';
 import { asChangeInGit, undoEditsOf } from '../changes/task-base';
+import { pinnedHeadOf } from '../commit/tree-to-commit';
 import { whenAllowed } from '../lock/job-lock';
 import { closeSessions } from '../session/stop';
 import { setUpCheckout } from '../worktrees/install-dependencies';
@@ -48,7 +51,9 @@ export async function undo(workspace: Workspace, intent: Intent & { task: TaskId
       (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? Infinity),
     );
     if (change) await retainTrees(view.repo, change.before, change.after);
-    const inFiles = change ? await asChangeInGit(view, await changedSince(view, change, edits)) : undefined;
+    const inFiles = change
+      ? await asChangeInGit(view, await committedAndChangedSince(view, id, change, edits))
+      : undefined;
     const kept = replaceFiles(view, view.repo, `undo-${id}`, edits, () => [
       {
         type: 'undone',
@@ -120,6 +125,9 @@ async function withoutFinishedWork(view: RepoJobView, intent: Intent & { task: T
   const isRemade = (path: string): boolean =>
     isLockFile(path) && [...edits.keys()].some(isManifest) && setupCommand(view) !== '';
   for (const path of conflicts.filter(isRemade)) edits.delete(path);
+  // The person has discarded the work in these, with lines of their own that an undo would bring back.
+  const compared = conflicts.length > 0 ? (await compareWithGit(view)).edits.get(intent.task) : undefined;
+  for (const path of conflicts) if (compared?.get(path)?.inFiles === 'lacks') edits.delete(path);
   // Later work that only adds to a file of this task's is built on it too.
   const isEmptied = (path: string): boolean =>
     rounds.at(-1)?.get(path)?.to === null && Boolean(edits.get(path)?.to);
@@ -155,9 +163,19 @@ async function reformattedPaths(view: RepoJobView, time: number): Promise<Set<st
   return paths;
 }
 
-/** The edits of those files that are no longer as the change left them. Only a file that git sees counts. */
-async function changedSince(view: RepoJobView, change: Change, edits: Edits): Promise<Edits> {
+/**
+ * The edits of those files that are no longer as the change left them, and of which a commit may hold the
+ * work. Only a file that git sees counts.
+ */
+async function committedAndChangedSince(
+  view: RepoJobView,
+  id: TaskId,
+  change: Change,
+  edits: Edits,
+): Promise<Edits> {
   const now = (await snapshotOf(view, view.repo)).tree;
-  const paths = new Set(await pathsBetween(view.repo, change.after, now));
-  return new Map([...edits].filter(([path]) => paths.has(path)));
+  const changed = new Set(await pathsBetween(view.repo, change.after, now));
+  const then = await pinnedHeadOf(view, id);
+  const committed = then ? new Set(await pathsBetween(view.repo, then, await headTree(view.repo))) : changed;
+  return new Map([...edits].filter(([path]) => changed.has(path) && committed.has(path)));
 }
