@@ -39,6 +39,12 @@ export function changeTimes(top: string, file: string): { own: number | null; fo
   };
 }
 
+/** When a file last changed. For one that is gone, when its nearest folder did. */
+export function changedAt(top: string, file: string): number {
+  const { own, folders } = changeTimes(top, file);
+  return own ?? folders[0] ?? Date.now();
+}
+
 /** A file's text. Null if it is missing, is not a regular file (a symlink is not), or is over 64 MB. */
 export function readText(file: string): string | null {
   const stat = statOf(file);

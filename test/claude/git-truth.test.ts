@@ -120,6 +120,21 @@ test.each([
   expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\nthree');
 });
 
+test("a correction of landed work stays the user's when the piece goes on in the checkout", async () => {
+  const box = await project({
+    pieces: [piece('01')],
+    scenes: [worker('01', [good('01')]), worker('01', [bash('echo good >> src/01.txt')])],
+  });
+  await box.start('01', '--worktree');
+  box.write('src/01.txt', 'mine\n');
+  await box.do('check', '01');
+  await box.start('01');
+  expect([(await box.piece('01')).status, box.read('src/01.txt')]).toEqual(['verified', 'mine\ngood\n']);
+  expect((await box.brigade(['commit', '01'])).stderr).toContain('You have changed the lines of piece 01');
+  expect((await box.do('undo', '01')).stderr).toContain('--discard-mine');
+  expect(box.read('src/01.txt')).toBe('mine\ngood\n');
+});
+
 test('a corrected line is checked again and asked about, and its old text is never committed', async () => {
   const box = await built({ steps: [write('src/01.txt', 'good\ntypo\n')] });
   box.write('src/01.txt', 'bad\nright\n');

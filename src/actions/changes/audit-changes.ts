@@ -5,7 +5,7 @@ import { ownedBy } from '../../guards/file-writes';
 import { isLockOfOwned } from '../../guards/lock-files';
 import { taskHistory } from '../../history/job-history';
 import { fileStat } from '../../io/disk-files';
-import { exists } from '../../io/files';
+import { changedAt, exists } from '../../io/files';
 import { readVersions } from '../../io/git/disk-listing';
 import { countLines, diffTrees } from '../../io/git/trees';
 import { slashed, statOf } from '../../io/paths';
@@ -16,6 +16,7 @@ import { inRecord } from '../../model/job';
 import { isRunOfChecks, PLANNER, type TaskId } from '../../model/task-id';
 import { type JobView, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
+import { compareWithGit } from './compare-with-git';
 import { sortInCheckout } from './sort-in-checkout';
 import { sortInWorktree } from './sort-in-worktree';
 import { baseWithoutWork, relistBase, updateBase } from './task-base';
@@ -55,6 +56,7 @@ export async function audit(
   // The snapshot of landed work was its worktree's, and says nothing about the checkout.
   const hasMoved = task.landed && !pinned.worktree && !task.left;
   const pin = hasMoved ? { ...pinned, base: await baseWithoutWork(view, task) } : pinned;
+  const sinceLanding = hasMoved ? await correctionsOf(view, id) : {};
   const began = Date.now();
   const now = await snapshotOf(view, workingTreeOf(view, pin), pin.contract.owns);
   const [entries, counted] = await Promise.all([
@@ -108,13 +110,22 @@ export async function audit(
   // Undo revert brings a correction back with its file.
   const reverted = task.reverts.flatMap((revert) => revert.strays.map(({ path }) => path));
   const corrected = Object.fromEntries(
-    Object.entries(sorted.corrected).filter(([path]) => changed.has(path) || reverted.includes(path)),
+    Object.entries({ ...sinceLanding, ...sorted.corrected }).filter(
+      ([path]) => changed.has(path) || reverted.includes(path),
+    ),
   );
   const known = [pinned.base, task.strays, task.files, task.left ?? undefined, task.corrected, task.merged];
   if (!isDeepStrictEqual([base, strays, files, left, corrected, []], known))
     journalFor(view, id, { type: 'audited', task: id, base, strays, files, left, corrected });
   noteAudit(repo.state, id, began);
   return { now, base, own, strays, left, corrected };
+}
+
+/** Where the person has changed the lines of a task's finished work. */
+async function correctionsOf(view: RepoJobView, id: TaskId): Promise<Corrections> {
+  const edits = [...((await compareWithGit(view)).edits.get(id) ?? [])];
+  const altered = edits.filter(([, { inFiles }]) => inFiles === 'altered');
+  return Object.fromEntries(altered.map(([path]) => [path, changedAt(view.repo.top, join(view.root, path))]));
 }
 
 /** A planner that does the job in one session owns the whole workspace. */

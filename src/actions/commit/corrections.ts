@@ -1,7 +1,7 @@
 // Before a commit: checks again, and asks, where the person has changed a task's lines.
 import { join } from 'node:path';
 import { taskHistory } from '../../history/job-history';
-import { changeTimes, matchesFingerprint } from '../../io/files';
+import { changedAt, matchesFingerprint } from '../../io/files';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
 import type { Intent } from '../../model/intent';
@@ -37,13 +37,9 @@ export function askAboutUsersLines(
   { task: id, byRun, commitMine }: Intent & { task: TaskId },
   altered: string[],
 ): void {
-  const changedAt = (path: string): number => {
-    const { own, folders } = changeTimes(view.repo.top, join(view.root, path));
-    return own ?? folders[0] ?? Infinity;
-  };
   const times = {
     ...taskHistory(view, id).usersLines,
-    ...Object.fromEntries(altered.map((path) => [path, changedAt(path)])),
+    ...Object.fromEntries(altered.map((path) => [path, changedAt(view.repo.top, join(view.root, path))])),
   };
   const agreedAt = commitMine ? Infinity : byRun ? (view.state.run?.startedAt ?? 0) : 0;
   const paths = Object.keys(times).filter((path) => (times[path] ?? 0) > agreedAt);

@@ -1,6 +1,7 @@
 // To a snapshot, a submodule is one path that stands for a commit. It has no bytes or times of its own.
 import { join } from 'node:path';
-import { changeTimes, exists } from '../files';
+import { changedAt, exists } from '../files';
+import { statOf } from '../paths';
 import { gitDirOf, type Tree } from '../workspace';
 import { gitList, submodulesIn } from './run-git';
 import { diffTrees, fromTop, type GitEdit, GITLINK, toTop } from './trees';
@@ -12,14 +13,14 @@ export async function submoduleChangeTimes(tree: Tree, paths: Set<string>): Prom
     const folder = join(tree.top, toTop(tree, path));
     if (!paths.has(path) || !exists(join(folder, '.git'))) continue;
     const edited = await gitList(folder, ['status', '--porcelain', '--no-renames', '-z']);
-    const files = [
-      ...['HEAD', 'logs/HEAD'].map((name) => join(gitDirOf(folder), name)),
-      ...edited.map((row) => join(folder, row.slice('XY '.length))),
+    const gitDir = gitDirOf(folder);
+    const changes = [
+      ...['HEAD', 'logs/HEAD'].map((name) => statOf(join(gitDir, name))?.ctimeMs ?? 0),
+      ...edited.map((row) => changedAt(folder, join(folder, row.slice('XY '.length)))),
     ];
-    const changed = files.map((file) => changeTimes(folder, file));
     times.set(
       path,
-      changed.reduce((last, { own, folders }) => Math.max(last, own ?? folders[0] ?? 0), 0),
+      changes.reduce((a, b) => Math.max(a, b)),
     );
   }
   return times;
