@@ -87,6 +87,22 @@ test("Revert takes only the worker's lines, asks where the user has changed thos
   expect((await box.do('revert', '01', 'b.txt')).exitCode).toBe(1);
 });
 
+test('Revert still asks about a correction after another piece has written to the file', async () => {
+  const box = await project({
+    pieces: [piece('01'), piece('02', { owns: ['src/02.txt', 'lib.txt'] })],
+    files: { 'lib.txt': LINES },
+    scenes: [
+      worker('01', [good('01'), bash('sed -i s/one/stray/ *.txt')]),
+      worker('02', [good('02'), bash('echo six >> lib.txt')]),
+    ],
+  });
+  await box.start('01');
+  box.write('lib.txt', LINES.replace('one', 'mine'));
+  await box.start('02');
+  expect((await box.do('revert', '01')).stderr).toContain('--discard-mine');
+  expect(box.read('lib.txt')).toBe(`${LINES.replace('one', 'mine')}six\n`);
+});
+
 test('overwriting or deleting a small ignored file is a stray, and rebuilding output or logging is none', async () => {
   const box = await project({
     pieces: [piece('01', { checks: ['grep -q good src/01.txt && echo row >> test.db'] })],

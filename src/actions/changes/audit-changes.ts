@@ -4,7 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { ownedBy } from '../../guards/file-writes';
 import { isLockOfOwned } from '../../guards/lock-files';
 import { taskHistory } from '../../history/job-history';
-import { fileStat } from '../../io/disk-files';
+import { isClosed } from '../../history/task-history';
+import { fileStat, stampOf } from '../../io/disk-files';
 import { changedAt, exists } from '../../io/files';
 import { readVersions } from '../../io/git/disk-listing';
 import { countLines, diffTrees } from '../../io/git/trees';
@@ -180,5 +181,21 @@ export function watchedTasks({ history }: JobView): TaskId[] {
 export async function auditIfPinned(view: RepoJobView, id: TaskId, options?: AuditOptions): Promise<void> {
   const { pin, prepared } = taskHistory(view, id);
   if (id === PLANNER && view.job.kind === 'planned') return;
+  if (options?.thorough && !pin?.worktree) await catchUpWithOthers(view, id);
   if (pin && (!pin.worktree || (prepared && exists(pin.worktree)))) await audit(view, id, pin, options);
+}
+
+/**
+ * Audits the other unfinished tasks in the checkout whose files have changed. Call it before a task writes
+ * there: a file has only its last time, so the person's earlier edit would then pass as that task's.
+ */
+export async function catchUpWithOthers(view: RepoJobView, id: TaskId): Promise<void> {
+  for (const [other, task] of view.history.tasks) {
+    const { pin, left, strays } = task;
+    if (other === id || other === PLANNER || !pin || pin.worktree) continue;
+    if (isClosed(task) && strays.length === 0) continue;
+    const files = [...(readListing(view.repo, left)?.files ?? [])];
+    if (files.some(([path, seen]) => (seen?.stamp ?? '') !== stampOf(fileStat(view.root, path))))
+      await audit(view, other, pin);
+  }
 }

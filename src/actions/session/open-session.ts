@@ -21,7 +21,7 @@ import { driverFor } from '../agents/drivers';
 import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { workerEnv } from '../base/run-command';
 import { folderOf, workingTreeOf } from '../base/task-folder';
-import { audit, auditIfPinned } from '../changes/audit-changes';
+import { audit, auditIfPinned, catchUpWithOthers } from '../changes/audit-changes';
 import { type PinRequest, pinTask } from '../changes/pin';
 import { dropWorktree } from '../worktrees/task-worktree';
 import { recordDigest } from './session-record';
@@ -143,6 +143,7 @@ async function pinOrCatchUp(view: RepoJobView, { task, pin: request }: SessionSp
   const isWorktreeDone = Boolean(pin?.worktree && (request ?? landed?.all));
   if (pin && isWorktreeDone) await dropWorktree(view, task, pin);
   const now = isWorktreeDone ? loadRepoJob(view) : view;
+  if (request && !request.isolate) await catchUpWithOthers(now, task);
   if (request) await pinTask(now, task, request);
   else if (pin?.worktree && prepared && !isWorktreeDone) await refreshPrompt(now, task, pin);
   else await auditIfPinned(now, task, { thorough: true });
