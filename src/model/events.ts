@@ -206,6 +206,8 @@ export interface Pin {
   basis: string;
   base: Snapshot;
   head: string | null;
+  /** The files of `head`. They are kept, though git may delete that commit after an amend or a rebase. */
+  headTree?: string;
   worktree: string | null;
   /** The worktree's HEAD holds the user's uncommitted files, so a push from there would publish them. */
   holdsUncommitted: boolean;
@@ -345,7 +347,7 @@ type TaskEvent = { task: TaskId } & (
   /** An answer to the task's question. `decision` is set if an adviser answered instead of the person. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
   /**
-   * `change` takes the task's work out. `inFiles` is what that came to, if the work had been changed since.
+   * `change` takes the task's work out of a commit. `inFiles` is what that came to, if the work had been changed since.
    */
   | { type: 'undone'; dependents: TaskId[]; change?: Change; inFiles?: Change }
 );

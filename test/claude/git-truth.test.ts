@@ -120,6 +120,29 @@ test.each([
   expect(box.git('show', 'HEAD:src/01.txt')).toBe('one\ntwo\nthree');
 });
 
+test.each([
+  ['never committed', false],
+  ['amended into the commit that it began from', true],
+])("Undo puts the user's lines back in the files alone, where the work was %s", async (_, commits) => {
+  const box = await project({
+    pieces: [piece('01', { owns: ['src/'] })],
+    files: { 'src/01.txt': 'one\ntwo\nthree\n' },
+    scenes: [worker('01', [bash('sed -i -e /note/d -e s/mine/good/ src/01.txt; rm src/draft.txt')])],
+  });
+  const own = { 'src/01.txt': 'mine\ntwo\nthree\nnote\n', 'src/draft.txt': 'draft\n' };
+  for (const [path, text] of Object.entries(own)) box.write(path, text);
+  await box.start('01');
+  if (commits) {
+    box.git('commit', '-qa', '--amend', '-m', 'By hand');
+    box.git('reflog', 'expire', '--expire=now', '--all');
+    box.git('gc', '-q', '--prune=now');
+  }
+  await box.do('undo', '01');
+  expect((await box.do('finish', '--commit')).exitCode).toBe(0);
+  expect(Object.keys(own).map((path) => box.read(path))).toEqual(Object.values(own));
+  expect(box.git('grep', '-h', '', 'HEAD', '--', 'src')).toBe('one\ntwo\nthree');
+});
+
 test("a correction of landed work stays the user's when the piece goes on in the checkout", async () => {
   const box = await project({
     pieces: [piece('01')],

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { ownedBy } from '../../guards/file-writes';
 import { isLockFile } from '../../guards/lock-files';
 import { contractDigest } from '../../history/job-history';
+import { headTree } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
 import { diffTrees, emptyTree, pathsBetween, withEntries, withPathsFrom } from '../../io/git/trees';
@@ -37,30 +38,30 @@ export function pinRequestFor(view: RepoJobView, id: TaskId): PinRequest & { pie
 
 export async function makePin(view: RepoJobView, task: TaskId, request: PinRequest): Promise<Pin> {
   const { contract, basis } = request;
-  const [now, head] = await Promise.all([
+  const [now, head, committed] = await Promise.all([
     snapshotOf(view, view.repo, contract.owns),
     resolveRevision(view.repo.top, 'HEAD'),
+    headTree(view.repo),
   ]);
   const { without = [] } = request;
   const tree =
     without.length > 0
       ? await withPathsFrom(view.repo, now.tree, await emptyTree(view.repo), (path) => without.includes(path))
       : now.tree;
-  const [listing] = await Promise.all([listingOf(view, tree), retainTrees(view.repo, tree)]);
+  const [listing] = await Promise.all([listingOf(view, tree), retainTrees(view.repo, tree, committed)]);
   for (const path of without) listing.files.set(path, null);
   const base = { ...now, tree, disk: storeListing(view.repo, listing) };
   const worktree = request.isolate
     ? worktreePath(view.repo, `${task}-${randomBytes(3).toString('hex')}`)
     : null;
-  const uncommitted = worktree
-    ? await pathsBetween(view.repo, head ?? (await emptyTree(view.repo)), base.tree)
-    : [];
+  const uncommitted = worktree ? await pathsBetween(view.repo, committed, base.tree) : [];
   return {
     contract,
     basis,
     config: view.config,
     base,
     head,
+    headTree: committed,
     worktree,
     holdsUncommitted: !uncommitted.every(inRecord),
   };

@@ -82,7 +82,8 @@ export async function withUndos(
 
 /** The tree of the commit that was checked out when the task began. Null if git no longer has it. */
 export async function pinnedHeadOf(view: RepoJobView, id: TaskId): Promise<string | null> {
-  const head = taskHistory(view, id).pin?.head;
+  const { pin } = taskHistory(view, id);
+  const head = pin?.headTree ?? pin?.head;
   return head ? resolveRevision(view.repo.top, `${head}^{tree}`) : null;
 }
 

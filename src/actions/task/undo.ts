@@ -4,7 +4,6 @@ import { taskHistory } from '../../history/job-history';
 import { isClosed } from '../../history/task-history';
 import { readVersion } from '../../io/disk-files';
 import { exists } from '../../io/files';
-import { headTree } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
 import { movedSubmodules } from '../../io/git/submodules';
 import { pathsBetween } from '../../io/git/trees';
@@ -23,13 +22,13 @@ import { snapshotOf } from '../base/task-folder';
 import { stampProgress } from '../base/write-record';
 import { auditWithLargeFiles } from '../changes/audit-changes';
 import { compareWithGit } from '../changes/compare-with-git';
-import { type Edits, editsOf, replayOnDisk } from '../changes/disk-edits';
+import { type Edits, editsOf, replayOnDisk, undoing } from '../changes/disk-edits';
 import { changeIn } from '../changes/land';
 import { refuseMovedSubmodule } from '../changes/moved-submodules';
 import { Conflict, replaceFiles } from '../changes/replace-files';
 import { unstage } from '../changes/staged-work';
 import { asChangeInGit, undoEditsOf } from '../changes/task-base';
-import { pinnedHeadOf } from '../commit/tree-to-commit';
+import { undoForCommits } from '../commit/undo-for-commits';
 import { whenAllowed } from '../lock/job-lock';
 import { closeSessions } from '../session/stop';
 import { setUpCheckout } from '../worktrees/install-dependencies';
@@ -50,18 +49,9 @@ export async function undo(workspace: Workspace, intent: Intent & { task: TaskId
     const dependents = piecesOf(view.state).filter(
       (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? Infinity),
     );
-    if (change) await retainTrees(view.repo, change.before, change.after);
-    const inFiles = change
-      ? await asChangeInGit(view, await committedAndChangedSince(view, id, change, edits))
-      : undefined;
+    const inCommits = change && (await toUndoInCommits(view, id, change, edits));
     const kept = replaceFiles(view, view.repo, `undo-${id}`, edits, () => [
-      {
-        type: 'undone',
-        task: id,
-        change: change ? { before: change.after, after: change.before } : undefined,
-        inFiles,
-        dependents: dependents.map((other) => other.id),
-      },
+      { type: 'undone', task: id, ...inCommits, dependents: dependents.map((other) => other.id) },
     ]);
     if (!isSupersededFix(id))
       stampProgress(view, id, 'partial', [
@@ -163,19 +153,22 @@ async function reformattedPaths(view: RepoJobView, time: number): Promise<Set<st
   return paths;
 }
 
-/**
- * The edits of those files that are no longer as the change left them, and of which a commit may hold the
- * work. Only a file that git sees counts.
- */
-async function committedAndChangedSince(
+/** What is to be taken out of the commits: the work, and what it had come to in files that were changed since. */
+async function toUndoInCommits(
   view: RepoJobView,
   id: TaskId,
-  change: Change,
+  work: Change,
   edits: Edits,
-): Promise<Edits> {
+): Promise<{ change: Change; inFiles: Change }> {
+  await retainTrees(view.repo, work.before, work.after);
   const now = (await snapshotOf(view, view.repo)).tree;
-  const changed = new Set(await pathsBetween(view.repo, change.after, now));
-  const then = await pinnedHeadOf(view, id);
-  const committed = then ? new Set(await pathsBetween(view.repo, then, await headTree(view.repo))) : changed;
-  return new Map([...edits].filter(([path]) => changed.has(path) && committed.has(path)));
+  const changed = new Set(await pathsBetween(view.repo, work.after, now));
+  const standing = await asChangeInGit(
+    view,
+    undoing(edits, (path) => changed.has(path)),
+  );
+  return {
+    change: await undoForCommits(view, id, work),
+    inFiles: await undoForCommits(view, id, work, standing),
+  };
 }
