@@ -347,7 +347,8 @@ type TaskEvent = { task: TaskId } & (
   /** An answer to the task's question. `decision` is set if an adviser answered instead of the person. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
   /**
-   * `change` takes the task's work out of a commit. `inFiles` is what that came to, if the work had been changed since.
+   * `change` takes the task's work out of a commit. `inFiles` is what that came to, if the work had
+   * been changed since.
    */
   | { type: 'undone'; dependents: TaskId[]; change?: Change; inFiles?: Change }
 );

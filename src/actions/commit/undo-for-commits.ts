@@ -11,27 +11,40 @@ import { replayInGit } from '../changes/git-versions';
 import { pinnedHeadOf, withUndos } from './tree-to-commit';
 
 /**
- * The change that takes a task's work out of a commit. `standing` is that work as it now stands in the files,
- * if it has been changed since.
+ * The changes that take a task's work out of a commit: as it was made, and as it is `standing` in the files
+ * that have been changed since.
  */
 export async function undoForCommits(
   view: RepoJobView,
   id: TaskId,
   work: Change,
-  standing = work,
-): Promise<Change> {
+  standing: Change,
+): Promise<{ change: Change; inFiles: Change }> {
   const { repo } = view;
   const found = await foundOnBranch(view, id, work);
   const head = await filesInTree(repo, await headTree(repo));
+  return {
+    change: await backTo(repo, found, head, work),
+    inFiles: await backTo(repo, found, head, standing),
+  };
+}
+
+/** The change that leads from a commit with `work` in it back to the files `found`. */
+async function backTo(
+  repo: RepoJobView['repo'],
+  found: Map<string, GitFile>,
+  head: Map<string, GitFile>,
+  work: Change,
+): Promise<Change> {
   // Of a file that the person had begun and has committed since, no earlier version is known.
-  const rebased = (await diffTrees(repo, standing.before, standing.after)).filter(
+  const rebased = (await diffTrees(repo, work.before, work.after)).filter(
     ({ path, from }) => from?.blob !== found.get(path)?.blob && (found.has(path) || !head.has(path)),
   );
   const without = rebased.map(({ path }) => ({ path, to: found.get(path) ?? null }));
   const inCommits = rebased.filter(({ path }) => found.has(path));
   const { edits } = await replayInGit(repo, found, inCommits, { prefer: 'edit' });
-  const before = await withEntries(repo, standing.after, [...without, ...edits]);
-  const after = await withEntries(repo, standing.before, without);
+  const before = await withEntries(repo, work.after, [...without, ...edits]);
+  const after = await withEntries(repo, work.before, without);
   await retainTrees(repo, before, after);
   return { before, after };
 }

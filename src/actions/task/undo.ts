@@ -167,8 +167,5 @@ async function toUndoInCommits(
     view,
     undoing(edits, (path) => changed.has(path)),
   );
-  return {
-    change: await undoForCommits(view, id, work),
-    inFiles: await undoForCommits(view, id, work, standing),
-  };
+  return undoForCommits(view, id, work, standing);
 }
