@@ -21,7 +21,7 @@ const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', plu
 
 /** Loading these takes Node longer than most commands run, so each is loaded when one of its functions is called. */
 const LAZY = {
-  child_process: ['spawn', 'spawnSync', 'execFileSync'],
+  child_process: ['spawn', 'spawnSync', 'execFile', 'execFileSync'],
   crypto: ['createHash', 'randomBytes', 'randomUUID'],
 };
 const lazyBuiltins = {

@@ -31,3 +31,19 @@ test('a call is cancelled together with what it has started', async () => {
   stop.abort();
   await expect(call).rejects.toMatchObject({ cancelled: true, message: 'git hang was stopped.' });
 });
+
+test('a git that cannot start, or that says nothing, still fails with a reason', async () => {
+  const box = await project({ files: { 'a.txt': 'a\n' } });
+  const failure = (cwd, ...args) => git(cwd, args).catch((error) => error);
+  expect(await failure(`${box.dir}/gone`, 'status')).toMatchObject({
+    call: { exit: null },
+    message: expect.stringContaining(`${box.dir}/gone`),
+  });
+  expect(await failure(`${box.dir}/a.txt`, 'status')).toBeInstanceOf(GitError);
+  expect((await failure(box.dir, 'rev-parse', '-q', '--verify', 'nothing')).message).toContain('exit code 1');
+});
+
+test('git need not read its input', async () => {
+  const box = await project();
+  expect(await git(box.dir, ['rev-parse', '--git-dir'], { input: 'x'.repeat(1_000_000) })).toBe('.git');
+});

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { oneLine } from '../../model/display/format';
 import { Refusal } from '../../model/refusal';
+import { captureOutput } from '../process/capture-output';
 import { endTree } from '../process/end-process';
 import { onPath } from '../process/on-path';
 import { procOf } from '../process/process-identity';
@@ -77,40 +77,38 @@ export async function runGit(
   options: GitOptions = {},
 ): Promise<{ exit: number; bytes: Buffer }> {
   const began = Date.now();
-  const child = execa(findGit(), options.hooks ? args : [...QUIETLY, ...args], {
+  let end = (): void => undefined;
+  const result = await captureOutput(findGit(), options.hooks ? args : [...QUIETLY, ...args], {
     cwd,
     env: { ...CLEARED, GIT_INDEX_FILE: options.index, GIT_OPTIONAL_LOCKS: '0', ...options.env },
-    input: options.input ?? '',
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: 1024 ** 3,
-    reject: false,
+    input: options.input,
     // A signer that waits for a passphrase would hold a run up for ever.
     timeout: options.hooks ? HOOKS_MS : undefined,
+    onStart(child) {
+      // A hook's background process would hold the pipes open, so close them soon after git exits.
+      if (options.hooks)
+        child.once('exit', () =>
+          setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe?.destroy()), 500).unref(),
+        );
+      if (!options.stop) return;
+      // A stop ends git and everything that it has started, such as a filter or ssh.
+      const proc = procOf(child.pid ?? 0);
+      end = () => void endTree(proc);
+      options.stop.addEventListener('abort', end);
+      if (options.stop.aborted) end();
+    },
   });
-  // A hook's background process would hold the pipes open, so close them soon after git exits.
-  if (options.hooks)
-    child.once('exit', () =>
-      setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 500).unref(),
-    );
-  // A stop ends git and everything that it has started, such as a filter or ssh.
-  const proc = options.stop && procOf(child.pid ?? 0);
-  const end = (): void => void (proc && endTree(proc));
-  options.stop?.addEventListener('abort', end);
-  if (options.stop?.aborted) end();
-  const result = await child;
   options.stop?.removeEventListener('abort', end);
 
-  const call: GitCall = { cwd, args, exit: result.exitCode ?? null, ms: Date.now() - began };
-  const { exit } = call;
+  const { exit } = result;
+  const call: GitCall = { cwd, args, exit, ms: Date.now() - began };
   const isAnswer = exit !== null && (exit === 0 || options.allow?.includes(exit) === true);
   reportGitCall(() => describeGitCall(call), !isAnswer);
-  if (isAnswer) return { exit, bytes: Buffer.from(result.stdout) };
-  const stderr = Buffer.from(result.stderr).toString().trim();
+  if (isAnswer) return { exit, bytes: result.stdout };
+  const stderr = result.stderr.toString().trim();
   // A hook may give its reason on either stream.
   const said = options.hooks ? Buffer.concat([result.stderr, result.stdout]).toString().trim() : stderr;
-  const silent =
-    options.hooks && exit ? 'a hook refused it and did not say why.' : (result.shortMessage ?? '');
+  const silent = options.hooks && exit ? 'a hook refused it and did not say why.' : result.ending;
   throw new GitError(call, stderr, options.stop?.aborted ?? false, said || silent);
 }
 
