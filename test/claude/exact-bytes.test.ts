@@ -2,7 +2,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bash, say, write } from '../../tools/steps.mjs';
-import { good, piece, project, worker } from '../support/job';
+import { good, hook, piece, project, worker } from '../support/job';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
 const stateOf = (box, paths) =>
@@ -87,21 +87,37 @@ test("Revert takes only the worker's lines, asks where the user has changed thos
   expect((await box.do('revert', '01', 'b.txt')).exitCode).toBe(1);
 });
 
-test('Revert still asks about a correction after another piece has written to the file', async () => {
-  const box = await project({
-    pieces: [piece('01'), piece('02', { owns: ['src/02.txt', 'lib.txt'] })],
-    files: { 'lib.txt': LINES },
-    scenes: [
-      worker('01', [good('01'), bash('sed -i s/one/stray/ *.txt')]),
-      worker('02', [good('02'), bash('echo six >> lib.txt')]),
-    ],
-  });
-  await box.start('01');
-  box.write('lib.txt', LINES.replace('one', 'mine'));
-  await box.start('02');
-  expect((await box.do('revert', '01')).stderr).toContain('--discard-mine');
-  expect(box.read('lib.txt')).toBe(`${LINES.replace('one', 'mine')}six\n`);
-});
+/** Piece 02 writes to `lib.txt` after the user has corrected piece 01 there. With `before`, it has worked before that. */
+const LATER_WRITES = {
+  'work in the checkout': { then: ['start', '02', '--headless'] },
+  landing: { then: ['start', '02', '--headless', '--worktree'] },
+  Undo: { before: true, then: ['undo', '02'] },
+  Revert: { before: true, isStray: true, then: ['revert', '02'] },
+  "a commit's hook": { before: true, then: ['commit', '02'] },
+};
+
+test.each(Object.entries(LATER_WRITES))(
+  'Revert still asks about a correction after another piece has changed the file by %s',
+  async (_, { before, isStray, then }) => {
+    const box = await project({
+      pieces: [piece('01'), piece('02', { owns: ['src/02.txt', ...(isStray ? [] : ['lib.txt'])] })],
+      files: { 'lib.txt': LINES },
+      scenes: [
+        worker('01', [good('01'), bash('sed -i s/one/stray/ *.txt')]),
+        worker('02', [good('02'), bash('sed -i s/five/six/ *.txt')]),
+      ],
+    });
+    hook(box, 'pre-commit', 'sed -i s/six/SIX/ lib.txt');
+    await box.start('01');
+    if (before) await box.start('02');
+    box.write('lib.txt', box.read('lib.txt').replace('stray', 'mine'));
+    const corrected = box.read('lib.txt');
+    await box.do(...then);
+    expect(box.read('lib.txt')).not.toBe(corrected);
+    expect((await box.do('revert', '01')).stderr).toContain('--discard-mine');
+    expect(box.read('lib.txt')).toMatch(/^mine\n/);
+  },
+);
 
 test('overwriting or deleting a small ignored file is a stray, and rebuilding output or logging is none', async () => {
   const box = await project({

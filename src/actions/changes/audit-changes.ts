@@ -186,10 +186,11 @@ export async function auditIfPinned(view: RepoJobView, id: TaskId, options?: Aud
 }
 
 /**
- * Audits the other unfinished tasks in the checkout whose files have changed. Call it before a task writes
- * there: a file has only its last time, so the person's earlier edit would then pass as that task's.
+ * Audits the unfinished tasks in the checkout, other than `id`, whose files have changed. Call it before a
+ * task or Brigade writes there: a file has only its last time, so the person's earlier edit would then pass
+ * as that writer's.
  */
-export async function catchUpWithOthers(view: RepoJobView, id: TaskId): Promise<void> {
+export async function catchUpWithOthers(view: RepoJobView, id?: TaskId): Promise<void> {
   for (const [other, task] of view.history.tasks) {
     const { pin, left, strays } = task;
     if (other === id || other === PLANNER || !pin || pin.worktree) continue;

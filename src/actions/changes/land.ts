@@ -29,7 +29,7 @@ import type { RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
 import { folderOf, snapshotOf, workingTreeOf } from '../base/task-folder';
 import { addEntry } from '../base/write-record';
-import { type Audit, catchUpWithOthers } from './audit-changes';
+import type { Audit } from './audit-changes';
 import { type Edits, editsOf, replayOnDisk } from './disk-edits';
 import { unsnapshottedWork } from './ignored-work';
 import { Conflict, inTheWay, replaceFiles } from './replace-files';
@@ -97,7 +97,6 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
   const merged = (await applyChange(view, work, now)).tree;
   const after = await mergeLines(repo, CONTEXT, { base: from, ours: merged, theirs: withNotes.after });
   const edits = await editsToLand(view, worktree, repo, { before: now, after });
-  await catchUpWithOthers(view, task);
   // No snapshot holds ignored files, so they are copied, unless the checkout already has that path.
   const ignored = await unsnapshottedWork(view, task, pin, audit.now.tree);
   await copyFiles(
@@ -108,7 +107,7 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
   const paths = [...edits].flatMap(([path, { to }]) =>
     (to?.bytes.length ?? 0) > LARGE_FILE_BYTES ? path : [],
   );
-  replaceFiles(view, repo, `landing-${task}`, edits, (disk) => [
+  await replaceFiles(view, repo, { why: 'landing', task }, edits, (disk) => [
     ...(paths.length > 0 ? [{ type: 'tracked', paths } as const] : []),
     { type: 'landed', task, tree: withNotes.after, change, disk },
   ]);

@@ -12,9 +12,11 @@ import { listed } from '../../model/display/format';
 import type { DiskChange, EventBody } from '../../model/events';
 import { isSameVersion } from '../../model/file-version';
 import { Refusal } from '../../model/refusal';
-import { journal, type RepoJobView } from '../base/job-view';
+import type { TaskId } from '../../model/task-id';
+import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { folderOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
+import { catchUpWithOthers } from './audit-changes';
 import { type Edits, editsOf, replayOnDisk } from './disk-edits';
 
 /** Thrown when a change cannot be applied to the files. */
@@ -26,20 +28,21 @@ type Replacing = Extract<EventBody, { type: 'replacing' }>;
  * Writes the edits, and journals `then` once all are written. The old files are stored first, and after a
  * kill the next process finishes the work. Returns the folder in which a person finds the old files.
  */
-export function replaceFiles(
+export async function replaceFiles(
   view: RepoJobView,
   tree: Tree,
-  why: string,
+  { why, task }: { why: string; task: TaskId },
   wanted: Edits,
   then: (disk: DiskChange) => EventBody[],
-): string {
+): Promise<string> {
   const { repo } = view;
   const edits = new Map([...wanted].filter(([, { from, to }]) => !isSameVersion(from, to)));
   const blocking = filesInTheWay(tree, edits);
   if (blocking.length > 0) throw new Conflict(inTheWay(blocking));
+  if (tree.top === repo.top) await catchUpWithOthers(loadRepoJob(view), task);
   if ([...edits].some(([path, { from }]) => !isSameVersion(from, readVersion(folderOf(tree), path))))
     throw new Conflict('A file changed just then. Try again.');
-  const kept = keepOldFiles(repo, why, edits);
+  const kept = keepOldFiles(repo, `${why}-${task}`, edits);
   const listingOf = (side: 'from' | 'to'): string =>
     storeListing(repo, {
       files: new Map([...edits].map(([path, edit]) => [path, storeVersion(repo, edit[side])])),

@@ -9,9 +9,10 @@ import { readRecordFile } from '../../io/store/record-files';
 import { digest } from '../../model/digest';
 import type { Reformat } from '../../model/events';
 import { inRecord, JOB_DIR } from '../../model/job';
-import { journal, type RepoJobView } from '../base/job-view';
+import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
+import { catchUpWithOthers } from '../changes/audit-changes';
 import { lackingIn } from '../changes/git-versions';
 import { ignoredBeforeJob } from '../changes/never-committed';
 import { syncIndexAfterCommit } from '../changes/staged-work';
@@ -26,6 +27,8 @@ export async function commitWithHooks(
 ): ReturnType<typeof commitTree> {
   const { repo } = view;
   const tree = await withoutLeaks(view, head, wanted);
+  // A hook may rewrite any file.
+  await catchUpWithOthers(loadRepoJob(view));
   const before = await snapshotOf(view, repo);
   const uncommitted = new Set([
     ...(await pathsBetween(repo, head, before.tree)),

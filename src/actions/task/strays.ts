@@ -59,7 +59,8 @@ export async function revert(workspace: Workspace, intent: Intent & { task: Task
       intent,
     );
     const tree = workingTreeOf(view, pin);
-    replaceFiles(view, tree, `revert-${id}`, await editsBackToBase(view, pin, found, names), (disk) => [
+    const edits = await editsBackToBase(view, pin, found, names);
+    await replaceFiles(view, tree, { why: 'revert', task: id }, edits, (disk) => [
       { type: 'reverted', task: id, strays, disk },
     ]);
     if (!pin.worktree) await unstage(view, await changeIn(view, { ...found, own: names }));
@@ -105,7 +106,9 @@ export function restore(workspace: Workspace, id: TaskId, paths?: string[]): Pro
         `${listed(conflicts)} changed in the same lines meanwhile. What Revert replaced is in ${replacedFolder(view.repo)}.`,
       );
     }
-    replaceFiles(view, tree, `restore-${id}`, edits, () => [{ type: 'restored', task: id, paths }]);
+    await replaceFiles(view, tree, { why: 'restore', task: id }, edits, () => [
+      { type: 'restored', task: id, paths },
+    ]);
     await auditIfPinned(loadRepoJob(view), id);
   });
 }

@@ -50,7 +50,7 @@ export async function undo(workspace: Workspace, intent: Intent & { task: TaskId
       (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? Infinity),
     );
     const inCommits = change && (await toUndoInCommits(view, id, change, edits));
-    const kept = replaceFiles(view, view.repo, `undo-${id}`, edits, () => [
+    const kept = await replaceFiles(view, view.repo, { why: 'undo', task: id }, edits, () => [
       { type: 'undone', task: id, ...inCommits, dependents: dependents.map((other) => other.id) },
     ]);
     if (!isSupersededFix(id))

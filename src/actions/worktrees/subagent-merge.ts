@@ -106,7 +106,9 @@ async function merge(
     for (const path of notes) tree = await mergeLines(repo, path, { base, ours: tree, theirs: now });
     const edits = await editsToLand(view, from, into, { before: ours, after: tree });
     // The session's next audit is to take these files for its own work, not for something that Brigade wrote.
-    replaceFiles(view, into, 'subagent', edits, () => [{ type: 'merged', task, paths: own }]);
+    await replaceFiles(view, into, { why: 'subagent', task }, edits, () => [
+      { type: 'merged', task, paths: own },
+    ]);
     // The subagent may be resumed. Then only what is new is merged.
     const merged = await baseWith([...own, ...notes]);
     await retainTrees(repo, merged);
