@@ -305,7 +305,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       if (event.change) {
         const agreed = [...Object.keys(task.usersLines), ...task.altered].map((path) => [path, 0] as const);
         update(task, { change: event.change, usersLines: Object.fromEntries(agreed), altered: [] });
-        task.corrected = task.usersLines;
+        task.corrected = { ...task.corrected, ...task.usersLines };
       }
       task.changedAt ||= event.at;
       task.commitFailed = null;

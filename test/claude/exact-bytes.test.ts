@@ -119,6 +119,22 @@ test.each(Object.entries(LATER_WRITES))(
   },
 );
 
+test("a commit of an accepted piece does not agree to losing the user's correction of its stray", async () => {
+  const box = await project({
+    pieces: [piece('01')],
+    files: { '.gitignore': 'local.ini\n' },
+    scenes: [worker('01', [good('01'), bash('sed -i s/one/stray/ *.ini')])],
+  });
+  box.write('local.ini', LINES);
+  await box.start('01');
+  await box.do('accept', '01');
+  box.write('local.ini', LINES.replace('one', 'mine'));
+  expect((await box.do('commit', '01')).exitCode).toBe(0);
+  box.git('reset', '-q', '--hard', 'HEAD~1');
+  expect((await box.do('revert', '01')).stderr).toContain('--discard-mine');
+  expect(box.read('local.ini')).toBe(LINES.replace('one', 'mine'));
+});
+
 test('overwriting or deleting a small ignored file is a stray, and rebuilding output or logging is none', async () => {
   const box = await project({
     pieces: [piece('01', { checks: ['grep -q good src/01.txt && echo row >> test.db'] })],
