@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { ensureDependencies, npm } from '../tools/npm.mjs';
-import { OUTPUT, ROOT } from '../tools/paths.mjs';
+import { COMPILED, OUTPUT, ROOT } from '../tools/paths.mjs';
 
 ensureDependencies();
 const {
@@ -58,6 +58,7 @@ try {
   process.exit(2);
 }
 npm('run', 'package');
+rmSync(COMPILED, { recursive: true, force: true });
 
 const report = join(OUTPUT, `results-${process.pid}.json`);
 const vitest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run'];

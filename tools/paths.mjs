@@ -7,6 +7,8 @@ export const ROOT = resolve(fileURLToPath(import.meta.url), '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 export const VSIX = join(ROOT, 'brigade.vsix');
 export const OUTPUT = join(ROOT, 'test/.output');
+/** V8's compiled code of the built programs, which the tests' sandboxes share. */
+export const COMPILED = join(OUTPUT, 'compiled');
 export const CLAUDE = join(ROOT, 'node_modules/@anthropic-ai/claude-code/bin/claude.exe');
 
 export const CODEX = join(ROOT, 'node_modules/@openai/codex/bin/codex.js');

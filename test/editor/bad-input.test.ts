@@ -59,7 +59,7 @@ test('the board follows the files, names what is missing, and shows their text a
 });
 
 test('with no job, activation starts no process and writes nothing', async () => {
-  const box = await project();
+  const box = await project({ newUser: true });
   box.write(`${box.root}/spy/git`, '#!/bin/sh\necho "$@" >> "$HOME/started"\n');
   chmodSync(`${box.root}/spy/git`, 0o755);
   Object.assign(box.env, { PATH: `${box.root}/spy:${box.env.PATH}`, BRIGADE_CLAUDE: `${box.root}/spy/git` });

@@ -1,8 +1,10 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { readEvents } from '../../src/io/store/journal';
 import { isAlive } from '../../src/io/process/process-identity';
 import { openWorkspace } from '../../src/io/workspace';
+import { COMPILED } from '../../tools/paths.mjs';
 import { sandbox } from '../../tools/sandbox.mjs';
 import { report, say, write } from '../../tools/steps.mjs';
 import { until } from '../../tools/until.mjs';
@@ -44,9 +46,19 @@ export function jobFiles(pieces, { goal = 'Test job', base = 'none' } = {}) {
   };
 }
 
-/** A sandbox that closes with its test, and the short forms that most tests need. */
+/** Saves each test from compiling every command and hook anew. */
+function shareCompiledCode(home) {
+  const data = join(home, '.local/share/brigade');
+  for (const folder of [data, COMPILED]) mkdirSync(folder, { recursive: true });
+  symlinkSync(COMPILED, join(data, 'compiled'), 'junction');
+}
+
+/**
+ * A sandbox that closes with its test, and the short forms that most tests need. For a `newUser`, Brigade has
+ * no data folder yet.
+ */
 export async function project(options = {}) {
-  const { pieces, config, files, ...rest } = options;
+  const { pieces, config, files, newUser, ...rest } = options;
   const box = await sandbox({
     ...rest,
     files: {
@@ -56,6 +68,7 @@ export async function project(options = {}) {
     },
   });
   onTestFinished(() => box.close());
+  if (!newUser) shareCompiledCode(box.home);
   return Object.assign(box, {
     do: (...args) => box.brigade([...args, '--yes']),
     start: (id, ...flags) => box.brigade(['start', id, '--headless', '--yes', ...flags]),
