@@ -40,15 +40,20 @@ export function withoutEdits(file: Version, edits: Edit[]): Version {
   );
 }
 
+const includesEdit = ({ from, to }: Edit, edit: Edit): boolean =>
+  standingOf(edit, to) === 'holds' && standingOf(edit, from) !== 'holds';
+
 /** `isCommittedSince`: a commit has changed the file since the edit was finished. */
 export function findEditInGit(
   edit: Edit,
-  { made, undos }: LaterEdits,
+  later: LaterEdits,
   file: FileInGit,
   isCommittedSince: boolean,
 ): EditInGit {
+  // Where this edit changed another task's unfinished lines, that task's edit has taken this one in.
+  const made = later.made.filter((other) => !includesEdit(other, edit));
   // A commit may still have later work that has been undone in the files.
-  const undone = undos.map(({ from, to }) => ({ from: to, to: from }));
+  const undone = later.undos.map(({ from, to }) => ({ from: to, to: from }));
   const inCommit = (version: Version): Version => withoutEdits(withoutEdits(version, undone), made);
   const [head, now] = [inCommit(file.head), withoutEdits(file.now, made)];
   const inHead = standingOf(edit, head);

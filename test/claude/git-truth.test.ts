@@ -1,5 +1,7 @@
 // What Brigade says is committed, pushed and reviewed is what git has.
 import { expect, test } from 'vitest';
+import { auditAll } from '../../src/actions/lock/job-lock';
+import { openWorkspace } from '../../src/io/workspace';
 import { bash, write } from '../../tools/steps.mjs';
 import { CLEAN, good, hook, latch, piece, project, reviewer, worker } from '../support/job';
 
@@ -325,4 +327,22 @@ test('a change of line endings alone, and a later piece that only deletes a line
     'good',
     'one\ntwo',
   ]);
+});
+
+test("a piece that rewrites another's stray line keeps that line, and is never committed without it", async () => {
+  const box = await project({
+    pieces: [piece('01'), piece('02', { owns: ['src/02.txt', 'lib.txt'] })],
+    files: { 'lib.txt': 'one\ntwo\nthree\n' },
+    scenes: [
+      worker('01', [good('01'), bash('sed -i "1a stray" *.txt')]),
+      worker('02', [good('02'), bash('sed -i s/stray/right/ lib.txt')]),
+    ],
+  });
+  await box.start('01');
+  await box.start('02');
+  await auditAll(openWorkspace(box.dir));
+  expect((await box.do('commit', '02')).stderr).toContain('builds on changes that are not committed');
+  box.git('commit', '-qm', 'By hand', 'lib.txt');
+  expect(await box.brigade(['commit', '02'])).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(await box.piece('02')).toMatchObject({ status: 'verified', commit: short(box) });
 });

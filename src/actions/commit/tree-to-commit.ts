@@ -144,7 +144,7 @@ async function mergeByLine(
     .filter(({ path, from }) => from && !files.has(path) && found.has(path))
     .map(({ path }) => path);
   const theirs = [...new Set([...old, ...untracked])];
-  if (theirs.length > 0) throw refuse(`Commit your own changes to ${listed(theirs)} first.`);
+  if (theirs.length > 0) throw refuse(`Commit the earlier changes to ${listed(theirs)} first.`);
   return withEntries(repo, base, edits);
 }
 
