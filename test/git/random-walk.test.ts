@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bundleFor } from '../support/bundle';
+import { runBundled } from '../support/bundle';
 import { piece, project } from '../support/job';
 
 const MOVES = 40;
@@ -20,12 +20,7 @@ test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
   'every offered step is accepted, every refused one changes nothing, and no unfinished job lacks a step: seed %i',
   async (seed) => {
     const box = await project({ pieces: planFor(seed), config: { worktrees: seed % 4 !== 0 } });
-    const outfile = await bundleFor(box, 'random-walk.ts');
-    const { exitCode, stdout, stderr } = await box.run(process.execPath, [
-      outfile,
-      String(seed),
-      String(MOVES),
-    ]);
+    const { exitCode, stdout, stderr } = await runBundled(box, 'random-walk.ts', seed, MOVES);
     expect(stderr).toBe('');
     expect(exitCode).toBe(0);
     for (const each of JSON.parse(stdout)) seen.add(each);

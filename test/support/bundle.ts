@@ -2,8 +2,11 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { ROOT } from '../../tools/paths.mjs';
 
-/** Bundles a program of `test/support` with the actions that it imports, so that it can run in the sandbox. */
-export async function bundleFor(box, program) {
+/** Most of a walk's time goes on starting git, and a smaller process forks a quarter faster. */
+const SMALL_PROCESS = ['--max-semi-space-size=2', '--no-opt', '--single-threaded-gc'];
+
+/** Bundles a program of `test/support` with the actions that it imports, and runs it in the sandbox. */
+export async function runBundled(box, program, ...args) {
   const outfile = join(box.root, `${basename(program, '.ts')}.cjs`);
   await build({
     entryPoints: [join(ROOT, 'test/support', program)],
@@ -14,5 +17,5 @@ export async function bundleFor(box, program) {
     // Where the bundled actions look for the hook program.
     define: { __dirname: JSON.stringify(join(ROOT, 'dist')) },
   });
-  return outfile;
+  return box.run(process.execPath, [...SMALL_PROCESS, outfile, ...args.map(String)]);
 }
