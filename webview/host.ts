@@ -53,11 +53,15 @@ export function usePushed(): ToPage | null {
   useEffect(() => {
     let last: ToPage | null = null;
     const receive = (event: MessageEvent<string>): void => {
+      const started = last?.proposal?.starting && last.proposal.goal;
       const data = (last = shared(last, JSON.parse(event.data) as ToPage));
       // The typed goal has become a job, so clear its draft.
-      if (data.state.kind !== 'none' && memory.drafts?.goal)
-        remember({ drafts: { ...memory.drafts, goal: '' } });
+      const isTaken = data.state.hasOwnFolder ? started : data.state.kind !== 'none';
+      if (isTaken && memory.drafts?.goal) remember({ drafts: { ...memory.drafts, goal: '' } });
       if (data.finish?.finished && memory.finishForm) remember({ finishForm: undefined });
+      // The board has turned to another job.
+      if (memory.folder && memory.folder !== data.folder)
+        remember({ selected: null, tab: 'waves', folded: {} });
       const change = { folder: data.folder, review: data.review, ...moveFor(data) };
       if (Object.entries(change).some(([key, value]) => memory[key as keyof PageMemory] !== value))
         remember(change);

@@ -16,7 +16,7 @@ function App({ page }: { page: string | undefined }): ReactNode {
   const pushed = usePushed();
   if (!pushed) return null;
   if (page !== 'verdict') return <Board {...pushed} />;
-  return pushed.finish ? <Finish screen={pushed.finish} state={pushed.state} /> : <Verdict {...pushed} />;
+  return pushed.finish ? <Finish screen={pushed.finish} page={pushed} /> : <Verdict {...pushed} />;
 }
 
 const root = document.getElementById('root');

@@ -18,7 +18,7 @@ import { endSessions } from './session/stop';
 export async function adopt(task: TaskId, event: HookEvent): Promise<Reply> {
   const view = loadJob(findWorkspace(event.cwd));
   if (view.job.kind === 'none') return NO_REPLY;
-  if (!isTrusted(view.root)) {
+  if (!isTrusted(view)) {
     const text = `This chat is not guarded, since Brigade does not trust ${view.root} yet. Open it in VS Code, or run "brigade trust" there.`;
     return { kind: 'notice', text };
   }
@@ -56,7 +56,7 @@ export async function adopt(task: TaskId, event: HookEvent): Promise<Reply> {
 /** The intent that starts the task. A fix that does not exist yet is started from its review or its wave. */
 function intentFor(state: State, task: TaskId): Intent & { verb: PlainVerb } {
   const ref = taskRef(task);
-  const hasCard = tasksOf(state).some((each) => each.id === task && !state.earlierFixes.includes(each));
+  const hasCard = tasksOf(state).some((each) => each.id === task && !state.earlierWork.includes(each));
   if (ref.kind === 'review') return { verb: 'review', task };
   if (ref.kind === 'review-fix' && !hasCard) return { verb: 'fix', task: reviewOfWave(ref.wave) };
   if (ref.kind === 'wave-fix' && !hasCard) return { verb: 'fix-wave', wave: ref.wave };

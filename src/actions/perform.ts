@@ -1,7 +1,7 @@
 // Dispatches an intent to its action, for buttons, commands, adopted chats and a run's supervisor.
 import type { Workspace } from '../io/workspace';
 import { listed, taskSubject } from '../model/display/format';
-import type { Intent, Verb } from '../model/intent';
+import type { Intent, JobVerb, Verb } from '../model/intent';
 import { type TaskId, taskName } from '../model/task-id';
 import { enforce } from './base/enforce';
 import { loadCurrentJob } from './changes/current-job';
@@ -9,6 +9,7 @@ import { checkWave } from './checks/check-wave';
 import { verify } from './checks/verify';
 import { commit } from './commit/commit';
 import { addDefect, answerTask, approve, dismiss, liftHold } from './job/answers';
+import { tell, changeGoal, redo, drop, type Steers } from './job/steer';
 import { startFix, startWaveFix } from './roles/fix';
 import { nextWave } from './roles/planner';
 import { resume, takeOver } from './roles/resume';
@@ -26,12 +27,12 @@ import { steerRun } from './unattended/control-run';
 /** The verbs that need no more input. The others show or ask something, which the front end does. */
 export type PlainVerb = Exclude<
   Verb,
-  `show-${string}` | `edit-${string}` | 'new-job' | 'split' | 'run' | 'finish'
+  `show-${string}` | `edit-${string}` | 'new-job' | 'split' | 'run' | 'finish' | JobVerb
 >;
 
 export type Performed =
   /** Sessions that are in the journal, for the caller to run. */
-  | { kind: 'sessions'; launches: Launch[] }
+  | { kind: 'sessions'; launches: Launch[]; message?: string }
   /** `message` says what the job's state does not show. */
   | { kind: 'done'; message?: string };
 
@@ -87,6 +88,14 @@ export async function perform(
       const launch = await answerTask(workspace, task, text ?? '', options);
       return launch ? sessions(launch) : done(`The run has your answer to ${taskName(task)}.`);
     }
+    case 'tell':
+      return done(await tell(workspace, { ...intent, task }));
+    case 'change':
+      return carryOn(workspace, await changeGoal(workspace, intent), options);
+    case 'reopen':
+      return carryOn(workspace, await redo(workspace, { ...intent, task }), options);
+    case 'drop':
+      return carryOn(workspace, await drop(workspace, { ...intent, task }), options);
     case 'approve':
       return done(await approve(workspace, intent));
     case 'lift-hold':
@@ -131,4 +140,12 @@ export async function perform(
     case 'undo':
       return done(await undo(workspace, { ...intent, task }));
   }
+}
+
+async function carryOn(
+  workspace: Workspace,
+  { message, next }: Steers,
+  options: LaunchOptions,
+): Promise<Performed> {
+  return { ...(next ? await perform(workspace, next, options) : DONE), message };
 }

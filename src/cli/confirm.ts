@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { isTrusted, trust } from '../io/store/trust';
-import { findWorkspace, type Workspace } from '../io/workspace';
+import { usersRoot, type Workspace } from '../io/workspace';
 import type { Agreed } from '../model/intent';
 import { NotAllowed, Refusal } from '../model/refusal';
 import { plain } from './print';
@@ -9,6 +9,7 @@ export interface Flags {
   yes?: boolean;
   json?: boolean;
   headless?: boolean;
+  job?: string;
 }
 
 export const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY);
@@ -20,19 +21,21 @@ export async function confirm(statement: string, question: string, flags: Flags)
   if (!(await saysYes(`${statement}\n${question}`))) throw new Refusal('Nothing was done.', 'setup');
 }
 
-export async function saysYes(question: string): Promise<boolean> {
+export const saysYes = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test(await typedAnswer(`${question} [y/N] `));
+
+export async function typedAnswer(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question(plain(`${question} [y/N] `));
+  const answer = await terminal.question(plain(question));
   terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return answer.trim();
 }
 
-export async function trustedWorkspace(flags: Flags): Promise<Workspace> {
-  const workspace = findWorkspace(process.cwd());
-  if (!isTrusted(workspace.root)) {
-    const statement = `${workspace.root} is not trusted yet. Brigade would run its checks, and Claude Code with its settings and hooks.`;
+export async function trusted(workspace: Workspace, flags: Flags): Promise<Workspace> {
+  if (!isTrusted(workspace)) {
+    const statement = `${usersRoot(workspace)} is not trusted yet. Brigade would run its checks, and Claude Code with its settings and hooks.`;
     await confirm(statement, 'Trust this folder?', flags);
-    trust(workspace.root);
+    trust(workspace);
   }
   return workspace;
 }

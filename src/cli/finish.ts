@@ -1,13 +1,14 @@
+import { loadJob } from '../actions/base/job-view';
 import { finishJob, ProofFailed, proveIfDue, refuseIfCannotPush } from '../actions/job/finish';
 import { planFinish } from '../actions/job/plan-finish';
-import { loadJob } from '../actions/base/job-view';
 import { proofWords } from '../model/display/check-summary';
-import { listed, oneLine } from '../model/display/format';
 import { correctionWords, namesOf, recordWords } from '../model/display/finish';
+import { listed, oneLine } from '../model/display/format';
 import { canCommitAny, type FinishPlan, type PushTarget } from '../model/finish';
 import { Refusal } from '../model/refusal';
 import { pullRequestPage } from '../text/pull-request';
-import { atTerminal, confirm, type Flags, saysYes, trustedWorkspace, withConsent } from './confirm';
+import { atTerminal, confirm, type Flags, saysYes, trusted, withConsent } from './confirm';
+import { pickJob, workspaceHere } from './pick-job';
 import { say } from './print';
 
 export interface FinishFlags extends Flags {
@@ -27,7 +28,8 @@ export function finish(flags: FinishFlags): Promise<number> {
 }
 
 async function askAndFinish(flags: FinishFlags): Promise<number> {
-  const workspace = await trustedWorkspace(flags);
+  const workspace = await trusted(pickJob(flags), flags);
+  const isInFolder = workspaceHere().root === workspace.root;
   await proveIfDue(workspace);
   const plan = await planFinish(workspace);
   const pullRequest = flags.pr ?? false;
@@ -68,6 +70,7 @@ async function askAndFinish(flags: FinishFlags): Promise<number> {
       push,
       pullRequest,
       keepRecord,
+      isInFolder,
     }),
   );
   if (flags.yes) say([pullRequestPage(text), ...plan.warnings].join('\n'));

@@ -3,6 +3,7 @@ import type { JobView } from '../actions/base/job-view';
 import { checkNotes } from '../model/display/check-summary';
 import { clock, dollars, duration, oneLine, percent, taskSubject } from '../model/display/format';
 import { waveName } from '../model/display/status-style';
+import { revisionWords, steeringTitle } from '../model/display/steering';
 import { runWords, verdictOf } from '../model/display/summary';
 import { doneAmong, piecesOf, tasksOf, timeOf, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
@@ -69,6 +70,10 @@ function happenings(state: State, now: number): [string, string][] {
     ...state.decisions.map(({ at, task, answer }): [string, string] => [
       `${at} ${task}`,
       `Decided for ${taskName(task)}: ${oneLine(answer)}`,
+    ]),
+    ...state.steering.map((each): [string, string] => [
+      `${each.at} ${each.kind} ${each.task}`,
+      each.revision ? (revisionWords(each) ?? '') : `${steeringTitle(each)}: ${oneLine(each.text)}`,
     ]),
     ...(run && isLive(run) ? [['run', runWords(run, now)] satisfies [string, string]] : []),
   ];

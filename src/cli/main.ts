@@ -3,19 +3,29 @@ import type { PlainVerb } from '../actions/perform';
 import type { Intent } from '../model/intent';
 import { EFFORTS, MODELS } from '../model/models';
 import { messageOf, Refusal } from '../model/refusal';
-import { MOST_WORKERS, PERMISSION_MODES, USUAL_RUN } from '../model/run';
 import { checksOfWave, PROOF } from '../model/task-id';
 import { atTerminal } from './confirm';
 import { approvalTyped, reviewTyped, taskTyped } from './parse-intent';
 import { plain } from './print';
-import { amount, command, headless, type Options, program, repeated, wave, withRouteFlags } from './program';
+import {
+  command,
+  discardMine,
+  headless,
+  type Options,
+  program,
+  repeated,
+  USUAL_WAIT,
+  wave,
+  withRouteFlags,
+  withRunFlags,
+} from './program';
 import { lint, owner, report, status } from './read-commands';
 
 /** Loaded on demand, so that the commands that only read start quickly. */
 const running = (): Promise<typeof import('./run-commands')> => import('./run-commands');
 const acting = (): Promise<typeof import('./task-commands')> => import('./task-commands');
 
-const USUAL_WAIT = 3600;
+const ofJobs = (): Promise<typeof import('./job-commands')> => import('./job-commands');
 
 async function act(intent: Intent & { verb: PlainVerb }, flags: Options): Promise<number> {
   return (await acting()).act(intent, flags);
@@ -25,6 +35,10 @@ const onTask =
   (verb: PlainVerb) =>
   ([task, ...paths]: string[], flags: Options) =>
     act({ verb, task: taskTyped(task), paths }, flags);
+const withWords =
+  (verb: PlainVerb) =>
+  ([task, ...words]: string[], flags: Options) =>
+    act({ verb, task: taskTyped(task), text: words.join(' ') }, flags);
 const orWave =
   (verb: PlainVerb, waveVerb: PlainVerb) =>
   ([task]: string[], flags: Options) =>
@@ -35,6 +49,9 @@ const orWave =
 
 program.commandsGroup('Look (needs no trust):');
 command('status', 'show the job and what to do next', (_, flags) => status(flags));
+command('jobs', "list the repository's jobs, and what needs you in each", async (_, flags) =>
+  (await ofJobs()).jobs(flags),
+);
 command('lint', 'list the problems in .brigade/', (_, flags) => lint(flags));
 command('owner <path...>', 'name the pieces that own each path', owner);
 withRouteFlags(
@@ -45,38 +62,13 @@ withRouteFlags(
 command('report', 'print what was done and decided, and what waits on you', (_, flags) => report(flags));
 
 program.commandsGroup('Run unattended:');
-withRouteFlags(
+withRunFlags(
   command(
     'run [goal...]',
     'take a goal, or the job that is here, to verified commits and a report',
     async (words, flags) => (await running()).run(words.join(' '), flags),
   ),
-)
-  .option('--no-route', 'plan with no route')
-  .option('--split', 'use separate sessions, even for a job that fits one')
-  .option('--detach', 'go on after this terminal is closed')
-  .option(
-    '--workers <number>',
-    `how many work side by side (default: ${USUAL_RUN.workers})`,
-    amount('a whole number', 1, MOST_WORKERS, true),
-  )
-  .option(
-    '--budget <dollars>',
-    'start nothing once this much is spent, at list price',
-    amount('dollars', 0.001, 100_000, false),
-  )
-  .option('--until <time>', 'stop then: 07:00, 8h, or a date and time')
-  .option(
-    '--wait <seconds>',
-    `if another run is going on, wait for it (a bare --wait: ${USUAL_WAIT})`,
-    amount('seconds', 0, 604_800, false),
-  )
-  .option('--codex', "let Codex review, and work while Claude's window is spent; sends code to OpenAI")
-  .addOption(new Option('--permission-mode <mode>', "the workers' (default: auto)").choices(PERMISSION_MODES))
-  .addOption(
-    new Option('--host <host>', 'tmux runs workers as chats in tmux windows').choices(['headless', 'tmux']),
-  )
-  .addHelpText('after', '\nExample:\n  brigade run "Add invoicing" --detach --until 07:00 --budget 20');
+).addHelpText('after', '\nExample:\n  brigade run "Add invoicing" --detach --until 07:00 --budget 20');
 command('watch', 'follow the run until it ends', async (_, flags) => (await running()).watch(flags)).option(
   '--in <folder>',
   'the workspace, if not the one that you are in',
@@ -93,9 +85,9 @@ command('take-over <id>', 'turn a worker into a chat in this terminal', (words, 
   if (!atTerminal()) throw new Refusal('Taking over opens a chat, so it needs a terminal.', 'setup');
   return onTask('take-over')(words, flags);
 });
-command('answer <id> <text...>', "answer a piece's question, and resume it", ([task, ...words], flags) =>
-  act({ verb: 'answer', task: taskTyped(task), text: words.join(' ') }, flags),
-).addOption(headless());
+command('answer <id> <text...>', "answer a piece's question, and resume it", withWords('answer')).addOption(
+  headless(),
+);
 command(
   'approve <ship|destructive>',
   'allow pushing and deploying, or destructive work, for this job',
@@ -114,6 +106,44 @@ command('finish', 'draft the pull request text and archive the job', async (_, f
   .option('--pr', 'commit, push and open the pull request: through gh, or else by a link')
   .option('--keep-record', "keep the job's archive on the branch (default: if .brigade/ was tracked before)")
   .option('--no-keep-record', 'keep it on this machine only');
+
+program.commandsGroup('Steer, also during a run:');
+command('tell <id> <text...>', 'say something to a worker, now or when it starts', withWords('tell'));
+command('change <text...>', 'add to the goal, and have the planner revise the plan', (words, flags) =>
+  act({ verb: 'change', text: words.join(' ') }, flags),
+).addOption(headless());
+command('drop <id>', 'take a piece out of the job', onTask('drop'))
+  .addOption(new Option('--work <choice>', 'what it has built').choices(['keep', 'undo']))
+  .addOption(
+    new Option('--dependents <choice>', 'the pieces that may need it').choices(['replan', 'drop', 'keep']),
+  )
+  .addOption(discardMine())
+  .addOption(headless());
+command(
+  'redo <id> <text...>',
+  'reopen a finished piece with a remark, on the same model',
+  withWords('reopen'),
+).addOption(headless());
+withRunFlags(
+  command(
+    'follow-up [text...]',
+    'after finish: more work on the same branch, from text or a file',
+    async (words, flags) => (await ofJobs()).followUp(words.join(' '), flags),
+  ),
+).option('--comments', "take the pull request's open comments, through gh");
+
+program.commandsGroup('A job in its own folder:');
+command(
+  'update [branch]',
+  'merge what has landed on main, and prove the job again',
+  async ([branch], flags) => (await ofJobs()).update(branch, flags),
+).option('--detach', 'go on after this terminal is closed');
+command('checkout', "switch your checkout to the job's branch, and move the job there", async (_, flags) =>
+  (await ofJobs()).checkOut(flags),
+);
+command('discard', "remove the job's folder, and keep its work in git", async (_, flags) =>
+  (await ofJobs()).discard(flags),
+);
 
 program.commandsGroup('Carry the job:');
 withRouteFlags(
@@ -144,7 +174,7 @@ command('next', 'have the next wave planned, if it needs planning', onTask('next
   headless(),
 );
 command('review [id]', 'start a fresh review: final, or w1 for wave 1', ([name], flags) =>
-  act({ verb: 'review', task: reviewTyped(name, 'review') }, flags),
+  act({ verb: 'review', task: reviewTyped(name, 'review', flags) }, flags),
 ).addOption(headless());
 command(
   'fix [id]',
@@ -152,7 +182,9 @@ command(
   ([name], flags) => {
     const wave = name === checksOfWave(PROOF) ? PROOF : flags.wave;
     return act(
-      wave === undefined ? { verb: 'fix', task: reviewTyped(name, 'fix') } : { verb: 'fix-wave', wave },
+      wave === undefined
+        ? { verb: 'fix', task: reviewTyped(name, 'fix', flags) }
+        : { verb: 'fix-wave', wave },
       flags,
     );
   },
@@ -164,9 +196,6 @@ command(
   'end a session and its check, and park it in a run; with no id, the run and everything that runs',
   async (words, flags) => (words.length > 0 ? onTask('stop')(words, flags) : (await acting()).stopAll(flags)),
 );
-
-const discardMine = (): Option =>
-  new Option('--discard-mine', "also where you have changed the worker's lines");
 
 program.commandsGroup('Deal with a piece:');
 command('grant <id> <path...>', 'let a piece change more files', onTask('grant'));

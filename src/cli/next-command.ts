@@ -9,24 +9,32 @@ import { isLive } from '../model/run';
 import type { State } from '../model/state';
 import { PROOF, reviewedWave, reviewName } from '../model/task-id';
 import { nextSteps } from '../scheduler/next-steps';
+import { withJobFlag } from './pick-job';
 import { plain } from './print';
 
 export function nextLines(state: State): string[] {
   if (state.run && isLive(state.run)) return ['', plain(runWords(state.run, Date.now()))];
   if (isFinished(state))
-    return ['', 'The job is finished. "brigade finish" drafts the pull request text and archives it.'];
+    return [
+      '',
+      withJobFlag('The job is finished. "brigade finish" drafts the pull request text and archives it.'),
+    ];
   const stray = piecesOf(state).find(({ strays }) => strays.length > 0);
   if (stray)
     return [
       '',
-      `Next: brigade revert ${stray.id}, brigade grant ${stray.id} <path>, or brigade mine ${stray.id}`,
+      withJobFlag(
+        `Next: brigade revert ${stray.id}, brigade grant ${stray.id} <path>, or brigade mine ${stray.id}`,
+      ),
     ];
   const [command] = nextCommands(state);
   return command ? ['', plain(`Next: ${command}`)] : [];
 }
 
 export const nextCommands = (state: State): string[] =>
-  nextSteps(state).flatMap((step) => commandLineFor(state, step) ?? []);
+  nextSteps(state)
+    .flatMap((step) => commandLineFor(state, step) ?? [])
+    .map(withJobFlag);
 
 function commandLineFor(
   { run }: State,

@@ -1,11 +1,13 @@
 // Turns what a person typed after a command into the typed parts of an intent.
 import { loadJob } from '../actions/base/job-view';
-import { findWorkspace } from '../io/workspace';
 import { APPROVAL_WORDS } from '../model/display/holds';
 import { Refusal } from '../model/refusal';
 import { APPROVALS } from '../model/route';
+import { isLive } from '../model/run';
 import { parseTaskId, reviewOfWave, type TaskId } from '../model/task-id';
 import { nextSteps } from '../scheduler/next-steps';
+import type { Flags } from './confirm';
+import { pickJob } from './pick-job';
 
 /** Parses a task id as it was typed: `2` is piece `02`. */
 export function taskTyped(word: string | undefined): TaskId | undefined {
@@ -15,9 +17,11 @@ export function taskTyped(word: string | undefined): TaskId | undefined {
 }
 
 /** Parses `final`, `w2`, `2` or `review-w2`. With no word, gives the due review, else the final one. */
-export function reviewTyped(word: string | undefined, verb: 'review' | 'fix'): TaskId {
+export function reviewTyped(word: string | undefined, verb: 'review' | 'fix', flags: Flags): TaskId {
   if (word === undefined) {
-    const due = nextSteps(loadJob(findWorkspace(process.cwd())).state).find((step) => step.verb === verb);
+    const due = nextSteps(loadJob(pickJob(flags, { fits: ({ state }) => !isLive(state.run) })).state).find(
+      (step) => step.verb === verb,
+    );
     return due?.task ?? reviewOfWave(null);
   }
   const [, final, wave] = /^(?:review-)?(?:(final)|w?(\d+))$/i.exec(word) ?? [];

@@ -3,6 +3,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { logGitCalls } from '../io/git/call-logger';
 import type { Effort, Model } from '../model/models';
+import { USUAL_RUN, MOST_WORKERS, PERMISSION_MODES } from '../model/run';
+import type { DropFlags } from './drop';
 import type { FinishFlags } from './finish';
 import { plain } from './print';
 import type { RunFlags } from './run-commands';
@@ -19,6 +21,7 @@ export const program = new Command('brigade')
   .version(version)
   .option('--json', 'print JSON')
   .option('-y, --yes', 'answer yes to the trust question and any other')
+  .option('--job <name>', 'the job that is meant, where there are several')
   .option('--verbose', 'print each call of git, with its time, to standard error')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Run "brigade --help" for the commands.')
@@ -28,8 +31,9 @@ export const program = new Command('brigade')
   )
   .exitOverride();
 
-export interface Options extends RunFlags, FinishFlags {
+export interface Options extends RunFlags, FinishFlags, DropFlags {
   verbose?: boolean;
+  comments?: boolean;
   message?: string[];
   in?: string;
   wave?: number;
@@ -82,4 +86,40 @@ export function withRouteFlags(made: Command): Command {
     .option('--route-signal <+x|~x>', 'force or remove a signal (repeatable)', repeated)
     .option('--approve-ship', 'allow pushing, publishing and deploying')
     .option('--approve-destructive', 'allow destructive work');
+}
+
+export const discardMine = (): Option =>
+  new Option('--discard-mine', "also where you have changed the worker's lines");
+
+export const USUAL_WAIT = 3600;
+
+export function withRunFlags(made: Command): Command {
+  return withRouteFlags(made)
+    .option('--here', 'a new job works in your checkout, not in a folder of its own')
+    .option('--no-route', 'plan with no route')
+    .option('--split', 'use separate sessions, even for a job that fits one')
+    .option('--detach', 'go on after this terminal is closed')
+    .option(
+      '--workers <number>',
+      `how many work side by side (default: ${USUAL_RUN.workers})`,
+      amount('a whole number', 1, MOST_WORKERS, true),
+    )
+    .option(
+      '--budget <dollars>',
+      'start nothing once this much is spent, at list price',
+      amount('dollars', 0.001, 100_000, false),
+    )
+    .option('--until <time>', 'stop then: 07:00, 8h, or a date and time')
+    .option(
+      '--wait <seconds>',
+      `if another run is going on, wait for it (a bare --wait: ${USUAL_WAIT})`,
+      amount('seconds', 0, 604_800, false),
+    )
+    .option('--codex', "let Codex review, and work while Claude's window is spent; sends code to OpenAI")
+    .addOption(
+      new Option('--permission-mode <mode>', "the workers' (default: auto)").choices(PERMISSION_MODES),
+    )
+    .addOption(
+      new Option('--host <host>', 'tmux runs workers as chats in tmux windows').choices(['headless', 'tmux']),
+    );
 }

@@ -5,42 +5,56 @@ import { loadCurrentJob } from '../actions/changes/current-job';
 import { realTarget, slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
 import { isTrusted } from '../io/store/trust';
-import { findWorkspace, type Workspace } from '../io/workspace';
+import { usersRoot, type Workspace } from '../io/workspace';
 import { count } from '../model/display/format';
 import { outcomeOf } from '../model/display/summary';
 import { ownersOf } from '../model/path-patterns';
 import { isFinished } from '../model/queries';
 import { reportOf } from '../text/report';
 import type { Flags } from './confirm';
-import { printJson, say, show } from './print';
+import { type Wanted, otherJobs, jobLines, pickJob, withJobFlag } from './pick-job';
+import { paint, printJson, say, show } from './print';
 import { problemsJson, statusJson } from './status-json';
 import { problemLine, statusLines } from './status-text';
 
 /** Turns a path that was typed in the current folder into one relative to the workspace. */
-export function inWorkspace({ root }: Workspace, typed: string): string {
+export function inWorkspace(workspace: Workspace, typed: string): string {
   const file = resolve(realTarget(process.cwd()), typed.replaceAll('\\', '/'));
+  // A path in the user's checkout means the same one in a job's own folder.
+  const root = isInside(workspace.root, file) ? workspace.root : usersRoot(workspace);
   const path = slashed(relative(root, isInside(root, file) ? file : realTarget(file)));
   return /[\\/]$/.test(typed) ? `${path}/` : path;
 }
 
 /** The job as git has it now. In a folder that is not trusted, no git is run. */
-async function jobHere(): Promise<JobView> {
-  const workspace = findWorkspace(process.cwd());
+async function currentJob(workspace: Workspace): Promise<JobView> {
   // Where git fails or is missing, the last comparison is shown.
   const current =
-    workspace.repo && isTrusted(workspace.root) && (await loadCurrentJob(workspace).catch(() => null));
+    workspace.repo && isTrusted(workspace) && (await loadCurrentJob(workspace).catch(() => null));
   return current || loadJob(workspace);
 }
 
+/** For commands about files, which mean those of the checkout if that has a job. */
+const OWN_FIRST: Wanted = { fits: ({ repo }) => !repo?.jobFolder, takesLatest: true };
+
+/** Says which job was shown, where it has a folder of its own or there are others. */
+function whereLines({ repo, root }: JobView): string[] {
+  const own =
+    repo?.jobFolder && `This is the job ${repo.jobFolder.name}, on ${repo.jobFolder.branch} in ${root}`;
+  const others = otherJobs().length > 0 ? ['Other jobs, which --job picks:', ...jobLines(otherJobs())] : [];
+  const lines = [...(own ? [own] : []), ...others];
+  return lines.length > 0 ? ['', ...lines.map((line) => paint('dim', line))] : [];
+}
+
 export async function status(flags: Flags): Promise<number> {
-  const { state } = await jobHere();
-  if (flags.json) printJson(statusJson(state));
-  else show(statusLines(state));
+  const view = await currentJob(pickJob(flags, { takesLatest: true }));
+  if (flags.json) printJson(statusJson(view));
+  else show([...statusLines(view.state), ...whereLines(view)]);
   return 0;
 }
 
 export function lint(flags: Flags): number {
-  const view = loadJob(findWorkspace(process.cwd()));
+  const view = loadJob(pickJob(flags, OWN_FIRST));
   const [{ problems }, { pieces }] = [view.state, view.job];
   if (problems.length === 0) refuseWithoutJob(view);
   if (flags.json) printJson({ problems: problemsJson(problems) });
@@ -55,7 +69,7 @@ export function lint(flags: Flags): number {
 }
 
 export function owner(paths: string[], flags: Flags): number {
-  const view = loadJob(findWorkspace(process.cwd()));
+  const view = loadJob(pickJob(flags, OWN_FIRST));
   refuseWithoutJob(view);
   const owners = paths.map((typed) => [typed, ownersOf(view.job.pieces, inWorkspace(view, typed))] as const);
   if (flags.json) printJson(Object.fromEntries(owners));
@@ -64,15 +78,17 @@ export function owner(paths: string[], flags: Flags): number {
 }
 
 export async function report(flags: Flags): Promise<number> {
-  const view = await jobHere();
+  const view = await currentJob(
+    pickJob(flags, { fits: ({ state }) => state.run !== null, takesLatest: true }),
+  );
   if (!view.state.run) refuseWithoutJob(view);
-  if (flags.json)
-    printJson({ outcome: outcomeOf(view.state, isFinished(view.state)), ...statusJson(view.state) });
+  if (flags.json) printJson({ outcome: outcomeOf(view.state, isFinished(view.state)), ...statusJson(view) });
   else {
     const { redacted } = await import('../actions/base/find-secrets');
     // Finding the `.env` files runs git, which waits until the folder is trusted.
-    const searched = isTrusted(view.root) ? view : { ...view, repo: null };
-    say((await redacted(searched, reportOf(view.state))).trimEnd());
+    const searched = isTrusted(view) ? view : { ...view, repo: null };
+    say(withJobFlag(await redacted(searched, reportOf(view.state))).trimEnd());
+    show(whereLines(view));
   }
   return 0;
 }

@@ -1,12 +1,13 @@
 import { diagnose, isReady } from '../actions/setup/doctor';
 import { HOOKS_CONSENT, installHooks, removeHooks } from '../actions/setup/hooks-plugin';
-import { findWorkspace } from '../io/workspace';
+import { usersRoot } from '../io/workspace';
 import { Refusal } from '../model/refusal';
-import { confirm, type Flags, trustedWorkspace } from './confirm';
+import { confirm, type Flags, trusted } from './confirm';
+import { workspaceHere, pickJob } from './pick-job';
 import { paint, plain, printJson, say, show } from './print';
 
 export async function trustHere(flags: Flags): Promise<number> {
-  say(`${(await trustedWorkspace(flags)).root} is trusted.`);
+  say(`${usersRoot(await trusted(workspaceHere(), flags))} is trusted.`);
   return 0;
 }
 
@@ -21,7 +22,7 @@ export async function hooks(what: string, flags: Flags): Promise<number> {
 const COLOURS = { ok: 'green', optional: 'dim', warning: 'yellow', error: 'red' } as const;
 
 export async function doctor(flags: Flags): Promise<number> {
-  const findings = await diagnose(findWorkspace(process.cwd()));
+  const findings = await diagnose(pickJob(flags, { takesLatest: true }));
   if (flags.json) printJson({ findings });
   else {
     show(

@@ -1,14 +1,17 @@
+import type { JobView } from '../actions/base/job-view';
+import { jobName } from '../actions/job-folders/list-jobs';
 import { flakyChecks } from '../model/display/check-summary';
 import { runWords } from '../model/display/summary';
 import type { CheckRun } from '../model/events';
 import type { Problem } from '../model/job';
 import { costOf, isBlockingFailure, isFinished, piecesOf } from '../model/queries';
-import type { State, Task } from '../model/state';
+import type { Task } from '../model/state';
 import { nextCommands } from './next-command';
 
 const commandsOf = (runs: CheckRun[]): string[] => runs.map(({ command }) => command);
 
-export function statusJson(state: State): object {
+export function statusJson(view: JobView): object {
+  const { state } = view;
   const { project, proof } = state;
   const task = (each: Task): object => ({
     id: each.id,
@@ -31,11 +34,14 @@ export function statusJson(state: State): object {
     changedSince: each.changedSince,
     worktree: each.worktree,
     covers: each.covers,
+    revised: each.revised,
     commit: each.commit,
     cost: costOf(each.attempts),
     context: each.context?.share ?? null,
   });
   return {
+    job: jobName(view),
+    folder: view.root,
     goal: state.goal,
     kind: state.kind,
     pieces: piecesOf(state).map(task),
@@ -88,6 +94,7 @@ export function statusJson(state: State): object {
       answer,
       reason,
     })),
+    steering: state.steering.map(({ kind, task, text, revision }) => ({ kind, task, text, revision })),
     run: state.run && {
       status: state.run.status,
       branch: state.run.branch,

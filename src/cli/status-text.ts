@@ -3,6 +3,7 @@ import { TRIAL_STYLES } from '../model/display/checklist';
 import { belongsTo, count, fileAndLine, listed, oneLine, taskSubject } from '../model/display/format';
 import { holdWords } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
+import { steeringTitle, revisionWords } from '../model/display/steering';
 import { verdictHeading } from '../model/display/summary';
 import type { Problem } from '../model/job';
 import { piecesOf, switchedModel } from '../model/queries';
@@ -41,16 +42,24 @@ export function statusLines(state: State): string[] {
       ...[...pieces, ...(fix ? [fix] : [])].flatMap(taskLines),
     ]),
     ...state.outline.map((line) => paint('dim', `Later: ${line}`)),
-    ...[...state.removed, ...state.earlierFixes].flatMap((task) => ['', ...taskLines(task)]),
+    ...[...state.removed, ...state.earlierWork].flatMap((task) => ['', ...taskLines(task)]),
     ...state.reviews.flatMap((review) => ['', ...reviewLines(review)]),
     ...(state.proof
       ? ['', plain(proofWords(state)), ...(state.proof.fix ? taskLines(state.proof.fix) : [])]
       : []),
     ...(state.planner ? ['', ...taskLines(state.planner)] : []),
     ...(state.problems.length > 0 ? ['', ...state.problems.map(problemLine)] : []),
+    ...steeringLines(state),
     ...waitingLines(state),
     ...nextLines(state),
   ];
+}
+
+function steeringLines({ steering }: State): string[] {
+  const lines = steering.map((each) =>
+    plain(`  ${steeringTitle(each)}: ${oneLine(each.text, 100)} ${revisionWords(each) ?? ''}`.trimEnd()),
+  );
+  return lines.length > 0 ? ['', paint('bold', 'Your steering'), ...lines] : [];
 }
 
 export function waitingLines({ waiting }: State): string[] {

@@ -1,5 +1,6 @@
-import { loadJob } from '../actions/base/job-view';
+import { type JobView, loadJob } from '../actions/base/job-view';
 import { loadCurrentJob } from '../actions/changes/current-job';
+import { jobName, jobsOf } from '../actions/job-folders/list-jobs';
 import { newJob } from '../actions/job/new-job';
 import { runWithRetries } from '../actions/live-sessions/retry-session';
 import { withJobLock } from '../actions/lock/job-lock';
@@ -7,16 +8,19 @@ import { perform, type PlainVerb } from '../actions/perform';
 import type { Launch, LaunchOptions } from '../actions/session/open-session';
 import { endSessions } from '../actions/session/stop';
 import { followRun, steerRun } from '../actions/unattended/control-run';
-import { findWorkspace, type Workspace } from '../io/workspace';
+import { type Workspace } from '../io/workspace';
 import { checkNotes } from '../model/display/check-summary';
 import type { Intent, Verb } from '../model/intent';
-import { tasksOf, taskWithId, wavesAndProof } from '../model/queries';
+import { isAnyBusy, tasksOf, taskWithId, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, type State } from '../model/state';
 import { PLANNER, type TaskId, taskName } from '../model/task-id';
-import { atTerminal, type Flags, trustedWorkspace, withConsent } from './confirm';
+import { rule } from '../rules/rulebook';
+import { atTerminal, type Flags, trusted, withConsent } from './confirm';
+import { type DropFlags, askAboutDrop } from './drop';
 import { progressDisplay } from './live-progress';
 import { nextLines } from './next-command';
+import { pickJob, otherJobs, workspaceHere, withJobFlag } from './pick-job';
 import { plain, printJson, say, show } from './print';
 import { inWorkspace } from './read-commands';
 import { type RouteFlags, routingOf } from './route';
@@ -30,25 +34,33 @@ const launchOptionsFor = (flags: Flags): LaunchOptions => ({
 
 export async function act(
   typed: Intent & { verb: PlainVerb },
-  flags: Flags & { worktree?: boolean; discardMine?: boolean },
+  flags: Flags & DropFlags & { worktree?: boolean; discardMine?: boolean },
 ): Promise<number> {
-  const workspace = await trustedWorkspace(flags);
+  const fits = ({ state }: JobView): boolean => {
+    const ruling = rule(state, typed);
+    return ruling.kind === 'allowed' || ruling.offer !== undefined;
+  };
+  const workspace = await trusted(pickJob(flags, { fits }), flags);
   const intent = {
     ...typed,
     ...pathsFromWorkspace(workspace, typed),
     isolate: flags.worktree,
     discardMine: flags.discardMine,
+    drop:
+      typed.verb === 'drop' ? await askAboutDrop(await loadCurrentJob(workspace), typed, flags) : undefined,
   };
   const options: LaunchOptions =
     intent.verb === 'start-wave' ? { mode: 'headless' } : launchOptionsFor(flags);
   const done = await withConsent(flags, (agreed) => perform(workspace, { ...intent, ...agreed }, options));
+  if (done.kind === 'sessions' && done.message && !flags.json) say(done.message);
   if (done.kind === 'sessions') return runAll(workspace, done.launches, options, flags);
 
-  const { state } = await loadCurrentJob(workspace);
+  const view = await loadCurrentJob(workspace);
+  const { state } = view;
   const message = STEERING[intent.verb] ?? done.message;
   const task = taskWithId(state, intent.task);
-  if (flags.json) printJson({ ...statusJson(state), message });
-  else if (message) say(message);
+  if (flags.json) printJson({ ...statusJson(view), message });
+  else if (message) say(otherJobs().length > 0 ? `${jobName(view)}: ${message}` : message);
   else if (task && intent.verb === 'set') show([...taskLines(task), ...state.problems.map(problemLine)]);
   else show(task ? outcomeLines(state, [task.id]) : statusLines(state));
   if (intent.verb === 'check-wave')
@@ -72,7 +84,7 @@ function pathsFromWorkspace(
 }
 
 export async function plan(goal: string, flags: Flags & RouteFlags & { split?: boolean }): Promise<number> {
-  const workspace = await trustedWorkspace(flags);
+  const workspace = await trusted(workspaceHere(), flags);
   const request = { goal, from: process.cwd(), split: flags.split, routing: routingOf(flags) };
   const options = launchOptionsFor(flags);
   const launch = await withConsent(flags, ({ archive }) =>
@@ -82,19 +94,22 @@ export async function plan(goal: string, flags: Flags & RouteFlags & { split?: b
 }
 
 export async function stopAll(flags: Flags): Promise<number> {
-  const workspace = findWorkspace(process.cwd());
+  const isAtWork = ({ state }: JobView): boolean =>
+    isLive(state.run) || isAnyBusy(state) || tasksOf(state).some(({ session }) => session);
+  const isIdle = flags.job === undefined && !jobsOf(workspaceHere()).some(isAtWork);
+  const workspace = isIdle ? workspaceHere() : pickJob(flags, { fits: isAtWork });
   const live = isLive(loadJob(workspace).state.run);
   if (live) {
-    steerRun(await trustedWorkspace(flags), 'stopping');
+    steerRun(await trusted(workspace, flags), 'stopping');
     await followRun(workspace, () => undefined);
-    say('The run has stopped. "brigade report" says how far it got.');
+    say(withJobFlag('The run has stopped. "brigade report" says how far it got.'));
   }
   const { state } = loadJob(workspace);
   const open = tasksOf(state).filter(({ session, status }) => session ?? isBusy(status));
   const running = [...open.map(({ id }) => id), ...state.activeChecks];
   if (running.length === 0 && !live) say('Nothing is running.');
   for (const id of running) {
-    await endSessions(await trustedWorkspace(flags), id);
+    await endSessions(await trusted(workspace, flags), id);
     say(`Stopped ${taskName(id)}.`);
   }
   return 0;
@@ -127,7 +142,7 @@ async function runAll(
   const { state } = view;
   if (ticking) clearInterval(ticking);
   display?.(view);
-  if (flags.json) printJson(statusJson(state));
+  if (flags.json) printJson(statusJson(view));
   else show(ids.includes(PLANNER) ? statusLines(state) : outcomeLines(state, ids));
   const failure = ends.find((end) => end.status === 'rejected');
   if (failure && launches.length === 1) throw failure.reason;

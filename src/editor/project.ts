@@ -3,13 +3,14 @@ import * as vscode from 'vscode';
 import { type JobView, loadJob } from '../actions/base/job-view';
 import { watchedTasks } from '../actions/changes/audit-changes';
 import { loadCurrentJob, mayBeStale } from '../actions/changes/current-job';
+import { isListed } from '../actions/job-folders/list-jobs';
 import { auditAll } from '../actions/lock/job-lock';
 import { isCache } from '../guards/tool-output';
 import { isWorktreeSpent } from '../history/task-history';
 import { slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
 import { trust } from '../io/store/trust';
-import { watchHead, watchJournal } from '../io/store/watch';
+import { jobListToWatch, watchHead, watchJobList, watchJournal } from '../io/store/watch';
 import { openWorkspace } from '../io/workspace';
 import { inRecord } from '../model/job';
 import { isAnyBusy, tasksOf } from '../model/queries';
@@ -21,7 +22,7 @@ import { log } from './log';
 /** How often to reload the job while a process is at work, since a killed process writes no event. */
 const LIVENESS_MS = 2000;
 
-/** One workspace folder's job, kept up to date from its files and its journal. */
+/** The job of one workspace folder, or of a job's own folder beside it, kept up to date from its files and its journal. */
 export class Project implements vscode.Disposable {
   view: JobView;
   /** The state before the last refresh. Null after the first one. */
@@ -37,13 +38,17 @@ export class Project implements vscode.Disposable {
   private liveness?: NodeJS.Timeout;
   private auditing: 'no' | 'yes' | 'again' = 'no';
   private comparing = false;
-  private disposed = false;
+  disposed = false;
+  /** The project of the workspace folder that this job belongs to. It may be this one. */
+  readonly home: Project;
   private spent = '';
 
   constructor(
-    readonly folder: vscode.WorkspaceFolder,
+    readonly folder: Pick<vscode.WorkspaceFolder, 'uri' | 'name'>,
     private readonly onChange: (project: Project) => void,
+    home?: Project,
   ) {
+    this.home = home ?? this;
     this.view = loadJob({ root: openWorkspace(folder.uri.fsPath).root, repo: null });
     this.refreshSoon();
   }
@@ -65,6 +70,8 @@ export class Project implements vscode.Disposable {
     clearTimeout(this.refreshing);
     this.refreshing = undefined;
     if (this.disposed) return;
+    // A job's folder is taken off the list before its files go.
+    if (this.home !== this && !isListed(this.view)) return this.home.refresh();
     const began = Date.now();
     this.before = this.hasRefreshed ? this.view.state : null;
     this.hasRefreshed = true;
@@ -121,7 +128,7 @@ export class Project implements vscode.Disposable {
   }
 
   private watch(): void {
-    const { repo, state, history, job, root } = this.view;
+    const { repo, state, history, job } = this.view;
     const tasks = tasksOf(state);
     const wanted = new Map([['files', () => this.watchFiles(this.folder.uri, (uri) => this.onFile(uri))]]);
     if (
@@ -130,9 +137,12 @@ export class Project implements vscode.Disposable {
       (job.kind !== 'none' || history.sessions.size > 0 || history.run)
     ) {
       // Trust given in the editor holds for the chats and commands that run beside it.
-      trust(root);
+      trust(this.view);
       wanted.set(repo.state, () => new vscode.Disposable(watchJournal(repo.state, () => this.refreshSoon())));
     }
+    const list = repo && this.home === this && jobListToWatch(repo);
+    if (list)
+      wanted.set(`jobs ${list}`, () => new vscode.Disposable(watchJobList(list, () => this.refreshSoon())));
     // A new commit may hold a piece's work, and makes the proof lapse.
     if (repo && (state.proof || [...history.tasks.values()].some(({ change }) => change)))
       wanted.set(repo.gitDir, () => new vscode.Disposable(watchHead(repo, () => this.refreshSoon())));

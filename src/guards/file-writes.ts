@@ -42,6 +42,7 @@ export function judgeWrite(
   isIgnored: (path: string) => boolean,
 ): WriteRefusal | null {
   if (target.place === 'elsewhere') return null;
+  if (target.place === 'checkout') return { reason: stayInWorktree(ticket) };
   if (ticket.role === 'planner') {
     const builds = target.place === 'project' && !inRecord(target.path);
     return builds && ticket.plansOnly
@@ -55,7 +56,6 @@ export function judgeWrite(
     };
   }
   if (target.place === 'git') return { reason: "Git's own folder is not yours to edit." };
-  if (target.place === 'checkout') return { reason: stayInWorktree(ticket) };
 
   const { path } = target;
   if (ticket.role === 'reviewer' || ticket.role === 'adviser') {
@@ -89,17 +89,27 @@ const SHARED_VENV =
  * edits the checkout too, so a change there could not be traced to the worker afterwards.
  */
 export function judgeWorktreeCommand(ticket: Ticket, command: string): WriteRefusal | null {
-  if (ticket.top === ticket.checkout) return null;
+  const checkouts = foldersToLeaveAlone(ticket);
+  if (checkouts.length === 0) return null;
   if (/\bpip[\d.]* install\b[^;&|\n]*\s(-e|--editable)\b/.test(command)) return { reason: SHARED_VENV };
-  const plain = command.replace(/["'\\]/g, '');
-  const checkout = ticket.checkout.replace(/["'\\]/g, '');
-  const reaches = plain
-    .split(checkout)
-    .slice(1)
-    .some((rest) => !/^[\p{L}\p{N}_.-]/u.test(rest));
+  const unquoted = (text: string): string => text.replace(/["'\\]/g, '');
+  // The session's own folder, and the logs of its checks, may lie inside a checkout.
+  const plain = unquoted(command)
+    .replaceAll(unquoted(ticket.top), '')
+    .replaceAll(unquoted(`${ticket.state}/logs`), '');
+  const reaches = checkouts.some((checkout) =>
+    plain
+      .split(unquoted(checkout))
+      .slice(1)
+      .some((rest) => !/^[\p{L}\p{N}_.-]/u.test(rest)),
+  );
   return reaches ? { reason: stayInWorktree(ticket) } : null;
 }
 
+/** The user's checkout and the job's own folder, unless the session works there. */
+export const foldersToLeaveAlone = ({ top, checkout, usersCheckout }: Ticket): string[] =>
+  [usersCheckout ?? [], checkout].flat().filter((folder) => folder !== top);
+
 function stayInWorktree(ticket: Ticket): string {
-  return `You work in ${ticket.cwd}, a copy of the project. ${ticket.checkout} is the user's checkout: leave it alone and use the same path in your copy.`;
+  return `You work in ${ticket.cwd}, a copy of the project. ${ticket.usersCheckout ?? ticket.checkout} is the user's checkout: leave it and its other copies alone, and use the same path in yours.`;
 }

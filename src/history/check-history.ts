@@ -28,6 +28,7 @@ export const NO_FINDINGS: WaveFindings = {
   culprits: [],
   ignored: [],
   uncommitted: [],
+  conflicts: [],
   commit: null,
 };
 
@@ -69,7 +70,7 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
       break;
     case 'wave-checked': {
       const { checks, commands = null, at } = event;
-      const { doubts, remarks, weakened, culprits, ignored, uncommitted, commit } = {
+      const { doubts, remarks, weakened, culprits, ignored, uncommitted, conflicts, commit } = {
         ...NO_FINDINGS,
         ...event,
       };
@@ -77,7 +78,7 @@ export function applyToChecks(history: CheckHistory, event: JournalEvent): void 
         ...(waves.get(event.wave)?.failedAt ?? []),
         ...(checks.some(isBlockingFailure) ? [at] : []),
       ];
-      const findings = { doubts, remarks, weakened, culprits, ignored, uncommitted, commit };
+      const findings = { doubts, remarks, weakened, culprits, ignored, uncommitted, conflicts, commit };
       changeWave(event.wave, { checks, commands, findings, checkedAt: at, failedAt });
       for (const run of checks) {
         if (run.alreadyRed) history.red.set(run.command, run);

@@ -5,19 +5,21 @@ import {
   type Change,
   type DefectPlace,
   type JournalEvent,
+  type OpenMerge,
   type Parking,
   type Proc,
   type Redaction,
   type Reformat,
 } from '../model/events';
-import type { Usage } from '../model/failure';
 import type { Defect, Entry, Job, JobFiles, Piece } from '../model/job';
+import type { FinishedJob } from '../model/job-folder';
 import { costOf } from '../model/queries';
 import type { Approval, Route } from '../model/route';
 import type { Decision, Run } from '../model/run';
-import { isFix, PLANNER, supersededFix, type TaskId } from '../model/task-id';
+import { type Steered, awaitsPlanner } from '../model/steering';
+import { isFix, PLANNER, supersededId, type TaskId } from '../model/task-id';
 import { update } from '../model/update';
-import { amendRoute } from '../route/lay-out-stages';
+import { amendRoute, withHoldsOf } from '../route/lay-out-stages';
 import { applyToChecks, type CheckHistory } from './check-history';
 import { applyRelocation } from './relocation';
 import { applyToSession, newSession, type SessionHistory } from './session-history';
@@ -37,7 +39,18 @@ export interface History extends CheckHistory {
   /** The digest of what the person or Brigade last wrote to each path of the checkout. */
   saved: Map<string, { digest: string; at: number; byUser: boolean }>;
   /** The goal that the job was planned from. `pending` until its plan is written. */
-  brief: { goal: string; route: Route | null; split: boolean; pending: boolean; unattended: boolean } | null;
+  brief: {
+    goal: string;
+    route: Route | null;
+    split: boolean;
+    pending: boolean;
+    unattended: boolean;
+    follows?: FinishedJob;
+  } | null;
+  steering: Steered[];
+  /** An update has begun to merge, and not ended. */
+  isMerging: boolean;
+  openMerge: (OpenMerge & { at: number }) | null;
   approvals: Approval[];
   /** 0 unless shipping was approved after the goal was given. */
   shipApprovedAt: number;
@@ -68,7 +81,6 @@ export interface History extends CheckHistory {
   /** The defects that each review's fix was given, by the `basis` of its pin. */
   defectsToFix: Map<string, Defect[]>;
   decisions: Decision[];
-  usage: Usage;
   run: (Run & { proc: Proc }) | null;
   /** The job's folder in the archive, once a try to finish has begun to fill it. */
   archive: string | null;
@@ -122,8 +134,10 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
     defectPlaces: new Map(),
     defectsToFix: new Map(),
     decisions: [],
+    steering: [],
+    isMerging: false,
+    openMerge: null,
     run: null,
-    usage: events.findLast((event) => event.type === 'usage')?.usage ?? {},
   };
   for (const event of events) {
     if (event.job === history.job || event.job === ANY_JOB) apply(history, event);
@@ -185,6 +199,9 @@ function apply(history: History, event: JournalEvent): void {
       history.withheld.push({ task: session.task, ...event.command });
     if (event.type === 'denied' && session.unattended)
       history.withheld.push({ task: session.task, text: event.summary, kind: 'permission' });
+  } else if (event.type === 'reopened') {
+    setAside(history, event.task);
+    history.tasks.set(event.task, { ...emptyTaskHistory(), reopenedOn: event.model ?? null });
   } else if (event.type === 'undone') {
     history.tasks.delete(event.task);
     for (const change of [event.inFiles ?? [], event.change ?? []].flat())
@@ -192,7 +209,7 @@ function apply(history: History, event: JournalEvent): void {
     for (const id of event.dependents) taskFor(id).builtOn = event.task;
   } else if ('task' in event) {
     if (event.type === 'pinned') {
-      setFixAside(history, event.task);
+      if (isFix(event.task)) setAside(history, event.task);
       if (!history.start || event.task === PLANNER)
         history.start = { head: event.pin.head, disk: event.pin.base.disk, at: event.at };
     }
@@ -235,13 +252,13 @@ function takeInReformat(history: History, { change, files, prints, answers }: Re
   }
 }
 
-/** Renames a finished fix to `<id>.<n>`: a new fix takes its id, and its work may not be committed yet. */
-function setFixAside({ tasks }: History, id: TaskId): void {
+/** Renames finished work to `<id>.<n>`: new work takes its id, and it may not be committed yet. */
+function setAside({ tasks }: History, id: TaskId): void {
   const last = tasks.get(id);
-  if (!isFix(id) || !last?.change || !isClosed(last)) return;
+  if (!last?.change || !isClosed(last)) return;
   let number = 1;
-  while (tasks.has(supersededFix(id, number))) number++;
-  tasks.set(supersededFix(id, number), last).delete(id);
+  while (tasks.has(supersededId(id, number))) number++;
+  tasks.set(supersededId(id, number), last).delete(id);
 }
 
 function applyToJob(history: History, event: JournalEvent): void {
@@ -278,11 +295,13 @@ function applyToJob(history: History, event: JournalEvent): void {
       break;
     case 'goal-set':
       history.approvals = [];
+      if (history.brief?.goal !== event.goal) history.steering = [];
       history.built = history.baseline = null;
       history.brief = {
         goal: event.goal,
         route: event.route,
         split: event.split,
+        follows: event.follows,
         pending: true,
         unattended: false,
       };
@@ -299,6 +318,19 @@ function applyToJob(history: History, event: JournalEvent): void {
     case 'built':
       history.built = event.tree;
       if (event.change) takeChange(taskHistory({ history }, PLANNER), event.change, event.at);
+      break;
+    case 'steered':
+      history.steering.push({ ...event.steering, at: event.at, revision: null });
+      if (history.brief?.route && event.route)
+        history.brief.route = withHoldsOf(history.brief.route, event.route);
+      break;
+    case 'revised':
+      for (const each of history.steering.filter(awaitsPlanner)) each.revision = event.revision;
+      break;
+    case 'merging':
+    case 'merged-in':
+      history.isMerging = event.type === 'merging';
+      if (event.type === 'merged-in') history.openMerge = event.merge && { ...event.merge, at: event.at };
       break;
     case 'approved':
       if (event.approval === 'ship-approved' && !approvalsOf(history).includes(event.approval))
@@ -332,6 +364,7 @@ function applyToJob(history: History, event: JournalEvent): void {
         options,
         branch,
         waits,
+        queuedAt: null,
         status: 'running',
         startedAt: at,
         endedAt: null,
@@ -352,6 +385,7 @@ function applyToRun(run: Run, event: JournalEvent): void {
   if (event.type === 'run-noted') run[event.lasts ? 'mishaps' : 'notes'].push(event.text);
   if (event.type === 'run-asked' && (run.status === 'running' || run.status === 'paused'))
     run.status = event.to;
+  if (event.type === 'run-queued') run.queuedAt = event.since;
   if (event.type === 'run-ended') {
     const { at, reason, overBudget = false } = event;
     update(run, { status: 'ended', endedAt: at, reason, overBudget });

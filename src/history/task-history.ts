@@ -15,6 +15,7 @@ import type {
   WorkInGit,
 } from '../model/events';
 import type { Interruption } from '../model/failure';
+import type { Model } from '../model/models';
 import type { Span } from '../model/state';
 import { PLANNER, type TaskId } from '../model/task-id';
 import { update } from '../model/update';
@@ -68,6 +69,8 @@ export interface TaskHistory extends WorkInGit {
   accepted: string | null;
   /** The task has a new prompt or answer since it failed, so it starts again on its planned model. */
   replanned: boolean;
+  /** The model on which the person has reopened it. */
+  reopenedOn: Model | null;
   change: Change | null;
   /** When `change` came into the checkout. */
   changedAt: number;
@@ -133,6 +136,7 @@ export function emptyTaskHistory(): TaskHistory {
     resultAt: 0,
     accepted: null,
     replanned: false,
+    reopenedOn: null,
     change: null,
     changedAt: 0,
     usersLines: {},
@@ -196,6 +200,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
         pinnedTree: event.pin.base.tree,
         pinnedDisk: event.pin.base.disk ?? null,
         reviewed: task.reviewed,
+        reopenedOn: task.reopenedOn,
         idleSince: event.at,
         sessions,
         answers,
@@ -335,6 +340,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
     case 'started':
     case 'check-replaced':
     case 'undone':
+    case 'reopened':
       break;
   }
 }

@@ -1,7 +1,7 @@
 // The context of one hook call, and the helpers that its handlers share.
 import { join, relative, resolve } from 'node:path';
 import { type HookEvent, NO_REPLY, type Reply, summaryOf, type ToolUse } from '../agents/claude/hook-events';
-import type { Target } from '../guards/file-writes';
+import { foldersToLeaveAlone, type Target } from '../guards/file-writes';
 import { realTarget, slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
 import { appendEvents } from '../io/store/journal';
@@ -32,7 +32,9 @@ export function targetOf({ ticket, event }: HookCall, named: string | null): Tar
   const gitFolders = [join(ticket.top, '.git'), resolve(ticket.state, '..', '..')];
   if (gitFolders.some((folder) => isInside(folder, file))) return { place: 'git' };
   if (isInside(ticket.top, file)) return { place: 'project', path: slashed(relative(ticket.cwd, file)) };
-  return { place: isInside(ticket.checkout, file) ? 'checkout' : 'elsewhere' };
+  return {
+    place: foldersToLeaveAlone(ticket).some((folder) => isInside(folder, file)) ? 'checkout' : 'elsewhere',
+  };
 }
 
 export function pathOf(call: HookCall, named: string | null): string | null {

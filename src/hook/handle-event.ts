@@ -1,4 +1,5 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { classify } from '../agents/claude/api-failures';
 import { type HookEvent, NO_REPLY, type Reply } from '../agents/claude/hook-events';
 import { apiErrorIn, contextIn } from '../agents/claude/transcript';
@@ -14,9 +15,10 @@ import {
   rewriteFile,
   takeMessages,
 } from '../io/store/session-files';
+import { digest } from '../model/digest';
 import type { EventBody } from '../model/events';
 import { worksOnFiles } from '../model/queries';
-import { HAND_OFF } from '../model/ticket';
+import { HAND_OFF, type Ticket } from '../model/ticket';
 import { audit, auditAfter } from './audits';
 import { beforeTool } from './before-tool';
 import { type HookCall, noteEvent, tell, transcriptTail } from './call';
@@ -98,9 +100,15 @@ function afterTool(
   noteEvent(call, { type: 'tool-done', session, call: use.call, ms, context, lingers });
   auditAfter(call, use);
   if (use.subagent) return NO_REPLY;
+  if (isPromptEdited(ticket)) delegateToCli('session', folder, call.payload);
   const due = ticket.unattended && worksOnFiles(ticket) && context && isContextFull(context, ticket.config);
   if (!due || existsSync(handoffMark(folder))) return tell(takeMessages(folder));
   writeFileSync(handoffMark(folder), '');
   noteEvent(call, { type: 'handing-off', session });
   return tell(HAND_OFF);
+}
+
+function isPromptEdited({ prompt, workspace }: Ticket): boolean {
+  const file = prompt && join(workspace, prompt.file);
+  return file !== undefined && existsSync(file) && digest(readFileSync(file, 'utf8')) !== prompt?.digest;
 }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { readStatusLine } from '../agents/claude/stream';
 import { appendEvents } from '../io/store/journal';
 import { readTicket, tailOf } from '../io/store/session-files';
-import { ANY_JOB } from '../model/events';
+import { noteUsage } from '../io/store/usage';
 import { taskName } from '../model/task-id';
 
-/** Journals a chat's cost and the plan's usage when they change. Returns the line to show. */
+/** Notes a chat's cost and the plan's usage when they change. Returns the line to show. */
 export function readAndJournalStatusLine(folder: string, payload: string): string {
   const { state, job, session, task, closed } = readTicket(folder);
   const { cost, usage } = readStatusLine(payload);
@@ -14,7 +14,7 @@ export function readAndJournalStatusLine(folder: string, payload: string): strin
   if (cost > 0 && tailOf(file, 1000) !== heard) {
     writeFileSync(file, heard);
     appendEvents(state, job, { type: 'spent', session, cost });
-    if (usage.fiveHour ?? usage.week) appendEvents(state, ANY_JOB, { type: 'usage', usage });
+    if (usage.fiveHour ?? usage.week) noteUsage(state, usage);
   }
   return `Brigade · ${taskName(task)} · ${closed ? 'closed' : 'guard on'}`;
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { digest, GONE } from '../model/digest';
@@ -102,4 +102,15 @@ export function spellingOnDisk(root: string, path: string): string {
     spelt.push(names.includes(name) ? name : (alike ?? name));
   }
   return spelt.join('/');
+}
+
+export const makeFolder = (path: string): void => void mkdirSync(path, { recursive: true });
+
+/** Copies a file, or a folder with all that it holds, over whatever is at `to`. */
+export const copyOver = (from: string, to: string): void =>
+  cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+
+/** Moves this process out of a folder that is about to be deleted. */
+export function leaveFolder(folder: string, to: string): void {
+  if (isInside(folder, process.cwd())) process.chdir(to);
 }

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { digest } from '../model/digest';
 import { JOB_DIR } from '../model/job';
+import type { JobFolder } from '../model/job-folder';
+import { jsonIn } from '../model/json';
 import { foldersUp, slashed } from './paths';
 
 /** A working tree of a repository: the user's checkout, or a piece's worktree. */
@@ -23,7 +25,25 @@ export interface Repository extends Tree {
    * cleaned.
    */
   state: string;
+  /** Set where this is a job's own folder, which the core then takes for the checkout. */
+  jobFolder?: JobFolder;
 }
+
+/** The top of the checkout in which the user works. */
+export const usersCheckout = (repo: Repository): string => repo.jobFolder?.checkout ?? repo.top;
+
+/** The folder for what all jobs of the repository share. */
+export const sharedState = ({ commonDir }: Pick<Repository, 'commonDir'>): string =>
+  join(commonDir, 'brigade');
+
+/** Where the records of jobs that had a folder of their own are archived. */
+export const sharedArchive = (repo: Repository): string => join(sharedState(repo), 'archive');
+
+export const jobFolderNotes = (repo: Pick<Repository, 'commonDir'>): string =>
+  join(sharedState(repo), 'jobs');
+
+export const jobFolderNote = (repo: Pick<Repository, 'commonDir'>, top: string): string =>
+  join(jobFolderNotes(repo), `${basename(top)}.json`);
 
 export interface Workspace {
   root: string;
@@ -36,7 +56,9 @@ export function findWorkspace(from: string): Workspace {
     if (existsSync(join(folder, JOB_DIR))) return openWorkspace(folder);
     if (existsSync(join(folder, '.git'))) break;
   }
-  return openWorkspace(from);
+  const workspace = openWorkspace(from);
+  const own = workspace.repo?.jobFolder;
+  return own ? openWorkspace(join(own.top, own.prefix)) : workspace;
 }
 
 /** Finds a folder's repository by reading files, since git may run programs that an untrusted one names. */
@@ -49,11 +71,31 @@ export function openWorkspace(folder: string): Workspace {
   const common = existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, 'utf8').trim()) : gitDir;
   const prefix = slashed(relative(top, root));
   const key = digest(`${slashed(relative(common, gitDir))}:${prefix}`).slice(0, 12);
-  return { root, repo: { top, prefix, gitDir, commonDir: common, key, state: join(common, 'brigade', key) } };
+  const repo: Repository = {
+    top,
+    prefix,
+    gitDir,
+    commonDir: common,
+    key,
+    state: join(common, 'brigade', key),
+  };
+  const note = gitDir !== common && jobFolderNote(repo, top);
+  const noted = note && existsSync(note) ? jsonIn<JobFolder>(readFileSync(note, 'utf8')) : null;
+  return { root, repo: noted?.top === top && noted.prefix === prefix ? { ...repo, jobFolder: noted } : repo };
 }
 
 export function gitDirOf(top: string): string {
   const entry = join(top, '.git');
   if (statSync(entry).isDirectory()) return entry;
   return resolve(top, readFileSync(entry, 'utf8').replace('gitdir:', '').trim());
+}
+
+/** The workspace as it lies in the user's checkout. */
+export const usersRoot = ({ root, repo }: Workspace): string =>
+  repo?.jobFolder ? join(repo.jobFolder.checkout, repo.prefix) : root;
+
+/** The user's own workspace, from a job's folder or from itself. A folder outlives a checkout that is deleted. */
+export function usersWorkspace(workspace: Workspace): Workspace {
+  const root = usersRoot(workspace);
+  return root === workspace.root || !existsSync(root) ? workspace : openWorkspace(root);
 }

@@ -1,11 +1,13 @@
 // The events that the journal stores, and the types that they carry.
 import type { StandIn } from './agents';
 import type { Config } from './config';
-import type { Cause, Failure, Usage } from './failure';
+import type { Cause, Failure } from './failure';
 import type { Defect, Verdict } from './job';
+import type { FinishedJob } from './job-folder';
 import type { Effort, Model } from './models';
 import type { Approval, Route } from './route';
 import type { RunOptions } from './run';
+import type { Steering, Revision } from './steering';
 import type { TaskId } from './task-id';
 
 /** The journal's format version. Raise it only with a migration, so that old journals still open. */
@@ -355,6 +357,8 @@ type TaskEvent = { task: TaskId } & (
   | { type: 'check-replaced'; decision: { question: string; answer: string; reason: string } }
   | ({ type: 'parked' } & Parking)
   | { type: 'unparked' }
+  /** A finished piece is to be worked on again. Without `model`, it starts on the plan's. */
+  | { type: 'reopened'; model?: Model }
   | { type: 'replanning' }
   /** An answer to the task's question. `decision` is set if an adviser answered instead of the person. */
   | { type: 'told'; text: string; decision?: { question: string; reason: string } }
@@ -373,8 +377,21 @@ export interface WaveFindings extends Findings {
   ignored: string[];
   /** If the commit fails and the user's checkout passes, the files in which the two differ. */
   uncommitted: string[];
+  /** Files in which an update from another branch has left conflicts. */
+  conflicts: string[];
   /** The commit that was checked, for the final proof. */
   commit: string | null;
+}
+
+/** A merge into the job's branch that is committed with its conflicts, until a fix has resolved them. */
+export interface OpenMerge {
+  from: string;
+  /** The branch's tip before it, and the merge itself. */
+  before: string;
+  commit: string;
+  conflicts: string[];
+  /** What git said of them. */
+  output: string;
 }
 
 type JobEvent =
@@ -401,11 +418,18 @@ type JobEvent =
   /** A commit that changes only `.brigade/` followed the proven one, so the proof holds for it too. */
   | { type: 'proof-carried'; commit: string }
   /** A goal was given, and its plan is still to be written. */
-  | { type: 'goal-set'; goal: string; split: boolean; route: Route | null }
+  | { type: 'goal-set'; goal: string; split: boolean; route: Route | null; follows?: FinishedJob }
   /** The plan is written, so the job now has an id to file its route and approvals under. */
   | { type: 'planned'; goal: string; route: Route | null; unattended: boolean; bases: string[] }
   /** The files as the planner left them, where it did the job in one session. */
   | { type: 'built'; tree: string; change?: Change }
+  /** `route` is that of the words which a change adds to the goal. */
+  | { type: 'steered'; steering: Steering; route?: Route }
+  /** The planner has dealt with every change so far. */
+  | { type: 'revised'; revision: Revision }
+  | { type: 'merging' }
+  /** A merge has ended. With `merge`, it is on the branch with its conflicts still to be resolved. */
+  | { type: 'merged-in'; merge: OpenMerge | null }
   | { type: 'approved'; approval: Approval }
   /** The person says that the goal does not ask for what this approval was awaited for. */
   | { type: 'hold-lifted'; approval: Approval }
@@ -415,7 +439,6 @@ type JobEvent =
   | { type: 'defects-placed'; places: Record<string, DefectPlace> }
   /** The defects that the fix of the answer `basis` was given. */
   | { type: 'fixing'; basis: string; defects: Defect[] }
-  | { type: 'usage'; usage: Usage }
   /** The project's folder was moved here from `from`, or is a copy of the one there. */
   | { type: 'relocated'; from: string; copied: boolean }
   /** The record is being copied to this folder of the archive. */
@@ -428,6 +451,7 @@ type RunEvent =
   | { type: 'run-noted'; text: string; lasts?: boolean }
   | { type: 'run-asked'; to: 'running' | 'paused' | 'stopping' }
   | { type: 'run-waiting'; until: number; reason: string }
+  | { type: 'run-queued'; since: number | null }
   // The caller gives `at`, so that it matches the time in the report.
   | { type: 'run-ended'; reason: string; overBudget?: boolean; at: number };
 

@@ -1,5 +1,6 @@
 // Intents, which are requests to do something, and steps, which are intents offered as buttons.
 import type { PieceChange } from './job';
+import type { DropChoice } from './steering';
 import type { TaskId } from './task-id';
 
 export const VERBS = [
@@ -29,6 +30,10 @@ export const VERBS = [
   'hand-off',
   'take-over',
   'answer',
+  'tell',
+  'change',
+  'drop',
+  'reopen',
   'approve',
   'lift-hold',
   'dismiss',
@@ -39,6 +44,11 @@ export const VERBS = [
   'continue',
   'stop-run',
   'finish',
+  'follow-up',
+  'take-comments',
+  'update',
+  'check-out',
+  'discard',
   'set',
   'edit-model',
   'edit-owns',
@@ -51,6 +61,8 @@ export const VERBS = [
   'show-verdict',
   'show-file',
   'show-report',
+  'show-job',
+  'show-window',
 ] as const;
 export type Verb = (typeof VERBS)[number];
 
@@ -64,10 +76,11 @@ export interface Intent extends Agreed {
   line?: number;
   /** An answer, a goal, a defect or a commit message, in the person's words. */
   text?: string;
-  /** Names an approval, a defect or something under Waiting on you. */
+  /** Names an approval, a defect, a job or something under Waiting on you. */
   item?: string;
   /** What `set` changes. */
   change?: PieceChange;
+  drop?: DropChoice;
   /** For `run`: the budget that its form starts with. */
   budget?: number;
   /** The task is to be done in a chat that the user opened themselves. */
@@ -100,3 +113,7 @@ export interface Step extends Intent {
   /** Shown only in the task's details, not on its card or in a CodeLens. */
   secondary?: boolean;
 }
+
+/** The verbs that are about a job's folder or a finished job, and so reach beyond the one job that the core knows. */
+export type JobVerb =
+  'follow-up' | 'take-comments' | 'update' | 'check-out' | 'discard' | 'show-job' | 'show-window';

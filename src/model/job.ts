@@ -8,6 +8,7 @@ export const PLAN = `${JOB_DIR}/plan.md`;
 export const PROGRESS = `${JOB_DIR}/progress.md`;
 export const CONTEXT = `${JOB_DIR}/context.md`;
 export const REPORT = `${JOB_DIR}/report.md`;
+export const DECISIONS = `${JOB_DIR}/decisions.md`;
 export const CONFIG = `${JOB_DIR}/config.json`;
 export const PULL_REQUEST = `${JOB_DIR}/pull-request.md`;
 export const ARCHIVE = `${JOB_DIR}/archive`;
@@ -17,7 +18,8 @@ export const inRecord = (path: string): boolean => path === JOB_DIR || path.star
 export const isArchived = (path: string): boolean => path.startsWith(`${ARCHIVE}/`);
 
 /** The files in `.brigade/` that are the user's own, and outlast a job. */
-export const isRecordSetting = (path: string): boolean => path === CONFIG || path === `${JOB_DIR}/.gitignore`;
+export const RECORD_SETTINGS = [CONFIG, `${JOB_DIR}/.gitignore`];
+export const isRecordSetting = (path: string): boolean => RECORD_SETTINGS.includes(path);
 
 /** A file of the record that is larger than this is refused unread. */
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -136,7 +138,7 @@ export interface Entry {
   status: WorkerStatus;
   /** Set in the entries that Brigade wrote. It counts only if this machine's journal has it too. */
   stamp: string | null;
-  /** This is the entry that Brigade wrote when the piece was undone. */
+  /** This is the entry that Brigade wrote when the piece was undone or reopened. */
   undone: boolean;
   /** The paths under "Files changed". */
   files: string[];

@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { type Finished, type FinishPlan, REACHES } from './finish';
 import { type Step, VERBS } from './intent';
+import type { FinishedJob, JobSummary } from './job-folder';
 import { APPROVALS, type Route } from './route';
 import { type Finding, MOST_WORKERS, type PreflightRow } from './run';
 import type { State } from './state';
@@ -21,6 +22,9 @@ export interface Proposal {
   goal: string;
   /** The budget that the person has already typed, after a run that spent its own. */
   budget?: number;
+  /** A new job is to work in the checkout. */
+  here?: boolean;
+  follows?: FinishedJob;
   rows: PreflightRow[] | null;
   /** Start the run has been pressed, and the run is not in the journal yet. */
   starting?: boolean;
@@ -60,6 +64,11 @@ export interface ToPage extends PageExtras {
   next: Step[];
   /** What can be done with the job as a whole. */
   jobSteps: Step[];
+  steeringSteps: Step[];
+  /** The jobs of this workspace folder, for the switcher. Empty if none has a folder of its own. */
+  jobs: (JobSummary & { folder: string })[];
+  finishedJobs: FinishedJob[];
+  canReadComments: boolean;
   finished: boolean;
   /** Why nothing can be started here, such as an untrusted workspace. */
   notice: string | null;
@@ -92,6 +101,7 @@ export type FinishForm = z.infer<typeof finishFormSchema>;
 export const fromPageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['ready', 'heard', 'cancel-run', 'cancel-finish']) }),
   z.object({ type: z.literal('preview'), goal: z.string() }),
+  z.object({ type: z.literal('place-run'), here: z.boolean() }),
   z.object({ type: z.literal('start-run'), form: runFormSchema }),
   z.object({ type: z.literal('finish'), form: finishFormSchema }),
   z.object({

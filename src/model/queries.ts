@@ -3,6 +3,7 @@ import type { Config } from './config';
 import type { CheckRun, Role } from './events';
 import { CONFIG, type Defect, type Job, type Problem } from './job';
 import type { Model } from './models';
+import { isLive } from './run';
 import {
   type Attempt,
   isBusy,
@@ -16,7 +17,7 @@ import {
   type Waiting,
   type Wave,
 } from './state';
-import type { TaskId } from './task-id';
+import { isSuperseded, plainId, type TaskId } from './task-id';
 
 export function piecesOf(state: State): Task[] {
   return state.waves.flatMap((wave) => wave.pieces);
@@ -26,7 +27,7 @@ export function tasksOf(state: State): Task[] {
   return [
     ...state.waves.flatMap((wave) => [...wave.pieces, wave.fix]),
     ...state.reviews.flatMap((review) => [review.task, review.fix]),
-    ...state.earlierFixes,
+    ...state.earlierWork,
     ...state.removed,
     state.proof?.fix ?? null,
     state.planner,
@@ -163,7 +164,7 @@ export function commitQueue(state: State): Task[] {
 
 /** Every wave is planned, done and checked. */
 export const isBuilt = (state: State): boolean =>
-  state.outline.length === 0 && !state.waves.some(isUnfinished);
+  state.outline.length === 0 && !state.awaitsRevision && !state.waves.some(isUnfinished);
 
 /** The job is built and reviewed, and its final commit passes every check where that is due. */
 export function isFinished(state: State): boolean {
@@ -210,3 +211,18 @@ export function configTrouble(state: State): string | null {
   const error = configError(state);
   return error ? `${error.file} cannot be used. ${error.message}` : null;
 }
+
+/** Whether there is a job, counting one that has only its goal so far. */
+export const holdsJob = ({ kind, awaitsPlan, hasFiles, run }: State): boolean =>
+  kind !== 'none' || awaitsPlan || hasFiles || isLive(run);
+
+/** The finished work that a piece had before each time that it was reopened, the newest first. */
+export const earlierRoundsOf = (state: State, id: TaskId): Task[] =>
+  state.earlierWork.filter((task) => isSuperseded(task.id) && plainId(task.id) === id).reverse();
+
+/**
+ * The task that keeps the planner from starting. To revise the plan it need not wait for workers in
+ * worktrees, who see none of its edits until it is done.
+ */
+export const inPlannersWay = (state: State): Task | undefined =>
+  tasksOf(state).find(({ status, worktree }) => isBusy(status) && !(state.awaitsRevision && worktree));

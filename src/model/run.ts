@@ -28,6 +28,15 @@ export const USUAL_RUN: RunOptions = {
 };
 export const MOST_WORKERS = 16;
 
+/** What one run takes of the workers that all runs of a repository share. */
+export interface WorkerShare {
+  /** The run's own limit. The highest of them is the limit for all. */
+  workers: number;
+  busy: number;
+  /** Since when it has a session to start, and the other runs leave no worker for it. */
+  queuedAt: number | null;
+}
+
 export interface Wait {
   from: number;
   until: number;
@@ -53,6 +62,8 @@ export interface Run {
   /** Problems that are not about the work, such as a record that could not be committed. */
   mishaps: string[];
   waits: Wait[];
+  /** Since when it waits for a worker that another job has. */
+  queuedAt: number | null;
 }
 
 export const isLive = (run: Run | null): boolean =>
@@ -75,6 +86,8 @@ export interface PreflightRow {
   warning?: boolean;
   /** The row is about this hold, which the person may approve or call wrong. */
   gate?: { approval: Approval; mayBeWrong: boolean };
+  /** The other place in which the person may have a new job work. */
+  choice?: 'here' | 'beside';
   /** The editor's form has a field for this, and shows that instead. */
   field?: 'limits' | 'permissions' | 'codex';
 }

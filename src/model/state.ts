@@ -16,6 +16,7 @@ import type { Answer, ChecklistItem, Defect, Job, Problem, WorkerStatus } from '
 import type { Effort, Model } from './models';
 import type { Approval, Route } from './route';
 import type { Decision, Run } from './run';
+import type { RevisionKind, Steered } from './steering';
 import type { TaskId } from './task-id';
 
 export type Status =
@@ -172,6 +173,8 @@ export interface Task extends Findings {
   lapsed: boolean;
   /** The task has failed because a commit hook refused its work. */
   refusedByHook: boolean;
+  /** What the planner did to the piece at the last change of the goal, or that the person reopened it. */
+  revised: RevisionKind | null;
   /** The task's buttons, the most useful first. */
   steps: Step[];
   /** The allowed verbs that the board shows as a link or a text box instead of a button. */
@@ -271,8 +274,11 @@ export interface State {
   /** Whether pieces may work side by side in worktrees. */
   worktrees: boolean;
   reviews: ReviewState[];
-  /** Finished fixes whose review has been done again since, or whose checks have been run again. */
-  earlierFixes: Task[];
+  /**
+   * Finished fixes whose review has been done again since, or whose checks have been run again, and the
+   * earlier work of pieces that were reopened.
+   */
+  earlierWork: Task[];
   /** The defects that those fixes were given, where they passed. */
   fixedEarlier: Defect[];
   /** Pieces with no row in the plan any more that are at work, or whose work is not undone or committed. */
@@ -292,6 +298,13 @@ export interface State {
   unplannedShipping: { words: string; isLeftToUser: boolean } | null;
   waiting: Waiting[];
   decisions: Decision[];
+  steering: Steered[];
+  /** The person has changed the goal, and the planner has yet to revise the plan. */
+  awaitsRevision: boolean;
+  /** The job has a folder of its own. */
+  hasOwnFolder: boolean;
+  /** The files in which an update has left conflicts on the branch. */
+  conflicts: string[];
   run: Run | null;
   /** The latest run ended early, and nobody has carried the job on by hand since. */
   awaitsRun: boolean;

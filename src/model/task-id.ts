@@ -8,7 +8,8 @@ export type TaskId = string & { readonly brand: 'TaskId' };
 
 /** What an id stands for. For a review and its fix, `wave` is null where it is the final review. */
 export type TaskRef =
-  | { kind: 'piece' }
+  /** `superseded` is true for the earlier work of a piece that was reopened, such as `02.1`. */
+  | { kind: 'piece'; superseded?: boolean }
   | { kind: 'planner' }
   | { kind: 'adviser'; about: TaskId }
   | { kind: 'review'; wave: number | null }
@@ -40,7 +41,9 @@ export const reviewOfWave = (wave: number | null): TaskId => `review-${reviewNam
 export const fixOfReview = (wave: number | null): TaskId => `fix-${reviewName(wave)}` as TaskId;
 export const checksOfWave = (wave: number): TaskId => (wave === PROOF ? 'proof' : `wave-${wave}`) as TaskId;
 export const fixOfWave = (wave: number): TaskId => `fix-${checksOfWave(wave)}` as TaskId;
-export const supersededFix = (fix: TaskId, number: number): TaskId => `${fix}.${number}` as TaskId;
+export const supersededId = (id: TaskId, number: number): TaskId => `${id}.${number}` as TaskId;
+/** The id that a superseded task had at first. */
+export const plainId = (id: TaskId): TaskId => id.replace(/\.\d+$/, '') as TaskId;
 export const adviserOf = (task: TaskId): TaskId => `advice-${task}` as TaskId;
 
 /** The adviser that reads a plan before anything is built. */
@@ -48,6 +51,7 @@ export const PLAN_REVIEW = adviserOf(PLANNER);
 
 function parse(text: string): TaskRef | null {
   if (/^\d+[a-z]?$/.test(text)) return { kind: 'piece' };
+  if (/^\d+[a-z]?\.\d+$/.test(text)) return { kind: 'piece', superseded: true };
   if (text === PLANNER) return { kind: 'planner' };
   if (text === BASELINE) return { kind: 'baseline' };
   const about = /^advice-(.+)$/.exec(text)?.[1];
@@ -89,9 +93,9 @@ export function isRunOfChecks(id: TaskId): boolean {
   return kind === 'wave-checks' || kind === 'baseline';
 }
 
-export function isSupersededFix(id: TaskId): boolean {
+export function isSuperseded(id: TaskId): boolean {
   const ref = taskRef(id);
-  return (ref.kind === 'review-fix' || ref.kind === 'wave-fix') && ref.superseded;
+  return 'superseded' in ref && ref.superseded === true;
 }
 
 /** "piece 02", "fix final", "review w1". A session's first sentence uses these words too. */

@@ -1,8 +1,23 @@
 import type { Config } from './config';
+import { digest } from './digest';
 import type { Mode, Role } from './events';
 import type { Model } from './models';
 import type { Approval } from './route';
 import type { TaskId } from './task-id';
+
+export interface PromptSeen {
+  /** Its path in the workspace. */
+  file: string;
+  digest: string;
+  /** A digest of its letters and digits, which a formatter leaves alone. */
+  words: string;
+}
+
+export const promptSeen = (file: string, text: string): PromptSeen => ({
+  file,
+  digest: digest(text),
+  words: digest(text.replace(/[^\p{L}\p{N}]/gu, '')),
+});
 
 /** All that a session's hooks need, in one small file, so that they never read the journal. */
 export interface Ticket {
@@ -15,6 +30,8 @@ export interface Ticket {
   /** The user's workspace folder, and the top folder of its repository. */
   workspace: string;
   checkout: string;
+  /** Where those are a job's own: the top of the checkout in which the user works. */
+  usersCheckout?: string;
   /** The same two folders where the session works. They differ from those above in a worktree. */
   cwd: string;
   top: string;
@@ -32,6 +49,8 @@ export interface Ticket {
   holdsUncommitted: boolean;
   /** The job waits for an approval, so the planner may only plan it, however small it is. */
   plansOnly: boolean;
+  /** A worker's prompt as it has last been given it, so that an edit is noticed. */
+  prompt?: PromptSeen;
   /** Told to the model at the start, beside its prompt. */
   briefing: string;
   /** Set once the session may do no more, to the reason: it was stopped, or a later one took over. */
@@ -41,3 +60,6 @@ export interface Ticket {
 /** Asks a session for its handoff note. Sent by the hook as the context fills, and by the Hand off button. */
 export const HAND_OFF =
   'Brigade: time to hand off. Leave your files as they are, and answer with only a note for a fresh session that has your prompt and none of your memory. Use these headings: Done, In progress, Next steps, Decisions, Traps. Carry over what still holds from earlier notes. Add no progress entry.';
+
+/** Claude Code cuts a hook's text at 10,000 characters. */
+export const MOST_HOOK_TEXT = 9500;

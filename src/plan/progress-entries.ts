@@ -18,6 +18,8 @@ const STAMP = field('brigade stamp');
 const OUTCOME = field('outcome');
 /** The outcome that marks a piece as undone, also in a teammate's clone, which has no journal. */
 export const UNDONE = 'undone';
+/** The same for a piece that is to be worked on again, with its work left in place. */
+export const REOPENED = 'reopened';
 const FILES = field('files(?: changed| touched| modified)?|changed files');
 
 const COMMIT = field('commit(?: message| subject)?');
@@ -48,7 +50,7 @@ export function readProgressFile(text: string): { entries: Entry[]; problems: Pr
         task,
         status,
         stamp,
-        undone: stamp !== null && (valueOf(body, OUTCOME) ?? '').startsWith(UNDONE),
+        undone: stamp !== null && [UNDONE, REOPENED].some((word) => valueOf(body, OUTCOME)?.startsWith(word)),
         files: filesIn(body),
         text: textOf([heading, ...body]),
         line: heading.number,

@@ -22,6 +22,24 @@ export function amendRoute(route: Route, approved: Approval[], wrong: Approval[]
   return { ...route, signals, raisedBy, approvals, overrides, ...layout };
 }
 
+/** The route with the holds that a later addition to the goal raises. `added` is the route of that addition. */
+export function withHoldsOf(route: Route, added: Route): Route {
+  const raised = APPROVALS.filter(
+    (each) => HELD_BY[each] in added.raisedBy && !(HELD_BY[each] in route.raisedBy),
+  );
+  const raisedBy = { ...route.raisedBy };
+  const holdSentences = { ...route.holdSentences };
+  for (const approval of raised) {
+    raisedBy[HELD_BY[approval]] = added.raisedBy[HELD_BY[approval]] ?? '';
+    holdSentences[approval] = added.holdSentences?.[approval];
+  }
+  // The person's word that a hold was wrong was about the earlier text.
+  const overrides = route.overrides.filter(
+    (typed) => !raised.some((each) => HELD_BY[each] === overrideOf(typed).signal),
+  );
+  return raised.length > 0 ? amendRoute({ ...route, raisedBy, holdSentences, overrides }, []) : route;
+}
+
 /** Picks the stages that the signals call for, and orders them into waves or holds them for an approval. */
 export function layOutStages(
   path: PathSignal,

@@ -36,6 +36,20 @@ export function jobSteps(state: State): Step[] {
   return offered(state, [runStep(state), ...(kind === 'planned' ? [NEXT_WAVE] : split), ...finish]);
 }
 
+/** The steps that change the job's goal, or say what becomes of its folder. */
+export function steeringSteps(state: State): Step[] {
+  const ofFolder: Step[] = [
+    { verb: 'update', label: 'Update from main' },
+    { verb: 'check-out', label: 'Check out here' },
+    { verb: 'show-window', label: 'Open in new window' },
+    { verb: 'discard', label: 'Discard' },
+  ];
+  return offered(state, [
+    { verb: 'change', label: 'Change the goal' },
+    ...(state.hasOwnFolder ? ofFolder : []),
+  ]);
+}
+
 export const runStep = ({ run }: State): Step => ({
   verb: 'run',
   label: run ? 'Go on unattended' : 'Run unattended',
@@ -54,6 +68,9 @@ export function paletteSteps(state: State): PaletteStep[] {
       linked('edit-model', 'Change model'),
       linked('edit-owns', 'Change files'),
       linked('edit-check', 'Change check'),
+      linked('tell', 'Tell'),
+      linked('reopen', 'Redo'),
+      linked('drop', 'Drop'),
       linked('restore', 'Undo revert'),
       takesAnswer(task, state) && answerStep(task),
     ].filter(
@@ -84,7 +101,7 @@ export function paletteSteps(state: State): PaletteStep[] {
       about: oneLine(text, 100),
     }));
   return [
-    ...jobSteps(state).map((step) => ({ step, about: state.goal })),
+    ...[...jobSteps(state), ...steeringSteps(state)].map((step) => ({ step, about: state.goal })),
     ...state.project.steps.map((step) => ({ step, about: 'The project checks' })),
     ...tasksOf(state).flatMap(ofTask),
     ...wavesAndProof(state).flatMap(({ number, steps }) =>

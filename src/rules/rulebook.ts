@@ -1,9 +1,8 @@
 // Decides whether an intent is allowed, and if not, why. Buttons, commands, the scheduler and the actions all
 // ask here. What only git or the machine can tell, such as a merge conflict, is left to the action.
-import { taskSubject } from '../model/display/format';
 import type { Intent, Step, Verb } from '../model/intent';
 import type { PieceChange } from '../model/job';
-import { configTrouble, isWorkerAtWork, tasksOf } from '../model/queries';
+import { configTrouble, inPlannersWay, isWorkerAtWork, tasksOf } from '../model/queries';
 import { APPROVALS } from '../model/route';
 import { isLive } from '../model/run';
 import { isBusy, type State, type Task } from '../model/state';
@@ -34,6 +33,17 @@ import {
   mayTakeOver,
 } from './session-rules';
 import {
+  stillChecking,
+  needsNoConflicts,
+  mayTell,
+  mayChangeGoal,
+  mayDrop,
+  mayReopen,
+  mayUpdate,
+  mayCheckOut,
+  needsIdleFolder,
+} from './steering-rules';
+import {
   mayAccept,
   mayAddDefect,
   mayChange,
@@ -52,7 +62,8 @@ const STARTS_SOMETHING = new Set<Verb>([
   ...(['new-job', 'split', 'next-wave', 'run', 'start', 'start-wave', 'retry', 'resume', 'redo'] as const),
   ...(['review', 'fix', 'fix-wave', 'check', 'check-wave', 'hand-off', 'take-over', 'answer'] as const),
   // These run setup, or the wave's checks, afterwards.
-  ...(['accept', 'undo'] as const),
+  ...(['accept', 'undo', 'drop', 'update'] as const),
+  ...(['change', 'reopen'] as const),
 ]);
 
 export function rule(state: State, intent: Intent): Ruling {
@@ -85,15 +96,21 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
     case 'split':
       return mayPlanNewJob(state, intent);
     case 'next-wave':
-      return needsJob(state) ?? needsNoRun(state) ?? stillAtWork(state.busy);
+      return needsJob(state) ?? needsNoRun(state) ?? stillAtWork(inPlannersWay(state));
     case 'finish':
-      return needsJob(state) ?? needsNoRun(state) ?? stillAtWork(state.busy) ?? stillChecking(state);
+      return (
+        needsJob(state) ??
+        needsNoRun(state) ??
+        stillAtWork(state.busy) ??
+        stillChecking(state) ??
+        needsNoConflicts(state)
+      );
     case 'start':
     case 'retry':
     case 'resume':
     case 'redo':
       // A run starts the planner even when the state has no planner task, so it is not looked up.
-      if (intent.task === PLANNER && isLive(state.run)) return stillAtWork(state.busy);
+      if (intent.task === PLANNER && isLive(state.run)) return stillAtWork(inPlannersWay(state));
       return onTask((task) => mayStart(state, task, intent));
     case 'start-wave':
       return withWave(state, intent.wave, (wave) => mayStartWave(state, wave));
@@ -109,6 +126,24 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
       return onTask((task) => mayHandOff(state, task));
     case 'answer':
       return onTask((task) => mayAnswer(state, task, intent));
+    case 'tell':
+      // The planner has no task until it has begun.
+      if (intent.task === PLANNER && !state.planner)
+        return notNow('The planner is not at work. "brigade change" amends the goal.');
+      return onTask((task) => mayTell(task, intent));
+    case 'change':
+      return mayChangeGoal(state, intent);
+    case 'drop':
+      return onTask((task) => mayDrop(state, task));
+    case 'reopen':
+      return onTask((task) => mayReopen(state, task, intent));
+    case 'update':
+      return mayUpdate(state);
+    case 'check-out':
+      // With `item`, it is about a finished job.
+      return intent.item ? null : mayCheckOut(state);
+    case 'discard':
+      return needsIdleFolder(state);
     case 'stop':
       return onTaskOrChecks(() => null);
     case 'unpark':
@@ -154,7 +189,8 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
     case 'add-defect':
       return mayAddDefect(state, intent);
     case 'run':
-      return needsNoRun(state);
+      // A new goal can get a folder of its own.
+      return intent.text === undefined ? needsNoRun(state) : null;
     case 'pause':
     case 'continue':
     case 'stop-run':
@@ -168,14 +204,15 @@ function objectionTo(state: IndexedState, intent: Intent): Objection {
     case 'show-verdict':
     case 'show-file':
     case 'show-report':
+    case 'show-job':
+    case 'show-window':
+    case 'follow-up':
+    case 'take-comments':
       return null;
   }
 }
 
 const NO_RUN = notNow('No unattended run is going on.');
-
-const stillChecking = ({ activeChecks: [id] }: State): Objection =>
-  id ? notNow(`${taskSubject(id)} is still running. Let it finish, or stop it.`) : null;
 
 function mayLiftHold({ gates }: State, item: string | undefined): Objection {
   if (!APPROVALS.some((approval) => approval === item))

@@ -4,7 +4,7 @@ import { holdWords } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
 import { verdictOf } from '../model/display/summary';
 import type { Intent } from '../model/intent';
-import { isWorkerAtWork, piecesOf, wantsFix, worksOnFiles } from '../model/queries';
+import { inPlannersWay, isWorkerAtWork, piecesOf, wantsFix, worksOnFiles } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, isStuck, type ReviewState, type State, type Task, type Wave } from '../model/state';
 import { reviewName, type TaskId, taskName, taskRef } from '../model/task-id';
@@ -22,7 +22,7 @@ import { startsAfresh, workerInTheWay, worksInWorktree } from './workplace';
 
 /** The rule for Start, Retry, Resume and Redo, for a task of any role. */
 export function mayStart(state: IndexedState, task: Task, intent: Intent): Objection {
-  if (task.role === 'planner') return stillAtWork(state.busy);
+  if (task.role === 'planner') return stillAtWork(inPlannersWay(state));
   if (task.role === 'reviewer') return mayReview(state, task.id);
   const name = taskSubject(task.id);
   if (!worksOnFiles(task)) return wrongRequest(`${name} is not a piece.`);

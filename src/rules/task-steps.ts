@@ -18,8 +18,8 @@ import { reviewFixModel } from './fix-model';
 import { offered, rule } from './rulebook';
 
 /** Verbs that have a link or a box of their own on the board. */
-const LINKED_VERBS: Verb[] = ['edit-model', 'edit-owns', 'edit-check'];
-const LINKED_ONCE_STARTED: Verb[] = [...LINKED_VERBS, 'answer', 'restore', 'mine'];
+const LINKED_VERBS: Verb[] = ['edit-model', 'edit-owns', 'edit-check', 'tell', 'drop'];
+const LINKED_ONCE_STARTED: Verb[] = [...LINKED_VERBS, 'answer', 'restore', 'mine', 'reopen'];
 
 /** Gives each task and wave the steps that make sense for it now. */
 export function addSteps(state: State): void {
@@ -36,7 +36,7 @@ export function addSteps(state: State): void {
       outside.grantable =
         offered(state, [{ verb: 'grant', task: id, paths: [outside.path], label: '' }]).length > 0;
   }
-  for (const fix of state.earlierFixes)
+  for (const fix of state.earlierWork)
     fix.steps = fix.steps.filter(({ verb }) => verb !== 'check' || !isDone(fix.status));
   for (const review of state.reviews) review.task.steps.unshift(...byHand(reviewSteps(review)));
   for (const wave of wavesAndProof(state)) wave.steps = byHand(waveSteps(state, wave));

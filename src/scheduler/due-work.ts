@@ -42,6 +42,8 @@ export function dueWork(state: State): DueWork[] {
   if (state.planner && isBusy(state.planner.status)) return [];
   const badConfig = configError(state);
   if (badConfig) return [{ kind: 'correct', file: badConfig.file, line: badConfig.line }];
+  // Nothing new starts until it is known which pieces a change affects.
+  if (state.awaitsRevision) return [{ kind: 'plan' }];
   const due = [
     ...tasksOf(state)
       .filter((task) => (isStuck(task.status) && (!task.hold || task.session)) || hasLeftItsFiles(task))

@@ -54,7 +54,7 @@ function stepsFor(state: State, work: DueWork): Step[] {
       return [{ verb: 'show-file', label, paths: [file], line }];
     }
     case 'plan':
-      return offered(state, [NEXT_WAVE]);
+      return offered(state, [state.awaitsRevision ? { ...NEXT_WAVE, label: 'Revise the plan' } : NEXT_WAVE]);
   }
 }
 

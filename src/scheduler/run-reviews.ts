@@ -2,6 +2,7 @@
 import { taskHistory } from '../history/job-history';
 import { finalReview, isBuilt, isUnfinished, piecesOf } from '../model/queries';
 import { isUnderWay, type ReviewState } from '../model/state';
+import { amendedAt } from '../model/steering';
 import { fixOfReview, PLAN_REVIEW, PLANNER, reviewOfWave } from '../model/task-id';
 import { isRisky } from '../state/route-coverage';
 import { dueForReview, type DueWork, isTurnOfReview } from './due-work';
@@ -45,8 +46,12 @@ function ofReview(
 ): ReviewPhase {
   if (due === 'await-review') return holdsJob();
   const reviewedAt = taskHistory(input, task.id).sessions.at(-1)?.startedAt;
-  // Each run asks once more for a missing or outdated final verdict, and again if a piece was built after it.
-  const lastBuiltAt = Math.max(input.run.startedAt, ...piecesOf(input.state).map(({ pinnedAt }) => pinnedAt));
+  // Each run asks once more for a missing or outdated final verdict, and again if a piece was built or the goal was changed after it.
+  const lastBuiltAt = Math.max(
+    input.run.startedAt,
+    amendedAt(input.state.steering),
+    ...piecesOf(input.state).map(({ pinnedAt }) => pinnedAt),
+  );
   if (due === 'review' || (due === 'review-again' && wave === null && (reviewedAt ?? 0) <= lastBuiltAt))
     return holdsJob(intentStep(input, 'review', task.id));
   return due === 'fix' ? holdsJob(intentStep(input, 'fix', fixOfReview(wave), { task: task.id })) : CLEAR;

@@ -9,10 +9,21 @@ import {
   isCheckingCheckout,
   isUnfinished,
   piecesOf,
+  taskWithId,
   wavesAndProof,
 } from '../model/queries';
 import { isBusy, isStuck, isUnderWay, type Task, type Wave } from '../model/state';
-import { BASELINE, checksOfWave, fixOfWave, isFix, PLANNER, PROOF, WHOLE_JOB } from '../model/task-id';
+import {
+  BASELINE,
+  checksOfWave,
+  fixOfWave,
+  isFix,
+  plainId,
+  PLANNER,
+  PROOF,
+  taskRef,
+  WHOLE_JOB,
+} from '../model/task-id';
 import { dueWork, type DueWork } from './due-work';
 import { reviewPhase } from './run-reviews';
 import { intentStep, isParked, plannerStep, type RunStep, type SchedulerInput } from './step-types';
@@ -28,7 +39,7 @@ export function runSteps(input: SchedulerInput): RunStep[] {
   if (state.planner && isBusy(state.planner.status)) return [];
   const steps: RunStep[] = needsBaseline(input)
     ? [{ kind: 'baseline', task: BASELINE }]
-    : state.planner || history.brief?.pending
+    : state.planner || history.brief?.pending || state.awaitsRevision
       ? [plannerStep({ kind: 'next-wave' })]
       : stepsForDueWork(input, dueWork(state));
   return steps.filter(({ task }) => !isParked(input, task));
@@ -131,7 +142,12 @@ function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
       (commitFailed?.at ?? 0) < Math.max(run.startedAt, history.lastCommitAt)
     );
   });
-  return next ? [intentStep(input, 'commit', next)] : [];
+  if (next) return [intentStep(input, 'commit', next)];
+  // Work that is built again takes its undoing along into its commit. That of a dropped piece has none.
+  const dropped = history.undoneInFilesOnly.find(
+    (id) => taskRef(id).kind === 'piece' && !taskWithId(state, plainId(id)) && !isParked(input, id),
+  );
+  return dropped ? [{ kind: 'commit-undo', task: dropped }] : [];
 }
 
 /** The step that calls the planner. The planner needs the checkout to itself, so this comes last. */

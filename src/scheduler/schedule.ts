@@ -2,6 +2,7 @@
 import { clock, dollars } from '../model/display/format';
 import type { Model } from '../model/models';
 import { configTrouble, costOf, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
+import type { WorkerShare } from '../model/run';
 import { isBusy, type State } from '../model/state';
 import { PLANNER, type TaskId } from '../model/task-id';
 import { reviewFixModel, waveFixModel } from '../rules/fix-model';
@@ -10,6 +11,7 @@ import type { Ruling } from '../rules/ruling';
 import { worksInWorktree } from '../rules/workplace';
 import { type AgentChoice, nextTry } from './choose-agent';
 import { runSteps } from './run-steps';
+import { hasSharedRoom } from './shared-workers';
 import type { RunStep, SchedulerInput } from './step-types';
 import { watchSessions } from './watch-sessions';
 
@@ -27,13 +29,24 @@ export interface Schedule {
   /** The next moment at which something is due, with the reason if the run is asleep until then. */
   wait: { until: number; reason: string | null } | null;
   end: RunEnd | null;
+  share: WorkerShare;
 }
 
-/** Decides what the supervisor does now. `underWay` holds the tasks whose steps it has not finished. */
-export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: number): Schedule {
+/** Decides what the supervisor does now. `underWay` holds the tasks whose steps it has not finished, and `others` the shares of the repository's other runs. */
+export function schedule(
+  input: SchedulerInput,
+  underWay: Set<TaskId>,
+  now: number,
+  others: WorkerShare[] = [],
+): Schedule {
   const { run, state } = input;
   const { until, budget, workers } = run.options;
-  const plan: Schedule = { steps: [], wait: null, end: null };
+  const plan: Schedule = {
+    steps: [],
+    wait: null,
+    end: null,
+    share: { workers, busy: underWay.size, queuedAt: null },
+  };
   if (run.status === 'stopping') return { ...plan, end: { reason: 'You stopped the run.' } };
   if (until !== null && now >= until)
     return { ...plan, end: { reason: `Its time was up at ${clock(until, now)}.` } };
@@ -65,7 +78,9 @@ export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: numb
     const model = modelOfSession(state, step);
     const isCheck = step.kind === 'intent' && step.intent.verb === 'check';
     const atWork = working.size + starts.length;
-    if ((model || isCheck) && atWork >= (state.worktrees ? workers : 1)) continue;
+    // A change would come too late if its planner had to wait for the workers that it may affect.
+    const isUrgent = step.kind === 'plan' && state.awaitsRevision;
+    if ((model || isCheck) && !isUrgent && atWork >= (state.worktrees ? workers : 1)) continue;
     if (!model) {
       (isCheck ? starts : plan.steps).push(step);
       continue;
@@ -80,18 +95,24 @@ export function schedule(input: SchedulerInput, underWay: Set<TaskId>, now: numb
     if (next.kind === 'give-up' && next.stopsRun) plan.end ??= { reason: next.reason };
     else if (next.kind === 'give-up')
       plan.steps.push({ kind: 'park', task: step.task, parking: { reason: next.reason } });
-    else if (next.at <= now) starts.push({ ...step, choice: next.choice });
+    else if (
+      next.at <= now &&
+      (isUrgent || hasSharedRoom({ workers, busy: atWork, queuedAt: run.queuedAt }, others))
+    )
+      starts.push({ ...step, choice: next.choice });
+    else if (next.at <= now) plan.share.queuedAt = run.queuedAt ?? now;
     else if (until === null || next.at < until) wake(next.at, next.reason);
     else
       plan.end ??= {
         reason: `${next.reason} It could go on at ${clock(next.at, now)}, which is past its time limit.`,
       };
   }
+  plan.share.busy = working.size + starts.length;
   const allowance = budget === null ? undefined : left / (working.size + starts.length);
   plan.steps.push(...starts.map((step) => ({ ...step, choice: { ...step.choice, allowance } })));
 
   // Work in progress may finish before the run ends. It may also clear a refusal, so park only when idle.
-  if (plan.steps.length > 0 || working.size > 0) plan.end = null;
+  if (plan.steps.length > 0 || working.size > 0 || plan.share.queuedAt !== null) plan.end = null;
   else if (
     !plan.end &&
     !plan.wait?.reason &&

@@ -37,6 +37,7 @@ export type RunStep = { task: TaskId } &
   (
     | { kind: 'intent'; intent: RunIntent }
     | { kind: 'baseline' }
+    | { kind: 'commit-undo' }
     | { kind: 'advise'; about: TaskId }
     | { kind: 'plan'; reason: PlannerReason }
     | { kind: 'park'; parking: Parking }

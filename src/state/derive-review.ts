@@ -3,14 +3,17 @@ import { isClosed } from '../history/task-history';
 import type { Entry, Job, Review } from '../model/job';
 import { isUnfinished, wantsFix } from '../model/queries';
 import { isDone, type ReviewState, type Task, type Wave } from '../model/state';
+import { amendedAt } from '../model/steering';
 import {
   fixOfReview,
   isFix,
-  isSupersededFix,
+  isSuperseded,
+  plainId,
   PROOF,
   reviewName,
   reviewOfWave,
   type TaskId,
+  taskName,
   type TaskRef,
   taskRef,
 } from '../model/task-id';
@@ -90,7 +93,9 @@ export function deriveReview(
   const shown = { id, wave, task, answer: { ...answer, checklist, defects }, fix, outdated: false };
   // Defects that are still to be fixed stay on the list, even if the person has begun on them.
   const isSettled = fix ? isDone(fix.status) : !wantsFix(shown);
-  if (!isSettled || !answer.verdict || !history.outdated.includes(task.id)) {
+  const askedAt = taskHistory({ history }, task.id).reviewed?.at ?? 0;
+  const judgedOtherGoal = wave === null && amendedAt(history.steering) > askedAt;
+  if (!isSettled || !answer.verdict || !(history.outdated.includes(task.id) || judgedOtherGoal)) {
     const pieces = waves.flatMap((each) => each.pieces);
     return {
       ...shown,
@@ -131,8 +136,8 @@ export function deriveFix(id: TaskId, basis: string, history: History, context: 
   }));
 }
 
-/** The fixes with finished work that no review or wave shows any more. `current` holds those still shown. */
-export function deriveEarlierFixes(
+/** The finished work that no piece, review or wave shows any more. `current` holds the fixes still shown. */
+export function deriveEarlierWork(
   current: (Task | null)[],
   job: Job,
   history: History,
@@ -140,14 +145,14 @@ export function deriveEarlierFixes(
 ): Task[] {
   return [...history.tasks].flatMap(([id, own]) => {
     const hasWork = (own.change !== null && isClosed(own)) || own.hookRefusals > 0;
-    if (!isFix(id) || !hasWork || current.some((fix) => fix?.id === id)) return [];
+    if (!(isFix(id) || isSuperseded(id)) || !hasWork || current.some((fix) => fix?.id === id)) return [];
     const assignment = {
       ...BLANK,
       id,
-      title: 'Earlier fix',
+      title: isFix(id) ? 'Earlier fix' : `Earlier work of ${taskName(plainId(id))}`,
       model: own.sessions[0]?.model ?? null,
       // An earlier fix can be reopened only after a commit hook refused it, so only then has it a prompt.
-      prompt: own.hookRefusals > 0 && !isSupersededFix(id) ? promptPath(id) : null,
+      prompt: own.hookRefusals > 0 && !isSuperseded(id) ? promptPath(id) : null,
     };
     const lastEntry = (): Entry | undefined =>
       job.entries.find(({ stamp }) => stamp === (own.accepted ?? own.result?.stamp));

@@ -58,7 +58,8 @@ export function deriveTask(
   const { status, note } =
     statusInFlight(history, facts) ?? statusAtRest(history, last, assignment.reported) ?? unstarted();
   const attempts = attemptsOf(history, facts);
-  const nextModel = retryModel(model, history, attempts);
+  const startsOn = history.reopenedOn ?? model;
+  const nextModel = retryModel(startsOn, history, attempts);
   const refusedByHook = status === 'failed' && history.result?.byHook !== undefined;
   const outside = (path: string): UnownedFile => ({
     path,
@@ -89,7 +90,17 @@ export function deriveTask(
     reported: last?.undone ? null : assignment.reported,
     attempts,
     nextModel,
-    nextAttempt: nextAttemptOf({ role, status, model, effort, nextModel, refusedByHook }, history.sessions),
+    nextAttempt: nextAttemptOf(
+      {
+        role,
+        status,
+        model: history.sessions.length === 0 ? startsOn : model,
+        effort,
+        nextModel,
+        refusedByHook,
+      },
+      history.sessions,
+    ),
     doubts: (hasPassed(status) && history.result?.doubts) || [],
     remarks: (hasPassed(status) && history.result?.remarks) || [],
     weakened: hasPassed(status) && history.result?.weakened,
@@ -140,6 +151,7 @@ export function deriveTask(
     commit: history.committed?.commit ?? null,
     discarded: history.discarded,
     planChanged: false,
+    revised: null,
     steps: [],
     allows: [],
   };

@@ -6,14 +6,17 @@ import { holdWords } from '../model/display/holds';
 import type { Job, Piece, Problem } from '../model/job';
 import { awaitsCommit, isUnfinished } from '../model/queries';
 import { hasPassed, type Hold, isBusy, isDone, isStuck, type Task, type Wave } from '../model/state';
-import { PLANNER, WHOLE_JOB } from '../model/task-id';
+import { isSuperseded, PLANNER, WHOLE_JOB } from '../model/task-id';
 import { holdsPiece } from './approvals';
 import { checksSoFar, uncheckedWave, withChecks } from './derive-checks';
 import { BLANK, type DeriveContext, deriveTask, READY, waiting } from './derive-task';
 
 export function deriveWaves(job: Job, history: History, context: DeriveContext): Wave[] {
   if (job.kind === 'unsplit' && history.waves.has(WHOLE_JOB)) {
-    const now = { changedAt: 1, commands: checksSoFar(history, job.reviews) };
+    const now = {
+      changedAt: taskHistory({ history }, PLANNER).changedAt || 1,
+      commands: checksSoFar(history, job.reviews),
+    };
     return [withChecks(uncheckedWave(WHOLE_JOB, []), now, history, context)];
   }
   const planned = new Map<number, Piece[]>();
@@ -97,7 +100,7 @@ export function deriveRemovedPieces(job: Job, history: History, context: DeriveC
   const planned = new Set(job.pieces.map(({ id }) => id));
   return [...history.tasks].flatMap(([id, own]) => {
     const last = own.sessions.at(-1);
-    if (planned.has(id) || last?.role !== 'piece') return [];
+    if (planned.has(id) || isSuperseded(id) || last?.role !== 'piece') return [];
     const { model, effort } = last;
     const assignment = { ...BLANK, id, title: '(no longer in the plan)', model, effort, prompt: null };
     const task = deriveTask(assignment, 'piece', own, context, () => READY);

@@ -10,11 +10,12 @@ import type { Job } from '../model/job';
 import { matcher } from '../model/path-patterns';
 import { costOf, declaredChecks, piecesOf, tasksOf, wavesAndProof } from '../model/queries';
 import { hasPassed, isBusy, isDone, isUnderWay, type State, type Task } from '../model/state';
+import { awaitsPlanner, REVISION_KINDS } from '../model/steering';
 import { BASELINE, isRunOfChecks, PLANNER, type TaskId, taskRef } from '../model/task-id';
 import { addSteps } from '../rules/task-steps';
 import { gatesOf, unplannedShipping } from './approvals';
 import { checksSoFar, deriveProof, doubtBrokenPieces, overruledChecks } from './derive-checks';
-import { deriveEarlierFixes, deriveReview, reviewsOf } from './derive-review';
+import { deriveEarlierWork, deriveReview, reviewsOf } from './derive-review';
 import { markRunOnTasks } from './derive-run';
 import { type Assignment, BLANK, type DeriveContext, deriveTask, READY } from './derive-task';
 import { deriveRemovedPieces, deriveWaves } from './derive-waves';
@@ -50,7 +51,7 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     waves,
     outline: job.outline,
     reviews,
-    earlierFixes: [],
+    earlierWork: [],
     fixedEarlier: [],
     removed: deriveRemovedPieces(job, history, context),
     activeChecks,
@@ -80,11 +81,15 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     unplannedShipping: unplannedShipping(job, history),
     waiting: [],
     decisions: history.decisions,
+    steering: history.steering,
+    awaitsRevision: history.steering.some(awaitsPlanner),
+    hasOwnFolder: facts.hasOwnFolder,
+    conflicts: history.openMerge?.conflicts ?? [],
     run: run && run.endedAt === null && !facts.alive(run.proc) ? { ...run, status: 'dead' } : run,
     awaitsRun: false,
     awaitsPlan: history.brief?.pending ?? false,
     usage: Object.fromEntries(
-      Object.entries(history.usage).filter(
+      Object.entries(facts.usage).filter(
         ([, window]: [string, UsageWindow?]) => window && window.resetsAt > facts.now,
       ),
     ),
@@ -94,15 +99,26 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
     checksSoFar(history, job.kind === 'unsplit' ? job.reviews : piecesOf(state));
   state.proof = deriveProof(state, allChecks, history, context);
   const fixes = [...wavesAndProof(state), ...reviews].map(({ fix }) => fix);
-  state.earlierFixes = deriveEarlierFixes(fixes, job, history, context);
-  state.fixedEarlier = state.earlierFixes
+  state.earlierWork = deriveEarlierWork(fixes, job, history, context);
+  state.fixedEarlier = state.earlierWork
     .filter(({ status }) => status === 'verified')
     .flatMap(({ id }) => history.defectsToFix.get(history.tasks.get(id)?.pin?.basis ?? '') ?? []);
   doubtBrokenPieces(state);
   markChangedSince(state, history, facts);
+  markRevised(state);
   markRunOnTasks(state, history);
   addSteps(state);
   return { ...state, waiting: waitingOn(state, history) };
+}
+
+function markRevised(state: State): void {
+  if (state.steering.length === 0) return;
+  const revision = state.steering.findLast((each) => each.revision)?.revision;
+  for (const piece of piecesOf(state)) {
+    const isRedone = state.steering.some(({ kind, task }) => kind === 'redo' && task === piece.id);
+    piece.revised =
+      REVISION_KINDS.find((kind) => revision?.[kind].includes(piece.id)) ?? (isRedone ? 'reopened' : null);
+  }
 }
 
 function markChangedSince(state: State, history: History, facts: Facts): void {

@@ -2,6 +2,7 @@ import type { SessionHistory } from '../history/session-history';
 import { isClosed, type TaskHistory } from '../history/task-history';
 import { lastParagraph, oneLine } from '../model/display/format';
 import type { Fingerprint, Proc, Result } from '../model/events';
+import type { Usage } from '../model/failure';
 import type { Entry, WorkerStatus } from '../model/job';
 import type { Status } from '../model/state';
 import { judgeStrays } from '../rules/judge-work';
@@ -10,6 +11,8 @@ import { explain } from '../rules/retry-policy';
 /** The facts that deriving the state needs from outside the record and the journal. */
 export interface Facts {
   now: number;
+  usage: Usage;
+  hasOwnFolder: boolean;
   alive(proc: Proc): boolean;
   /** Whether a file of the workspace still has these bytes. */
   matchesFingerprint(path: string, print: Fingerprint): boolean;

@@ -47,7 +47,7 @@ export function waitingOn(state: State, history: History): Waiting[] {
   const ofTasks = [...history.tasks].flatMap(([id, { parked, commitFailed, committed }]): Waiting[] => {
     const commit = tasks.get(id)?.steps.filter(({ verb }) => verb === 'commit');
     // An earlier fix keeps its id until the next fix starts, so a parking under that id is the next fix's.
-    const task = state.earlierFixes.some((fix) => fix.id === id) ? undefined : tasks.get(id);
+    const task = state.earlierWork.some((fix) => fix.id === id) ? undefined : tasks.get(id);
     if (commitFailed) return [dismissible(id, `Not committed: ${commitFailed.reason}`, commit)];
     if (committed?.left.length)
       return [

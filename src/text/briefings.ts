@@ -7,9 +7,7 @@ import type { CheckRun, Result, Stray } from '../model/events';
 import { PROGRESS } from '../model/job';
 import { isBlockingFailure, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
-
-/** Claude Code cuts a hook's text at 10,000 characters. */
-export const MOST_BRIEFING = 9500;
+import { MOST_HOOK_TEXT } from '../model/ticket';
 
 export function failureText(runs: CheckRun[], most: number): string {
   const failures = runs.filter(isBlockingFailure);
@@ -38,6 +36,8 @@ export interface Past {
   answers: string[];
   /** The handoff notes, newest first. */
   handoffs: string[];
+  /** The piece was finished once, and has been reopened. */
+  isReopened?: boolean;
 }
 
 export const NO_PAST: Past = { result: null, answers: [], handoffs: [] };
@@ -62,13 +62,15 @@ export function workerBriefing(
     later.length > 0 && `Break none of these, which run after your wave:\n${later.join('\n')}`,
     `When you finish, or cannot go on, append an entry to ${PROGRESS} headed "## ${name}: <title>" with the line "- Status: done" (or partial, or blocked). Where your prompt gives no fitting subject for your commit, add "- Commit: <subject>" in the style of git log.`,
     unattended && NOBODY_THERE,
+    past.isReopened &&
+      'This piece was finished once, and that work is in the files. Change only what the user now says, or what your prompt asks for and the files lack.',
     ...answers.map((answer) => `An earlier question was answered so: ${truncate(answer, 1000)}`),
     handoffs.length > 0 &&
       `Earlier sessions left their work in place, and these notes (the newest first, which wins):\n\n${truncate(handoffs.join('\n\n---\n\n'), 6000)}`,
     result && `An earlier attempt left its work in place and ended so: ${result.reason}`,
     result && withLogs(result.checks, handoffs.length > 0 ? 1000 : config.outputCharacters),
   ];
-  return truncate(parts.filter(Boolean).join('\n\n'), MOST_BRIEFING);
+  return truncate(parts.filter(Boolean).join('\n\n'), MOST_HOOK_TEXT);
 }
 
 export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean, config: Config): string {
@@ -129,4 +131,14 @@ export function askForPlainWords(what: string, hits: ProseHit[]): string {
     8,
   );
   return `Brigade: your ${what} leans on filler (${found}). Answer with it once more in plain words, keeping every fact. Use no tool: Brigade saves your answer itself.`;
+}
+
+export const remarkText = (remark: string): string =>
+  `The user says this to you. Where it differs from your prompt, it wins:\n${remark}`;
+
+/** A briefing with the person's remarks first, so that cutting it never loses the latest of them. */
+export function withRemarks(briefing: string, remarks: string[]): string {
+  if (remarks.length === 0) return briefing;
+  const said = remarkText(truncate(remarks.toReversed().join('\n\nAnd before that:\n'), 5500));
+  return `${said}\n\n${truncate(briefing, MOST_HOOK_TEXT - said.length)}`;
 }

@@ -53,6 +53,8 @@ export function findingsOf(review: ReviewState): string {
 }
 
 export function findingsOfWave(wave: Wave, failure: string): string {
+  if (wave.conflicts.length > 0)
+    return `Another branch has been merged into this job's, and left conflicts in ${listed(wave.conflicts, 50)}:\n${fenced(failure)}\n\nResolve each so that both sides keep what they were for, and remove the markers. The merge is committed already, so run no git merge or commit: \`git log --merges -1\` shows its two parents. Let the package manager mend a lock file.`;
   const where =
     wave.number === PROOF ? 'In a fresh checkout of the final commit' : 'With all the work so far in place';
   const landed = wave.pieces.map(({ id }) => taskName(id));

@@ -3,6 +3,7 @@ import { checkNotes, findingsOfJob, resultWords } from '../model/display/check-s
 import { count, dollars, duration, taskSubject } from '../model/display/format';
 import { APPROVAL_WORDS } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
+import { revisionWords, steeringTitle } from '../model/display/steering';
 import { beforeGoingOn, outcomeOf, verdictOf } from '../model/display/summary';
 import type { CheckRun } from '../model/events';
 import {
@@ -19,16 +20,27 @@ import {
 } from '../model/queries';
 import { type Decision, isLive } from '../model/run';
 import type { Attempt, ReviewState, State, Task } from '../model/state';
+import type { Steered } from '../model/steering';
 import { type TaskId, WHOLE_JOB } from '../model/task-id';
 import { checklistItems, defectItem } from './review-markdown';
 import { asCell, bullets, code, safeLine } from './safe-markdown';
 
 const who = (task: TaskId | null): string => (task ? `**${taskSubject(task)}:** ` : '');
 
+export const DECIDED = '## Decided on your behalf';
+
+function steeringOf({ steering }: State): string[] {
+  const each = (steered: Steered): string => {
+    const revised = revisionWords(steered);
+    return `**${steeringTitle(steered)}:** ${safeLine(steered.text, 1000)}${revised ? `\n  - ${safeLine(revised)}` : ''}`;
+  };
+  return steering.length > 0 ? ['## Your steering', bullets(steering.map(each))] : [];
+}
+
 function decisionsOf({ decisions }: State): string {
   const each = ({ task, question, answer, reason }: Decision): string =>
     `${who(task)}${safeLine(question)}\n  - Answer: ${safeLine(answer)}\n  - Reason: ${safeLine(reason)}`;
-  return `## Decided on your behalf\n\n${bullets(decisions.map(each), 'Nothing.')}`;
+  return `${DECIDED}\n\n${bullets(decisions.map(each), 'Nothing.')}`;
 }
 
 function waitingOf(state: State): string {
@@ -147,6 +159,7 @@ export function reportOf(state: State): string {
     ...findingsOf(state, 'doubts'),
     waitingOf(state),
     decisionsOf(state),
+    ...steeringOf(state),
     piecesTable(state),
     ...checksSection(state),
     ...findingsOf(state, 'remarks'),
@@ -157,4 +170,4 @@ export function reportOf(state: State): string {
 }
 
 export const decisionsPage = (state: State): string =>
-  page('# Decisions', waitingOf(state), decisionsOf(state));
+  page('# Decisions', waitingOf(state), decisionsOf(state), ...steeringOf(state));

@@ -2,8 +2,8 @@
 import { truncate } from '../guards/truncate';
 import { fileAndLine, listed, oneLine } from '../model/display/format';
 import type { Defect } from '../model/job';
+import { MOST_HOOK_TEXT } from '../model/ticket';
 import { stageAsks } from '../route/stages';
-import { MOST_BRIEFING } from './briefings';
 
 export interface ReviewFacts {
   diffFile: string;
@@ -15,6 +15,7 @@ export interface ReviewFacts {
   /** The review stages to pay attention to. */
   lenses: { stage: string; paths: string[] }[];
   findings: string;
+  steering: string;
 }
 
 const CHECKLIST_FORM = `Under "## Requirements" give one numbered item for each, in one of these forms:
@@ -38,6 +39,7 @@ export function reviewerBriefing(facts: ReviewFacts): string {
   const parts = [
     `Brigade runs this review. The job's own diff, without the user's unrelated work, is in ${diffFile}. Review that rather than git diff.`,
     'You may run things, but change no project file. Your last message is saved as the review: under "## Defects" give each defect as a list item that starts with file:line, then a line of its own, VERDICT: CLEAN or VERDICT: DEFECTS.',
+    facts.steering,
     isFinal &&
       'Begin it with "## Summary": two or three sentences that tell a teammate what the change does and why. They open the pull request, so leave your findings out of them.',
     isFinal && `${whatToTry(facts)}\n${CHECKLIST_FORM}`,
@@ -47,7 +49,7 @@ export function reviewerBriefing(facts: ReviewFacts): string {
     asks.length > 0 &&
       `Also look through these lenses, and put what they show under Defects:\n${asks.join('\n')}`,
   ];
-  return truncate(parts.filter(Boolean).join('\n\n'), MOST_BRIEFING);
+  return truncate(parts.filter(Boolean).join('\n\n'), MOST_HOOK_TEXT);
 }
 
 function whatToTry({ requirements, requirementsFile }: ReviewFacts): string {

@@ -53,7 +53,7 @@ test('a hook that wants a scope gets one, with no model call, also for a job don
     ],
   });
   hook(box, 'commit-msg', 'head -1 "$1" | grep -Eq "^[a-z]+\\([a-z]+\\): [a-z]"');
-  expect((await box.do('run', 'Add a shop')).exitCode).toBe(0);
+  expect((await box.do('run', 'Add a shop', '--here')).exitCode).toBe(0);
   expect(subjectsOf(box)).toEqual(['feat(brigade): add a shop', 'chore(brigade): record the unattended run']);
 });
 
@@ -168,7 +168,7 @@ test('a complaint about a job done in one session gets a fix', async () => {
     ],
   });
   hook(box, 'pre-commit', NO_TODO);
-  expect((await box.do('run', 'Add a part')).exitCode).toBe(0);
+  expect((await box.do('run', 'Add a part', '--here')).exitCode).toBe(0);
   expect([box.git('show', 'HEAD:src/01.txt'), box.git('status', '--porcelain')]).toEqual(['good', '']);
 });
 

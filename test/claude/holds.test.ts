@@ -19,13 +19,13 @@ test('shipping that is approved after the plan is planned and run, also by the s
     ],
   });
   const remote = addOrigin(box);
-  const first = await box.do('run', GOAL);
+  const first = await box.do('run', GOAL, '--here');
   expect(first.stdout).toMatch(
     /Held for you +Shipping is held .*"When it works, push the branch"[^]*--approve-ship[^]*~ship-requested/,
   );
   expect(remote('branch')).not.toContain('brigade');
 
-  expect(await box.do('run', GOAL, '--approve-ship')).toMatchObject({
+  expect(await box.do('run', GOAL, '--here', '--approve-ship')).toMatchObject({
     exitCode: 0,
     stdout: expect.stringContaining('2 of 2 pieces verified'),
   });
@@ -38,7 +38,7 @@ test('shipping that the planner does not add is left to the user, and the report
   const box = await project({
     scenes: [...FIRST_NIGHT, { when: '/brigade:brigade', steps: [say('There is nowhere to push.')] }],
   });
-  await box.do('run', GOAL);
+  await box.do('run', GOAL, '--here');
   await box.do('approve', 'ship');
   expect(await box.status()).toMatchObject({ finished: false, next: ['brigade next'] });
   await box.do('run');

@@ -72,7 +72,7 @@ test('one command takes a goal to a report, through all that a night can bring',
   });
   const usersWork = leaveUsersWork(box);
   const before = usersWork();
-  const command = ['run', 'Build the test job', '--yes'];
+  const command = ['run', 'Build the test job', '--here', '--yes'];
 
   const first = box.brigade(command);
   const reached = (point) =>

@@ -37,7 +37,7 @@ test('they are proposed, shown, run before the planner, and told to it; its own 
     },
     scenes: [planner([writeAll(plan)]), planReview(), worker('01', [good('01')]), CLEAN],
   });
-  const { exitCode, stdout } = await box.do('run', 'Add a part', '--no-route');
+  const { exitCode, stdout } = await box.do('run', 'Add a part', '--here', '--no-route');
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/Project checks +npm run lint\n +npm test\n/);
   expect(box.model.requests[0].text).toMatch(/npm run lint +# fails already: FAIL: old\nnpm test/);

@@ -222,7 +222,7 @@ test('a job done in one session that deletes the failing test is unproven', asyn
       CLEAN,
     ],
   });
-  expect((await box.do('run', 'Double it')).stdout).toContain('leave it unproven');
+  expect((await box.do('run', 'Double it', '--here')).stdout).toContain('leave it unproven');
   expect(box.heard(/unproven[^]*test\/a.test.js/)).not.toEqual([]);
 });
 

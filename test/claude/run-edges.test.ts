@@ -61,7 +61,7 @@ test.each(['headless', 'tmux'])(
         CLEAN,
       ],
     });
-    expect((await box.do('run', 'Small job', '--host', host)).stdout).toMatch(
+    expect((await box.do('run', 'Small job', '--here', '--host', host)).stdout).toMatch(
       /Waiting on you\n.*Which shop\?/,
     );
     expect(box.model.requests).toHaveLength(1);

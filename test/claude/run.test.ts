@@ -121,7 +121,7 @@ test("the plan's review goes to the planner once, and a risky wave is reviewed a
       CLEAN,
     ],
   });
-  expect((await box.do('run', 'Three parts', '--no-route')).exitCode).toBe(0);
+  expect((await box.do('run', 'Three parts', '--here', '--no-route')).exitCode).toBe(0);
   expect(journalOf(box).flatMap(({ type, task }) => (type === 'started' ? task : []))).toEqual([
     'plan',
     'advice-plan',
@@ -149,7 +149,7 @@ test('a job that is not split is checked, mended, reviewed and committed', async
     ],
   });
   box.write('notes.txt', 'mine');
-  expect((await box.do('run', 'Small job')).exitCode).toBe(0);
+  expect((await box.do('run', 'Small job', '--here')).exitCode).toBe(0);
   expect([box.git('show', 'HEAD:src/01.txt'), box.git('status', '--porcelain')]).toEqual([
     'good',
     '?? notes.txt',

@@ -163,7 +163,7 @@ test('a job done in one session gets a fix, and stays the same job when its goal
       CLEAN,
     ],
   });
-  expect((await box.do('run', `Use ${TOKEN}`)).exitCode).toBe(0);
+  expect((await box.do('run', `Use ${TOKEN}`, '--here')).exitCode).toBe(0);
   expect([box.git('show', 'HEAD:src/01.txt'), box.git('status', '--porcelain')]).toEqual(['good', '']);
   expect(history(box)).not.toContain(TOKEN);
   expect(box.git('branch', '--show-current')).toBe('brigade/use-github-token');

@@ -53,7 +53,7 @@ test("a one-session job commits neither a file that was ignored before, nor the 
   });
   box.write('.env', 'PORT=1\n');
   box.write('data/rows.csv', 'mine\n');
-  const run = box.do('run', 'Add the app');
+  const run = box.do('run', 'Add the app', '--here');
   await next.reached;
   box.write('diary.txt', 'mine\n');
   box.write('README.md', 'mine\n');
@@ -72,7 +72,7 @@ test('a one-session job that overwrites an ignored file says where the earlier o
     scenes: [planner([write('src/app.txt', 'good\n'), bash('echo PORT=2 > .env'), REVIEW_PROMPT]), CLEAN],
   });
   box.write('.env', 'PORT=1\n');
-  await box.do('run', 'Add the app');
+  await box.do('run', 'Add the app', '--here');
   const [{ text }] = (await box.status()).waiting;
   expect(box.read(`${/is in (.+)\.$/.exec(text)[1]}/.env`)).toBe('PORT=1\n');
 });
@@ -163,7 +163,7 @@ test("the user's file is not a one-session job's, even with a server running, an
   });
   box.write('.env', 'PORT=1\nHOST=my-machine\n');
   box.write('data/rows.csv', 'mine\n');
-  const run = box.do('run', 'Add the app');
+  const run = box.do('run', 'Add the app', '--here');
   await next.reached;
   box.write('diary.txt', 'mine\n');
   next.open();

@@ -153,7 +153,7 @@ test('done in one session, and its verdict once fixed', async () => {
       worker('fix-final', [bash('echo prices >> shop.txt')]),
     ],
   });
-  await box.do('run', 'Add a shop');
+  await box.do('run', 'Add a shop', '--here');
   const { editor, board, everyWay } = await camera(box);
   await sees(board.frame, 'How to go on');
   await board.tab('Waves');

@@ -31,6 +31,16 @@ export async function startGitHub(box) {
       github.pullRequests.push(variables.input);
       return { data: { createPullRequest: { pullRequest: { id: 'P1', url: `${URL}/pull/1` } } } };
     }
+    if (query.includes('reviewThreads')) {
+      const nodes = github.pullRequests.filter(({ headRefName }) => headRefName === variables.branch);
+      return {
+        data: {
+          repository: {
+            pullRequests: { nodes: nodes.map(() => ({ url: `${URL}/pull/1`, ...github.comments })) },
+          },
+        },
+      };
+    }
     if (!query.includes('pullRequests(')) return { data: { repository, repo_000: repository } };
     const nodes = github.pullRequests
       .filter(({ headRefName }) => headRefName === variables.headRefName)

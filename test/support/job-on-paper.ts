@@ -34,6 +34,7 @@ export function jobOnPaper(pieces, more = {}) {
       const history = readHistory(job, events);
       const facts = {
         now: paper.now,
+        usage: paper.usage ?? {},
         alive: ({ born }) => born === 'living',
         matchesFingerprint: () => true,
         head: () => null,

@@ -271,7 +271,7 @@ describe('a session that a person started', () => {
 
   test("goes on at once after a handoff, even where little of the plan's usage is left", () => {
     const job = twoWaves().working('01').inSession('01', { type: 'handed-off', file: 'note.md' });
-    job.add({ type: 'usage', usage: { fiveHour: { used: 0.97, resetsAt: 9e9 } } });
+    job.usage = { fiveHour: { used: 0.97, resetsAt: 9e9 } };
     expect(retry(job).at).toBeLessThan(job.now);
   });
 });

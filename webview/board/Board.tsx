@@ -11,10 +11,12 @@ import { Decisions, WaitingItem } from './Decisions';
 import { Details } from './Details';
 import { Files } from './Files';
 import { Header } from './Header';
+import { Switcher } from './Jobs';
 import { NoJob } from './NoJob';
 import { Problems } from './Problems';
 import { Report } from './Report';
 import { RunScreen } from './RunScreen';
+import { LastChange } from './Steering';
 import { Timeline } from './Timeline';
 import { Unsplit } from './Unsplit';
 import { Waves } from './Waves';
@@ -27,11 +29,12 @@ export function Board(page: ToPage): ReactNode {
   ];
   if (proposal) return <RunScreen proposal={proposal} earlier={proposal.goal ? null : state.run} />;
   const selected = tasksOf(state).find(({ id }) => id === selectedId);
-  const hasJob = state.kind !== 'none' || state.run !== null;
+  const hasJob = state.kind !== 'none' || state.run !== null || state.hasOwnFolder;
   const tabs = TABS.filter((tab) => tab !== 'report' || state.run !== null || chosenTab === 'report');
   const tab = hasJob && chosenTab ? chosenTab : 'waves';
   return (
-    <div className="board">
+    <div className="board" key={page.folder}>
+      <Switcher {...page} />
       {hasJob && (
         <Header {...page}>
           <Tabs tabs={tabs} current={tab} waiting={state.waiting.length} />
@@ -72,6 +75,7 @@ function Overview(page: ToPage): ReactNode {
         .map((gate) => (
           <WaitingItem key={gate.item} waiting={gate} />
         ))}
+      <LastChange state={state} />
       <ProjectChecks state={state} />
       {aside.length > 0 && (
         <div className="single">
@@ -80,7 +84,9 @@ function Overview(page: ToPage): ReactNode {
           ))}
         </div>
       )}
-      {state.kind === 'none' && !state.planner?.session && !isLive(state.run) && <NoJob {...page} />}
+      {state.kind === 'none' && !state.planner?.session && !isLive(state.run) && !state.hasOwnFolder && (
+        <NoJob {...page} />
+      )}
       {state.kind === 'unsplit' && <Unsplit {...page} />}
       {state.kind === 'planned' && <Waves state={state} />}
     </>

@@ -64,6 +64,7 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
             {heading(task)}
           </button>
         </h3>
+        {task.revised && <span className="pill revised">{task.revised}</span>}
         <ModelPill task={task} />
       </div>
       {children ?? <StatusLine task={task} />}

@@ -5,14 +5,16 @@ import { isStuck, type State, type Waiting } from '../../src/model/state';
 import { type TaskId, taskName } from '../../src/model/task-id';
 import { Icon, Prose, Section, Steps } from '../controls';
 import { submits } from '../format';
-import { ask, useDraft } from '../host';
+import { ask, recall, useDraft } from '../host';
 import { RouteView } from './RouteView';
+import { YourSteering } from './Steering';
 import { TaskLink } from './selection';
 
 export function Decisions({ state }: { state: State }): ReactNode {
   return (
     <div className="page">
       <WaitingOnYou state={state} />
+      <YourSteering state={state} />
       <Decided state={state} />
       {state.route && state.route.signals.length > 1 && <RouteView route={state.route} />}
     </div>
@@ -70,7 +72,7 @@ export function WaitingItem({ waiting: { task, text, answerable, steps } }: { wa
 }
 
 export function AnswerBox({ task }: { task: TaskId }): ReactNode {
-  const [text, setText] = useDraft(`answer ${task}`);
+  const [text, setText] = useDraft(`answer ${recall().folder} ${task}`);
   const answer = (): void => {
     if (!text.trim()) return;
     ask({ verb: 'answer', task, text });

@@ -7,6 +7,7 @@ import type { State, Task } from '../../src/model/state';
 import { CheckResult, DiffSize, Icon, Link, Prose, Section, Steps } from '../controls';
 import { ContextLine, StatusLine } from './Card';
 import { AnswerBox } from './Decisions';
+import { SteerTask } from './Steering';
 import { Strays } from './Strays';
 import { select } from './selection';
 
@@ -48,6 +49,7 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
       {takesAnswer(task, state) && <AnswerBox task={id} />}
       <Steps steps={task.steps} primary={!takesAnswer(task, state) && task.steps[0]?.leads} />
 
+      <SteerTask task={task} state={state} />
       {task.strays.length + task.refused.length + task.reverted.length > 0 && (
         <Section title="Outside its files">
           <Strays task={task} most={50} />

@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
-import { clock, dollars, duration } from '../../src/model/display/format';
+import { type ReactNode, useState } from 'react';
+import { clock, dollars, duration, needWords } from '../../src/model/display/format';
 import { answerStep } from '../../src/model/display/shared-steps';
 import { withTaskName, STATUS_STYLES } from '../../src/model/display/status-style';
 import { runWords } from '../../src/model/display/summary';
@@ -11,11 +11,16 @@ import { isLive, type Run } from '../../src/model/run';
 import type { State, Task } from '../../src/model/state';
 import { Icon, Meter, Steps } from '../controls';
 import { ask, recall, remember, useDraft, useNow } from '../host';
+import { FolderLine } from './Jobs';
+import { ChangeBox } from './Steering';
 
 /** Past this many pieces, the bar has one segment for each status instead. */
 const MOST_SEGMENTS = 30;
 
-export function Header({ state, next, jobSteps, children }: ToPage & { children: ReactNode }): ReactNode {
+export function Header({ children, ...page }: ToPage & { children: ReactNode }): ReactNode {
+  const { state, next, jobSteps, steeringSteps } = page;
+  const [isChanging, setChanging] = useState(false);
+  const mayChange = steeringSteps.some(({ verb }) => verb === 'change');
   const { run, cost, usage } = state;
   const asking = tasksOf(state).find(({ id }) => id === next[0]?.task);
   const first: Step | undefined = asking && takesAnswer(asking, state) ? answerStep(asking) : next[0];
@@ -64,8 +69,20 @@ export function Header({ state, next, jobSteps, children }: ToPage & { children:
         <UsageMeter label="5-hour limit" window={usage.fiveHour} />
         <UsageMeter label="Weekly limit" window={usage.week} />
         {!subscriber && isLive(run) && <span>Usage limits unknown</span>}
+        {mayChange && (
+          <button
+            type="button"
+            className="link"
+            aria-expanded={isChanging}
+            onClick={() => setChanging(!isChanging)}
+          >
+            <Icon name="edit" /> Change the goal
+          </button>
+        )}
       </div>
+      {mayChange && isChanging && <ChangeBox state={state} close={() => setChanging(false)} />}
       {run && isLive(run) && <RunLine run={run} />}
+      <FolderLine {...page} />
       {children}
     </header>
   );
@@ -111,7 +128,7 @@ function NeedsYou({ state }: { state: State }): ReactNode {
     <span role="status">
       {amount > 0 && (
         <button type="button" className="link warn" onClick={go}>
-          <Icon name="bell" /> {amount} {amount === 1 ? 'needs' : 'need'} you
+          <Icon name="bell" /> {needWords(amount)}
         </button>
       )}
     </span>

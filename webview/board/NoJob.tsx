@@ -4,9 +4,10 @@ import type { ToPage } from '../../src/model/protocol';
 import { Icon, Notice } from '../controls';
 import { submits } from '../format';
 import { ask, send, useDraft } from '../host';
+import { FinishedJobs } from './Jobs';
 import { RouteView } from './RouteView';
 
-export function NoJob({ preview, findings }: ToPage): ReactNode {
+export function NoJob({ preview, findings, jobs, finishedJobs, canReadComments }: ToPage): ReactNode {
   const [goal, setGoal] = useDraft('goal');
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => send({ type: 'preview', goal }), [goal]);
@@ -15,7 +16,7 @@ export function NoJob({ preview, findings }: ToPage): ReactNode {
   const trouble = findings.filter(({ level }) => level === 'error' || level === 'warning');
   return (
     <div className="empty">
-      <h1>No job here yet</h1>
+      <h1>{jobs.length > 0 ? 'Another job' : 'No job here yet'}</h1>
       <p className="quiet">
         Brigade plans a job as waves of pieces, each with its own files, its own model and a check that
         Brigade runs itself. A small job is done at once.
@@ -54,6 +55,7 @@ export function NoJob({ preview, findings }: ToPage): ReactNode {
         </Notice>
       ))}
       {preview && goal.trim() && <RouteView route={preview} />}
+      <FinishedJobs jobs={finishedJobs} canReadComments={canReadComments} />
     </div>
   );
 }

@@ -19,6 +19,7 @@ import { Icon, Link, Section, Steps } from '../controls';
 import { Checklist } from '../verdict/Checklist';
 import { Findings, ProjectChecks } from './Checks';
 import { Decided, WaitingOnYou } from './Decisions';
+import { YourSteering } from './Steering';
 import { TaskLink } from './selection';
 
 export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
@@ -49,6 +50,7 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
       {final && <Checklist review={final} />}
       <Findings state={state} kind="doubts" />
       <WaitingOnYou state={state} />
+      <YourSteering state={state} />
       <Decided state={state} />
       {tasks.length > 0 && (
         <Section title="Pieces">

@@ -50,7 +50,7 @@ export function RunScreen({
         <dl className="terms">
           {rows
             ?.filter(({ field }) => !field)
-            .map(({ name, commands = [], lines, warning, gate }, place) => (
+            .map(({ name, commands = [], lines, warning, gate, choice }, place) => (
               <div key={`${name} ${place}`}>
                 <dt className={warning ? 'warn' : 'quiet'}>
                   {warning && <Icon name="warning" />} {name}
@@ -64,6 +64,15 @@ export function RunScreen({
                   {lines.map((line, index) => (
                     <p key={index}>{line}</p>
                   ))}
+                  {choice && (
+                    <button
+                      type="button"
+                      className="link"
+                      onClick={() => send({ type: 'place-run', here: choice === 'here' })}
+                    >
+                      {choice === 'here' ? 'Work here instead' : 'Work in a folder of its own instead'}
+                    </button>
+                  )}
                   {gate && <HoldChoice {...gate} />}
                 </dd>
               </div>

@@ -30,7 +30,7 @@ export function Unsplit({ state, jobSteps }: ToPage): ReactNode {
         <Steps steps={jobSteps.filter(({ verb }) => verb === 'split')} />
       </article>
       {whole && <WaveCards wave={whole} />}
-      {state.earlierFixes.map((fix) => (
+      {state.earlierWork.map((fix) => (
         <Card key={fix.id} task={fix} />
       ))}
       {state.reviews.map((review) => (

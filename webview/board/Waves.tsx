@@ -18,7 +18,7 @@ export function Waves({ state }: { state: State }): ReactNode {
   const atEnd = state.reviews.filter(({ wave }) => !waves.some(({ number }) => number === wave));
   const isLarge = waves.length > FEW_WAVES || piecesOf(state).length > FEW_PIECES;
   const finalCards = [
-    ...state.earlierFixes.map((fix) => <Card key={fix.id} task={fix} />),
+    ...state.earlierWork.map((fix) => <Card key={fix.id} task={fix} />),
     ...atEnd.map((review) => <ReviewCards key={review.id} review={review} />),
     <ProofCards key="proof" state={state} />,
   ];

@@ -8,9 +8,10 @@ import {
   type Reach,
   REACHES,
 } from '../../src/model/finish';
-import type { FinishForm, FinishScreen } from '../../src/model/protocol';
+import type { FinishForm, FinishScreen, ToPage } from '../../src/model/protocol';
 import type { State } from '../../src/model/state';
-import { Icon, Notice, Section, StepButton } from '../controls';
+import { FinishedJobs } from '../board/Jobs';
+import { Icon, Messages, Notice, Section, StepButton } from '../controls';
 import { remember, send, useRemembered } from '../host';
 import { CommitChecks, Commits } from './FinishFacts';
 
@@ -22,9 +23,16 @@ const LABELS: Record<Reach, string> = {
 
 const cancel = (): void => send({ type: 'cancel-finish' });
 
-export function Finish({ screen, state }: { screen: FinishScreen; state: State }): ReactNode {
+export function Finish({ screen, page }: { screen: FinishScreen; page: ToPage }): ReactNode {
+  const { state, finishedJobs, canReadComments } = page;
   const { goal, plan, error, finished } = screen;
-  if (finished) return <Outcome goal={goal} finished={finished} />;
+  if (finished)
+    return (
+      <Outcome goal={goal} finished={finished}>
+        <Messages {...page} />
+        <FinishedJobs jobs={finishedJobs.slice(0, 1)} canReadComments={canReadComments} />
+      </Outcome>
+    );
   return (
     <main className="verdict finish">
       <h1>Finish: {goal}</h1>
@@ -183,9 +191,11 @@ function effectOf(reach: Reach, { push, branch }: FinishPlan): string {
 function Outcome({
   goal,
   finished: { done, left, link, file },
+  children,
 }: {
   goal: string;
   finished: Finished;
+  children: ReactNode;
 }): ReactNode {
   return (
     <main className="empty">
@@ -211,6 +221,7 @@ function Outcome({
         <StepButton step={{ verb: 'show-file', paths: [file], label: 'Pull request text' }} />
         <StepButton step={{ verb: 'new-job', label: 'New job' }} />
       </div>
+      {children}
     </main>
   );
 }

@@ -4,7 +4,7 @@ import type { SessionHistory } from '../../history/session-history';
 import type { Command } from '../../io/process/run-program';
 import type { Workspace } from '../../io/workspace';
 import type { EventBody, Mode, Role } from '../../model/events';
-import type { Cause } from '../../model/failure';
+import type { Cause, Usage } from '../../model/failure';
 import type { Effort, Model } from '../../model/models';
 import type { Finding, PermissionMode } from '../../model/run';
 
@@ -41,6 +41,7 @@ export interface SessionHost {
   /** Makes the session's worktree if needed, calls `start`, and journals the process id that it returns. */
   spawn(start: () => number): Promise<void>;
   note(event: EventBody): void;
+  noteUsage(usage: Usage): void;
   /** The session as the journal has it now. Undefined once somebody else has resumed it. */
   session(): SessionHistory | undefined;
   /** Judges a turn. Only an agent without hooks calls this. */

@@ -141,7 +141,7 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
         host.note({ type: 'noted', session, text: oneLine(event.text) });
         break;
       case 'usage':
-        host.note({ type: 'usage', usage: event.usage });
+        host.noteUsage(event.usage);
         break;
       case 'result':
         if (event.cost) host.note({ type: 'spent', session, cost: event.cost });

@@ -7,6 +7,7 @@ import { isAlive } from '../../io/process/process-identity';
 import { type Relocation, relocationOf } from '../../io/store/home';
 import { appendEvents, readEvents } from '../../io/store/journal';
 import { readRecord } from '../../io/store/record-files';
+import { lastUsage } from '../../io/store/usage';
 import type { Repository, Workspace } from '../../io/workspace';
 import type { Config } from '../../model/config';
 import { ANY_JOB, type EventBody, JOURNAL_VERSION } from '../../model/events';
@@ -57,6 +58,8 @@ export function loadJob<W extends Workspace>(
   const history = readHistory(job, (repo ? readEvents(repo.state) : []).concat(coming));
   const facts: Facts = {
     now: Date.now(),
+    usage: repo ? lastUsage(repo.state) : {},
+    hasOwnFolder: repo?.jobFolder !== undefined,
     alive: isAlive,
     matchesFingerprint: (path, print) => matchesFingerprint(join(root, path), print),
     head: () => repo && headCommit(repo),

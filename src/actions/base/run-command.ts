@@ -9,7 +9,7 @@ import { pointBackAtCheckout } from '../../io/git/shared-paths';
 import { type Command, environment } from '../../io/process/run-program';
 import { runInShell } from '../../io/process/shell';
 import { worktreeEnvironment } from '../../io/process/worktree-environment';
-import type { Tree } from '../../io/workspace';
+import { type Tree, usersCheckout } from '../../io/workspace';
 import type { CheckRun, Proc } from '../../model/events';
 import { Refusal } from '../../model/refusal';
 import type { TaskId } from '../../model/task-id';
@@ -47,25 +47,35 @@ export function workerEnv(
   { task, tree, borrowsFrom }: Omit<RunLocation, 'timeoutSeconds'>,
 ): Command['env'] {
   const { repo, job } = view;
-  if (tree.top === repo.top) return { ...CLEAN_ENV, BRIGADE_SLOT: '0' };
+  if (tree.top === usersCheckout(repo)) return { ...CLEAN_ENV, BRIGADE_SLOT: '0' };
   const sharesVenv = borrowsFrom !== undefined || !exists(join(view.root, 'uv.lock'));
+  const originals = new Set([borrowsFrom ?? repo.top, repo.top, usersCheckout(repo)]);
+  originals.delete(tree.top);
+  const slot = job.pieces.findIndex(({ id }) => id === task) + 1 || job.pieces.length + 1;
   return {
     ...CLEAN_ENV,
-    ...worktreeEnvironment([...new Set([repo.top, borrowsFrom ?? repo.top])], tree.top),
+    ...worktreeEnvironment([...originals], tree.top),
     // Pieces that run side by side can use their slot number to pick separate ports and databases.
-    BRIGADE_SLOT: String(job.pieces.findIndex(({ id }) => id === task) + 1 || job.pieces.length + 1),
+    BRIGADE_SLOT: String((repo.jobFolder?.firstSlot ?? 0) + slot),
     // Else `uv run` would point the shared environment at this copy.
     ...(sharesVenv && { UV_NO_SYNC: '1' }),
   };
+}
+
+/** The command with the full path of a checkout replaced by that of the folder being checked. */
+function withFolder(command: string, checkout: string, folder: string): string {
+  const [first = '', ...rest] = command.split(checkout);
+  return first + rest.map((part) => (/^[\w.-]/.test(part) ? checkout : folder) + part).join('');
 }
 
 export async function runCommand(view: RepoJobView, command: string, where: RunLocation): Promise<CheckRun> {
   const { tree, task, onStart, stop } = where;
   if (stop?.aborted) throw new Stopped();
   const cwd = folderOf(tree);
-  // Replace the checkout's full path in the command with that of the folder being checked.
-  const [first = '', ...rest] = command.split(view.repo.top);
-  const here = first + rest.map((part) => (/^[\w.-]/.test(part) ? view.repo.top : tree.top) + part).join('');
+  const here = [...new Set([view.repo.top, usersCheckout(view.repo)])].reduce(
+    (text, top) => withFolder(text, top, tree.top),
+    command,
+  );
   const run = await runInShell({
     command,
     script: propagatePipeFailures(here),
@@ -76,7 +86,7 @@ export async function runCommand(view: RepoJobView, command: string, where: RunL
     timeoutMs: where.timeoutSeconds * 1000,
     log: join(view.repo.state, 'logs', `${task}-${Date.now()}.log`),
   });
-  if (tree.top !== view.repo.top) pointBackAtCheckout(view.repo, tree.top, Date.now() - run.ms);
+  if (tree.top !== usersCheckout(view.repo)) pointBackAtCheckout(view.repo, tree.top, Date.now() - run.ms);
   if (stop?.aborted) throw new Stopped();
   const relative = run.output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(`${cwd}/`, '');
   const output = await redacted(view, relative);

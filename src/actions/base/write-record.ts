@@ -2,7 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { fingerprint } from '../../io/files';
 import { appendEvents } from '../../io/store/journal';
-import { appendRecordFile, readRecordFile, writeRecordFile } from '../../io/store/record-files';
+import {
+  appendRecordFile,
+  readRecordFile,
+  removeRecordFile,
+  writeRecordFile,
+} from '../../io/store/record-files';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB } from '../../model/events';
 import { type JobFiles, PROGRESS, type WorkerStatus } from '../../model/job';
@@ -39,4 +44,10 @@ export function stampProgress(
   const stamp = randomBytes(6).toString('hex');
   addEntry(view, stampedEntry({ task, status, stamp, lines }));
   return stamp;
+}
+
+export function moveRecord(view: RepoJobView, from: string, to: string): void {
+  writeRecord(view, { [to]: view.files[from] ?? '' });
+  removeRecordFile(view.root, from);
+  noteSaved(view, [from]);
 }

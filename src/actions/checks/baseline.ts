@@ -5,6 +5,7 @@ import { isRefusedCheck, proposeChecks } from '../../guards/project/checks';
 import { projectChecksOf } from '../../history/check-history';
 import { headTree } from '../../io/git/commit';
 import { retainTrees } from '../../io/git/retain-trees';
+import { changeJobFolder } from '../../io/store/job-folders';
 import { appendEvents } from '../../io/store/journal';
 import { withMutex } from '../../io/store/mutex';
 import type { Workspace } from '../../io/workspace';
@@ -22,6 +23,7 @@ import { snapshotOf } from '../base/task-folder';
 import { jobChange } from '../changes/job-diff';
 import { withJobLock } from '../lock/job-lock';
 import { saveLocalFiles, withFreshCheckout } from '../worktrees/check-copies';
+import { checkoutToMatch, furnishJobFolder, needsUsersCheckout } from '../worktrees/furnish-job-folder';
 import { findLocalFiles } from '../worktrees/untracked-files';
 import { type Claim, underClaim } from './claim';
 import { keepEvidence, runCheck, withoutRecord } from './run-check';
@@ -66,7 +68,11 @@ export async function ensureBaseline(workspace: Workspace, request: BaselineRequ
     });
     if (!begun) return;
     const { view, tree } = begun;
-    const baseline = await takeBaseline(view, tree, request, claim.runner(view.config.checkTimeoutSeconds));
+    const runner = claim.runner(view.config.checkTimeoutSeconds);
+    const users = checkoutToMatch(view);
+    if (users) await furnishJobFolder(view, users, runner);
+    const baseline = await takeBaseline(users ? loadRepoJob(view) : view, tree, request, runner);
+    if (users && !needsUsersCheckout(baseline)) changeJobFolder(view.repo, { stage: 'furnished' });
     // Until it is planned, a job has no id.
     const job = view.history.brief?.pending ? ANY_JOB : view.history.job;
     await claim.withLock(() => appendEvents(view.repo.state, job, { type: 'baseline', baseline }));
@@ -160,7 +166,7 @@ async function tryWorktree(
 }
 
 const inCheckout = async (view: RepoJobView, command: string, runner: Runner): Promise<CheckRun> => ({
-  ...(await runCommand(view, command, { ...runner, tree: view.repo })),
+  ...(await runCommand(view, command, { ...runner, tree: (checkoutToMatch(view) ?? view).repo })),
   inCheckout: true,
 });
 
@@ -177,9 +183,10 @@ async function baselineOf(
   const failsLess =
     Boolean(here.failures?.length) && failsAsBefore(here, there) && !failsAsBefore(there, here);
   if (!passed(here) && !failsLess) return there;
-  const now = (await snapshotOf(view, view.repo)).tree;
+  const checkout = checkoutToMatch(view) ?? view;
+  const now = (await snapshotOf(checkout, checkout.repo)).tree;
   if ((await withoutRecord(view, now)) === (await withoutRecord(view, tree))) return here;
-  // The job has begun, so its work may be what makes the difference.
+  // The job's work, or the user's, may be what makes the difference.
   const withWork = await withFreshCheckout(view, where, { tree: now, triesSetup: true }, (fresh) =>
     runCommand(view, command, fresh.where),
   );

@@ -1,6 +1,7 @@
 // The checks that run on all the landed work: after each wave, and as the proof of the final commit.
 import { taskHistory } from '../../history/job-history';
 import { closedAt } from '../../history/task-history';
+import { headCommit } from '../../io/git/head';
 import { resolveRevision } from '../../io/git/run-git';
 import type { Workspace } from '../../io/workspace';
 import type { CheckRun, Findings, WaveFindings } from '../../model/events';
@@ -22,6 +23,7 @@ import { ensureBaseline } from './baseline';
 import { underClaim } from './claim';
 import { experimentOn } from './experiments';
 import { findCulprits, judgeAgainstUsersFiles, withoutUsersEdits } from './find-culprit';
+import { settleMerge, mergeFailure } from './open-merge';
 import { checkedFilesOf, runSuite, type Suite } from './run-all-checks';
 
 /** Checks a wave if its last piece has just landed. A live run does that itself, after its commits. */
@@ -55,6 +57,12 @@ export async function checkWave(
       if (request.onlyIfDue && wave.together !== 'due') return null;
       const commands = commandsOfWave(view, number);
       await putFixAside(view, wave);
+      const conflicts = number === PROOF ? await settleMerge(view) : [];
+      if (view.history.openMerge && conflicts.length > 0) {
+        const [checks, commit] = [[mergeFailure(view, view.history.openMerge)], headCommit(view.repo)];
+        journal(view, { type: 'wave-checked', wave: number, commands, commit, checks, conflicts });
+        return null;
+      }
       const suite: Suite = {
         commands,
         job: await jobChange(view),

@@ -6,6 +6,7 @@ import { digest } from '../../model/digest';
 import type { Change, CheckRun, Findings, Pin } from '../../model/events';
 import { isBlockingFailure } from '../../model/queries';
 import type { Task } from '../../model/state';
+import { remarksTo } from '../../model/steering';
 import { redBefore } from '../../state/derive-checks';
 import { journal, type RepoJobView } from '../base/job-view';
 import type { RunLocation } from '../base/run-command';
@@ -89,7 +90,9 @@ async function runChecks(view: RepoJobView, work: WorkToCheck, where: RunLocatio
   const basis = digest(JSON.stringify([code, checks, told, ignored]));
   const { tried, answers } = taskHistory(view, task.id);
   if (tried?.basis === basis) return { ...checked, runs, findings: tried.findings };
-  const prompt = [told, ...answers.map(({ text }) => text)].join('\n\n');
+  const prompt = [told, ...answers.map(({ text }) => text), ...remarksTo(view.state.steering, task.id)].join(
+    '\n\n',
+  );
   const green = runs.filter(passed).map(({ command }) => command);
   const findings = await experimentOn(view, { where, tree, checks: green, change, ignored, prompt });
   journal(view, { type: 'tried', task: task.id, basis, findings });

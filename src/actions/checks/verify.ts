@@ -14,6 +14,7 @@ import { snapshotOf, workingTreeOf } from '../base/task-folder';
 import { changeIn, land } from '../changes/land';
 import { Conflict } from '../changes/replace-files';
 import { withJobLock } from '../lock/job-lock';
+import { takeNews } from '../session/news';
 import { setUpCheckout } from '../worktrees/install-dependencies';
 import { ensureBaseline } from './baseline';
 import { afterLanding } from './check-wave';
@@ -126,6 +127,9 @@ async function decide(verification: Verification, checked: Checked, turn: Turn |
   const { runs, findings, missing } = checked;
   const session = turn?.canGoOn ? history.sessions.at(-1) : undefined;
   const isolated = pin.worktree !== null;
+  // The person may have said something while the checks ran.
+  const news = session && (await takeNews(view, session));
+  if (news) return ended({ outcome: 'interrupted', reason: 'It has more to do.', sendBack: news });
   if (missing.length > 0) {
     const reason = `A check needs ${listed(missing)}, which a worktree lacks.`;
     journal(view, { type: 'worktrees-failed', reason });

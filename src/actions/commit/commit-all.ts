@@ -29,10 +29,12 @@ export async function commitAll(workspace: Workspace, agreed: Agreed): Promise<v
   for (const id of (await loadCurrentJob(view)).history.undoneInFilesOnly) await commitUndo(workspace, id);
 }
 
-function commitUndo(workspace: Workspace, id: TaskId): Promise<void> {
+/** Commits what Undo has taken out of the files. Returns whether there was anything. */
+export function commitUndo(workspace: Workspace, id: TaskId): Promise<boolean> {
   return committing(workspace, async (view) => {
     const head = await headTree(view.repo);
     const tree = await withUndos(view, id, null, head);
     if (tree !== head) await commitWithHooks(view, head, tree, await messagesFor(view, undoFacts(id)));
+    return tree !== head;
   });
 }

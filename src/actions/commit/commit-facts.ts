@@ -2,7 +2,8 @@
 import { messageRules, recentSubjects } from '../../io/git/commit-hooks';
 import { currentBranch } from '../../io/git/head';
 import type { Workspace } from '../../io/workspace';
-import { PLANNER, type TaskId, taskName, taskRef } from '../../model/task-id';
+import { taskWithId, earlierRoundsOf } from '../../model/queries';
+import { isFix, isSuperseded, plainId, PLANNER, type TaskId, taskName, taskRef } from '../../model/task-id';
 import { commitSubjectIn } from '../../plan/progress-entries';
 import { asksForConventional, type CommitFacts, commitMessages } from '../../text/commit-message';
 import { redacted } from '../base/find-secrets';
@@ -37,20 +38,28 @@ export function factsOf(view: RepoJobView, id: TaskId): CommitFacts {
     const title = job.goal || (history.brief?.goal ?? '');
     return { proposed, title, kind: 'piece', paths: [], body: 'Brigade job, done in one session.' };
   }
-  const task = findTask(view, id);
-  const entries = job.entries.filter((entry) => entry.task === id && !entry.stamp).reverse();
+  // The earlier work of a piece that was reopened is still that piece's.
+  const { files: changed, status } = findTask(view, id);
+  const task = (!isFix(id) && taskWithId(view.state, plainId(id))) || findTask(view, id);
+  const entries = job.entries.filter((entry) => entry.task === task.id && !entry.stamp).reverse();
+  const isRedone = !isSuperseded(id) && earlierRoundsOf(view.state, id).length > 0;
   // For a fix, use only its last entry: fixes of one review share an id, and their prompts quote others.
   const texts =
-    task.role === 'fix'
+    task.role === 'fix' || isRedone
       ? entries.slice(0, 1).map(({ text }) => text)
       : [...entries.map(({ text }) => text), files[task.prompt ?? ''] ?? ''];
   const foundBy = taskRef(id).kind === 'wave-fix' ? 'the checks' : 'the review';
   return {
     proposed: texts.map(commitSubjectIn).find(Boolean) ?? null,
-    title: task.role === 'fix' ? `Fix the defects found by ${foundBy}` : task.title || `Add ${taskName(id)}`,
+    title:
+      task.role === 'fix'
+        ? `Fix the defects found by ${foundBy}`
+        : isRedone
+          ? `Revise ${task.title || taskName(id)}`
+          : task.title || `Add ${taskName(id)}`,
     kind: task.role === 'fix' ? 'fix' : 'piece',
-    paths: task.files.map(({ path }) => path),
-    body: `Brigade ${taskName(id)}, ${task.status}.`,
+    paths: changed.map(({ path }) => path),
+    body: `Brigade ${taskName(id)}, ${status}.`,
   };
 }
 

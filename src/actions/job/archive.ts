@@ -44,8 +44,7 @@ export async function archiveJob(
   forgetFileCopies(view.repo);
   archiveRecord(view.root, archive);
   if (tracked) hideArchives(view.root, tracked);
-  // The subscription's usage belongs to the user, not the job, so it is carried over.
-  appendEvents(view.repo.state, ANY_JOB, { type: 'archived' }, { type: 'usage', usage: view.state.usage });
+  appendEvents(view.repo.state, ANY_JOB, { type: 'archived' });
   if (hooksInstalled()) refreshHooks();
   await prune(view.repo, Date.now());
   return { ...loadRepoJob(view), archive };

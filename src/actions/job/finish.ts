@@ -34,10 +34,12 @@ import { commitAll } from '../commit/commit-all';
 import { committing } from '../commit/commit-lock';
 import { whenAllowed } from '../lock/job-lock';
 import { redactRecord } from '../secrets/redact-record';
-import { archiveJob, copyToArchive } from './archive';
+import { copyToArchive } from './archive';
+import { looseWork } from './loose-work';
 import { openPullRequest } from './open-pull-request';
-import { draftPullRequest, looseWork, pushObstacle } from './plan-finish';
-import { settleRecord, trackedArchives } from './record-in-branch';
+import { draftPullRequest, pushObstacle } from './plan-finish';
+import { putJobAway } from './put-away';
+import { settleRecord } from './record-in-branch';
 
 export interface FinishRequest extends Agreed {
   /** What the person was shown. */
@@ -46,6 +48,8 @@ export interface FinishRequest extends Agreed {
   push: boolean;
   pullRequest: boolean;
   keepRecord: boolean;
+  /** The person has the job's own folder open, in a window or a terminal. */
+  isInFolder?: boolean;
   /** The pull request's text as the person has edited it, and the draft that they began with. */
   edits?: { draft: PullRequest; edited: PullRequest };
   stop?: AbortSignal;
@@ -77,7 +81,7 @@ export class ProofFailed extends Refusal {}
 
 /** Where a push would go. Throws unless it would send all of the job's work. */
 export function refuseIfCannotPush(
-  { push: target, pushObstacle: obstacle, loose }: FinishPlan,
+  { push: target, pushObstacle: obstacle, loose }: Pick<FinishPlan, 'push' | 'pushObstacle' | 'loose'>,
   commits: boolean,
 ): PushTarget {
   if (!target) throw new Refusal('There is no remote to push to. Add one with "git remote add".', 'setup');
@@ -107,7 +111,7 @@ export async function finishJob(workspace: Workspace, request: FinishRequest): P
 
 /** Adds a sentence to `done` after each step that has changed something. */
 async function takeSteps(workspace: Workspace, request: FinishRequest, done: string[]): Promise<Outcome> {
-  const { plan, keepRecord, stop, commitMine } = request;
+  const { plan, stop, commitMine } = request;
   const target = request.push ? refuseIfCannotPush(plan, request.commit) : null;
   const branch = target?.branch ?? plan.branch;
   const where = branch ?? 'a detached HEAD';
@@ -160,16 +164,12 @@ async function takeSteps(workspace: Workspace, request: FinishRequest, done: str
   }
 
   begin('Archiving');
-  const archived = await whenAllowed(workspace, { verb: 'finish' }, (view) => {
+  const putAway = await whenAllowed(workspace, { verb: 'finish' }, (view) => {
     if (view.history.job !== history.job)
       throw new Refusal('Another job has begun here, so nothing was archived.');
-    return archiveJob(view, keepRecord);
+    return putJobAway(view, request);
   });
-  const { archive } = archived;
-  const isShared = (await trackedArchives(archived)).has(archive);
-  done.push(
-    `The job is archived in ${archive}/, ${isShared ? 'which stays on the branch' : 'on this machine only'}.`,
-  );
+  done.push(...putAway.done);
   const left = [
     loose.length > 0 && `Not committed: ${namesOf(loose)}.`,
     ...plan.leftBehind,
@@ -181,7 +181,7 @@ async function takeSteps(workspace: Workspace, request: FinishRequest, done: str
     left: left.filter((words) => typeof words === 'string'),
     hasFailed: Boolean(refused ?? opened?.hasFailed),
     link: opened?.link ?? null,
-    file: `${archive}/pull-request.md`,
+    file: `${putAway.archive}/pull-request.md`,
     text,
   };
 }
@@ -208,7 +208,8 @@ async function closeRecord(
   enforce(view, { verb: 'finish' });
   refuseIfSwitched(view, branch);
   const loose = await looseWork(view);
-  if (request.push) refuseIfCannotPush({ ...request.plan, loose, pushObstacle: pushObstacle(view) }, false);
+  if (request.push)
+    refuseIfCannotPush({ push: request.plan.push, loose, pushObstacle: pushObstacle(view) }, false);
   if (await isProofDue(view)) throw new Refusal('The branch has moved since it was checked. Finish again.');
 
   const text = await finalText(view, request);

@@ -8,6 +8,8 @@ import type { RepoJobView } from '../base/job-view';
 export async function branchFor(view: RepoJobView, goal: string): Promise<{ name: string; isNew: boolean }> {
   const current = currentBranch(view.repo);
   if (current && !(await isDefaultBranch(view.repo, current))) return { name: current, isNew: false };
-  const slug = slugOf(await redacted(view, goal.replace(/\.md$/i, '')));
-  return { name: await freeBranch(view.repo, `brigade/${slug}`), isNew: true };
+  return { name: await freeBranch(view.repo, `brigade/${await slugOfGoal(view, goal)}`), isNew: true };
 }
+
+export const slugOfGoal = async (view: RepoJobView, goal: string): Promise<string> =>
+  slugOf(await redacted(view, goal.replace(/\.md$/i, '')));

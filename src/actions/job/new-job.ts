@@ -5,6 +5,7 @@ import { isInside } from '../../io/process/platform';
 import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody } from '../../model/events';
+import type { FinishedJob } from '../../model/job-folder';
 import { Refusal } from '../../model/refusal';
 import type { RouteRequest } from '../../model/route';
 import { PLANNER } from '../../model/task-id';
@@ -20,7 +21,7 @@ import { archiveJob } from './archive';
 import { tracksRecord } from './record-in-branch';
 
 /** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
-const MOST_GOAL_CHARACTERS = 20_000;
+export const MOST_GOAL_CHARACTERS = 20_000;
 
 export interface JobRequest {
   /** The goal in the user's words, or the path of a spec file. */
@@ -29,6 +30,8 @@ export interface JobRequest {
   from?: string;
   archive?: boolean;
   split?: boolean;
+  /** The finished job that this one follows up. */
+  follows?: FinishedJob;
   /** Null plans with no route. */
   routing?: Omit<RouteRequest, 'task'> | null;
 }
@@ -41,14 +44,14 @@ export function newJob(workspace: Workspace, request: JobRequest, options: Launc
   );
 }
 
-type Brief = Omit<Extract<EventBody, { type: 'goal-set' }>, 'type'>;
+export type Brief = Omit<Extract<EventBody, { type: 'goal-set' }>, 'type'>;
 
 /** The goal as the planner will get it, and its route. Refuses a wrong request before anything is changed. */
 export function briefOf(workspace: Workspace, request: JobRequest): Brief {
   const goal = wordGoal(workspace, request);
   const task = readText(resolve(workspace.root, goal))?.slice(0, MAX_TASK_LENGTH) ?? goal;
   const route = request.routing === null ? null : routeOf({ ...request.routing, task });
-  return { goal, route, split: request.split ?? false };
+  return { goal, route, split: request.split ?? false, follows: request.follows };
 }
 
 /** Archives any present job and journals the new goal. Call it under the job's lock. Returns a fresh view. */

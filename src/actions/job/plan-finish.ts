@@ -1,36 +1,21 @@
 // Gathers what the person sees before finishing a job. It changes nothing.
-import { ownedBy } from '../../guards/file-writes';
-import { taskHistory } from '../../history/job-history';
 import { remoteOf, unpushedSubjects } from '../../io/git/branch';
-import { headTree, ignoredAmong, mergeInProgress } from '../../io/git/commit';
+import { ignoredAmong, mergeInProgress } from '../../io/git/commit';
 import { findGh, pullRequestTemplate } from '../../io/git/forge';
 import { currentBranch } from '../../io/git/head';
-import { pathsBetween } from '../../io/git/trees';
 import type { Workspace } from '../../io/workspace';
-import { listed } from '../../model/display/format';
 import { verdictOf } from '../../model/display/summary';
-import type { FinishPlan, LooseWork, PullRequest, PushTarget } from '../../model/finish';
-import {
-  worksOnFiles,
-  finalReview,
-  isBuilt,
-  isBuiltAndReviewed,
-  isReadyForProof,
-  piecesOf,
-  tasksOf,
-} from '../../model/queries';
+import type { FinishPlan, PullRequest, PushTarget } from '../../model/finish';
 import { ARCHIVE } from '../../model/job';
-import { isDone } from '../../model/state';
-import { PLANNER, type TaskId, taskName } from '../../model/task-id';
+import { finalReview, isBuilt, isBuiltAndReviewed, isReadyForProof } from '../../model/queries';
 import { pullRequestOf } from '../../text/pull-request';
 import { enforce } from '../base/enforce';
 import { redacted } from '../base/find-secrets';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { loadCurrentJob } from '../changes/current-job';
-import { jobChange } from '../changes/job-diff';
-import { factsOf, messagesFor, undoFacts } from '../commit/commit-facts';
 import { correctedFiles } from '../commit/corrections';
 import { branchFor } from './job-branch';
+import { looseWork, leftBehind } from './loose-work';
 import { recordInTip, tracksRecord } from './record-in-branch';
 
 export async function planFinish(workspace: Workspace): Promise<FinishPlan> {
@@ -38,7 +23,7 @@ export async function planFinish(workspace: Workspace): Promise<FinishPlan> {
   enforce(view, { verb: 'finish' });
   const { state } = view;
   const [loose, push, tracks, inTip, pullRequest] = await Promise.all([
-    looseWork(view),
+    looseWork(view, true),
     pushTarget(view),
     tracksRecord(view),
     recordInTip(view),
@@ -94,74 +79,4 @@ export function pushObstacle({ repo, history }: RepoJobView): string | null {
   const isGone =
     built.length > 0 && built.every(({ discarded, committed }) => discarded && !committed?.commit);
   return mergeInProgress(repo) ?? (isGone ? "This branch has none of the job's work." : null);
-}
-
-/** What Finish leaves out of the branch besides loose work, and where that stays. */
-async function leftBehind(view: RepoJobView, loose: LooseWork[]): Promise<string[]> {
-  const tasks = tasksOf(view.state).filter(worksOnFiles);
-  const unfinished = tasks.filter(
-    ({ status, hasChange, files }) => !isDone(status) && !hasChange && files.length > 0,
-  );
-  const known = new Set([
-    ...loose.flatMap(({ files }) => files),
-    ...unfinished.flatMap(({ files }) => files.map(({ path }) => path)),
-  ]);
-  const edited = (await looseFiles(view)).filter((path) => !known.has(path));
-  return [
-    ...tasks
-      .filter(({ discarded }) => discarded)
-      .map(({ id }) => `The work of ${taskName(id)} is no longer in your files.`),
-    ...unfinished.map(({ id, worktreeStage }) =>
-      worktreeStage === 'in-use'
-        ? `The unfinished work of ${taskName(id)} goes with its worktree. Git keeps it: git log -g --stat --glob='refs/brigade/*-unlanded'`
-        : `The unfinished work of ${taskName(id)} stays in your files, and is not committed.`,
-    ),
-    ...(edited.length > 0
-      ? [`Your own changes to ${listed(edited, 8)} are not committed, so the branch lacks them.`]
-      : []),
-  ];
-}
-
-/** Whatever of the job the files have and the branch has not. */
-export async function looseWork(view: RepoJobView): Promise<LooseWork[]> {
-  const { job, state, history } = view;
-  const subjectOf = async (id: TaskId, facts = factsOf): Promise<string> =>
-    (await messagesFor(view, facts(view, id)))[0]?.split('\n')[0] ?? '';
-  const tasks = tasksOf(state)
-    .filter((task) => task.refusedByHook || (task.hasChange && task.committed !== 'yes' && !task.discarded))
-    .sort((a, b) => a.pinnedAt - b.pinnedAt);
-  const undone = history.undoneInFilesOnly.filter((id) => !tasks.some((task) => task.id === id));
-  const planner = taskHistory(view, PLANNER);
-  const mayBeLoose = planner.change
-    ? !planner.discarded && planner.committed?.left.length !== 0
-    : !planner.committed;
-  // If Brigade did not see the work being done, it cannot tell the job's files from the user's.
-  const unseen = piecesOf(state).filter(({ status, hasChange }) => status === 'reported' && !hasChange);
-  const isBuiltLoose = job.kind === 'unsplit' && mayBeLoose;
-  const files = isBuiltLoose || unseen.length > 0 ? await looseFiles(view) : [];
-
-  const loose: LooseWork[] = [];
-  if (isBuiltLoose && (planner.change || files.length > 0))
-    loose.push({ name: "the job's work", subject: planner.pin && (await subjectOf(PLANNER)), files });
-  for (const { id, status, refusedByHook, files: own } of tasks) {
-    const subject = isDone(status) || refusedByHook ? await subjectOf(id) : null;
-    loose.push({ name: taskName(id), subject, files: own.map(({ path }) => path) });
-  }
-  for (const { id, owns } of unseen) {
-    const own = files.filter(ownedBy(owns));
-    if (own.length > 0) loose.push({ name: taskName(id), subject: null, files: own });
-  }
-  for (const id of undone)
-    loose.push({
-      name: `the undoing of ${taskName(id)}`,
-      subject: await subjectOf(id, (_, task) => undoFacts(task)),
-      files: [],
-    });
-  return loose;
-}
-
-async function looseFiles(view: RepoJobView): Promise<string[]> {
-  const { before, after } = await jobChange(view);
-  const loose = new Set(await pathsBetween(view.repo, await headTree(view.repo), after));
-  return (await pathsBetween(view.repo, before, after)).filter((path) => loose.has(path));
 }

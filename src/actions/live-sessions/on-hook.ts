@@ -10,6 +10,7 @@ import { auditIfPinned } from '../changes/audit-changes';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';
 import { onTurnEnd } from '../roles/end-of-turn';
+import { passOnPromptEdit } from '../session/news';
 import { mergeSubagentWork } from '../worktrees/subagent-merge';
 import { addSubagentWorktree, dropSubagentWorktrees } from '../worktrees/subagent-worktree';
 import { noteJudgedTurn, waitForBackground } from './background-wait';
@@ -28,6 +29,8 @@ export async function onHook(folder: string, event: HookEvent, isAudit = false):
     else if (event.kind === 'subagent-stop')
       await withJobLock(workspace, (view) => onSubagentStop(view, ticket, event.cwd));
     else if (event.kind === 'end') await dropSubagentWorktrees(workspace, ticket.session);
+    else if (event.kind === 'after-tool')
+      await withJobLock(workspace, (view) => passOnPromptEdit(view, ticket.task));
     else if (event.kind === 'before-tool') await onLoop(workspace, ticket);
     return NO_REPLY;
   } catch (error) {

@@ -1,4 +1,5 @@
 import { readTicket, sessionFolder } from '../../io/store/session-files';
+import { noteUsage } from '../../io/store/usage';
 import type { Workspace } from '../../io/workspace';
 import { loadRepoJob } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
@@ -14,6 +15,7 @@ export async function runSession(workspace: Workspace, launch: Launch): Promise<
   const { reason, cause } = await launch.run({
     spawn: (start) => spawnSession(workspace, launch, start),
     note: (event) => noteSession(workspace, launch, event),
+    noteUsage: (usage) => void (workspace.repo && noteUsage(workspace.repo.state, usage)),
     session: () => sessionOf(workspace, launch),
     endTurn: (message) =>
       onTurnEnd(workspace, readTicket(sessionFolder(loadRepoJob(workspace).repo.state, session)), message),

@@ -12,6 +12,7 @@ import { auditIfPinned } from '../changes/audit-changes';
 import { verify } from '../checks/verify';
 import { withJobLock } from '../lock/job-lock';
 import { redactRecord } from '../secrets/redact-record';
+import { takeNews } from '../session/news';
 import { askRewrite, takeRewrite } from '../session/prose-rewrite';
 import { newEntryOf } from '../session/session-record';
 import type { TurnEnd } from '../session/turn';
@@ -39,6 +40,8 @@ async function judgeTurn(workspace: Workspace, ticket: Ticket, said: string): Pr
       note,
       message: takeRewrite({ view, session, note, message: await redacted(view, said) }),
     };
+    const news = session.awaitsResult && (await takeNews(view, session));
+    if (news) return { kind: 'send-back', text: news };
     if (session.role === 'planner') return plannerStopped(turn);
     if (session.role === 'adviser') return adviserStopped(turn);
     if (session.role !== 'reviewer') return workerStopped(turn);

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { sentenceFor } from '../../agents/start-sentence';
 import { answerBasis } from '../../history/job-history';
+import { markerCheck } from '../../io/git/merge';
 import type { Workspace } from '../../io/workspace';
 import type { Contract } from '../../model/events';
 import type { Intent } from '../../model/intent';
@@ -32,6 +33,8 @@ interface Fix {
   findings: string;
   /** Ignored files that the job made. The fix has to bring them into git, so it works in the checkout. */
   ignored?: string[];
+  /** It resolves conflicts, which may keep setup from working in a worktree. */
+  resolves?: boolean;
 }
 
 /** Starts a review's fix. It owns the job's files and those the defects name, and must pass all checks. */
@@ -75,18 +78,28 @@ export function startWaveFix(workspace: Workspace, intent: Intent, options: Laun
     if (wave.fix) return openWorker(view, wave.fix, intent, options);
     const done = piecesOf(view.state).filter(({ status }) => isDone(status));
     const last = view.history.waves.get(wave.number);
-    const { ignored } = wave;
-    const owns = [...ownsOf(done), ...(await changedByJob(view)), ...ignored, ...ignoreFilesAbove(ignored)];
+    const { ignored, conflicts } = wave;
+    const owns = [
+      ...ownsOf(done),
+      ...(await changedByJob(view)),
+      ...ignored,
+      ...ignoreFilesAbove(ignored),
+      ...conflicts,
+    ];
     const fix: Fix = {
       id: fixOfWave(wave.number),
       model: waveFixModel(wave),
       contract: {
         owns: [...new Set(owns)].filter((path) => !inRecord(path)),
-        checks: last?.commands ?? wave.checkRuns.map(({ command }) => command),
+        checks: [
+          ...(conflicts.length > 0 ? [markerCheck(conflicts)] : []),
+          ...(last?.commands ?? wave.checkRuns.map(({ command }) => command)),
+        ],
       },
       basis: String(last?.checkedAt),
       findings: findingsOfWave(wave, failureText(wave.checkRuns, view.config.outputCharacters)),
       ignored,
+      resolves: conflicts.length > 0,
     };
     return openFix(view, fix, intent, options);
   });
@@ -110,7 +123,7 @@ function openFix(view: RepoJobView, fix: Fix, intent: Intent, options: LaunchOpt
   const { id, model, contract, basis, findings, ignored = [] } = fix;
   const prompt = promptPath(id);
   writeRecord(view, { [prompt]: fixPrompt(id, findings, contract) });
-  const isolate = intent.isolate && view.state.worktrees && ignored.length === 0;
+  const isolate = intent.isolate && view.state.worktrees && ignored.length === 0 && !fix.resolves;
   const spec: SessionSpec = {
     task: id,
     role: 'fix',

@@ -28,6 +28,7 @@ import { pinRequestFor } from '../changes/pin';
 import { recordDigest } from '../session/session-record';
 import type { TurnEnd } from '../session/turn';
 import { setUpCheckout } from '../worktrees/install-dependencies';
+import { takeUpRevision } from './revision';
 
 interface PlanAttempt {
   stage: 'initial' | 'correction' | 'coverage-correction';
@@ -104,7 +105,7 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
     });
   }
   takeUpRewrittenPrompts(view, session);
-  noteReplacedChecks(view, session, message);
+  noteReplacedChecks(await takeUpRevision(loadRepoJob(view)), session, message);
   note({ type: 'answered', session: session.id });
   return errors.length > 0
     ? { kind: 'notice', text: `The plan still has ${count(errors.length, 'error')}. The board lists them.` }

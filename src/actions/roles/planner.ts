@@ -1,13 +1,19 @@
+import { join, posix } from 'node:path';
 import { plannerSentence } from '../../agents/start-sentence';
 import { truncate } from '../../guards/truncate';
 import { taskHistory } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
+import { readText } from '../../io/files';
 import { installRuntime } from '../../io/store/install-runtime';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
+import { CONTEXT, JOB_DIR, PLAN, DECISIONS } from '../../model/job';
 import { isFinished, piecesOf, wavesAndProof } from '../../model/queries';
 import { isStuck } from '../../model/state';
-import { PLANNER, taskName } from '../../model/task-id';
+import { awaitsPlanner, amendmentsIn } from '../../model/steering';
+import { PLANNER, reviewOfWave, taskName } from '../../model/task-id';
+import { MOST_HOOK_TEXT } from '../../model/ticket';
+import { readJob } from '../../plan/read-job';
 import { hasWorkForPlanner } from '../../scheduler/due-work';
 import { nextSteps } from '../../scheduler/next-steps';
 import { reviewIn } from '../../state/derive-review';
@@ -16,7 +22,13 @@ import { routeBriefing, shippingBriefing } from '../../state/route-coverage';
 import { plannerDigest } from '../../text/briefings';
 import { outdatedCheckBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
-import type { RepoJobView } from '../base/job-view';
+import {
+  revisionBriefing,
+  followUpBriefing,
+  steeringDigest,
+  followUpContext,
+} from '../../text/steering-briefings';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
 import { briefingOnProject } from '../checks/baseline';
 import { whenAllowed } from '../lock/job-lock';
@@ -63,15 +75,19 @@ export function callPlanner(workspace: Workspace, options: LaunchOptions, also =
 }
 
 export async function openPlanner(
-  view: RepoJobView,
+  before: RepoJobView,
   options: LaunchOptions,
   also = '',
   carriesOn?: SessionHistory,
 ): Promise<Launch> {
+  const view = withEarlierMap(before);
   const { brief } = view.history;
   const { unplannedShipping } = view.state;
   const first = brief?.pending ? brief : null;
+  const changes = view.state.steering.filter(awaitsPlanner);
   const briefing = [
+    changes.length > 0 && revisionBriefing(amendmentsIn(changes), first ? 'none' : view.job.kind),
+    first?.follows && followUpBriefing(first.follows.goal),
     first?.split && 'The user asks for separate sessions: split this job, whatever its size.',
     first?.route && routeBriefing(first.route),
     unplannedShipping?.isLeftToUser === false && shippingBriefing(unplannedShipping.words),
@@ -82,6 +98,7 @@ export async function openPlanner(
     ),
     also,
     truncate(await briefingOnProject(view), 1800),
+    steeringDigest(view.state.steering.filter((each) => !changes.includes(each))),
     !first && plannerDigest(view.state),
   ];
   return openSession(
@@ -92,10 +109,24 @@ export async function openPlanner(
       model: 'opus',
       effort: 'medium',
       carriesOn,
-      briefing: briefing.filter(Boolean).join('\n\n'),
+      briefing: truncate(briefing.filter(Boolean).join('\n\n'), MOST_HOOK_TEXT),
       prompt: plannerSentence(first?.goal ?? 'next'),
       reads: installRuntime().skill,
     },
     options,
   );
+}
+
+/** Starts a follow-up's context.md from the record of the job that it follows. Returns a fresh view. */
+function withEarlierMap(view: RepoJobView): RepoJobView {
+  const follows = view.history.brief?.pending && view.history.brief.follows;
+  if (!follows || CONTEXT in view.files) return view;
+  const read = (file: string): string => readText(join(follows.archive, posix.relative(JOB_DIR, file))) ?? '';
+  const job = readJob(
+    Object.fromEntries(
+      [PLAN, promptPath(reviewOfWave(null))].flatMap((file) => (read(file) ? [[file, read(file)]] : [])),
+    ),
+  );
+  writeRecord(view, { [CONTEXT]: followUpContext(follows.goal, read(CONTEXT), job, read(DECISIONS)) });
+  return loadRepoJob(view);
 }

@@ -11,6 +11,7 @@ import { PLAN } from '../../model/job';
 import { checksOf, openOwnDefects, piecesOf, taskWithId } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isStuck } from '../../model/state';
+import { amendedAt } from '../../model/steering';
 import { reviewedWave, type TaskId } from '../../model/task-id';
 import { reviewIn } from '../../state/derive-review';
 import { promptPath } from '../../state/derive-task';
@@ -18,6 +19,7 @@ import { reviewFocusOf } from '../../state/route-coverage';
 import { findingsBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
 import { reviewerBriefing } from '../../text/review-briefing';
+import { steeringDigest } from '../../text/steering-briefings';
 import { journal } from '../base/job-view';
 import { writeRecord } from '../base/write-record';
 import { jobChange } from '../changes/job-diff';
@@ -46,7 +48,8 @@ export function startReview(workspace: Workspace, id: TaskId, options: LaunchOpt
     writeText(diffFile, await patchBetween(view.repo, change.before, change.after), 0o600);
 
     const earlier = taskHistory(view, id);
-    const carriesOn = task && isStuck(task.status) ? earlier.sessions.at(-1) : undefined;
+    const isSameGoal = amendedAt(view.state.steering) < (earlier.reviewing?.at ?? Infinity);
+    const carriesOn = task && isStuck(task.status) && isSameGoal ? earlier.sessions.at(-1) : undefined;
     const contract = { owns: [], checks: checksOf([...view.job.pieces, review]) };
     await retainTrees(view.repo, change.before, change.after);
     const launch = await openSession(
@@ -69,6 +72,7 @@ export function startReview(workspace: Workspace, id: TaskId, options: LaunchOpt
           ownDefects: view.state.reviews.filter((each) => each.task.id === id).flatMap(openOwnDefects),
           lenses: reviewFocusOf(view.state.route, review, changed),
           findings: findingsBriefing(view.state),
+          steering: steeringDigest(view.state.steering),
         }),
       },
       options,

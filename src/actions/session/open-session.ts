@@ -6,27 +6,29 @@ import type { TaskHistory } from '../../history/task-history';
 import { exists } from '../../io/files';
 import { procOf } from '../../io/process/process-identity';
 import { appendEvents } from '../../io/store/journal';
-import { readRecordFile, writeRecordFile } from '../../io/store/record-files';
 import { readTicket, sessionFolder } from '../../io/store/session-files';
 import type { Tree } from '../../io/workspace';
 import { agentFor } from '../../model/agents';
 import { taskHeading } from '../../model/display/format';
-import { ANY_JOB, type Mode, type ModelChoice, type Pin, type Proc, type Role } from '../../model/events';
+import { ANY_JOB, type Mode, type ModelChoice, type Proc, type Role } from '../../model/events';
 import { type Effort, type Model, modelNamed } from '../../model/models';
 import type { PermissionMode } from '../../model/run';
+import { remarksTo } from '../../model/steering';
 import { type TaskId, taskName } from '../../model/task-id';
 import type { AgentChoice } from '../../scheduler/choose-agent';
+import { withRemarks } from '../../text/briefings';
 import type { AgentSession } from '../agents/agent-driver';
 import { driverFor } from '../agents/drivers';
-import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
+import { loadRepoJob, type RepoJobView } from '../base/job-view';
 import { workerEnv } from '../base/run-command';
 import { folderOf, workingTreeOf } from '../base/task-folder';
-import { audit, auditIfPinned, catchUpWithOthers } from '../changes/audit-changes';
+import { auditIfPinned, catchUpWithOthers } from '../changes/audit-changes';
 import { type PinRequest, pinTask } from '../changes/pin';
 import { dropWorktree } from '../worktrees/task-worktree';
+import { refreshPrompt } from './news';
 import { recordDigest } from './session-record';
 import { closeSessions } from './stop';
-import { ticketFor, writeTicket } from './ticket';
+import { promptGiven, ticketFor, writeTicket } from './ticket';
 
 /** Launch options from the caller: the editor, the command line or a run's supervisor. */
 export interface LaunchOptions extends AgentChoice {
@@ -99,7 +101,11 @@ export async function openSession(
   const job = role === 'planner' ? ANY_JOB : view.history.job;
   const folder = sessionFolder(view.repo.state, session);
   const unattended = options.unattended !== undefined;
-  writeTicket(folder, { ...ticketFor(view, spec, pin), session, job, mode, unattended });
+  const briefing = withRemarks(spec.briefing, remarksTo(view.state.steering, task));
+  const ticket = ticketFor(view, { ...spec, briefing }, pin);
+  // A conversation that goes on has the prompt as it was, so its hooks are to notice any edit since.
+  const prompt = (resumed && promptGiven(view, task)) ?? ticket.prompt;
+  writeTicket(folder, { ...ticket, prompt, session, job, mode, unattended });
 
   const title = `${taskHeading(task)} · ${standIn ?? model}`;
   const prepared = driverFor(agent).prepare({
@@ -116,7 +122,7 @@ export async function openSession(
     unattended: options.unattended ?? null,
     resumes: resumed?.chat?.id ?? null,
     prompt: resumed ? (options.say ?? goOnSentence(task, taskHistory(view, task).answers)) : spec.prompt,
-    briefing: spec.briefing,
+    briefing,
     checks: pin?.contract.checks ?? [],
     reads: spec.reads,
     mostCost: options.allowance ? options.allowance + (resumed?.cost ?? 0) : null,
@@ -148,17 +154,6 @@ async function pinOrCatchUp(view: RepoJobView, { task, pin: request }: SessionSp
   else if (pin?.worktree && prepared && !isWorktreeDone) await refreshPrompt(now, task, pin);
   else await auditIfPinned(now, task, { thorough: true });
   return loadRepoJob(view);
-}
-
-/** Updates the worktree's copy of the prompt, which may have been rewritten since, and audits the task. */
-async function refreshPrompt(view: RepoJobView, id: TaskId, pin: Pin): Promise<void> {
-  const folder = folderOf(workingTreeOf(view, pin));
-  if (!exists(folder)) return;
-  const prompt = findTask(view, id).prompt ?? '';
-  const text = view.files[prompt];
-  const stale = text !== undefined && readRecordFile(folder, prompt) !== text;
-  if (stale) writeRecordFile(folder, prompt, text);
-  await audit(view, id, pin, { claimed: stale ? [prompt] : [] });
 }
 
 /** Whether the last session's conversation can go on, and is worth going on with. */

@@ -5,7 +5,7 @@ import { endTree } from '../../io/process/end-process';
 import { procOf } from '../../io/process/process-identity';
 import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
-import { ANY_JOB, type EventBody, type Proc } from '../../model/events';
+import { type EventBody, type Proc } from '../../model/events';
 import { messageOf, Refusal } from '../../model/refusal';
 import { loadRepoJob } from '../base/job-view';
 import { prepareWorktree } from '../worktrees/task-worktree';
@@ -20,7 +20,7 @@ export function sessionOf(workspace: Workspace, launch: Launch): SessionHistory 
 export function noteSession(workspace: Workspace, launch: Launch, event: EventBody): void {
   const endsTurn = event.type === 'ended' || event.type === 'paused';
   if (!workspace.repo || (endsTurn && !sessionOf(workspace, launch))) return;
-  appendEvents(workspace.repo.state, event.type === 'usage' ? ANY_JOB : launch.job, event);
+  appendEvents(workspace.repo.state, launch.job, event);
 }
 
 /** Makes the session's worktree if it needs one, then lets `run` start the program and name its process. */

@@ -1,10 +1,12 @@
-import { approvalsOf } from '../../history/job-history';
-import { writeText } from '../../io/files';
+import { approvalsOf, taskHistory } from '../../history/job-history';
+import { exists, writeText } from '../../io/files';
 import { findGit } from '../../io/git/run-git';
-import { exists } from '../../io/files';
 import { readTicket, sessionFolder, ticketFile } from '../../io/store/session-files';
 import type { Pin } from '../../model/events';
-import type { Ticket } from '../../model/ticket';
+import { worksOnFiles } from '../../model/queries';
+import type { TaskId } from '../../model/task-id';
+import { type PromptSeen, promptSeen, type Ticket } from '../../model/ticket';
+import { promptPath } from '../../state/derive-task';
 import type { RepoJobView } from '../base/job-view';
 import { folderOf, workingTreeOf } from '../base/task-folder';
 
@@ -20,9 +22,11 @@ export function ticketFor(
     role,
     model,
     briefing,
+    prompt: worksOnFiles({ role }) ? promptNow(view, task) : undefined,
     cwd: folderOf(tree),
     workspace: view.root,
     checkout: view.repo.top,
+    usersCheckout: view.repo.jobFolder?.checkout,
     top: tree.top,
     state: view.repo.state,
     git: findGit(),
@@ -34,6 +38,19 @@ export function ticketFor(
     holdsUncommitted: pin?.holdsUncommitted ?? false,
     closed: null,
   };
+}
+
+export function promptNow({ job, files }: RepoJobView, task: TaskId): PromptSeen | undefined {
+  const file = job.pieces.find(({ id }) => id === task)?.prompt ?? promptPath(task);
+  const text = files[file];
+  return text === undefined ? undefined : promptSeen(file, text);
+}
+
+/** The prompt as the task's last session has had it. */
+export function promptGiven(view: RepoJobView, task: TaskId): PromptSeen | undefined {
+  const session = taskHistory(view, task).sessions.at(-1);
+  const folder = session && sessionFolder(view.repo.state, session.id);
+  return folder && exists(ticketFile(folder)) ? readTicket(folder).prompt : undefined;
 }
 
 export function writeTicket(folder: string, ticket: Ticket): void {

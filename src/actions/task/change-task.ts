@@ -18,7 +18,7 @@ import { writeRecord } from '../base/write-record';
 import { auditIfPinned } from '../changes/audit-changes';
 import { pinRequestFor } from '../changes/pin';
 import { whenAllowed, withJobLock } from '../lock/job-lock';
-import { changeTicket } from '../session/ticket';
+import { changeTicket, promptNow } from '../session/ticket';
 import { checkAgainIfClear } from './strays';
 
 /** Changes the plan, and the contract of a started task. `move` takes files from other pieces of its wave. */
@@ -117,6 +117,6 @@ function amend(view: RepoJobView, id: TaskId, contract: Contract, basis: string,
   const task = taskHistory(view, id);
   const session = task.sessions.at(-1);
   if (!session) return;
-  changeTicket(view, session.id, { owns: contract.owns });
+  changeTicket(view, session.id, { owns: contract.owns, ...(word && { prompt: promptNow(view, id) }) });
   if (word && !isClosed(task)) queueMessage(sessionFolder(view.repo.state, session.id), word);
 }

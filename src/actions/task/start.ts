@@ -9,6 +9,7 @@ import { readRecordFile } from '../../io/store/record-files';
 import type { Workspace } from '../../io/workspace';
 import { taskSubject } from '../../model/display/format';
 import type { Intent } from '../../model/intent';
+import { earlierRoundsOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
 import { piecesToStart } from '../../rules/session-rules';
@@ -66,6 +67,7 @@ export async function openWorker(
     result: earlier.result && !isClosed(earlier) && status !== 'conflict' ? earlier.result : null,
     answers: earlier.answers.map(({ text }) => text),
     handoffs: handoffsOf(view, earlier),
+    isReopened: earlierRoundsOf(view.state, id).length > 0,
   };
   const briefing = workerBriefing(
     { ...task, ...pin?.contract, projectChecks: view.state.project.commands },

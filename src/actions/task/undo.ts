@@ -12,9 +12,9 @@ import type { Workspace } from '../../io/workspace';
 import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import type { Intent } from '../../model/intent';
-import { piecesOf, tasksOf } from '../../model/queries';
+import { earlierRoundsOf, piecesOf, tasksOf } from '../../model/queries';
 import { hasPassed } from '../../model/state';
-import { isSupersededFix, type TaskId, taskName } from '../../model/task-id';
+import { isSuperseded, type TaskId, taskName } from '../../model/task-id';
 import { UNDONE } from '../../plan/progress-entries';
 import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { setupCommand } from '../base/project-files';
@@ -38,36 +38,67 @@ import { editsBackToBase, refuseToDiscard } from './strays';
 /** Takes a task's work out of the checkout and makes it ready again. Says how to get the work back. */
 export async function undo(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<string> {
   const { task: id } = intent;
-  const { view, task, back, inCheckout } = await whenAllowed(workspace, intent, async (before) => {
-    const task = findTask(before, id);
-    // Try the undo first, so that a conflict is found before any session is ended.
-    await refuseWhileSubmoduleIsMoved(before, (await planUndo(before, intent)).change);
-    const view = await closeSessions(loadRepoJob(before), id, 'You undid it.');
-    const { edits, change } = await planUndo(view, intent);
-    const { pin } = taskHistory(view, id);
-    const saved = pin && (await dropWorktree(view, id, pin));
-    const dependents = piecesOf(view.state).filter(
-      (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (task.wave ?? Infinity),
-    );
-    const inCommits = change && (await toUndoInCommits(view, id, change, edits));
-    const kept = await replaceFiles(view, view.repo, { why: 'undo', task: id }, edits, () => [
-      { type: 'undone', task: id, ...inCommits, dependents: dependents.map((other) => other.id) },
+  const { back, needsSetup } = await whenAllowed(workspace, intent, (view) =>
+    takeWorkOut(view, intent, findTask(view, id).wave),
+  );
+  if (needsSetup) await setUpCheckout(loadRepoJob(workspace), id);
+  return `${taskSubject(id)} is undone. ${back}`.trim();
+}
+
+export interface TakenOut {
+  /** How to get the work back. */
+  back: string;
+  /** The checkout's dependencies have changed. */
+  needsSetup: boolean;
+}
+
+/** Undoes a task of that wave. Call it under the job's lock. */
+export async function takeWorkOut(
+  before: RepoJobView,
+  intent: Intent & { task: TaskId },
+  wave: number | null,
+): Promise<TakenOut> {
+  const { task: id } = intent;
+  // Try the undo first, so that a conflict is found before any session is ended.
+  await refuseWhileSubmoduleIsMoved(before, (await planUndo(before, intent)).change);
+  const view = await closeSessions(loadRepoJob(before), id, 'You undid it.');
+  const { edits, change } = await planUndo(view, intent);
+  const { pin, files } = taskHistory(view, id);
+  const saved = pin && (await dropWorktree(view, id, pin));
+  const dependents = piecesOf(view.state).filter(
+    (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (wave ?? Infinity),
+  );
+  const inCommits = change && (await toUndoInCommits(view, id, change, edits));
+  const kept = await replaceFiles(view, view.repo, { why: 'undo', task: id }, edits, () => [
+    { type: 'undone', task: id, ...inCommits, dependents: dependents.map((other) => other.id) },
+  ]);
+  if (!isSuperseded(id))
+    stampProgress(view, id, 'partial', [
+      `Outcome: ${UNDONE} by the user. Its work is no longer in the files.`,
     ]);
-    if (!isSupersededFix(id))
-      stampProgress(view, id, 'partial', [
-        `Outcome: ${UNDONE} by the user. Its work is no longer in the files.`,
-      ]);
-    if (change) await unstage(view, change);
-    const tree = saved ?? change?.after;
-    const back = [
-      tree && `To get a file back: git restore --source=${tree.slice(0, 12)} -- <file>`,
-      exists(kept) && `The files as they just were are in ${kept}`,
-    ];
-    return { view, task, back: back.filter(Boolean).join('\n'), inCheckout: change !== null };
-  });
-  if (inCheckout && task.files.some(({ path }) => bringsDependencies(path)))
-    await setUpCheckout(view, task.id);
-  return `${taskSubject(task.id)} is undone. ${back}`.trim();
+  if (change) await unstage(view, change);
+  const tree = saved ?? change?.after;
+  const back = [
+    tree && `To get a file back: git restore --source=${tree.slice(0, 12)} -- <file>`,
+    exists(kept) && `The files as they just were are in ${kept}`,
+  ];
+  return {
+    back: back.filter(Boolean).join('\n'),
+    needsSetup: change !== null && files.some(({ path }) => bringsDependencies(path)),
+  };
+}
+
+/** Undoes all that a piece has built, also before it was reopened. Call it under the job's lock. */
+export async function takeAllWorkOut(
+  before: RepoJobView,
+  intent: Intent & { task: TaskId },
+  wave: number | null,
+): Promise<TakenOut[]> {
+  const rounds = [intent.task, ...earlierRoundsOf(before.state, intent.task).map(({ id }) => id)];
+  const taken: TakenOut[] = [];
+  for (const task of rounds.filter((id) => taskHistory(before, id).pin))
+    taken.push(await takeWorkOut(loadRepoJob(before), { ...intent, task }, wave));
+  return taken;
 }
 
 /** What undoing does to the checkout. It takes strays too: a new start would take those for the user's. */

@@ -16,6 +16,7 @@ import { findTask, journal, journalFor, loadRepoJob, type RepoJobView } from '..
 import { Stopped } from '../base/run-command';
 import { ensureBaseline } from '../checks/baseline';
 import { SentBack } from '../commit/commit';
+import { commitUndo } from '../commit/commit-all';
 import { runSession } from '../live-sessions/run-session';
 import { DONE, perform, type Performed, sessions } from '../perform';
 import { startAdviser } from '../roles/adviser';
@@ -82,6 +83,10 @@ async function carryOut(workspace: Workspace, step: RunStep, options: LaunchOpti
     }
     case 'baseline':
       await ensureBaseline(workspace, { probe: view.config.worktrees, forRun: true, stop: options.stop });
+      return DONE;
+    case 'commit-undo':
+      if (!(await commitUndo(workspace, step.task)))
+        throw new Refusal('Its work is out of the files, and still on the branch. Commit that yourself.');
       return DONE;
     case 'close':
       await endSessions(workspace, step.task, step.reason, step.cause);

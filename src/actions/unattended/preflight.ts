@@ -27,25 +27,25 @@ import { loadCurrentJob } from '../changes/current-job';
 import { changedByJob } from '../changes/job-diff';
 import { projectChecksFor } from '../checks/baseline';
 import { correctedFiles } from '../commit/corrections';
-import { branchFor } from '../job/job-branch';
 import { withJobLock } from '../lock/job-lock';
+import { placeRows } from './place-rows';
+import { placeRun } from './place-run';
 import { newBrief, refuseIfCannotRun, type RunRequest, withAnswers } from './run-request';
 
 /** Gathers the rows of the screen before a run. Throws a `Refusal` if the run could not start. */
-export async function preflight(workspace: Workspace, request: RunRequest): Promise<PreflightRow[]> {
+export async function preflight(workspace: Workspace, asked: RunRequest): Promise<PreflightRow[]> {
+  const place = await placeRun(workspace, asked);
+  const { request } = place;
+  const isBeside = place.kind === 'new-folder';
   // What the person has changed in the files of resting pieces is theirs, and is to be listed as that.
-  await auditResting(workspace);
-  const view = await loadCurrentJob(loadRepoJob(workspace));
+  if (!isBeside) await auditResting(place.view);
+  const view = await loadCurrentJob(place.view);
   const { workers, budget, until, permissionMode, codex, claude } = request.options;
-  enforce(view, { verb: 'run' });
-  const brief = newBrief(view, request);
+  enforce(view, { verb: 'run', text: isBeside ? place.brief.goal : undefined });
+  const brief = isBeside ? place.brief : newBrief(view, request);
   await refuseIfCannotRun(view, request);
   const goal = brief?.goal ?? (view.job.goal || (view.history.brief?.goal ?? ''));
-  const [branch, login, dirty] = await Promise.all([
-    branchFor(view, goal),
-    loginOf(findClaude(claude)),
-    uncommitted(view, brief !== null),
-  ]);
+  const [login, dirty] = await Promise.all([loginOf(findClaude(claude)), uncommitted(view, brief !== null)]);
   if (!login.signedIn) throw new Refusal(explain({ kind: 'auth', message: '' }), 'setup');
   const checks = brief
     ? []
@@ -59,7 +59,7 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
   const approvals = [...new Set([...(brief ? [] : approvalsOf(view.history)), ...(request.approvals ?? [])])];
   const { route = null } = brief ?? withAnswers(view.history.brief ?? { route: null }, request);
   const gates = gatesOf(brief ? [] : view.job.pieces, route, approvals);
-  const archived = brief && jobInTheWay(view.state);
+  const archived = brief && !isBeside && jobInTheWay(view.state);
   const earlier = brief
     ? []
     : piecesOf(view.state).filter((piece) => piece.status === 'reported' || awaitsCommit(piece));
@@ -70,7 +70,15 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
   const setup = setupCommand(view);
   const worktrees = brief ? view.config.worktrees : view.state.worktrees;
   const rows: (PreflightRow | false)[] = [
-    { name: 'Job', lines: [oneLine(goal), ...(archived ? [archived] : [])], warning: Boolean(archived) },
+    {
+      name: 'Job',
+      lines: [...(brief?.follows ? goal.split('\n') : [oneLine(goal)]), ...(archived ? [archived] : [])],
+      warning: Boolean(archived),
+    },
+    brief?.follows !== undefined && {
+      name: 'Follows',
+      lines: [`${oneLine(brief.follows.goal)}. The planner starts from that job's map and decisions.`],
+    },
     {
       name: 'Project checks',
       commands: project.commands,
@@ -112,20 +120,7 @@ export async function preflight(workspace: Workspace, request: RunRequest): Prom
     },
     ...gates.map(holdRow),
     { name: 'Paid by', lines: [login.pays], warning: login.byUse && budget === null },
-    {
-      name: 'Branch',
-      lines: [
-        `${branch.name}${branch.isNew ? ', a new branch that your checkout switches to' : ''}. Each verified piece is committed there, with .brigade/ until you finish the job.`,
-      ],
-    },
-    dirty.length > 0 && {
-      name: 'Your uncommitted files',
-      lines: [
-        listed(dirty, 20),
-        `${brief ? 'Workers may' : 'Pieces own these and may'} change them, but they are never committed.`,
-      ],
-      warning: true,
-    },
+    ...(await placeRows(place, goal, dirty)),
     corrected.length > 0 && {
       name: 'Your corrections',
       lines: [

@@ -16,6 +16,10 @@ export interface RunRequest {
   options: RunOptions;
   /** The new job to plan. Without one, the run continues the present job. */
   job?: JobRequest;
+  /** A new job works in the checkout, not in a folder of its own. */
+  here?: boolean;
+  /** The name for a new job's folder. */
+  name?: string;
   approvals?: Approval[];
   /** The holds of which the person says that they are wrong. */
   wrongHolds?: Approval[];
@@ -35,11 +39,15 @@ export function withAnswers<B extends { route: Route | null }>(brief: B, request
  */
 export function newBrief(view: JobView, request: RunRequest): ReturnType<typeof briefOf> | null {
   const brief = request.job && briefOf(view, request.job);
-  const isOver =
-    isFinished(view.state) && !view.state.gates.some(({ approval }) => request.approvals?.includes(approval));
-  if (brief && (brief.goal !== view.history.brief?.goal || isOver)) return withAnswers(brief, request);
+  if (brief && !goesOnWith(view, brief.goal, request)) return withAnswers(brief, request);
   if (!view.history.brief?.pending) refuseWithoutJob(view);
   return null;
+}
+
+export function goesOnWith({ state, history }: JobView, goal: string, request: RunRequest): boolean {
+  const isOver =
+    isFinished(state) && !state.gates.some(({ approval }) => request.approvals?.includes(approval));
+  return goal === history.brief?.goal && !isOver;
 }
 
 /** Refuses a run that would stop at once, while the person is still there to see why. */

@@ -8,10 +8,12 @@ import { isAlive } from '../../io/process/process-identity';
 import { attachLine, openTmux } from '../../io/process/tmux';
 import { appendEvents } from '../../io/store/journal';
 import { journalWakeup } from '../../io/store/watch';
+import { shareWorkers, giveUpWorkers } from '../../io/store/worker-shares';
 import type { Workspace } from '../../io/workspace';
 import { oneLine } from '../../model/display/format';
 import { ANY_JOB, type EventBody } from '../../model/events';
-import { JOB_DIR, REPORT } from '../../model/job';
+import { DECISIONS, REPORT } from '../../model/job';
+import { HERE } from '../../model/job-folder';
 import { isAnyBusy, isFinished, tasksOf } from '../../model/queries';
 import { messageOf, Refusal } from '../../model/refusal';
 import { isLive, type Run } from '../../model/run';
@@ -26,15 +28,20 @@ import { writeRecord } from '../base/write-record';
 import { loadCurrentJob } from '../changes/current-job';
 import { branchSwitched } from '../changes/land';
 import { commitRecord } from '../commit/commit-record';
+import { closeJobFolder } from '../job-folders/close-job-folder';
 import { withJobLock } from '../lock/job-lock';
 import { endSessions } from '../session/stop';
 import { executeStep } from './execute-step';
 import { CANNOT_KEEP_AWAKE } from './preflight';
+import { whyFolderFails, restartInCheckout } from './start-run';
 
 /** The longest single wait. Timers do not count the time that the machine sleeps, so long waits are split. */
 const LONGEST_NAP_MS = 60_000;
 /** How often to poll processes that are not this one's children, since nothing signals their death. */
 const LIVENESS_MS = 1000;
+
+const CHECKOUT_IS_TAKEN =
+  ' Your checkout has another job or has moved on, so it was left alone. Discard this job, and run it with --here.';
 
 /** The supervisor's loop: takes the scheduled steps, and sleeps in between. It spends no tokens itself. */
 export async function supervise(workspace: Workspace): Promise<JobView> {
@@ -49,6 +56,7 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
   const ending = new AbortController();
   let fault: RunEnd | null = null;
   let end: RunEnd | null = null;
+  let movedTo: Workspace | null = null;
   try {
     if (first.state.run?.options.host === 'tmux') await hostInTmux(first, note);
     for (let needsRecovery = false; end === null;) {
@@ -67,7 +75,20 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
         continue;
       }
       needsRecovery = false;
-      const { steps, wait, end: limit } = schedule({ ...view, run }, tasks, Date.now());
+      const unfit = whyFolderFails(view);
+      if (unfit) {
+        movedTo = run.status === 'stopping' ? null : await restartInCheckout(view, unfit);
+        end = { reason: `${unfit}${movedTo ? '' : CHECKOUT_IS_TAKEN}` };
+        break;
+      }
+      const {
+        steps,
+        wait,
+        share,
+        end: limit,
+      } = await shareWorkers(repo, (others) => schedule({ ...view, run }, tasks, Date.now(), others));
+      if (share.queuedAt !== run.queuedAt) note({ type: 'run-queued', since: share.queuedAt });
+      const isQueued = share.queuedAt !== null;
       const obstacle = branchSwitched(view) ?? mergeInProgress(repo);
       end = fault ?? limit ?? (obstacle ? { reason: obstacle } : null);
       if (end) break;
@@ -83,7 +104,7 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
         );
       }
       const othersAtWork = isAtWork(view.state, view.history, run);
-      if (underWay.size === 0 && !othersAtWork) {
+      if (underWay.size === 0 && !othersAtWork && !isQueued) {
         if (!wait?.reason && (run.status !== 'paused' || isFinished(view.state))) break;
         if (wait?.reason && run.waits.at(-1)?.until !== wait.until)
           note({ type: 'run-waiting', until: wait.until, reason: wait.reason });
@@ -91,7 +112,7 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
       await wakeup.wait(
         Math.min(
           (wait?.until ?? Infinity) - Date.now(),
-          othersAtWork && foreign.length > 0 ? LIVENESS_MS : LONGEST_NAP_MS,
+          isQueued || (othersAtWork && foreign.length > 0) ? LIVENESS_MS : LONGEST_NAP_MS,
         ),
       );
     }
@@ -99,12 +120,15 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
     end = { reason: messageOf(error) };
   }
   ending.abort();
-  try {
-    return await endRun(workspace, end ?? { reason: '' }, underWay);
-  } finally {
+  const ended = await endRun(workspace, end ?? { reason: '' }, underWay).finally(async () => {
+    giveUpWorkers(repo);
     wakeup.close();
     await letSleep();
-  }
+  });
+  if (!movedTo) return ended;
+  // Nothing was built in the folder.
+  await withJobLock(workspace, (view) => closeJobFolder(view, null));
+  return supervise(movedTo);
 }
 
 /** True while any session or check runs, including the user's own. */
@@ -120,7 +144,10 @@ function isAtWork(state: State, history: History, run: Run): boolean {
 }
 
 async function hostInTmux({ repo, root }: RepoJobView, note: (event: EventBody) => void): Promise<void> {
-  const { program, args } = brigadeCommand(['watch', '--in', root], root);
+  const { program, args } = brigadeCommand(
+    ['watch', '--in', root, '--job', repo.jobFolder?.name ?? HERE],
+    root,
+  );
   await openTmux(repo, [program, ...args]);
   note({ type: 'run-noted', text: `Its workers are in tmux: ${attachLine(repo)}` });
 }
@@ -150,7 +177,7 @@ async function endRun(
     const ended = loadJob(workspace, [end]).state;
     writeRecord(view, {
       [REPORT]: await redacted(view, reportOf(ended)),
-      [`${JOB_DIR}/decisions.md`]: await redacted(view, decisionsPage(ended)),
+      [DECISIONS]: await redacted(view, decisionsPage(ended)),
     });
     if (ended.kind !== 'none' && !branchSwitched(view))
       await commitRecord(workspace, 'Record the unattended run');

@@ -6,6 +6,7 @@ import { readText, writeText } from '../../io/files';
 import { divertGitConfig } from '../../io/git/shared-paths';
 import { pathsBetween } from '../../io/git/trees';
 import { withMutex } from '../../io/store/mutex';
+import { usersCheckout } from '../../io/workspace';
 import type { CheckRun } from '../../model/events';
 import type { TaskId } from '../../model/task-id';
 import type { RepoJobView } from '../base/job-view';
@@ -19,15 +20,17 @@ import { giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './untr
 export async function runSetup(view: RepoJobView, where: RunLocation): Promise<CheckRun | null> {
   const command = setupCommand(view, folderOf(where.tree));
   if (!command) return null;
-  if (where.tree.top !== view.repo.top) {
+  const install = async (): Promise<CheckRun> => {
+    if (where.tree.top === usersCheckout(view.repo)) return runCommand(view, command, where);
     const env = divertGitConfig(view.repo, dirname(where.tree.top));
     const run = await runCommand(view, command, { ...where, env });
     keepPackageName(view, where);
     return run;
-  }
+  };
+  if (where.tree.top !== view.repo.top) return install();
   return withMutex(view.repo.state, 'setup', async () => {
     const before = await snapshotOf(view, view.repo);
-    const run = await runCommand(view, command, where);
+    const run = await install();
     const changed = await pathsBetween(view.repo, before.tree, (await snapshotOf(view, view.repo)).tree);
     noteSaved(view, changed.filter(isLockFile));
     return run;
@@ -37,10 +40,9 @@ export async function runSetup(view: RepoJobView, where: RunLocation): Promise<C
 /** Restores the name in package-lock.json. If package.json has none, npm writes the folder's name there. */
 function keepPackageName({ repo }: RepoJobView, { tree }: RunLocation): void {
   const file = join(tree.top, 'package-lock.json');
-  const [wrong, right] = [tree, repo].map(({ top }) => `"name": ${JSON.stringify(basename(top))}`) as [
-    string,
-    string,
-  ];
+  const [wrong, right] = [tree.top, usersCheckout(repo)].map(
+    (top) => `"name": ${JSON.stringify(basename(top))}`,
+  ) as [string, string];
   const text = readText(file);
   if (text?.includes(wrong))
     writeText(

@@ -7,6 +7,7 @@ import { forgetCopies } from '../../io/git/temporary-worktrees';
 import { forgetWorktree, linkOf } from '../../io/git/worktree-links';
 import { enclosingFolderOf, worktreePath } from '../../io/git/worktree-location';
 import { noteHome, relocationOf } from '../../io/store/home';
+import { jobFolderOf, changeJobFolder } from '../../io/store/job-folders';
 import { appendEvents } from '../../io/store/journal';
 import type { Repository } from '../../io/workspace';
 import { digest } from '../../model/digest';
@@ -30,6 +31,10 @@ export async function noteRelocation(repo: Repository): Promise<void> {
     appendEvents(repo.state, ANY_JOB, { type: 'relocated', from: relocation.from, copied });
   }
   noteHome(repo);
+  const former = jobFolderOf(repo)?.formerCheckout;
+  if (!former) return;
+  await followCheckout(repo, repo.top, former);
+  changeJobFolder(repo, { formerCheckout: undefined });
 }
 
 /** What the task's worktree needs before it can be used here: a link to this repository, or a copy. */

@@ -14,6 +14,7 @@ import { exists } from '../../io/files';
 import { sitePackagesIn } from '../../io/git/shared-paths';
 import { fromTop } from '../../io/git/trees';
 import { slashed, statOf } from '../../io/paths';
+import { usersCheckout } from '../../io/workspace';
 import { inRecord } from '../../model/job';
 import type { RepoJobView } from '../base/job-view';
 import { projectFilesAt } from '../base/project-files';
@@ -63,7 +64,7 @@ export async function findLocalFiles(
     venvs: [],
     copied: [],
     lacking: [],
-    isDisposable: from !== view.repo.top,
+    isDisposable: from !== view.repo.top && from !== usersCheckout(view.repo),
     isWithheld,
     isNewPackage,
   };

@@ -41,5 +41,13 @@ export const STEP_COMMANDS: Record<string, { title: string; verbs: Verb[] }> = {
   pauseRun: { title: 'Pause run', verbs: ['pause'] },
   continueRun: { title: 'Continue run', verbs: ['continue'] },
   stopRun: { title: 'Stop run', verbs: ['stop-run'] },
+  tell: { title: 'Tell a worker something', verbs: ['tell'] },
+  changeGoal: { title: 'Change the goal', verbs: ['change'] },
+  dropPiece: { title: 'Drop piece', verbs: ['drop'] },
+  reopenPiece: { title: 'Redo a finished piece', verbs: ['reopen'] },
+  updateJob: { title: 'Update from main', verbs: ['update'] },
+  checkOutJob: { title: 'Check out here', verbs: ['check-out'] },
+  openJobWindow: { title: 'Open job in new window', verbs: ['show-window'] },
+  discardJob: { title: 'Discard job', verbs: ['discard'] },
   finishJob: { title: 'Finish job', verbs: ['finish'] },
 };

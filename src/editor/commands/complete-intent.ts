@@ -11,6 +11,7 @@ import { taskName } from '../../model/task-id';
 import { piecesToStart } from '../../rules/session-rules';
 import { asText } from '../plain-text';
 import { Project } from '../project';
+import { askAboutDrop } from './ask-about-drop';
 import { agrees, agreesToWorktrees, askList, askModel } from './dialogs';
 
 type Complete = Intent & { verb: PlainVerb };
@@ -37,6 +38,20 @@ export async function completeIntent(
       const text =
         intent.text ?? (await vscode.window.showInputBox({ prompt: asText(prompt), ignoreFocusOut: true }));
       return text === undefined ? undefined : { ...intent, verb, text };
+    }
+    case 'tell':
+    case 'reopen':
+    case 'change': {
+      const prompt =
+        verb === 'change'
+          ? 'What is to be added to the goal, or changed in it?'
+          : `What do you want to tell ${name()}?`;
+      const text = intent.text ?? (await vscode.window.showInputBox({ prompt, ignoreFocusOut: true }));
+      return text === undefined ? undefined : { ...intent, verb, text };
+    }
+    case 'drop': {
+      const drop = await askAboutDrop(view, task());
+      return drop && { ...intent, verb, drop };
     }
     case 'edit-model':
       return set(await askModel(task()));

@@ -22,20 +22,31 @@ import type { Project } from '../project';
 import { setting } from '../settings';
 import { completeIntent } from './complete-intent';
 import { askGoal, withConsent } from './dialogs';
+import { carryOutOnJobs } from './job-intents';
 import { showChanges, showFile, showOutput, showStray } from './show-documents';
 
 /** The intents that are being carried out, so that a double click or a held key does a thing once. */
 const underWay = new Set<string>();
 
 /** Carries out an intent from any button, command or quick fix, and shows its outcome or error. */
-export async function handleIntent(pages: Pages, project: Project, intent: Intent): Promise<void> {
-  const { verb, task, wave, item, paths } = intent;
-  const key = JSON.stringify([project.folder.uri.path, verb, task, wave, item, paths]);
+export async function handleIntent(pages: Pages, from: Project, intent: Intent): Promise<void> {
+  const { verb, task, wave, item, paths, text } = intent;
+  // A job that is planned by hand works in the checkout.
+  const project = from.disposed || verb === 'new-job' ? from.home : from;
+  const key = JSON.stringify([
+    project.folder.uri.path,
+    verb,
+    task,
+    wave,
+    item,
+    paths,
+    verb === 'tell' && text,
+  ]);
   if (underWay.has(key)) return;
   underWay.add(key);
   log.info(`${verb} ${task ?? wave ?? ''}`);
   try {
-    const onlyLooks = ['show-file', 'show-verdict', 'show-report'].includes(verb);
+    const onlyLooks = ['show-file', 'show-verdict', 'show-report', 'show-job'].includes(verb);
     if (!onlyLooks && !vscode.workspace.isTrusted) throw new Refusal(UNTRUSTED);
     project.refresh();
     // Refuse before asking the person anything. A refusal with an offer is handled later, by `withConsent`.
@@ -45,7 +56,7 @@ export async function handleIntent(pages: Pages, project: Project, intent: Inten
     project.refresh();
     if (done.kind === 'sessions')
       for (const launch of done.launches) void openChat(project, launch).catch(showError);
-    else if (done.message) pages.say(project, done.message, task);
+    if (done.message) pages.say(project.disposed ? project.home : project, done.message, task);
   } catch (error) {
     showError(error);
   }
@@ -68,10 +79,21 @@ async function carryOut(pages: Pages, project: Project, intent: Intent): Promise
     case 'show-output':
       await show(pages, project, intent);
       return DONE;
+    case 'follow-up':
+    case 'take-comments':
+    case 'update':
+    case 'check-out':
+    case 'discard':
+    case 'show-job':
+    case 'show-window':
+      return {
+        kind: 'done',
+        message: (await carryOutOnJobs(pages, project, { ...intent, verb })) ?? undefined,
+      };
     case 'run': {
       const needsGoal = (view.job.kind === 'none' && !view.state.awaitsPlan) || isFinished(view.state);
       const goal = intent.text ?? (needsGoal ? await askGoal(project) : '');
-      if (goal !== undefined) void proposeRun(pages, project, goal, intent.budget);
+      if (goal !== undefined) void proposeRun(pages, project, { goal, budget: intent.budget });
       return DONE;
     }
     case 'finish':

@@ -1,18 +1,22 @@
 import * as vscode from 'vscode';
+import { begunAt } from '../../actions/job-folders/list-jobs';
 import { hooksInstalled, removeHooks } from '../../actions/setup/hooks-plugin';
 import type { Intent, Verb } from '../../model/intent';
+import { allThatNeedsYou } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isLive } from '../../model/run';
 import { paletteSteps } from '../../rules/palette-steps';
 import { offerHooks } from '../chats/claude-panel';
 import { setContext } from '../context-keys';
 import { log, showError } from '../log';
+import { finishedBeside, isOfferedIn } from '../pages/job-list';
 import { Pages } from '../pages/pages';
 import { asLabel } from '../plain-text';
 import { Project } from '../project';
 import { Projects } from '../projects';
 import { changeSetting, setting } from '../settings';
 import { STEP_COMMANDS } from './command-table';
+import { askGoal } from './dialogs';
 import { showDoctor } from './doctor';
 import { handleIntent } from './handle-intent';
 import { previewRoute } from './route-preview';
@@ -39,9 +43,13 @@ export function register<A extends unknown[]>(
 }
 
 export function registerCommands(projects: Projects, pages: Pages): vscode.Disposable {
-  const onProject = (name: string, run: (project: Project) => unknown, any = false): vscode.Disposable =>
+  const onProject = (
+    name: string,
+    run: (project: Project) => unknown,
+    among?: Parameters<Projects['pick']>[0],
+  ): vscode.Disposable =>
     register(name, async () => {
-      const project = await projects.pick(any);
+      const project = await projects.pick(among);
       if (project) await run(project);
     });
   const send = (verb: Verb) => (project: Project) => handleIntent(pages, project, { verb });
@@ -53,14 +61,27 @@ export function registerCommands(projects: Projects, pages: Pages): vscode.Dispo
     });
   setContext('hooksInstalled', hooksInstalled());
   return vscode.Disposable.from(
-    onProject('openBoard', (project) => pages.show('board', project)),
-    onProject('newJob', send('new-job'), true),
+    onProject(
+      'openBoard',
+      (home) => pages.show('board', pages.boardOf(home)?.project ?? jobToShow(projects, home)),
+      'folders-with-jobs',
+    ),
+    onProject('newJob', send('new-job'), 'folders'),
+    onProject(
+      'runNewGoal',
+      async (home) => {
+        const text = await askGoal(home);
+        if (text) await handleIntent(pages, home, { verb: 'run', text });
+      },
+      'folders',
+    ),
+    onProject('followUp', send('follow-up'), 'folders'),
     onProject('runUnattended', send('run')),
     onProject('showReport', send('show-report')),
     onProject('doctor', showDoctor),
     register('previewRoute', async () => {
       const text = await previewRoute();
-      const project = text && (await projects.pick(true));
+      const project = text && (await projects.pick('folders'));
       if (project) await handleIntent(pages, project, { verb: 'new-job', text });
     }),
     register('showLog', () => log.show()),
@@ -80,6 +101,12 @@ export function registerCommands(projects: Projects, pages: Pages): vscode.Dispo
   );
 }
 
+/** The job that needs the person, or else the one that was begun last. */
+function jobToShow(projects: Projects, home: Project): Project {
+  const jobs = projects.jobsBeside(home).sort((a, b) => begunAt(b.view) - begunAt(a.view));
+  return jobs.find(({ view }) => allThatNeedsYou(view.state).amount > 0) ?? jobs[0] ?? home;
+}
+
 function offerCommands(projects: Projects): void {
   const states = projects.all.map(({ view }) => view.state);
   const verbs = new Set(states.flatMap(paletteSteps).map(({ step }) => step.verb));
@@ -92,6 +119,10 @@ function offerCommands(projects: Projects): void {
     'hasJob',
     states.some(({ kind }) => kind !== 'none'),
   );
+  setContext(
+    'hasFinishedJob',
+    projects.homes.some((home) => finishedBeside(projects, home).length > 0),
+  );
   setContext('allRunning', states.length > 0 && states.every(({ run }) => isLive(run)));
 }
 
@@ -103,7 +134,9 @@ async function takeStep(
 ): Promise<void> {
   for (const project of projects.all) project.refresh();
   const items = projects.all.flatMap((project) => {
-    const offers = paletteSteps(project.view.state).filter(({ step }) => verbs.includes(step.verb));
+    const offers = paletteSteps(project.view.state).filter(
+      ({ step }) => verbs.includes(step.verb) && isOfferedIn(project, step.verb),
+    );
     return offers
       .filter(({ step }, at) => step.verb !== 'next-wave' || at === 0)
       .map(({ step, about }) => ({

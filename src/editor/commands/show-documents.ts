@@ -1,10 +1,11 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { diffOf, readStored } from '../../actions/task/task-diff';
 import { taskHistory } from '../../history/job-history';
 import { exists, readText } from '../../io/files';
 import { realTarget } from '../../io/paths';
 import { isInside } from '../../io/process/platform';
+import { sharedArchive } from '../../io/workspace';
 import { taskSubject } from '../../model/display/format';
 import type { CheckRun } from '../../model/events';
 import { isBlockingFailure } from '../../model/queries';
@@ -40,8 +41,11 @@ const inTree = (project: Project, tree: string, path: string): vscode.Uri =>
 
 /** Opens a file at a line. The path may come from a reviewer, so it must be inside the workspace. */
 export async function showFile(project: Project, path: string, line = 1): Promise<void> {
-  const uri = project.uriOf(path);
-  if (!exists(uri.fsPath) || !isInside(project.view.root, realTarget(uri.fsPath))) {
+  const { root, repo } = project.view;
+  // The record of a job that had a folder of its own is kept beside the journals.
+  const isArchived = repo !== null && isAbsolute(path) && isInside(sharedArchive(repo), realTarget(path));
+  const uri = isArchived ? vscode.Uri.file(path) : project.uriOf(path);
+  if (!exists(uri.fsPath) || !(isArchived || isInside(root, realTarget(uri.fsPath)))) {
     throw new Refusal(`There is no file ${path} in this workspace.`);
   }
   const place = new vscode.Position(Math.max(0, line - 1), 0);

@@ -3,7 +3,7 @@ import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
 import { handleIntent } from '../commands/handle-intent';
 import { cancelFinish, finishFromScreen } from './finish-screen';
 import { type Page, Pages } from './pages';
-import { startProposedRun } from './run-screen';
+import { placeProposedRun, startProposedRun } from './run-screen';
 import { showFindings } from './set-up-findings';
 
 /** Handles a message from a page. */
@@ -21,6 +21,8 @@ export async function handleMessage(pages: Pages, page: Page, message: FromPage)
     }
     case 'cancel-run':
       return pages.push(page, { proposal: null });
+    case 'place-run':
+      return placeProposedRun(pages, page, message.here);
     case 'start-run':
       return startProposedRun(pages, page, message.form);
     case 'finish':

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { earlierAnswers, excerptsOf } from '../../actions/roles/review-excerpts';
+import type { Workspace } from '../../io/workspace';
 import {
   type FromPage,
   fromPageSchema,
@@ -17,6 +18,7 @@ import { log } from '../log';
 import { asText } from '../plain-text';
 import { Project } from '../project';
 import { Projects } from '../projects';
+import { jobsForPage } from './job-list';
 import { html, type Kind } from './page-html';
 
 export const UNTRUSTED =
@@ -50,19 +52,24 @@ function topicOf(state: State, id: TaskId | undefined): string {
   return JSON.stringify([state.run?.status, task ? [task.status, task.parkedByUser] : nextSteps(state)[0]]);
 }
 
-/** The board and the verdict panel: at most one of each for a project. */
+function turnTo(page: Page, project: Project): void {
+  page.project = project;
+  page.extras = { ...NO_EXTRAS, findings: page.extras.findings };
+}
+
+/** The pages: one board for a workspace folder and the jobs beside it, and a verdict panel for each job. */
 export class Pages implements vscode.Disposable {
   readonly open = new Set<Page>();
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
     private readonly extension: vscode.Uri,
-    private readonly projects: Projects,
+    readonly projects: Projects,
     private readonly onMessage: (page: Page, message: FromPage) => void,
   ) {
     this.subscriptions = [
       projects.onDidChange((project) =>
-        this.open.forEach((page) => page.project === project && this.push(page)),
+        this.open.forEach((page) => page.project.home === project.home && this.push(page)),
       ),
       ...(['board', 'verdict'] as const).map((kind) =>
         vscode.window.registerWebviewPanelSerializer(`brigade.${kind}`, {
@@ -78,8 +85,12 @@ export class Pages implements vscode.Disposable {
   }
 
   show(kind: Kind, project: Project, extras: Partial<PageExtras> = {}, preserveFocus = false): Page {
-    const page = [...this.open].find((page) => page.kind === kind && page.project === project);
+    const page =
+      kind === 'board'
+        ? this.boardOf(project)
+        : [...this.open].find((page) => page.kind === kind && page.project === project);
     if (page) {
+      if (page.project !== project) turnTo(page, project);
       this.push(page, extras);
       page.panel.reveal(undefined, preserveFocus);
       return page;
@@ -93,9 +104,30 @@ export class Pages implements vscode.Disposable {
     return this.attach(kind, panel, project, extras);
   }
 
+  /** Turns the board to the job in which a run has just been started. */
+  showRun(from: Project, { root }: Workspace): void {
+    from.home.refresh();
+    const project = this.projects.all.find(({ view }) => view.root === root) ?? from;
+    project.refresh();
+    const board = this.boardOf(project);
+    if (!board) return;
+    if (board.project !== project) turnTo(board, project);
+    // `push` has turned to the waves already if it saw the run begin.
+    const goTo =
+      board.extras.proposal || !board.extras.goTo
+        ? { at: Date.now(), tab: 'waves' as const }
+        : board.extras.goTo;
+    this.push(board, { proposal: null, goTo: isLive(project.view.state.run) ? goTo : null });
+  }
+
+  boardOf({ home }: Project): Page | undefined {
+    return [...this.open].find(({ kind, project }) => kind === 'board' && project.home === home);
+  }
+
   private titleOf(kind: Kind, project: Project, { finish }: Partial<PageExtras>): string {
     const title = kind === 'board' ? 'Brigade' : finish ? 'Finish' : 'Verdict';
-    return this.projects.all.length > 1 ? `${title}: ${project.folder.name}` : title;
+    const isOneOfSeveral = kind === 'board' ? this.projects.homes.length > 1 : this.projects.all.length > 1;
+    return isOneOfSeveral ? `${title}: ${(kind === 'board' ? project.home : project).folder.name}` : title;
   }
 
   /** Shows an action's outcome on a visible page, or else as a notification. */
@@ -143,14 +175,16 @@ export class Pages implements vscode.Disposable {
   }
 
   push(page: Page, extras: Partial<PageExtras> = {}): void {
+    if (page.kind === 'board' && page.project.disposed) turnTo(page, page.project.home);
     const { project, panel } = page;
     page.extras = { ...page.extras, ...extras };
     if (!this.open.has(page)) return;
-    if (!this.projects.all.includes(project)) return void panel.dispose();
+    // Finish removes a job's own folder, and its screen stays to say what happened.
+    if (project.home.disposed || (project.disposed && !page.extras.finish)) return void panel.dispose();
     panel.title = this.titleOf(page.kind, project, page.extras);
     if (page.extras.said && !page.saidHolds(project.view.state)) page.extras.said = null;
-    // Whoever started it, a live run is shown in place of the form for one.
-    if (page.extras.proposal && isLive(project.view.state.run))
+    // Whoever started it, a live run is shown in place of the form for going on.
+    if (page.extras.proposal?.goal === '' && isLive(project.view.state.run))
       page.extras = { ...page.extras, proposal: null, goTo: { at: Date.now(), tab: 'waves' } };
     // A hidden page is destroyed, and says that it is ready when it comes back.
     if (!panel.visible) return;
@@ -163,6 +197,7 @@ export class Pages implements vscode.Disposable {
       state,
       next: nextSteps(state),
       jobSteps: jobSteps(state),
+      ...jobsForPage(this.projects, project),
       finished: isFinished(state),
       notice: project.failure ?? (!vscode.workspace.isTrusted ? UNTRUSTED : view.repo ? null : NO_GIT),
       // Once a fix has begun, the lines are no longer those that the reviewer meant.

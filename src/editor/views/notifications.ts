@@ -29,9 +29,9 @@ export function showNotifications(projects: Projects, pages: Pages): vscode.Disp
     // Do not notify if that chat is in front: the popup would cover the line where the person answers.
     const asking = step?.verb === 'show-chat' && tasks.find(({ id }) => id === step.task);
     if (asking && (await isInFront(asking))) return;
-    const text = asText(
-      news.length === 1 ? first.text : `${first.text} (And ${news.length - 1} more on the board.)`,
-    );
+    const job = projects.jobsBeside(project).length > 1 ? `${project.folder.name}: ` : '';
+    const more = news.length > 1 ? ` (And ${news.length - 1} more on the board.)` : '';
+    const text = asText(`${job}${first.text}${more}`);
     const show = news.some(({ needsYou }) => needsYou)
       ? vscode.window.showWarningMessage
       : vscode.window.showInformationMessage;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { ownedBy } from '../../guards/file-writes';
-import { listed } from '../../model/display/format';
+import { count, listed } from '../../model/display/format';
 import { runWords } from '../../model/display/summary';
 import { allThatNeedsYou, doneAmong, piecesOf, tasksOf } from '../../model/queries';
 import { isLive } from '../../model/run';
@@ -25,12 +25,14 @@ export function showStatus(projects: Projects): vscode.Disposable {
     const pieces = piecesOf(state);
     const path = uri && project.pathOf(uri);
     const owning = pieces.filter(({ owns }) => path && ownedBy(owns)(path)).map(({ id }) => id);
-    const needing = allThatNeedsYou(state).amount;
+    const jobs = projects.jobsBeside(project);
+    const needing = jobs.reduce((sum, { view }) => sum + allThatNeedsYou(view.state).amount, 0);
     const run = state.run && isLive(state.run) ? state.run : null;
     const icon = tasksOf(state).some(({ status }) => isBusy(status)) ? '$(sync~spin)' : '$(layers)';
     const text = (needs: string): string =>
       [
         pieces.length > 0 ? `${doneAmong(pieces)}/${pieces.length}` : 'Brigade',
+        jobs.length > 1 && count(jobs.length, 'job'),
         run && (run.status === 'paused' ? 'paused' : 'unattended'),
         needing > 0 && needs,
         owning.length > 0 && `owner: ${listed(owning)}`,

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { summaryOfJob } from '../../actions/job-folders/list-jobs';
+import { needWords } from '../../model/display/format';
 import { heading, STATUS_STYLES, type Tone, waveName } from '../../model/display/status-style';
 import { verdictOf } from '../../model/display/summary';
 import type { Tab } from '../../model/protocol';
@@ -46,31 +48,44 @@ export function showTree(projects: Projects, pages: Pages): vscode.Disposable {
     },
   });
   const update = (): void => {
-    const withJob = projects.all.filter(({ view: { state } }) => state.kind !== 'none' || state.planner);
+    const withJob = projects.all.filter(
+      ({ view: { state } }) => state.kind !== 'none' || state.planner || state.hasOwnFolder,
+    );
     const value = withJob.reduce((sum, project) => sum + allThatNeedsYou(project.view.state).amount, 0);
+    const isAlone = projects.all.length === 1;
     const next = withJob.flatMap((project) =>
-      projects.all.length === 1
-        ? rowsOf(project)
-        : {
-            project,
-            id: 'folder',
-            label: project.folder.name,
-            description: project.view.state.goal,
-            children: rowsOf(project),
-          },
+      isAlone ? rowsOf(project) : jobRow(project, projects.homes.length > 1),
     );
     const text = JSON.stringify([value, next], (key, each: unknown) =>
       key === 'project' ? undefined : each,
     );
     if (text === drawn) return;
     [drawn, rows] = [text, next];
-    view.badge = value > 0 ? { value, tooltip: `${value} ${value === 1 ? 'needs' : 'need'} you` } : undefined;
+    view.badge = value > 0 ? { value, tooltip: needWords(value) } : undefined;
     changed.fire();
   };
   const open = register('reveal', ({ project, goTo }: Row) =>
     pages.show('board', project, { goTo: { ...goTo, at: Date.now() } }),
   );
   return vscode.Disposable.from(view, changed, open, projects.onDidChange(update));
+}
+
+function jobRow(project: Project, namesFolder: boolean): Row {
+  const { goal, progress, needsYou, branch } = summaryOfJob(project.view);
+  const isBeside = project.home !== project;
+  const name =
+    isBeside && namesFolder ? `${project.home.folder.name}: ${project.folder.name}` : project.folder.name;
+  return {
+    project,
+    id: 'folder',
+    label: name,
+    description: needsYou > 0 ? `${needWords(needsYou)} · ${progress}` : progress,
+    tooltip: [goal, branch].filter(Boolean).join('\n'),
+    look:
+      needsYou > 0 ? STATUS_STYLES['needs-you'] : { icon: isBeside ? 'git-branch' : 'folder', tone: 'quiet' },
+    goTo: {},
+    children: rowsOf(project),
+  };
 }
 
 function rowsOf(project: Project): Row[] {
@@ -125,7 +140,7 @@ function rowsOf(project: Project): Row[] {
     ...(state.planner ? [taskRow(state.planner)] : []),
     ...waves,
     ...state.removed.map(taskRow),
-    ...state.earlierFixes.map(taskRow),
+    ...state.earlierWork.map(taskRow),
     ...reviews((wave) => !state.waves.some(({ number }) => number === wave)),
     ...(state.proof?.fix ? [taskRow(state.proof.fix)] : []),
   ];

@@ -1,4 +1,5 @@
-import type { Repository } from '../workspace';
+import { environmentIn } from '../process/worktree-environment';
+import type { Repository, Tree } from '../workspace';
 import { currentBranch } from './head';
 import { git, gitList, resolveRevision, runGit } from './run-git';
 
@@ -97,10 +98,63 @@ export async function push(
   // Without a destination, git may choose the branch that this one follows, such as main.
   await git(repo.top, ['push', ...flags, '--', remote, `refs/heads/${branch}:refs/heads/${branch}`], {
     hooks: true,
+    env: environmentIn(repo),
     stop,
   });
 }
 
 export async function canCommit(repo: Repository): Promise<boolean> {
   return (await runGit(repo.top, ['var', 'GIT_COMMITTER_IDENT'], { allow: [128] })).exit === 0;
+}
+
+/** Switches a worktree to a branch, or with none off its branch. `hooks` runs the user's post-checkout. */
+export async function switchTo({ top }: Tree, branch: string | null, hooks = false): Promise<void> {
+  await git(top, ['switch', '-q', '--no-guess', ...(branch ? ['--', branch] : ['--detach'])], { hooks });
+}
+
+/** The top of the worktree that has the branch checked out. Null if none has. */
+export async function holderOf(repo: Repository, branch: string): Promise<string | null> {
+  return (await git(repo.top, ['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`])) || null;
+}
+
+/** Deletes the branch if it is still at that commit, and nobody has it checked out. */
+export async function deleteBranchAt(repo: Repository, branch: string, commit: string): Promise<void> {
+  if (await holderOf(repo, branch)) return;
+  await git(repo.top, ['update-ref', '-d', `refs/heads/${branch}`, commit], { allow: [1, 128] });
+}
+
+export async function isAncestor(repo: Repository, commit: string, of: string): Promise<boolean> {
+  return (await runGit(repo.top, ['merge-base', '--is-ancestor', commit, of], { allow: [1] })).exit === 0;
+}
+
+/** Fetches one branch, and returns its remote-tracking ref. Null if the remote has none, or cannot be reached. */
+export async function fetchBranch(repo: Repository, remote: string, branch: string): Promise<string | null> {
+  const ref = `refs/remotes/${remote}/${branch}`;
+  const args = [
+    'fetch',
+    '-q',
+    '--no-write-fetch-head',
+    '--no-tags',
+    '--',
+    remote,
+    `+refs/heads/${branch}:${ref}`,
+  ];
+  const options = { env: { GIT_TERMINAL_PROMPT: '0' }, stop: AbortSignal.timeout(120_000) };
+  return git(repo.top, args, options).then(
+    () => ref,
+    () => null,
+  );
+}
+
+/** The name of the default branch. Null if the repository has none. */
+export async function defaultBranch(repo: Repository): Promise<string | null> {
+  for (const name of await defaultBranches(repo)) if ((await tipsNamed(repo, [name])).length > 0) return name;
+  return null;
+}
+
+/** Takes in what others have pushed to the branch that is checked out, where that needs no merge. */
+export async function catchUpWithRemote(repo: Repository, branch: string): Promise<void> {
+  const remote = await followedRemote(repo, branch);
+  const theirs = remote && (await fetchBranch(repo, remote, branch));
+  if (theirs) await git(repo.top, ['merge', '-q', '--ff-only', theirs], { allow: [1, 128] });
 }

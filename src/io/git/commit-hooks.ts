@@ -4,7 +4,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { jsonIn } from '../../model/json';
 import { Refusal } from '../../model/refusal';
 import { namesIn, readText, writeText } from '../files';
-import type { Repository } from '../workspace';
+import { environmentIn } from '../process/worktree-environment';
+import { withMutex } from '../store/mutex';
+import { type Repository, sharedState } from '../workspace';
 import { git, GitError } from './run-git';
 import { withTemporaryIndex } from './trees';
 
@@ -33,8 +35,11 @@ interface TraceEvent {
 export async function commitIndex(repo: Repository, index: string, message: string): Promise<void> {
   const trace = `${index}.trace`;
   try {
-    const env = { GIT_TRACE2_EVENT: trace };
-    await git(repo.top, ['commit', '-q', '-F', '-'], { index, input: message, hooks: true, env });
+    const env = { ...environmentIn(repo), GIT_TRACE2_EVENT: trace };
+    // Hooks such as lint-staged's use the stash, which all worktrees of a repository share.
+    await withMutex(sharedState(repo), 'commit-hooks', () =>
+      git(repo.top, ['commit', '-q', '-F', '-'], { index, input: message, hooks: true, env }),
+    );
   } catch (error) {
     const events = (readText(trace) ?? '').split('\n').flatMap((line) => jsonIn<TraceEvent>(line) ?? []);
     const own = events.filter(({ sid }) => sid === events[0]?.sid);
@@ -46,7 +51,11 @@ export async function commitIndex(repo: Repository, index: string, message: stri
 }
 
 const hookPasses = (repo: Repository, args: string[], index?: string): Promise<boolean> =>
-  git(repo.top, ['hook', 'run', '--ignore-missing', ...args], { hooks: true, index }).then(
+  git(repo.top, ['hook', 'run', '--ignore-missing', ...args], {
+    hooks: true,
+    index,
+    env: environmentIn(repo),
+  }).then(
     () => true,
     () => false,
   );

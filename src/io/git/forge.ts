@@ -1,7 +1,10 @@
 // What Brigade asks of the place where a repository is shared: its template, and a new pull request.
 import { join } from 'node:path';
+import { oneLine } from '../../model/display/format';
 import type { PullRequest } from '../../model/finish';
+import { Refusal } from '../../model/refusal';
 import { namesOrNone, readText, remove, writeText } from '../files';
+import { captureOutput } from '../process/capture-output';
 import { onPath } from '../process/on-path';
 import { runToEnd } from '../process/run-program';
 import type { Repository } from '../workspace';
@@ -45,4 +48,38 @@ export async function createWithGh(
   });
   remove(file);
   return { isCreated: !failed, url: /^https?:\/\/\S+\/pull\/\d+$/m.exec(output)?.[0] ?? null, output };
+}
+
+const COMMENT = 'author { login __typename } body';
+const COMMENTS_QUERY = `query($owner: String!, $name: String!, $branch: String!) {
+  repository(owner: $owner, name: $name) {
+    pullRequests(headRefName: $branch, states: OPEN, last: 1) { nodes {
+      url
+      comments(last: 100) { nodes { ${COMMENT} isMinimized } }
+      latestReviews(last: 50) { nodes { ${COMMENT} state } }
+      reviewThreads(last: 100) { nodes { isResolved path line comments(first: 30) { nodes { ${COMMENT} } } } }
+    } }
+  }
+}`;
+
+/** GitHub's answer, as JSON, on the comments of the branch's open pull request. */
+export async function askForComments(gh: string, repo: Repository, branch: string): Promise<string> {
+  const fields = [
+    '-F',
+    'owner={owner}',
+    '-F',
+    'name={repo}',
+    '-f',
+    `branch=${branch}`,
+    '-f',
+    `query=${COMMENTS_QUERY}`,
+  ];
+  const { exit, stdout, stderr } = await captureOutput(gh, ['api', 'graphql', ...fields], {
+    cwd: repo.top,
+    env: { GH_PROMPT_DISABLED: '1', NO_COLOR: '1' },
+    timeout: 60_000,
+    onStart: () => undefined,
+  });
+  if (exit !== 0) throw new Refusal(`gh failed: ${oneLine(stderr.toString(), 300)}`);
+  return stdout.toString();
 }

@@ -5,7 +5,7 @@ import { copyFiles } from '../copy-files';
 import { exists, namesIn, remove } from '../files';
 import { slashed, statOf } from '../paths';
 import { isInside } from '../process/platform';
-import type { Repository } from '../workspace';
+import { type Repository, usersCheckout } from '../workspace';
 import { git, gitList } from './run-git';
 import { replacePathIn } from './shared-paths';
 import { entryFor, link } from './worktree-links';
@@ -33,7 +33,7 @@ function* contentsOf(top: string, folder = ''): Generator<{ path: string; entry:
 export async function copyWorktree(repo: Repository, from: string, to: string): Promise<void> {
   // A killed process may have left half a copy.
   remove(to);
-  linkNeighbours(repo.top, to);
+  linkNeighbours(usersCheckout(repo), to);
   mkdirSync(to);
   const files: string[] = [];
   for (const { path, entry } of contentsOf(from)) {
@@ -74,11 +74,12 @@ export async function relinkWorktree(
  * environments, a filter's keys, the objects that submodules borrow, and the links to the neighbours.
  */
 export async function followCheckout(repo: Repository, worktree: string, old: string): Promise<void> {
+  const top = usersCheckout(repo);
   const follow = (file: string): void => {
     const target = readlinkSync(file);
     // The new place may lie inside the old one.
-    const isDone = isInside(old, repo.top) && isInside(repo.top, target);
-    if (target.startsWith(old) && isInside(old, target) && !isDone) replacePathIn(file, old, repo.top);
+    const isDone = isInside(old, top) && isInside(top, target);
+    if (target.startsWith(old) && isInside(old, target) && !isDone) replacePathIn(file, old, top);
   };
   const linksIn = (folder: string): string[] =>
     namesIn(folder)
@@ -92,10 +93,10 @@ export async function followCheckout(repo: Repository, worktree: string, old: st
   for (const { path, entry } of contentsOf(worktree)) {
     if (entry.isSymbolicLink() && !tracked.has(path)) follow(join(worktree, path));
     else if (/\/\.git\/(?:config|objects\/info\/alternates)$/.test(path))
-      replacePathIn(join(worktree, path), `${slashed(old)}/`, `${slashed(repo.top)}/`);
+      replacePathIn(join(worktree, path), `${slashed(old)}/`, `${slashed(top)}/`);
   }
   // The first release put worktrees side by side, with no parent folders of their own.
   if (enclosingFolderOf(worktree) === worktree) return;
   for (const up of ['..', '../..']) for (const file of linksIn(join(worktree, up))) remove(file);
-  linkNeighbours(repo.top, worktree);
+  linkNeighbours(top, worktree);
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { exists, namesIn, readText, remove, writeText } from '../files';
 import { statOf } from '../paths';
 import { withMutex } from '../store/mutex';
-import type { Repository } from '../workspace';
+import { type Repository, sharedState } from '../workspace';
 import { git, type GitOptions, missingAmong } from './run-git';
 import { AS_BRIGADE, emptyTree, looseCommit } from './trees';
 
@@ -14,14 +14,22 @@ const KEPT_BY_BRIGADE = 'Snapshots of Brigade\n';
 const MOST_PACKS = 24;
 const FOR_GOOD = 'unlanded';
 
-/** All workspaces of a repository share its objects, so they share the packs and their list too. */
-const sharedFolder = (repo: Repository): string => join(repo.commonDir, 'brigade');
 const packFolder = (repo: Repository): string => join(repo.commonDir, 'objects', 'pack');
-/** Each line is `<object> <workspace key> <time or "unlanded">`. */
-const listFile = (repo: Repository): string => join(sharedFolder(repo), 'snapshots');
+/** All workspaces of a repository share the list. Each line is `<object> <workspace key> <time or "unlanded">`. */
+const listFile = (repo: Repository): string => join(sharedState(repo), 'snapshots');
 
 export const retainTrees = (repo: Repository, ...trees: string[]): Promise<void> =>
   retain(repo, trees, String(Date.now()));
+
+export const LIST_UNLANDED = "git log -g --stat --glob='refs/brigade/*-unlanded'";
+
+/** Lets another workspace's pruning decide how long this one's trees are kept. */
+export function handOverTrees(from: Repository, to: Repository): Promise<void> {
+  return withMutex(sharedState(from), 'packs', () => {
+    writeText(listFile(from), (readText(listFile(from)) ?? '').replaceAll(` ${from.key} `, ` ${to.key} `));
+    return Promise.resolve();
+  });
+}
 
 /** Keeps work that exists nowhere else. It is never pruned, and a reflog lists it for the user. */
 export async function retainForGood(repo: Repository, tree: string): Promise<void> {
@@ -40,7 +48,7 @@ export async function retainForGood(repo: Repository, tree: string): Promise<voi
 }
 
 function retain(repo: Repository, objects: string[], label: string): Promise<void> {
-  return withMutex(sharedFolder(repo), 'packs', async () => {
+  return withMutex(sharedState(repo), 'packs', async () => {
     await writePack(repo, ['--revs', '--honor-pack-keep'], objects);
     appendFileSync(listFile(repo), objects.map((id) => `\n${id} ${repo.key} ${label}`).join(''));
     const packs = ownPacks(repo);
@@ -86,7 +94,7 @@ async function mergePacks(repo: Repository, packs: string[]): Promise<void> {
 
 /** Stops protecting the workspace's trees that were retained before `time`. Git's next `gc` deletes them. */
 export function forgetBefore(repo: Repository, time: number): Promise<void> {
-  return withMutex(sharedFolder(repo), 'packs', async () => {
+  return withMutex(sharedState(repo), 'packs', async () => {
     const rows = (readText(listFile(repo)) ?? '')
       .split('\n')
       .map((line) => line.split(' '))

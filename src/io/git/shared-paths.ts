@@ -5,7 +5,7 @@ import { copyFileSync, mkdirSync, readlinkSync, rmSync, symlinkSync, writeFileSy
 import { join } from 'node:path';
 import { namesIn, readText } from '../files';
 import { realTarget, statOf } from '../paths';
-import type { Repository } from '../workspace';
+import { type Repository, usersCheckout } from '../workspace';
 
 const MOST_BYTES = 256 * 1024;
 /** Tolerance for comparing file times with `Date.now()`, since files get theirs from a coarser clock. */
@@ -17,7 +17,7 @@ export function sitePackagesIn(venv: string): string[] {
 }
 
 function sharedFolders(repo: Repository): string[] {
-  const root = join(repo.top, repo.prefix);
+  const root = join(usersCheckout(repo), repo.prefix);
   const venvs = [
     ...[process.env.VIRTUAL_ENV, process.env.CONDA_PREFIX].flatMap((path) => path ?? []),
     ...namesIn(root)
@@ -35,7 +35,8 @@ export function pointBackAtCheckout(repo: Repository, copy: string, since: numbe
   for (const file of sharedFolders(repo).flatMap((folder) =>
     namesIn(folder).map((name) => join(folder, name)),
   )) {
-    if ((statOf(file)?.ctimeMs ?? 0) >= since - CLOCK_SLACK_MS) replacePathIn(file, copy, repo.top);
+    if ((statOf(file)?.ctimeMs ?? 0) >= since - CLOCK_SLACK_MS)
+      replacePathIn(file, copy, usersCheckout(repo));
   }
 }
 

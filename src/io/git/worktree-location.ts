@@ -6,7 +6,7 @@ import { namesOrNone } from '../files';
 import { realTarget, statOf } from '../paths';
 import { isInside } from '../process/platform';
 import { inDataFolder } from '../store/data-folder';
-import type { Repository } from '../workspace';
+import { type Repository, usersCheckout } from '../workspace';
 
 /**
  * Whether a path has no spaces or special characters, which break Make, node-gyp and many scripts. The data
@@ -31,7 +31,7 @@ function roots(): string[] {
 export function worktreePath(repo: Repository, name: string): string {
   const [usual = '', ...others] = roots();
   const root = [usual, ...others].find(isShellSafePath) ?? usual;
-  return join(root, name, 'in', `${basename(repo.top).replace(/[^\w.-]/g, '_')}-${name}`);
+  return join(root, name, 'in', `${basename(usersCheckout(repo)).replace(/[^\w.-]/g, '_')}-${name}`);
 }
 
 /** The folder to delete with a worktree. Null for a path that is not in one of Brigade's own folders. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { namesIn, remove } from '../files';
 import { statOf } from '../paths';
 import { withMutex } from '../store/mutex';
-import { gitDirOf, type Repository } from '../workspace';
+import { gitDirOf, type Repository, sharedState, type Tree, usersCheckout } from '../workspace';
 import { git, gitList, nulList, resolveRevision, submodulesIn } from './run-git';
 import { pointBackAtCheckout } from './shared-paths';
 import { looseCommit } from './trees';
@@ -23,7 +23,7 @@ export async function addWorktree(
   stop?: AbortSignal,
 ): Promise<void> {
   if (existsSync(path)) await removeWorktree(repo, path);
-  linkNeighbours(repo.top, path);
+  linkNeighbours(usersCheckout(repo), path);
   await registerWorktree(repo, path, commit);
   await git(path, ['reset', '-q', '--hard', '--no-recurse-submodules'], { stop });
   await widenSparse(repo.top, path);
@@ -33,7 +33,7 @@ export async function addWorktree(
 /** Adds a worktree with no files to git's list. Returns its entry in the git folder. */
 export async function registerWorktree(repo: Repository, path: string, commit: string): Promise<string> {
   // Git's list of worktrees is not safe to change from two processes at once.
-  await withMutex(repo.state, 'worktrees', () =>
+  await withMutex(sharedState(repo), 'worktrees', () =>
     git(repo.top, ['worktree', 'add', '-q', '-f', '-f', '--no-checkout', '--detach', path, commit]),
   );
   shareFilterKeys(repo.gitDir, gitDirOf(path));
@@ -48,7 +48,7 @@ export async function removeWorktree(repo: Repository, path: string): Promise<vo
   if (linkOf(repo, path) === 'foreign') return forgetWorktree(repo, path);
   pointBackAtCheckout(repo, path, statOf(holder)?.birthtimeMs ?? 0);
   remove(path);
-  await withMutex(repo.state, 'worktrees', () =>
+  await withMutex(sharedState(repo), 'worktrees', () =>
     git(repo.top, ['worktree', 'remove', '-f', '-f', path], { allow: [128] }),
   );
   remove(holder);
@@ -89,4 +89,9 @@ async function fillSubmodules(from: string, to: string): Promise<void> {
     await git(copy, ['checkout', '-q', '--detach', head]);
     await fillSubmodules(source, copy);
   }
+}
+
+/** Writes HEAD's version of these files, which are named from the top of the worktree. */
+export async function restoreFromHead({ top }: Tree, paths: string[]): Promise<void> {
+  if (paths.length > 0) await git(top, ['--literal-pathspecs', 'checkout', '-q', 'HEAD', '--', ...paths]);
 }

@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
 import { readText, writeText } from '../files';
 import { inDataFolder } from '../store/data-folder';
+import type { Repository } from '../workspace';
 import { isInside } from './platform';
-import type { Command } from './run-program';
 
 /**
  * Python code that runs at start-up and redirects imports to the copy. An editable install names the checkout
@@ -84,7 +84,7 @@ function sharesCargoTarget(): boolean {
  * The environment changes for a command in `copy`, which was made from the folders `originals`. Each entry of
  * PATH and the like that points into an original is preceded by the same place in the copy.
  */
-export function worktreeEnvironment(originals: string[], copy: string): Command['env'] {
+export function worktreeEnvironment(originals: string[], copy: string): Record<string, string> {
   const folder = inDataFolder('python');
   const file = join(folder, 'sitecustomize.py');
   if (readText(file) !== SITECUSTOMIZE) writeText(file, SITECUSTOMIZE);
@@ -105,3 +105,7 @@ export function worktreeEnvironment(originals: string[], copy: string): Command[
     BRIGADE_COPY_OF: originals.join(delimiter),
   };
 }
+
+/** The environment changes for a command in a repository's own folder, such as a git hook. */
+export const environmentIn = ({ top, jobFolder }: Repository): Record<string, string> =>
+  jobFolder ? worktreeEnvironment([jobFolder.checkout], top) : {};

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { namesIn, remove, writeText } from '../files';
 import { forgetBefore } from '../git/retain-trees';
 import { statOf } from '../paths';
-import type { Repository } from '../workspace';
+import { type Repository, sharedState } from '../workspace';
 import { inDataFolder } from './data-folder';
 
 const KEPT_MS = 30 * 24 * 3_600_000;
@@ -15,18 +15,32 @@ const KEPT_MS = 30 * 24 * 3_600_000;
 export async function prune(repo: Repository, now: number): Promise<void> {
   const marks = join(repo.state, 'archived');
   writeText(join(marks, String(now)), '');
-  const dropOlder = (folder: string, time: number): void => {
-    for (const path of namesIn(folder).map((name) => join(folder, name)))
-      if ((statOf(path)?.mtimeMs ?? time) < time) remove(path);
-  };
   for (const folder of ['runtime', 'compiled', 'diffs', 'relay'])
     dropOlder(inDataFolder(folder), now - KEPT_MS);
+  for (const key of namesIn(closedStates(repo))) {
+    if ((statOf(join(closedStates(repo), key))?.mtimeMs ?? now) >= now - KEPT_MS) continue;
+    await forget({ ...repo, key, state: join(sharedState(repo), key) }, now);
+    remove(join(closedStates(repo), key));
+  }
   const due = namesIn(marks)
     .map(Number)
     .filter((time) => time < now - KEPT_MS);
   if (due.length === 0) return;
-  for (const folder of ['logs', 'sessions', 'replaced'])
-    dropOlder(join(repo.state, folder), Math.max(...due));
-  await forgetBefore(repo, Math.max(...due));
+  await forget(repo, Math.max(...due));
   for (const time of due) remove(join(marks, String(time)));
 }
+
+async function forget(repo: Repository, before: number): Promise<void> {
+  for (const folder of ['logs', 'sessions', 'replaced']) dropOlder(join(repo.state, folder), before);
+  await forgetBefore(repo, before);
+}
+
+function dropOlder(folder: string, time: number): void {
+  for (const path of namesIn(folder).map((name) => join(folder, name)))
+    if ((statOf(path)?.mtimeMs ?? time) < time) remove(path);
+}
+
+const closedStates = (repo: Repository): string => join(sharedState(repo), 'closed');
+
+/** A job's own folder is gone, so no later job there prunes its state. The repository's other jobs do. */
+export const noteClosedState = (repo: Repository): void => writeText(join(closedStates(repo), repo.key), '');

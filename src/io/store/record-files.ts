@@ -96,6 +96,8 @@ export function writeRecordFile(root: string, path: string, text: string): void 
   writeFileAtomic.sync(file, text);
 }
 
+export const removeRecordFile = (root: string, path: string): void => remove(insideWorkspace(root, path));
+
 /** Appends to a record file without rewriting it, since a worker may be appending at the same moment. */
 export function appendRecordFile(root: string, path: string, text: string): void {
   const file = insideWorkspace(root, path);

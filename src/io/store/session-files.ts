@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import type { Ticket } from '../../model/ticket';
+import { MOST_HOOK_TEXT, type Ticket } from '../../model/ticket';
 import { inDataFolder } from './data-folder';
 
 export const sessionFolder = (state: string, session: string): string => join(state, 'sessions', session);
@@ -30,7 +30,7 @@ const MESSAGE_PREFIX = 'post-';
 
 /** Queues a message for the session's next hook to deliver. The rename keeps a hook from reading it empty. */
 export function queueMessage(folder: string, text: string, topic = 'note'): void {
-  const name = `${MESSAGE_PREFIX}${Date.now()}-${process.pid}.${topic}`;
+  const name = `${MESSAGE_PREFIX}${Date.now()}-${process.hrtime.bigint()}.${topic}`;
   writeFileSync(join(folder, `.${name}`), `${text}\n`);
   renameSync(join(folder, `.${name}`), join(folder, name));
 }
@@ -38,12 +38,20 @@ export function queueMessage(folder: string, text: string, topic = 'note'): void
 export const hasMessageAbout = (folder: string, topic: string): boolean =>
   readdirSync(folder).some((name) => name.startsWith(MESSAGE_PREFIX) && name.endsWith(`.${topic}`));
 
-/** Removes and returns the queued messages. Each is renamed first, so that only one hook gets it. */
-export function takeMessages(folder: string): string | null {
+/** The topic of the person's remarks and edits. A session may not stop before it has had them. */
+export const STEERING = 'steering';
+
+/**
+ * Removes and returns the queued messages, or those about `topic`, oldest first and as many as a hook may
+ * say at once. Each is renamed first, so that only one hook gets it.
+ */
+export function takeMessages(folder: string, topic = ''): string | null {
   const mine = join(folder, `.taken-${process.pid}`);
   let text = '';
-  for (const name of readdirSync(folder).filter((each) => each.startsWith(MESSAGE_PREFIX))) {
+  const names = readdirSync(folder).filter((name) => name.startsWith(MESSAGE_PREFIX) && name.endsWith(topic));
+  for (const name of names.sort()) {
     try {
+      if (text && text.length + statSync(join(folder, name)).size > MOST_HOOK_TEXT) break;
       renameSync(join(folder, name), mine);
     } catch {
       continue;

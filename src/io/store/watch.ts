@@ -1,7 +1,7 @@
-import { mkdirSync, watch } from 'node:fs';
+import { existsSync, mkdirSync, watch } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { reftableFolders } from '../git/reftable';
-import type { Repository } from '../workspace';
+import { jobFolderNotes, type Repository, sharedState } from '../workspace';
 import { JOURNAL } from './journal';
 
 /** Calls `onChange` whenever any process appends to the journal. Returns a function that stops watching. */
@@ -41,4 +41,17 @@ export function journalWakeup(state: string): Wakeup {
       waking = new AbortController();
     },
   };
+}
+
+/** The folder to watch for jobs that come and go: their list, or what will hold it. */
+export const jobListToWatch = (repo: Repository): string =>
+  [jobFolderNotes(repo), sharedState(repo)].find((folder) => existsSync(folder)) ?? repo.commonDir;
+
+export function watchJobList(folder: string, onChange: () => void): () => void {
+  const watcher = watch(
+    folder,
+    (_, name) => /^(brigade|jobs|.*-[0-9a-f]{6}\.json)$/.test(name ?? '') && onChange(),
+  );
+  watcher.on('error', onChange);
+  return () => watcher.close();
 }

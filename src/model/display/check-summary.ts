@@ -27,6 +27,7 @@ export function failureCauses({ culprits, ignored, uncommitted }: Wave): string[
 }
 
 export function waveFailure(wave: Wave): string {
+  if (wave.conflicts.length > 0) return `The update has left conflicts in ${listed(wave.conflicts, 8)}.`;
   const where = wave.number === PROOF ? 'in a fresh checkout' : 'with all its work in place';
   // A wave's culprits are left out, since their own cards say that they broke it.
   const causes = failureCauses(wave.number === PROOF ? wave : { ...wave, culprits: [] }).join(' ');

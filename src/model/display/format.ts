@@ -73,3 +73,5 @@ export function lastParagraph(message: string): string {
     400,
   );
 }
+
+export const needWords = (amount: number): string => `${amount} ${amount === 1 ? 'needs' : 'need'} you`;

@@ -1,5 +1,16 @@
 // Sentences that sum up a job, a review's verdict and a run.
-import { allThatNeedsYou, finalReview, openOwnDefects, piecesOf, tasksOf, wantsFix } from '../queries';
+import {
+  allThatNeedsYou,
+  doneAmong,
+  finalReview,
+  holdsJob,
+  isAnyBusy,
+  isFinished,
+  openOwnDefects,
+  piecesOf,
+  tasksOf,
+  wantsFix,
+} from '../queries';
 import { isLive, type Run } from '../run';
 import { hasPassed, type ReviewState, type State } from '../state';
 import { proofWords } from './check-summary';
@@ -84,6 +95,8 @@ export function runWords(run: Run, now: number): string {
   if (run.status === 'paused') return 'Paused: running pieces finish, and nothing new starts';
   if (run.status !== 'running')
     return { stopping: 'Stopping', ended: 'The run has ended', dead: 'The run was killed' }[run.status];
+  if (run.queuedAt !== null)
+    return `Running unattended on ${run.branch}, and waiting for a worker that another job has`;
   return wait && wait.until > now
     ? `Waiting until ${clock(wait.until, now)}. ${wait.reason}`
     : `Running unattended on ${run.branch}`;
@@ -91,3 +104,23 @@ export function runWords(run: Run, now: number): string {
 
 export const beforeGoingOn = (state: State): string =>
   !state.awaitsRun && allThatNeedsYou(state).amount > 0 ? 'Settle what waits on you first. ' : '';
+
+/** How far a job has come, in a few words: "2 of 5 done · running". */
+export function progressWords(state: State): string {
+  const [pieces, { run }] = [piecesOf(state), state];
+  if (!holdsJob(state)) return 'finished, and its folder is kept';
+  const doing =
+    run && isLive(run)
+      ? run.status === 'running' && run.queuedAt !== null
+        ? 'waiting for a worker'
+        : run.status
+      : isFinished(state)
+        ? 'done'
+        : isAnyBusy(state)
+          ? 'running'
+          : run?.status === 'dead'
+            ? 'killed'
+            : 'not running';
+  const built = pieces.length > 0 && `${doneAmong(pieces)} of ${count(pieces.length, 'piece')}`;
+  return [built || (state.awaitsPlan && 'no plan yet'), doing].filter(Boolean).join(' · ');
+}

@@ -1,0 +1,79 @@
+// The rows of the screen before a run that say where it works, and what that means for the user's files.
+import { currentBranch } from '../../io/git/head';
+import { listed } from '../../model/display/format';
+import { isLive, type PreflightRow } from '../../model/run';
+import { jobsOf, jobName } from '../job-folders/list-jobs';
+import { branchFor } from '../job/job-branch';
+import type { Place } from './place-run';
+
+const COMMITS = 'Each verified piece is committed there, with .brigade/ until you finish the job.';
+
+/** `dirty` are the user's uncommitted files that the job could meet. */
+export async function placeRows(place: Place, goal: string, dirty: string[]): Promise<PreflightRow[]> {
+  const rows = place.kind === 'new-folder' ? besideRows(place, dirty) : await presentRows(place, goal, dirty);
+  const others = jobsOf(place.view).filter(({ state }) => isLive(state.run));
+  const lines = [
+    `${listed(others.map(jobName), 8)}. All runs share one limit on workers: the highest of theirs.`,
+  ];
+  return others.length > 0 ? [...rows, { name: 'Also running', lines }] : rows;
+}
+
+function besideRows(
+  { folder, view }: Extract<Place, { kind: 'new-folder' }>,
+  dirty: string[],
+): PreflightRow[] {
+  const unseen = dirty.filter((path) => path !== folder.spec);
+  const from = folder.isNew ? `, a new branch from ${currentBranch(view.repo) ?? 'HEAD'}` : '';
+  const rows: (PreflightRow | false)[] = [
+    {
+      name: 'Works in',
+      choice: 'here',
+      lines: [
+        'A folder of its own. Your checkout, branch and index stay as they are, and you can go on working.',
+        'A project check that fails there is tried once in your checkout. If the project works only there, so does the job.',
+      ],
+    },
+    { name: 'Branch', lines: [`${folder.branch}${from}. ${COMMITS}`] },
+    unseen.length > 0 && {
+      name: 'Not seen by the job',
+      lines: [
+        listed(unseen, 20),
+        'Your changes to these are not committed. Commit them first, or work here instead.',
+      ],
+      warning: true,
+    },
+  ];
+  return rows.filter((row) => row !== false);
+}
+
+async function presentRows(
+  { view, request, whyHere }: Extract<Place, { kind: 'present' }>,
+  goal: string,
+  dirty: string[],
+): Promise<PreflightRow[]> {
+  const branch = await branchFor(view, goal);
+  const rows: (PreflightRow | false)[] = [
+    {
+      name: 'Works in',
+      choice: request.here && request.job ? 'beside' : undefined,
+      lines: [
+        view.repo.jobFolder ? `Its own folder, ${view.root}` : `Your checkout. ${whyHere ?? ''}`.trim(),
+      ],
+    },
+    {
+      name: 'Branch',
+      lines: [
+        `${branch.name}${branch.isNew ? ', a new branch that your checkout switches to' : ''}. ${COMMITS}`,
+      ],
+    },
+    dirty.length > 0 && {
+      name: 'Your uncommitted files',
+      lines: [
+        listed(dirty, 20),
+        `${request.job ? 'Workers may' : 'Pieces own these and may'} change them, but they are never committed.`,
+      ],
+      warning: true,
+    },
+  ];
+  return rows.filter((row) => row !== false);
+}

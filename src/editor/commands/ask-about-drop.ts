@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import type { JobView } from '../../actions/base/job-view';
+import { workToDrop, mayNeedWords } from '../../model/display/steering';
+import { type Task, isDone } from '../../model/state';
+import type { DropChoice } from '../../model/steering';
+import { taskName } from '../../model/task-id';
+import { piecesNeeding } from '../../rules/dependents';
+
+/** Asks what becomes of a dropped piece's work, and of the pieces that may need it. Undefined if cancelled. */
+export async function askAboutDrop({ state, files }: JobView, task: Task): Promise<DropChoice | undefined> {
+  const question = `Drop ${taskName(task.id)}?`;
+  const built = workToDrop(state, task);
+  const works = { 'Take its work out': 'undo', 'Keep its work': 'keep' } as const;
+  const work = built
+    ? await choose(question, `${built} Brigade keeps a copy of what it takes out.`, works)
+    : 'undo';
+  if (!work) return undefined;
+  const needing = work === 'keep' && isDone(task.status) ? [] : piecesNeeding(state, files, task);
+  const others = {
+    'Have the planner revise them': 'replan',
+    'Drop them too': 'drop',
+    'Leave them': 'keep',
+  } as const;
+  const dependents =
+    needing.length > 0
+      ? await choose(question, mayNeedWords(needing), others)
+      : built
+        ? 'keep'
+        : await choose(question, 'Its row leaves the plan, and the goal says so.', { Drop: 'keep' } as const);
+  return dependents && { work, dependents };
+}
+
+async function choose<T>(
+  question: string,
+  detail: string,
+  choices: Record<string, T>,
+): Promise<T | undefined> {
+  return choices[
+    (await vscode.window.showWarningMessage(question, { modal: true, detail }, ...Object.keys(choices))) ?? ''
+  ];
+}

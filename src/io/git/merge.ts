@@ -1,0 +1,82 @@
+// Merges another branch into a job's own folder.
+import { join } from 'node:path';
+import { JOB_DIR, inRecord, isArchived, isRecordSetting } from '../../model/job';
+import { Refusal } from '../../model/refusal';
+import { shellWord } from '../process/platform';
+import { environmentIn } from '../process/worktree-environment';
+import { withMutex } from '../store/mutex';
+import { type Repository, sharedState } from '../workspace';
+import { headTree } from './commit';
+import { hasMarker, currentBranch } from './head';
+import { git, gitList } from './run-git';
+import { fromTop, filesInTree } from './trees';
+import { restoreFromHead } from './worktrees';
+
+/**
+ * Merges `theirs` and commits that. The job's record stays as it is, whatever the other branch has there.
+ * Conflicts are committed as git leaves them, without hooks, and returned.
+ */
+export async function mergeIn(
+  repo: Repository,
+  theirs: string,
+  name: string,
+): Promise<{ conflicts: string[]; output: string }> {
+  const options = { hooks: true, env: environmentIn(repo) };
+  const merge = ['-c', 'rerere.enabled=false', 'merge', '--no-ff', '--no-commit', '--no-autostash', theirs];
+  const output = await git(repo.top, merge, { allow: [1], env: { LC_ALL: 'C' } });
+  try {
+    if (!hasMarker(repo, 'MERGE_HEAD')) throw new Refusal(`${name} cannot be merged: ${output}`);
+    const listed = async (...more: string[]): Promise<string[]> => [
+      ...new Set(await gitList(repo.top, ['diff', '--cached', '--name-only', '--no-renames', '-z', ...more])),
+    ];
+    const isOfJob = (path: string): boolean => isOfOpenJob(fromTop(repo, path));
+    const record = (await listed()).filter(isOfJob);
+    if (record.length > 0) {
+      await git(repo.top, ['--literal-pathspecs', 'rm', '-qf', '--', ...record]);
+      const own = await filesInTree(repo, await headTree(repo), [JOB_DIR]);
+      await restoreFromHead(
+        repo,
+        record.filter((path) => own.has(fromTop(repo, path))),
+      );
+    }
+    const conflicts = await listed('--diff-filter=U');
+    if (conflicts.length > 0) await git(repo.top, ['--literal-pathspecs', 'add', '-Af', '--', ...conflicts]);
+    const commit = ['commit', '-q', '-m', `Merge branch '${name}' into ${currentBranch(repo)}`];
+    await withMutex(sharedState(repo), 'commit-hooks', () =>
+      git(repo.top, conflicts.length > 0 ? [...commit, '--no-verify'] : commit, options),
+    );
+    return { conflicts: conflicts.map((path) => fromTop(repo, path)), output };
+  } catch (error) {
+    await abortMerge(repo);
+    throw error;
+  }
+}
+
+const isOfOpenJob = (path: string): boolean => inRecord(path) && !isArchived(path) && !isRecordSetting(path);
+
+export async function abortMerge(repo: Repository): Promise<void> {
+  if (hasMarker(repo, 'MERGE_HEAD')) await git(repo.top, ['merge', '--abort']);
+}
+
+const MARKERS = '^(<<<<<<<|>>>>>>>) ';
+
+/** Those of the files that have a conflict's markers in HEAD. */
+export async function withMarkers({ top, prefix }: Repository, paths: string[]): Promise<string[]> {
+  const grep = ['--literal-pathspecs', 'grep', '-lzE', '--no-full-name', MARKERS, 'HEAD', '--', ...paths];
+  return (await gitList(join(top, prefix), grep, { allow: [1] })).map((row) => row.slice('HEAD:'.length));
+}
+
+/** A check that fails while one of the files has such markers. */
+export const markerCheck = (paths: string[]): string =>
+  `! git --literal-pathspecs grep -nE '${MARKERS}' -- ${paths.map(shellWord).join(' ')}`;
+
+/** Makes the commits since a merge part of it, so that no commit of the branch holds its conflicts. */
+export async function foldInto(repo: Repository, merge: string): Promise<void> {
+  await moveBranchBack(repo, merge);
+  await git(repo.top, ['commit', '-q', '--amend', '--no-edit']);
+}
+
+/** Moves the branch, and leaves the files and the index as they are. */
+export async function moveBranchBack(repo: Repository, commit: string): Promise<void> {
+  await git(repo.top, ['reset', '-q', '--soft', commit]);
+}

@@ -1,0 +1,67 @@
+// Edits the job as a whole: adds to its goal, and takes a piece's row out.
+import { type Job, type JobFiles, PLAN } from '../../model/job';
+import { Refusal } from '../../model/refusal';
+import type { TaskId } from '../../model/task-id';
+import { lineEnding } from '../markdown/lines';
+import { readJob } from '../read-job';
+import { readPlan } from '../read-plan';
+
+/** The plan, or the review prompt that holds the goal of a job done in one session. */
+const goalFileOf = (job: Job): string | null =>
+  job.kind === 'planned' ? PLAN : (job.reviews.find(({ wave }) => wave === null)?.prompt ?? null);
+
+const squeezed = (text: string): string => text.replace(/^\s*>/gm, '').replace(/\s+/g, ' ').trim();
+
+/**
+ * Adds a sentence at the end of the goal, inside its quote or fence. Returns the file that changes, or none if
+ * the goal has the sentence already, or no way to write it leaves the rest of the job as it was.
+ */
+export function addToGoal(files: JobFiles, sentence: string): JobFiles {
+  const job = readJob(files);
+  const file = goalFileOf(job);
+  const source = file && files[file];
+  if (!source || squeezed(job.spec).includes(squeezed(sentence))) return {};
+  const eol = lineEnding(source);
+  const lines = source.split(/\r\n|\n|\r/);
+  const ending = job.spec.trim().split('\n').at(-1)?.trim() ?? '';
+  const ends = lines.flatMap((line, at) => (ending && line.trimEnd().endsWith(ending) ? at : [])).reverse();
+  // Headings, tables or fences in the person's words could pass for the plan's, unless they are on one line.
+  const forms = [sentence.trim().split(/\r\n|\n|\r/), [squeezed(sentence)]];
+  const candidates = forms.flatMap((added) => [
+    ...ends.slice(0, 5).flatMap((at) => {
+      const marked = (text: string): string => (lines[at]?.startsWith('>') ? `> ${text}`.trimEnd() : text);
+      return [['', ...added], added].map((each) => lines.toSpliced(at + 1, 0, ...each.map(marked)));
+    }),
+    [...lines, '## Goal (word for word)', job.spec, '', ...added, ''],
+  ]);
+  const rest = ({ goal, pieces, problems }: Job): string =>
+    JSON.stringify([goal, pieces.map(({ id, owns }) => [id, owns]), problems.map(({ code }) => code)]);
+  const text = candidates
+    .map((each) => each.join(eol))
+    .find((each) => {
+      const edited = readJob({ ...files, [file]: each });
+      return squeezed(edited.spec) === squeezed(`${job.spec} ${sentence}`) && rest(edited) === rest(job);
+    });
+  return text ? { [file]: text } : {};
+}
+
+/** The plan without the piece's row. */
+export function withoutRow(files: JobFiles, id: TaskId): JobFiles {
+  const source = files[PLAN] ?? '';
+  const { pieces } = readPlan(source);
+  const [row, second] = pieces.filter((piece) => piece.id === id);
+  if (!row || second) throw new Refusal(`${PLAN} has no single row for piece ${id}. Correct the plan first.`);
+  const lines = source.split(/(?<=\n)/);
+  // An empty wave cell repeats the one above, so the next row may need this row's.
+  const cell = /^\s*\|?[^|]*\|/.exec(lines[row.line - 1] ?? '')?.[0] ?? '';
+  const inheriting = (lines[row.line] ?? '').replace(/^\s*\|\s*\|/, () => cell);
+  const waves = (rows: typeof pieces): string => rows.map((each) => `${each.id} ${each.wave}`).join();
+  const wanted = waves(pieces.filter((piece) => piece !== row));
+  const text = [lines.toSpliced(row.line - 1, 1), lines.toSpliced(row.line - 1, 2, inheriting)]
+    .map((each) => each.join(''))
+    .find((each) => waves(readPlan(each).pieces) === wanted);
+  if (text !== undefined) return { [PLAN]: text };
+  throw new Refusal(
+    `Other rows of ${PLAN} take their wave from that of piece ${id}. Give each its own first.`,
+  );
+}

@@ -1,0 +1,121 @@
+// The switcher between the repository's jobs, and what can be done with a job's folder or a finished job.
+import type { ReactNode } from 'react';
+import { needWords } from '../../src/model/display/format';
+import { type FinishedJob, HERE } from '../../src/model/job-folder';
+import type { ToPage } from '../../src/model/protocol';
+import { isLive } from '../../src/model/run';
+import { Icon, Link, Section, StepButton } from '../controls';
+import { submits } from '../format';
+import { ask, useDraft } from '../host';
+
+export function Switcher({ jobs, folder }: ToPage): ReactNode {
+  if (jobs.length === 0) return null;
+  return (
+    <nav className="switcher" aria-label="Jobs">
+      {jobs.map((job) => (
+        <button
+          key={job.folder}
+          type="button"
+          className="job"
+          aria-current={job.folder === folder}
+          title={job.goal}
+          onClick={() => ask({ verb: 'show-job', item: job.folder })}
+        >
+          <Icon name={job.name === HERE ? 'folder' : 'git-branch'} />
+          <span className="one-line">{job.name === HERE ? 'In your checkout' : job.name}</span>
+          <span className="quiet one-line">{job.progress}</span>
+          {job.needsYou > 0 && (
+            <span className="badge" role="img" aria-label={needWords(job.needsYou)}>
+              {job.needsYou}
+            </span>
+          )}
+        </button>
+      ))}
+      <button
+        type="button"
+        className="job"
+        aria-current={!jobs.some((job) => job.folder === folder)}
+        onClick={() => ask({ verb: 'show-job' })}
+      >
+        <Icon name="add" /> Another job
+      </button>
+    </nav>
+  );
+}
+
+/** The steps for a job's own folder, as links, since the next step keeps the buttons. */
+export function FolderLine({ state, steeringSteps }: ToPage): ReactNode {
+  if (!state.hasOwnFolder) return null;
+  return (
+    <p className="row wrap facts" role="group" aria-label="Its folder">
+      <span className="quiet">
+        <Icon name="git-branch" />{' '}
+        {isLive(state.run)
+          ? 'In a folder of its own'
+          : `${state.run?.branch ?? 'Its branch'}, in a folder of its own`}
+      </span>
+      {steeringSteps
+        .filter(({ verb }) => verb !== 'change')
+        .map((step) => (
+          <Link key={step.verb} intent={step}>
+            {step.label}
+          </Link>
+        ))}
+    </p>
+  );
+}
+
+export function FinishedJobs({
+  jobs,
+  canReadComments,
+}: {
+  jobs: FinishedJob[];
+  canReadComments: boolean;
+}): ReactNode {
+  if (jobs.length === 0) return null;
+  return (
+    <Section title="Follow up">
+      {jobs.map((job) => (
+        <FollowUp key={job.archive} job={job} canReadComments={canReadComments} />
+      ))}
+    </Section>
+  );
+}
+
+function FollowUp({
+  job: { goal, branch, archive: item },
+  canReadComments,
+}: {
+  job: FinishedJob;
+  canReadComments: boolean;
+}): ReactNode {
+  const [text, setText] = useDraft(`follow-up ${item}`);
+  const followUp = (): void => void (text.trim() && ask({ verb: 'follow-up', item, text }));
+  return (
+    <div className="card" role="group" aria-label={goal}>
+      <p className="row wrap">
+        <strong className="grow clamp">{goal}</strong>
+        {branch && <code className="quiet">{branch}</code>}
+      </p>
+      <textarea
+        rows={2}
+        aria-label={`More work on ${goal}`}
+        placeholder="More work on the same branch, or the path of a file"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={(event) => submits(event) && followUp()}
+      />
+      <div className="buttons">
+        <button type="button" className="button" aria-disabled={!text.trim()} onClick={followUp}>
+          Follow up
+        </button>
+        {branch && canReadComments && (
+          <StepButton
+            step={{ verb: 'take-comments', item, text, label: 'Take the pull request’s comments' }}
+          />
+        )}
+        {branch && <StepButton step={{ verb: 'check-out', item, label: 'Check out here' }} />}
+      </div>
+    </div>
+  );
+}
