@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../../tools/paths.mjs';
 import { ensureGo, ensurePythonTools } from '../../tools/programs.mjs';
 import { bash, say } from '../../tools/steps.mjs';
-import { CLEAN, journalOf, piece, planner, project, worker, writeAll } from '../support/job';
+import { CLEAN, journalOf, piece, planner, planReview, project, worker, writeAll } from '../support/job';
+import { checkoutOf, plannerOf } from '../support/two-jobs';
 
 const SLOW = 360_000;
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
@@ -25,11 +26,23 @@ const workerOf = ({ id, files, checks }) =>
 
 const commitsSince = (box, start) => box.git('log', '--reverse', '--format=%s', `${start}..`).split('\n');
 
-/** Runs the job, and expects all that a green run promises. Returns the subjects of its commits. */
+/** The scenes of a job that is planned from a goal, and so works in a folder of its own. */
+const fromGoal = (pieces) => [plannerOf('Shop', pieces), planReview(), ...pieces.map(workerOf), CLEAN];
+
+/**
+ * Runs the job, and expects all that a green run promises. One that is planned from a goal is then checked
+ * out. Returns the subjects of its commits.
+ */
 async function carry(box, projectChecks) {
   const start = box.git('rev-parse', 'HEAD');
-  const { exitCode, stdout, stderr } = await box.do('run');
+  const untouched = !box.exists('.brigade') && checkoutOf(box);
+  const config = box.read('.git/config');
+  const { exitCode, stdout, stderr } = await box.do('run', ...(untouched ? ['Shop'] : []));
   expect(exitCode, stdout + stderr).toBe(0);
+  if (untouched) {
+    expect([checkoutOf(box), box.read('.git/config')]).toEqual([untouched, config]);
+    expect(await box.do('checkout')).toMatchObject({ exitCode: 0, stderr: '' });
+  }
   const status = await box.status();
   expect(status).toMatchObject({
     projectChecks: projectChecks.map((command) => ({ command, alreadyRed: false })),
@@ -88,7 +101,6 @@ test('pnpm workspaces with husky, lint-staged and commitlint', { timeout: SLOW }
     }),
   ];
   const box = await project({
-    pieces,
     tools: ['pnpm', 'husky', 'lint-staged', 'commitlint', 'prettier'].map((name) =>
       join(ROOT, 'node_modules/.bin', name),
     ),
@@ -113,7 +125,7 @@ test('pnpm workspaces with husky, lint-staged and commitlint', { timeout: SLOW }
       'packages/app/test/core.js': nodeTest('@demo/core', "greet('a')", 'hello a'),
       'packages/cli/package.json': member('cli', TESTS),
     },
-    scenes: [...pieces.map(workerOf), CLEAN],
+    scenes: fromGoal(pieces),
   });
   await sh(box, 'pnpm install && git add -A');
   expect(() => box.git('commit', '-m', 'Lock the packages')).toThrow('type may not be empty');
@@ -125,7 +137,7 @@ test('pnpm workspaces with husky, lint-staged and commitlint', { timeout: SLOW }
   expect(box.git('show', '--format=', '--name-only', 'HEAD~')).toContain('pnpm-lock.yaml');
   // The third left the install to Brigade.
   expect(['01', '02'].filter((id) => passedForWorker(box, id))).toHaveLength(2);
-  await sh(box, 'pnpm build && node packages/cli/test/main.js');
+  await sh(box, 'pnpm install --frozen-lockfile && pnpm build && node packages/cli/test/main.js');
   await inClone(
     box,
     'pnpm install --frozen-lockfile && pnpm build && pnpm -r test && prettier --check packages/cli .brigade/progress.md',
@@ -205,7 +217,7 @@ test.for(PYTHONS)('Python with $kind', { timeout: SLOW }, async (layout) => {
       '(100) == 127',
     ),
   ];
-  const box = await pythonProject(layout, pieces, [...pieces.map(workerOf), CLEAN]);
+  const box = await pythonProject(layout, undefined, fromGoal(pieces));
 
   const subjects = await carry(box, [`${layout.python} -m pytest`]);
   expect(subjects.slice(0, 3).toSorted()).toEqual(['Add fee', 'Add tax', 'Add total']);

@@ -89,10 +89,12 @@ test('from DEFECTS through the fix to a pushed branch and its pull request text'
   // The next job: the screen before its run shows each hold, and takes an answer to each.
   const board = boardOf(editor);
   await editor.command('Brigade: Open board');
-  await board.frame.getByRole('textbox').fill('Drop the old tables. Then publish the package.');
+  await board.frame.getByLabel('What should be built?').fill('Drop the old tables. Then publish the package.');
   await board.button('Run unattended').click();
   await sees(board.frame, /Destructive work is held for your approval, because of "Drop/);
   const hold = (name) => board.frame.getByRole('radiogroup', { name: `The hold on ${name}` });
+  await board.button('Work here instead').click();
+  await sees(board.frame, 'Work in a folder of its own instead');
   await hold('destructive work').getByLabel('The goal does not ask for that').check();
   await hold('shipping').getByLabel('Approve shipping').check();
   await editor.screenshot('holds');

@@ -10,15 +10,15 @@ import { journalOf, piece, planner, project, reviewer, survivorsOf } from './job
 import { leaveUsersWork, USERS_FILES, worktreesOf } from './users-work';
 
 /** A small generator, so that a seed names its kills. The machine's timing still differs from run to run. */
-function diceFrom(seed) {
+export function diceFrom(seed) {
   let state = (seed * 2654435761) % 2147483647 || 1;
   return (sides) => (state = (state * 48271) % 2147483647) % sides;
 }
 
-const textAt = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
+export const textAt = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
 
 /** Looks at its files before each step, as a model would after any kill. `written` collects what reached the disk. */
-function steadyWorker(id, word, written) {
+export function steadyWorker(id, word, written) {
   const step = ({ cwd, headers }) => {
     const [line, text] = [
       `${word} ${headers['x-claude-code-session-id']}`,
@@ -33,6 +33,21 @@ function steadyWorker(id, word, written) {
     };
   };
   return { when: `Do brigade piece ${id}`, steps: [step] };
+}
+
+/** Kills a supervisor, or one of the processes below it, or all of them. Returns which. */
+export async function killSome(supervisor, roll) {
+  const below = await pidtree(supervisor).catch(() => []);
+  const victims = [
+    [supervisor],
+    [supervisor, ...below],
+    below.slice(-1),
+    below.length > 0 ? [below[roll(below.length)]] : [],
+  ][roll(4)];
+  for (const pid of victims) signal(pid, 'SIGKILL');
+  if (!victims.includes(supervisor)) return 'one';
+  await until('the supervisor to be gone', () => !isRunning(supervisor));
+  return victims.length > 1 ? 'all' : 'supervisor';
 }
 
 /** One job, with processes of its own killed at random moments until it is let run to its end. */
@@ -62,17 +77,9 @@ export async function soak(seed) {
     await until('the moment to kill', () => over || journalOf(box).length >= target);
     await setTimeout(roll(150));
     if (over) break;
-    const below = await pidtree(run.pid).catch(() => []);
-    const victims = [
-      [run.pid],
-      [run.pid, ...below],
-      below.slice(-1),
-      below.length > 0 ? [below[roll(below.length)]] : [],
-    ][roll(4)];
-    for (const pid of victims) signal(pid, 'SIGKILL');
-    killed.push(victims.includes(run.pid) ? (victims.length > 1 ? 'all' : 'supervisor') : 'one');
-    if (!victims.includes(run.pid)) continue;
-    await until('the supervisor to be gone', () => !isRunning(run.pid));
+    const victim = await killSome(run.pid, roll);
+    killed.push(victim);
+    if (victim === 'one') continue;
     run = box.do('run');
   }
   let { stdout, stderr } = await run;

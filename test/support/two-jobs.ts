@@ -1,6 +1,6 @@
 // Two jobs that run beside a user who goes on working.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { say } from '../../tools/model.mjs';
 import { jobFiles, writeAll } from './job';
@@ -17,7 +17,7 @@ export function checkoutOf(box) {
     .filter((path) => !/^\.git(\/|$)/.test(path))
     .sort()
     .map((path) => {
-      const stat = statSync(join(box.dir, path));
+      const stat = lstatSync(join(box.dir, path));
       return [path, stat.mode, stat.isFile() && readFileSync(join(box.dir, path)).toString('hex')];
     });
   return {
