@@ -13,7 +13,7 @@ const FOLDERS = [...PURE, 'io', 'actions', 'editor', 'cli', 'hook'];
 /** The folders of `src/actions`. Each may import those before it. */
 const ACTIONS = [
   ...['base', 'secrets', 'changes', 'worktrees', 'lock', 'agents', 'session', 'checks', 'commit'],
-  ...['task', 'roles', 'setup', 'job-folders', 'job', 'live-sessions', 'unattended'],
+  ...['task', 'log', 'roles', 'setup', 'job-folders', 'job', 'live-sessions', 'unattended'],
 ];
 
 /** What each folder may import. docs/architecture.md gives the reasons. */

@@ -60,6 +60,12 @@ withRouteFlags(
   ),
 );
 command('report', 'print what was done and decided, and what waits on you', (_, flags) => report(flags));
+command('log <id>', 'print what its sessions said and did, and its diff so far', async ([id], flags) =>
+  (await import('./log')).log(id, flags),
+)
+  .option('-f, --follow', 'go on until its session has ended')
+  .option('--all', 'from the start, not only the newest part')
+  .option('--unfold', "with each tool call's input and result");
 
 program.commandsGroup('Run unattended:');
 withRunFlags(

@@ -6,6 +6,7 @@ import type { Effort, Model } from '../model/models';
 import { USUAL_RUN, MOST_WORKERS, PERMISSION_MODES } from '../model/run';
 import type { DropFlags } from './drop';
 import type { FinishFlags } from './finish';
+import type { LogFlags } from './log';
 import { plain } from './print';
 import type { RunFlags } from './run-commands';
 
@@ -31,7 +32,7 @@ export const program = new Command('brigade')
   )
   .exitOverride();
 
-export interface Options extends RunFlags, FinishFlags, DropFlags {
+export interface Options extends RunFlags, FinishFlags, DropFlags, LogFlags {
   verbose?: boolean;
   comments?: boolean;
   message?: string[];

@@ -29,6 +29,8 @@ export interface SessionHistory {
   /** The session's hooks have reported in since it was last launched. */
   guarded: boolean;
   chat: { id: string; transcript: string } | null;
+  /** Every transcript that it has had, oldest first. `/clear` begins a new one. */
+  transcripts: string[];
   phase: 'working' | 'asking' | 'idle';
   /** What it asks, or why it stopped. */
   message: string;
@@ -103,6 +105,7 @@ export function newSession(event: Started): SessionHistory {
     endedAt: null,
     guarded: false,
     chat: null,
+    transcripts: [],
     phase: 'working',
     message: '',
     failure: null,
@@ -223,6 +226,8 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
         addActivity(session, at, `Started on ${session.standIn ?? session.model}, ${session.agent.guard}`);
       session.proc = event.proc ?? session.proc;
       session.chat = { id: event.chat, transcript: event.transcript };
+      if (event.transcript && !session.transcripts.includes(event.transcript))
+        session.transcripts.push(event.transcript);
       session.guarded = true;
       session.endedAt = null;
       break;

@@ -1,6 +1,8 @@
 import { codexArgs, readCodexLine } from '../../agents/codex';
+import { promptLine } from '../../agents/codex-log';
 import { findCodex } from '../../io/process/find-agents';
 import { type Command, type Running, runPiped } from '../../io/process/run-program';
+import { keepOutput } from '../../io/store/transcripts';
 import { CODEX } from '../../model/agents';
 import { oneLine } from '../../model/display/format';
 import { worksOnFiles } from '../../model/queries';
@@ -33,7 +35,9 @@ async function runCodex(request: AgentRequest, command: Command, host: SessionHo
   for (let prompt = `${request.prompt}\n\n${request.briefing}`; ;) {
     const turn = { message: '', failure: 'Codex ended before it had answered.' };
     let running: Running | undefined;
+    keepOutput(request.folder, promptLine(prompt));
     const onLine = (line: string): void => {
+      keepOutput(request.folder, line);
       const event = readCodexLine(line);
       if (event.kind === 'thread') {
         thread = event.id;

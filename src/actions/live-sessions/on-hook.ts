@@ -1,6 +1,7 @@
 import { type HookEvent, NO_REPLY, type Reply, type Stop } from '../../agents/claude/hook-events';
 import { appendEvents } from '../../io/store/journal';
 import { readTicket } from '../../io/store/session-files';
+import { keepTranscript } from '../../io/store/transcripts';
 import { openWorkspace, type Workspace } from '../../io/workspace';
 import { worksOnFiles } from '../../model/queries';
 import { messageOf } from '../../model/refusal';
@@ -19,6 +20,7 @@ import { noteJudgedTurn, waitForBackground } from './background-wait';
 export async function onHook(folder: string, event: HookEvent, isAudit = false): Promise<Reply> {
   const ticket = readTicket(folder);
   const workspace = openWorkspace(ticket.workspace);
+  keepTranscript(folder, event.transcript);
   try {
     if (isAudit) {
       const thorough = event.kind !== 'after-tool';

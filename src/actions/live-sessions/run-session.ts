@@ -1,5 +1,6 @@
 import { readTicket, sessionFolder } from '../../io/store/session-files';
 import { noteUsage } from '../../io/store/usage';
+import { keepTranscript } from '../../io/store/transcripts';
 import type { Workspace } from '../../io/workspace';
 import { loadRepoJob } from '../base/job-view';
 import { auditIfPinned } from '../changes/audit-changes';
@@ -23,6 +24,7 @@ export async function runSession(workspace: Workspace, launch: Launch): Promise<
   await withJobLock(workspace, async (view) => {
     await auditIfPinned(view, launch.task);
     const known = view.history.sessions.get(session);
+    if (known?.chat) keepTranscript(sessionFolder(view.repo.state, session), known.chat.transcript);
     noteSession(workspace, launch, {
       type: 'ended',
       session,

@@ -1,0 +1,36 @@
+import type { Tree } from '../workspace';
+import { git } from './run-git';
+import { toTop } from './trees';
+
+/** Git takes a larger file for binary, and prints none of it. */
+const MOST_FILE_SIZE = '512k';
+
+/**
+ * The hunks of each path, or null where it is binary or very large. `paths` must all differ between the trees,
+ * and be in git's order.
+ */
+export async function filePatches(
+  tree: Tree,
+  from: string,
+  to: string,
+  paths: string[],
+): Promise<Map<string, string | null>> {
+  if (paths.length === 0) return new Map();
+  const patch = await git(tree.top, [
+    ...['-c', `core.bigFileThreshold=${MOST_FILE_SIZE}`, '--literal-pathspecs'],
+    ...['diff-tree', '-r', '-p', '--no-renames', '--ignore-submodules=none', from, to, '--'],
+    ...paths.map((path) => toTop(tree, path)),
+  ]);
+  // A file that became a link has two sections with the same first line.
+  const sections = new Map<string, string | null>();
+  for (const section of `\n${patch}`.split('\ndiff --git ').slice(1)) {
+    const [header = ''] = section.split('\n', 1);
+    const first = section.indexOf('\n@@');
+    const hunks = [sections.get(header), first >= 0 && section.slice(first + 1)].filter(Boolean).join('\n');
+    sections.set(header, first < 0 && section.includes('\nBinary files ') ? null : hunks);
+  }
+  const inOrder = [...sections.values()];
+  return new Map(
+    paths.map((path, at) => [path, inOrder.length === paths.length ? (inOrder[at] ?? null) : null]),
+  );
+}
