@@ -167,3 +167,6 @@ export interface PieceChange {
   grant?: string[];
   checks?: string[];
 }
+
+/** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
+export const MOST_GOAL_CHARACTERS = 20_000;

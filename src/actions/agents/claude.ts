@@ -15,6 +15,7 @@ import { endTree } from '../../io/process/end-process';
 import { findClaude } from '../../io/process/find-agents';
 import { shellWord } from '../../io/process/platform';
 import { type Command, runInTerminal, type Running, runPiped } from '../../io/process/run-program';
+import { droppedFolder } from '../../io/store/dropped-files';
 import { installRuntime } from '../../io/store/install-runtime';
 import { oneLine } from '../../model/display/format';
 import type { EventBody } from '../../model/events';
@@ -75,6 +76,7 @@ function writeSettings({
   const headless = mode === 'headless';
   const allow = [
     ...(reads ? [allowFolder('Read', reads)] : []),
+    ...(role === 'planner' ? [allowFolder('Read', droppedFolder())] : []),
     ...(headless || unattended ? checks.map(allowCommand) : []),
     ...(role === 'planner' ? [allowCommand('brigade lint'), allowFolder('Edit', join(cwd, JOB_DIR))] : []),
   ];

@@ -5,7 +5,6 @@ import type { FinishedJob } from '../../model/job-folder';
 import { Refusal } from '../../model/refusal';
 import { readPullRequest, commentsAsGoal } from '../../text/pull-request-comments';
 import { loadRepoJob } from '../base/job-view';
-import { MOST_GOAL_CHARACTERS } from './new-job';
 
 export const canReadComments = (): boolean => findGh() !== null;
 

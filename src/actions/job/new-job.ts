@@ -6,6 +6,7 @@ import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody } from '../../model/events';
 import type { FinishedJob } from '../../model/job-folder';
+import { MOST_GOAL_CHARACTERS } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import type { RouteRequest } from '../../model/route';
 import { PLANNER } from '../../model/task-id';
@@ -19,9 +20,6 @@ import { type Launch, type LaunchOptions, locateAgent } from '../session/open-se
 import { closeSessions } from '../session/stop';
 import { archiveJob } from './archive';
 import { tracksRecord } from './record-in-branch';
-
-/** The goal travels as a command-line argument, and Windows allows 32,000 characters for the whole line. */
-export const MOST_GOAL_CHARACTERS = 20_000;
 
 export interface JobRequest {
   /** The goal in the user's words, or the path of a spec file. */
