@@ -1,7 +1,7 @@
 // The page's link to the extension: messages both ways, and state that survives a reload.
 import { useEffect, useState, useSyncExternalStore } from 'react';
 import type { Intent } from '../src/model/intent';
-import type { FromPage, PageMemory, ToPage } from '../src/model/protocol';
+import type { FromPage, PageMemory, Reply, ToPage } from '../src/model/protocol';
 import { isLive } from '../src/model/run';
 import { shared } from './share';
 
@@ -17,6 +17,19 @@ export const send = (message: FromPage): void => api.postMessage(message);
 
 export function ask({ verb, task, wave, paths, line, text, item, budget }: Intent): void {
   send({ type: 'intent', intent: { verb, task, wave, paths, line, text, item, budget } });
+}
+
+/** It starts from the time, so that a reloaded page takes no reply that was meant for the last one. */
+let requests = Date.now();
+
+/** Returns a new number for a request, and passes on the replies to it until `stop` is called. */
+export function listen(onReply: (reply: Reply) => void): { request: number; stop: () => void } {
+  const request = ++requests;
+  const receive = ({ data }: MessageEvent<Reply | string>): void => {
+    if (typeof data !== 'string' && data.request === request) onReply(data);
+  };
+  window.addEventListener('message', receive);
+  return { request, stop: () => window.removeEventListener('message', receive) };
 }
 
 let memory: PageMemory = api.getState() ?? {};
@@ -52,7 +65,8 @@ export function usePushed(): ToPage | null {
   const [pushed, setPushed] = useState<ToPage | null>(null);
   useEffect(() => {
     let last: ToPage | null = null;
-    const receive = (event: MessageEvent<string>): void => {
+    const receive = (event: MessageEvent<Reply | string>): void => {
+      if (typeof event.data !== 'string') return;
       const started = last?.proposal?.starting && last.proposal.goal;
       const data = (last = shared(last, JSON.parse(event.data) as ToPage));
       // The typed goal has become a job, so clear its draft.

@@ -8,6 +8,7 @@ import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
 import './styles/board.css';
 import './styles/forms.css';
+import './styles/log.css';
 import './styles/tables.css';
 import './styles/timeline.css';
 import './styles/verdict.css';

@@ -1,8 +1,10 @@
 // The messages between the extension and its webview pages.
 import * as z from 'zod/mini';
+import type { Dropped } from './dropped-file';
 import { type Finished, type FinishPlan, REACHES } from './finish';
 import { type Step, VERBS } from './intent';
 import type { FinishedJob, JobSummary } from './job-folder';
+import type { LogNews } from './log';
 import { APPROVALS, type Route } from './route';
 import { type Finding, MOST_WORKERS, type PreflightRow } from './run';
 import type { State } from './state';
@@ -78,6 +80,13 @@ export interface ToPage extends PageExtras {
   earlier: string[];
 }
 
+/** An answer to the page's request with this number. It travels as an object, and `ToPage` as text. */
+export interface Reply {
+  request: number;
+  news?: LogNews;
+  dropped?: Dropped;
+}
+
 const runFormSchema = z.object({
   workers: z.number().check(z.gte(1), z.lte(MOST_WORKERS), z.multipleOf(1)),
   budget: z.nullable(z.number().check(z.gt(0))),
@@ -98,17 +107,30 @@ const finishFormSchema = z.object({
 });
 export type FinishForm = z.infer<typeof finishFormSchema>;
 
+const taskIdSchema = z.custom<TaskId>((text) => typeof text === 'string' && parseTaskId(text) === text);
+
 export const fromPageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['ready', 'heard', 'cancel-run', 'cancel-finish']) }),
   z.object({ type: z.literal('preview'), goal: z.string() }),
   z.object({ type: z.literal('place-run'), here: z.boolean() }),
+  z.object({ type: z.literal('watch-log'), request: z.number(), task: z.nullable(taskIdSchema) }),
+  z.object({
+    type: z.literal('earlier-log'),
+    place: z.object({ source: z.string(), offset: z.int().check(z.gte(0)) }),
+  }),
+  z.object({
+    type: z.literal('drop'),
+    request: z.number(),
+    file: z.union([z.object({ uri: z.string() }), z.object({ name: z.string(), text: z.string() })]),
+    room: z.number(),
+  }),
   z.object({ type: z.literal('start-run'), form: runFormSchema }),
   z.object({ type: z.literal('finish'), form: finishFormSchema }),
   z.object({
     type: z.literal('intent'),
     intent: z.object({
       verb: z.enum(VERBS),
-      task: z.optional(z.custom<TaskId>((text) => typeof text === 'string' && parseTaskId(text) === text)),
+      task: z.optional(taskIdSchema),
       wave: z.optional(z.number()),
       paths: z.optional(z.array(z.string())),
       line: z.optional(z.number()),

@@ -8,6 +8,7 @@ import { CheckResult, DiffSize, Icon, Link, Prose, Section, Steps } from '../con
 import { ContextLine, StatusLine } from './Card';
 import { AnswerBox } from './Decisions';
 import { SteerTask } from './Steering';
+import { SessionLog } from './SessionLog';
 import { Strays } from './Strays';
 import { select } from './selection';
 
@@ -55,6 +56,7 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
           <Strays task={task} most={50} />
         </Section>
       )}
+      <SessionLog task={id} />
       {task.remarks.length > 0 && (
         <Section title="Pointed out to the reviewer">
           {task.remarks.map((remark) => (

@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Verb } from '../../src/model/intent';
+import { MOST_GOAL_CHARACTERS } from '../../src/model/job';
 import type { ToPage } from '../../src/model/protocol';
 import { Icon, Notice } from '../controls';
+import { useFileDrop } from '../file-drop';
 import { submits } from '../format';
 import { ask, send, useDraft } from '../host';
 import { FinishedJobs } from './Jobs';
@@ -10,6 +12,7 @@ import { RouteView } from './RouteView';
 export function NoJob({ preview, findings, jobs, finishedJobs, canReadComments }: ToPage): ReactNode {
   const [goal, setGoal] = useDraft('goal');
   const box = useRef<HTMLTextAreaElement>(null);
+  const drop = useFileDrop(goal, setGoal, MOST_GOAL_CHARACTERS);
   useEffect(() => send({ type: 'preview', goal }), [goal]);
   const go = (verb: Verb): void =>
     goal.trim() ? ask({ verb, text: goal }) : void box.current?.reportValidity();
@@ -24,16 +27,18 @@ export function NoJob({ preview, findings, jobs, finishedJobs, canReadComments }
       <label className="stack">
         What should be built?
         <textarea
+          {...drop.props}
           ref={box}
           autoFocus
           required
           rows={4}
           value={goal}
-          placeholder="A goal in your own words, or the path of a spec file"
+          placeholder="A goal in your own words, or the path of a spec file. To drop a file here, hold Shift."
           onChange={({ target }) => setGoal(target.value)}
           onKeyDown={(event) => submits(event) && go('new-job')}
         />
       </label>
+      {drop.refusal && <Notice tone="warn">{drop.refusal}</Notice>}
       <div className="buttons">
         <button
           type="button"

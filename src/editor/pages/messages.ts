@@ -1,7 +1,9 @@
 import type { FromPage } from '../../model/protocol';
 import { MAX_TASK_LENGTH, routeOf } from '../../route/route';
 import { handleIntent } from '../commands/handle-intent';
+import { answerDrop } from './dropped-file';
 import { cancelFinish, finishFromScreen } from './finish-screen';
+import { showEarlier, watchLog } from './log-feed';
 import { type Page, Pages } from './pages';
 import { placeProposedRun, startProposedRun } from './run-screen';
 import { showFindings } from './set-up-findings';
@@ -19,6 +21,12 @@ export async function handleMessage(pages: Pages, page: Page, message: FromPage)
       const task = message.goal.trim().slice(0, MAX_TASK_LENGTH);
       return pages.push(page, { preview: task ? routeOf({ task }) : null });
     }
+    case 'watch-log':
+      return watchLog(page, message.task, message.request);
+    case 'earlier-log':
+      return showEarlier(page, message.place);
+    case 'drop':
+      return answerDrop(page, message);
     case 'cancel-run':
       return pages.push(page, { proposal: null });
     case 'place-run':
