@@ -5,13 +5,14 @@ import { diffSoFar } from '../actions/log/diff-so-far';
 import { LogReader } from '../actions/log/log-reader';
 import { isOpen, sessionsOf } from '../actions/log/sources';
 import { isTrusted } from '../io/store/trust';
-import { findWorkspace } from '../io/workspace';
 import { taskSubject } from '../model/display/format';
 import type { LogEntry } from '../model/log';
 import { Refusal } from '../model/refusal';
 import { PLANNER } from '../model/task-id';
+import type { Flags } from './confirm';
 import { diffLines, entryPrinter } from './log-text';
 import { taskTyped } from './parse-intent';
+import { pickJob } from './pick-job';
 import { paint, say, show } from './print';
 
 export interface LogFlags {
@@ -23,17 +24,17 @@ export interface LogFlags {
 
 const POLL_MS = 300;
 
-export async function log(typed: string | undefined, flags: LogFlags): Promise<number> {
-  const workspace = findWorkspace(process.cwd());
+export async function log(typed: string | undefined, flags: Flags & LogFlags): Promise<number> {
   const id = taskTyped(typed);
   if (!id) throw new Refusal('Name a piece.', 'setup');
+  const workspace = pickJob(flags, { fits: (job) => sessionsOf(job, id).length > 0 });
   let view = loadJob(workspace);
   if (sessionsOf(view, id).length === 0) {
     if (id !== PLANNER) findTask(view, id);
     if (!flags.json) say(`${taskSubject(id)} has had no session on this machine.`);
     return 0;
   }
-  const trusted = isTrusted(workspace.root);
+  const trusted = isTrusted(workspace);
   const reader = new LogReader(id, () => trusted);
   const linesOf = flags.json
     ? (entry: LogEntry) => [JSON.stringify(entry)]

@@ -7,8 +7,8 @@ import type { State, Task } from '../../src/model/state';
 import { CheckResult, DiffSize, Icon, Link, Prose, Section, Steps } from '../controls';
 import { ContextLine, StatusLine } from './Card';
 import { AnswerBox } from './Decisions';
-import { SteerTask } from './Steering';
 import { SessionLog } from './SessionLog';
+import { SteerTask } from './Steering';
 import { Strays } from './Strays';
 import { select } from './selection';
 
@@ -49,14 +49,13 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
       <ContextLine task={task} />
       {takesAnswer(task, state) && <AnswerBox task={id} />}
       <Steps steps={task.steps} primary={!takesAnswer(task, state) && task.steps[0]?.leads} />
-
-      <SteerTask task={task} state={state} />
       {task.strays.length + task.refused.length + task.reverted.length > 0 && (
         <Section title="Outside its files">
           <Strays task={task} most={50} />
         </Section>
       )}
       <SessionLog task={id} />
+      <SteerTask task={task} state={state} />
       {task.remarks.length > 0 && (
         <Section title="Pointed out to the reviewer">
           {task.remarks.map((remark) => (

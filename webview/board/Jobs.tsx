@@ -1,10 +1,12 @@
 // The switcher between the repository's jobs, and what can be done with a job's folder or a finished job.
 import type { ReactNode } from 'react';
 import { needWords } from '../../src/model/display/format';
+import { MOST_GOAL_CHARACTERS } from '../../src/model/job';
 import { type FinishedJob, HERE } from '../../src/model/job-folder';
 import type { ToPage } from '../../src/model/protocol';
 import { isLive } from '../../src/model/run';
-import { Icon, Link, Section, StepButton } from '../controls';
+import { Icon, Link, Notice, Section, StepButton } from '../controls';
+import { useFileDrop } from '../file-drop';
 import { submits } from '../format';
 import { ask, useDraft } from '../host';
 
@@ -90,6 +92,7 @@ function FollowUp({
   canReadComments: boolean;
 }): ReactNode {
   const [text, setText] = useDraft(`follow-up ${item}`);
+  const drop = useFileDrop(text, setText, MOST_GOAL_CHARACTERS);
   const followUp = (): void => void (text.trim() && ask({ verb: 'follow-up', item, text }));
   return (
     <div className="card" role="group" aria-label={goal}>
@@ -98,6 +101,7 @@ function FollowUp({
         {branch && <code className="quiet">{branch}</code>}
       </p>
       <textarea
+        {...drop.props}
         rows={2}
         aria-label={`More work on ${goal}`}
         placeholder="More work on the same branch, or the path of a file"
@@ -105,6 +109,7 @@ function FollowUp({
         onChange={({ target }) => setText(target.value)}
         onKeyDown={(event) => submits(event) && followUp()}
       />
+      {drop.refusal && <Notice tone="warn">{drop.refusal}</Notice>}
       <div className="buttons">
         <button type="button" className="button" aria-disabled={!text.trim()} onClick={followUp}>
           Follow up
