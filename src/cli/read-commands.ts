@@ -2,14 +2,18 @@
 import { relative, resolve } from 'node:path';
 import { type JobView, loadJob, refuseWithoutJob } from '../actions/base/job-view';
 import { loadCurrentJob } from '../actions/changes/current-job';
+import { readText } from '../io/files';
 import { realTarget, slashed } from '../io/paths';
 import { isInside } from '../io/process/platform';
 import { isTrusted } from '../io/store/trust';
 import { usersRoot, type Workspace } from '../io/workspace';
 import { count } from '../model/display/format';
 import { outcomeOf } from '../model/display/summary';
+import { type Job, JOB_DIR } from '../model/job';
 import { ownersOf } from '../model/path-patterns';
 import { isFinished } from '../model/queries';
+import { Refusal } from '../model/refusal';
+import { readLonePlan } from '../plan/read-job';
 import { reportOf } from '../text/report';
 import type { Flags } from './confirm';
 import { type Wanted, otherJobs, jobLines, pickJob, withJobFlag } from './pick-job';
@@ -53,19 +57,30 @@ export async function status(flags: Flags): Promise<number> {
   return 0;
 }
 
-export function lint(flags: Flags): number {
+/** `typed` names a plan to look at in place of the job. */
+export function lint(flags: Flags, typed?: string): number {
   const view = loadJob(pickJob(flags, OWN_FIRST));
-  const [{ problems }, { pieces }] = [view.state, view.job];
-  if (problems.length === 0) refuseWithoutJob(view);
+  const other = typed === undefined ? null : planNamed(view, typed);
+  const { pieces, problems } = other ?? { pieces: view.job.pieces, problems: view.state.problems };
+  if (!other && problems.length === 0) refuseWithoutJob(view);
   if (flags.json) printJson({ problems: problemsJson(problems) });
   else if (problems.length > 0) show(problems.map(problemLine));
   else
     say(
-      view.job.kind === 'unsplit'
+      !other && view.job.kind === 'unsplit'
         ? 'No problems. The job was done in one session.'
         : `No problems in ${count(pieces.length, 'piece')}.`,
     );
   return problems.some(({ severity }) => severity === 'error') ? 1 : 0;
+}
+
+/** Reads a file as a plan. Null for the job's folder or one of its files, which are linted as a whole. */
+function planNamed(view: JobView, typed: string): Pick<Job, 'pieces' | 'problems'> | null {
+  const file = inWorkspace(view, typed).replace(/\/$/, '');
+  if (file === '' || file === JOB_DIR || file in view.files) return null;
+  const text = readText(resolve(typed));
+  if (text === null) throw new Refusal(`${resolve(typed)} is not a file that can be read.`, 'setup');
+  return readLonePlan(text, file, typed);
 }
 
 export function owner(paths: string[], flags: Flags): number {

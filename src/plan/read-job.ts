@@ -14,6 +14,7 @@ import { waveOfReview } from '../model/task-id';
 import { update } from '../model/update';
 import { lintPlan, lintPrompt } from './lint';
 import { scan } from './markdown/lines';
+import { hasBrigadesMarks, isOtherToolsPlan, notBrigadesPlan } from './other-plans';
 import { error, warning } from './problem';
 import { readProgressFile } from './progress-entries';
 import { baseCommitIn, goalIn } from './read-goal';
@@ -41,7 +42,11 @@ export function readJob(files: JobFiles): Job {
   };
 
   const planText = read(PLAN);
+  const isForeign = planText !== null && record.prompts.size === 0 && isOtherToolsPlan(planText);
   const plan = planText === null ? null : readPlan(planText);
+  // Its tables are not Brigade's, so neither their rows nor what they lack is worth telling.
+  if (plan && isForeign)
+    update(plan, { pieces: [], reviews: [], outline: [], problems: [notBrigadesPlan(PLAN, PLAN)] });
   const { entries, problems } = readProgressFile(read(PROGRESS) ?? '');
   const reports = lastReports(entries);
   const pieces = (plan?.pieces ?? []).map((row) => pieceOf(row, reports));
@@ -71,6 +76,13 @@ export function readJob(files: JobFiles): Job {
     entries,
     problems: sorted,
   };
+}
+
+/** Reads a plan that lies outside the record, in `file`. `typed` is that path as the person gave it. */
+export function readLonePlan(text: string, file: string, typed: string): Pick<Job, 'pieces' | 'problems'> {
+  if (text.trim() && !hasBrigadesMarks(text)) return { pieces: [], problems: [notBrigadesPlan(file, typed)] };
+  const { pieces, problems } = readJob({ [PLAN]: text });
+  return { pieces, problems: problems.map((problem) => ({ ...problem, file })) };
 }
 
 /** The last status reported for each task: the worker's, else Brigade's. */

@@ -50,6 +50,17 @@ test('a plan with errors goes back to the planner once', async () => {
   expect(box.read(`.brigade/archive/${archived}/plan.md`)).toContain('src/02.txt');
 });
 
+test("lint's suggestion for another tool's plan leads to a planner that can read it", async () => {
+  const box = await project({
+    files: { '.brigade/plan.md': '# Tasks\n- [ ] Store albums\n- [ ] List them\n' },
+    scenes: [planner([writeAll(jobFiles([piece('01')])), say('Planned.')])],
+  });
+  const suggested = /"brigade plan (\S+)"/.exec((await box.brigade(['lint'])).stdout)?.[1];
+  expect((await box.do('plan', suggested)).exitCode).toBe(0);
+  const spec = /The request: (\S+)/.exec(box.model.requests.at(-1).text)?.[1];
+  expect(box.read(spec)).toContain('Store albums');
+});
+
 test('the planner is not called for what code can do', async () => {
   const box = await project({
     pieces: [piece('01'), piece('02', { wave: 2 })],

@@ -2,6 +2,7 @@
 import { findGh, askForComments } from '../../io/git/forge';
 import type { Workspace } from '../../io/workspace';
 import type { FinishedJob } from '../../model/job-folder';
+import { MOST_GOAL_CHARACTERS } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import { readPullRequest, commentsAsGoal } from '../../text/pull-request-comments';
 import { loadRepoJob } from '../base/job-view';

@@ -1,12 +1,12 @@
 import { relative, resolve } from 'node:path';
-import { readText } from '../../io/files';
-import { slashed, statOf } from '../../io/paths';
+import { exists, readText } from '../../io/files';
+import { realTarget, slashed, statOf } from '../../io/paths';
 import { isInside } from '../../io/process/platform';
 import { appendEvents } from '../../io/store/journal';
 import type { Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody } from '../../model/events';
 import type { FinishedJob } from '../../model/job-folder';
-import { MOST_GOAL_CHARACTERS } from '../../model/job';
+import { inRecord, JOB_DIR, MOST_GOAL_CHARACTERS } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import type { RouteRequest } from '../../model/route';
 import { PLANNER } from '../../model/task-id';
@@ -56,14 +56,21 @@ export function briefOf(workspace: Workspace, request: JobRequest): Brief {
 export async function setGoal(before: RepoJobView, brief: Brief, archive = false): Promise<RepoJobView> {
   enforce(before, { verb: 'new-job', archive });
   let view = await closeSessions(before, PLANNER, 'A new job has begun.');
-  if (view.job.hasFiles) view = await archiveJob(view, await tracksRecord(view));
+  let { goal } = brief;
+  if (view.job.hasFiles) {
+    const archived = await archiveJob(view, await tracksRecord(view));
+    // A spec that lay in the record, such as another tool's plan.md, has just moved with it.
+    const moved = archived.archive + goal.slice(JOB_DIR.length);
+    if (inRecord(goal) && exists(resolve(view.root, moved))) goal = moved;
+    view = archived;
+  }
   // Snapshot now: a job that is done in one session has no other snapshot to be reviewed against.
   const pin = await makePin(view, PLANNER, { contract: { owns: [], checks: [] }, basis: '' });
   appendEvents(
     view.repo.state,
     ANY_JOB,
     { type: 'pinned', task: PLANNER, pin },
-    { type: 'goal-set', ...brief },
+    { type: 'goal-set', ...brief, goal },
   );
   return loadRepoJob(view);
 }
@@ -79,7 +86,8 @@ function wordGoal({ root }: Workspace, { goal, from = root }: JobRequest): strin
   }
   if (text.toLowerCase() === 'next')
     throw new Refusal('To continue the job, use Next wave (brigade next).', 'setup');
-  const file = resolve(from, text);
+  // Problems name the record's files from the root, wherever they are shown. A link would break in the archive.
+  const file = inRecord(text) ? realTarget(resolve(root, text)) : resolve(from, text);
   if (statOf(file)?.isFile()) return isInside(root, file) ? slashed(relative(root, file)) : file;
   if (/^\S+\.(md|txt|rst|pdf)$/i.test(text)) throw new Refusal(`There is no spec file ${file}.`, 'setup');
   return text;
