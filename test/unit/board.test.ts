@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { STEP_COMMANDS } from '../../src/editor/commands/command-table';
-import { fileRows } from '../../webview/board/file-map';
+import { fileRows, rowsMatching } from '../../webview/board/file-map';
 import { VERBS } from '../../src/model/intent';
 import { timeScale } from '../../webview/board/time-scale';
 import { piece } from '../support/job';
@@ -60,4 +60,24 @@ test('the file map finds owners through patterns, and overlaps only within a wav
     ['src/a.ts', '01,02', true],
     ['src-b.ts', '02,03', false],
   ]);
+});
+
+test.each([
+  ['piece 01', ['src/a.ts', 'src/b.ts']],
+  ['  Piece   1 ', ['src/a.ts', 'src/b.ts']],
+  ['piece 1 b.ts', ['src/b.ts']],
+  ['piece 10', ['db/001.sql']],
+  ['piece 2', []],
+  ['01', ['db/001.sql', 'src/a.ts', 'src/b.ts']],
+  [' money FORMAT ', ['src/a.ts', 'src/b.ts']],
+  ['Piece 10: schema', ['db/001.sql']],
+  ['piece', ['db/001.sql', 'src/a.ts', 'src/b.ts']],
+  [' ', ['db/001.sql', 'src/a.ts', 'src/b.ts']],
+])('the file search for "%s"', (search, paths) => {
+  const pieces = [
+    piece('01', { title: 'Money format', owns: ['src/a.ts', 'src/b.ts'] }),
+    piece('10', { title: 'schema', owns: ['db/001.sql'] }),
+  ];
+  const rows = rowsMatching(fileRows(jobOnPaper(pieces).state()), search);
+  expect(rows.map(({ path }) => path)).toEqual(paths);
 });

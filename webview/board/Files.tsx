@@ -6,7 +6,7 @@ import type { State } from '../../src/model/state';
 import { taskName } from '../../src/model/task-id';
 import { DiffSize, Icon, Link } from '../controls';
 import { useDraft } from '../host';
-import { type FileRow, fileRows, type Mark } from './file-map';
+import { type FileRow, fileRows, type Mark, rowsMatching } from './file-map';
 import { select } from './selection';
 
 const MOST_ROWS = 400;
@@ -38,18 +38,8 @@ export function Files({ state }: { state: State }): ReactNode {
   const [search, setSearch] = useDraft('search');
   const [closed, setClosed] = useState<string[]>([]);
   const all = useMemo(() => fileRows(state), [state]);
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const about = ({ path, marks, overlap }: FileRow): string =>
-    [
-      path,
-      overlap && 'overlap',
-      ...marks.flatMap(({ task, kind, change }) => [task, kind, change && 'changed']),
-    ]
-      .filter(Boolean)
-      .join(' ')
-      .toLowerCase();
-  const rows = all.filter((row) => words.every((word) => about(row).includes(word)));
-  const lines = linesOf(rows, words.length > 0 ? [] : closed);
+  const rows = rowsMatching(all, search);
+  const lines = linesOf(rows, search.trim() ? [] : closed);
   const waves = [...new Set(rows.flatMap(({ marks }) => marks.map(({ wave }) => wave)))].sort(
     (a, b) => a - b,
   );

@@ -1,13 +1,14 @@
-// Builds the rows of the Files tab.
+// Builds and searches the rows of the Files tab.
 import type { FileChange } from '../../src/model/events';
 import { isPattern, matcher } from '../../src/model/path-patterns';
 import { tasksOf, worksOnFiles } from '../../src/model/queries';
 import type { State, Task } from '../../src/model/state';
-import { type TaskId, taskRef } from '../../src/model/task-id';
+import { pieceId, type TaskId, taskName, taskRef } from '../../src/model/task-id';
 
 /** How one task relates to one path: it owns it, strayed into it, or was refused it. */
 export interface Mark {
   task: TaskId;
+  title: string;
   wave: number;
   kind: 'owns' | 'stray' | 'refused';
   change: FileChange | null;
@@ -37,6 +38,7 @@ export function fileRows(state: State): FileRow[] {
     if (marks.some((other) => other.task === task.id)) return;
     marks.push({
       task: task.id,
+      title: task.title,
       wave: waveOf(task),
       kind,
       change: task.files.find((file) => file.path === path) ?? null,
@@ -64,4 +66,31 @@ export function fileRows(state: State): FileRow[] {
         .map(({ wave }) => wave);
       return { path, marks, overlap: new Set(waves).size < waves.length };
     });
+}
+
+const NAMED_PIECE = /(?<!\S)piece\s+#?(\d+[a-z]?):?(?!\S)/g;
+
+/** The rows that fit every word. "piece 1" means piece 01 only, not piece 10 or a path with a 1 in it. */
+export function rowsMatching(rows: FileRow[], search: string): FileRow[] {
+  const typed = search.toLowerCase();
+  const pieces = [...typed.matchAll(NAMED_PIECE)].map(([, id = '']) => pieceId(id));
+  const words = typed.replace(NAMED_PIECE, '').split(/\s+/);
+  return rows.filter((row) => {
+    const text = searchedText(row);
+    return (
+      pieces.every((id) => row.marks.some(({ task }) => task === id)) &&
+      words.every((word) => text.includes(word))
+    );
+  });
+}
+
+function searchedText({ path, marks, overlap }: FileRow): string {
+  const about = marks.flatMap(({ task, title, kind, change }) => [
+    task,
+    taskName(task),
+    title,
+    kind,
+    change && 'changed',
+  ]);
+  return [path, overlap && 'overlap', ...about].filter(Boolean).join(' ').toLowerCase();
 }
