@@ -1,4 +1,5 @@
 import { type JobView, loadJob } from '../actions/base/job-view';
+import { knownPaths } from '../actions/base/known-paths';
 import { loadCurrentJob } from '../actions/changes/current-job';
 import { jobName, jobsOf } from '../actions/job-folders/list-jobs';
 import { newJob } from '../actions/job/new-job';
@@ -18,6 +19,7 @@ import { PLANNER, type TaskId, taskName } from '../model/task-id';
 import { rule } from '../rules/rulebook';
 import { atTerminal, type Flags, trusted, withConsent } from './confirm';
 import { type DropFlags, askAboutDrop } from './drop';
+import { pathsInArgument } from '../plan/typed-paths';
 import { progressDisplay } from './live-progress';
 import { nextLines } from './next-command';
 import { pickJob, otherJobs, workspaceHere, withJobFlag } from './pick-job';
@@ -76,11 +78,17 @@ const STEERING: Partial<Record<Verb, string>> = {
 /** Makes an intent's paths, which were typed in the current folder, relative to the workspace. */
 function pathsFromWorkspace(
   workspace: Workspace,
-  { paths, change }: Intent,
+  { verb, paths, change }: Intent,
 ): Pick<Intent, 'paths' | 'change'> {
   const fromRoot = (path: string): string => inWorkspace(workspace, path);
-  const owns = change?.owns?.map((path) => (path.startsWith('!') ? path : fromRoot(path)));
-  return { paths: paths?.length ? paths.map(fromRoot) : undefined, change: change && { ...change, owns } };
+  const toOwn = (typed: string[]): string[] => {
+    const isKnown = knownPaths(loadJob(workspace), process.cwd());
+    return typed
+      .flatMap((argument) => pathsInArgument(argument, isKnown))
+      .map((path) => (path.startsWith('!') ? path : fromRoot(path)));
+  };
+  const named = paths?.length ? (verb === 'grant' ? toOwn(paths) : paths.map(fromRoot)) : undefined;
+  return { paths: named, change: change && { ...change, owns: change.owns && toOwn(change.owns) } };
 }
 
 export async function plan(goal: string, flags: Flags & RouteFlags & { split?: boolean }): Promise<number> {

@@ -10,9 +10,9 @@ export interface Owns {
   unclear: string[];
 }
 
-const EXCEPT =
+export const EXCEPT =
   /^(?:except|excepting|excluding|excl|exclude[sd]?|but|not|minus|without|save|apart|other|besides):?$/i;
-const JOINER = /^(?:and|or|plus|also|&|\+|→|->|=>)$/i;
+export const JOINER = /^(?:and|or|plus|also|&|\+|→|->|=>)$/i;
 const FORBIDDING = /^(?:do|don['’]t|never|leave|nothing|no|read|read-only|readonly|see|must|cannot):?$/i;
 /** Words beside a path that do not change its meaning, as in "all files under src/". */
 const FILLER =
@@ -107,7 +107,7 @@ function itemsOf(tokens: Token[]): Item[] {
     else if (FORBIDDING.test(text) && item.tokens.length === 0) skipping = true;
     else if (EXCEPT.test(text) && isExceptWord(text, next)) begin('', [token]);
     else if (text.endsWith(':') && isPathLike(text.slice(0, -1))) {
-      item.tokens.push({ kind, text: text.slice(0, -1) });
+      item.tokens.push({ ...token, text: text.slice(0, -1) });
       skipping = true;
     } else if (/:\**$/.test(text)) item.tokens = item.tokens.filter((own) => EXCEPT.test(own.text));
     else item.tokens.push(token);
@@ -125,7 +125,7 @@ function isPathLike(text: string): boolean {
 }
 
 /** Whether a name ends like a complete path, so that the next word cannot be part of it. */
-function isCompletePath(text: string): boolean {
+export function isCompletePath(text: string): boolean {
   return /(?:[/\\*}]|\.\w{1,12})$/.test(text);
 }
 

@@ -1,6 +1,7 @@
 // Asks the person for whatever an intent still lacks: their words, a change, or a yes.
 import * as vscode from 'vscode';
 import { findTask, findWave } from '../../actions/base/job-view';
+import { knownPaths } from '../../actions/base/known-paths';
 import { proposedMessage } from '../../actions/commit/commit-facts';
 import type { PlainVerb } from '../../actions/perform';
 import { listed, oneLine } from '../../model/display/format';
@@ -8,6 +9,7 @@ import type { Intent } from '../../model/intent';
 import type { PieceChange } from '../../model/job';
 import type { Task } from '../../model/state';
 import { taskName } from '../../model/task-id';
+import { typedPaths } from '../../plan/typed-paths';
 import { piecesToStart } from '../../rules/session-rules';
 import { asText } from '../plain-text';
 import { Project } from '../project';
@@ -56,7 +58,10 @@ export async function completeIntent(
     case 'edit-model':
       return set(await askModel(task()));
     case 'edit-owns': {
-      const owns = await askList(`Files of ${name()}`, 'path or pattern', task().owns);
+      const owns = await askList(`Files of ${name()}`, 'path or pattern', task().owns, {
+        split: (typed) => typedPaths(typed, knownPaths(view, view.root)),
+        hint: 'You can give several. Put a new name that has a space in backticks.',
+      });
       return set(owns && { owns });
     }
     case 'edit-check': {

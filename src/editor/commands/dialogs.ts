@@ -87,8 +87,19 @@ export async function askModel(task: Task): Promise<PieceChange | undefined> {
   return effort && { model, effort };
 }
 
-/** Shows a list. The person changes one item, removes it by emptying it, or adds one. */
-export async function askList(title: string, noun: string, list: string[]): Promise<string[] | undefined> {
+/** How to read an answer that may hold several items, and the sentence that says so. */
+interface Several {
+  split: (typed: string) => string[];
+  hint: string;
+}
+
+/** Shows a list. The person changes one item, removes it by emptying it, or adds to the list. */
+export async function askList(
+  title: string,
+  noun: string,
+  list: string[],
+  several?: Several,
+): Promise<string[] | undefined> {
   const items = [
     ...list.map((text, index) => ({ label: asLabel(text), index })),
     { label: `$(add) Add a ${noun}`, index: list.length },
@@ -98,11 +109,13 @@ export async function askList(title: string, noun: string, list: string[]): Prom
       ? items[0]
       : await vscode.window.showQuickPick(items, { title, placeHolder: `Choose the ${noun} to change` });
   if (!picked) return undefined;
+  const prompt = picked.index < list.length ? `Empty it to remove this ${noun}.` : `The new ${noun}.`;
   const value = await vscode.window.showInputBox({
     title,
     value: list[picked.index],
-    prompt: picked.index < list.length ? `Empty it to remove this ${noun}.` : `The new ${noun}.`,
+    prompt: several ? `${prompt} ${several.hint}` : prompt,
     ignoreFocusOut: true,
   });
-  return value === undefined ? undefined : list.toSpliced(picked.index, 1, value.trim()).filter(Boolean);
+  if (value === undefined) return undefined;
+  return list.toSpliced(picked.index, 1, ...(several?.split(value) ?? [value.trim()])).filter(Boolean);
 }

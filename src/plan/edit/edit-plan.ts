@@ -13,7 +13,8 @@ import type { Row } from '../read-plan-row';
 import { commandsOf, readPrompt } from '../read-prompt';
 import { sortFiles } from '../record-layout';
 import { limitBrokenBy } from '../record-limits';
-import { promptsWithChecks, promptsWithGrant, promptsWithOwns } from './edit-prompt';
+import { listInCell, listInPrompt, withPathsAdded, withPathsSet } from './edit-path-list';
+import { promptsWithChecks, promptsWithOwns } from './edit-prompt';
 
 const MODEL_WORD = new RegExp(
   String.raw`(?:claude[ -])?(?:[\d.-]{1,5}-)?(?:${MODELS.join('|')})(?:[ -]\d[\d.-]{0,15})?`,
@@ -134,17 +135,22 @@ function withEffort(plan: string, id: string, effort: Effort): string {
   return withCell(plan, row, cell, [cell.text.replace(EFFORT_WORD, effort), ...fresh], { effort });
 }
 
-function listFor(cell: Cell, paths: string[]): { list: string; separator: string } {
+/** Changes a row's paths by `edit`. Where that cannot be done, the cell is written afresh as `owns`. */
+function withOwnsCell(plan: string, row: Row, owns: string[], edit: (cell: string) => string | null): string {
+  const cell = cellOf(row, 'owns');
   const separator = /<br ?\/?>/i.exec(cell.text)?.[0] ?? ', ';
-  return { list: paths.map(asCodeSpan).join(separator).replaceAll('|', '\\|'), separator };
+  const edited = edit(cell.text.replaceAll('\\|', '|'));
+  const text = edited ?? owns.map(asCodeSpan).join(separator);
+  const wanted = edited === null ? owns : listInCell(edited).owns;
+  return withCell(plan, row, cell, [text.replaceAll('|', '\\|')], { owns: wanted });
 }
 
 function withOwns(plan: string, id: string, owns: string[]): string {
   if (owns.every((path) => path.startsWith('!')))
     throw new Refusal(`Piece ${id} must own at least one path.`);
   const row = rowOf(plan, id);
-  const cell = cellOf(row, 'owns');
-  return same(row.owns, owns) ? plan : withCell(plan, row, cell, [listFor(cell, owns).list], { owns });
+  if (same(row.owns, owns)) return plan;
+  return withOwnsCell(plan, row, owns, (cell) => withPathsSet(cell, listInCell, owns));
 }
 
 function notOwned(owns: string[], paths: string[]): string[] {
@@ -158,11 +164,7 @@ function withGrant(plan: string, id: string, paths: string[]): string {
   const row = rowOf(plan, id);
   const added = notOwned(row.owns, paths);
   if (added.length === 0) return plan;
-  const cell = cellOf(row, 'owns');
-  const { list, separator } = listFor(cell, added);
-  // After "except …" a comma would add to the exceptions; a semicolon ends them.
-  const texts = row.owns.length > 0 ? [separator, '; '].map((joint) => cell.text + joint + list) : [list];
-  return withCell(plan, row, cell, texts, { owns: [...row.owns, ...added] });
+  return withOwnsCell(plan, row, [...row.owns, ...added], (cell) => withPathsAdded(cell, listInCell, added));
 }
 
 function readsAs(owns: string[], checks: string[]): (text: string) => boolean {
@@ -173,21 +175,28 @@ function readsAs(owns: string[], checks: string[]): (text: string) => boolean {
 }
 
 function promptOwning(text: string, file: string, owns: string[]): string {
-  const { owned, checks } = readPrompt(text);
+  const { owned } = readPrompt(text);
   if (!owned) return text;
   const { onlyA, onlyB } = differences(owned.owns, owns);
   if (onlyA.length + onlyB.length === 0) return text;
   // Keep the `.brigade/` files that the prompt lists, since the worker still has to write to them.
   const all = [...owns, ...owned.owns.filter((path) => path.startsWith('.brigade/') && !owns.includes(path))];
-  return firstThatReads(promptsWithOwns(text, owned.lines, all), file, readsAs(all, commandsOf(checks)));
+  return promptListing(text, file, all, withPathsSet(text, listInPrompt, all));
 }
 
 function promptGranting(text: string, file: string, paths: string[]): string {
-  const { owned, checks } = readPrompt(text);
+  const { owned } = readPrompt(text);
   const added = owned ? notOwned(owned.owns, paths) : [];
   if (!owned || added.length === 0) return text;
-  const reads = readsAs([...owned.owns, ...added], commandsOf(checks));
-  return firstThatReads(promptsWithGrant(text, owned.lines, added), file, reads);
+  return promptListing(text, file, [...owned.owns, ...added], withPathsAdded(text, listInPrompt, added));
+}
+
+/** Takes the `edited` prompt if there is one and its checks are intact. Else the list is written afresh. */
+function promptListing(text: string, file: string, owns: string[], edited: string | null): string {
+  const { owned, checks } = readPrompt(text);
+  const commands = commandsOf(checks);
+  if (edited !== null && same(commandsOf(readPrompt(edited).checks), commands)) return edited;
+  return firstThatReads(promptsWithOwns(text, owned?.lines ?? [], owns), file, readsAs(owns, commands));
 }
 
 function promptChecking(text: string, file: string, given: string[]): string {

@@ -14,27 +14,13 @@ function itemsLike(line: Line, paths: string[], eol: string): string | null {
   return line.kind === 'code' ? paths.join(eol) : null;
 }
 
+/** Writes the whole list afresh, which is the last resort: `edit-path-list.ts` changes single paths. */
 export function promptsWithOwns(source: string, list: Line[], owns: string[]): string[] {
   const [first, last] = [list[0], list.at(-1)];
   if (!first || !last) return [];
   const sentence = (/^\s*/.exec(first.text)?.[0] ?? '') + owns.map(asCodeSpan).join(', ');
   const texts = [itemsLike(first, owns, lineEnding(source)) ?? sentence, sentence];
   return texts.map((text) => splice(source, [{ start: first.start, end: endOf(last), text }]));
-}
-
-export function promptsWithGrant(source: string, list: Line[], paths: string[]): string[] {
-  const last = list.at(-1);
-  if (!last) return [];
-  const eol = lineEnding(source);
-  const insert = (at: number, text: string): string => splice(source, [{ start: at, end: at, text }]);
-  const spans = paths.map(asCodeSpan).join(', ');
-  const items = itemsLike(list.findLast((line) => LIST_MARKER.test(line.text)) ?? last, paths, eol);
-  const beforeStop = last.start + last.text.trimEnd().replace(/\.$/, '').length;
-  const ways =
-    items === null
-      ? [insert(beforeStop, `, ${spans}`), insert(beforeStop, `; ${spans}`)]
-      : [insert(endOf(last), eol + items)];
-  return [...ways, insert(endOf(last), eol + spans), insert(endOf(last), `; ${spans}`)];
 }
 
 export function promptsWithChecks(source: string, prompt: Prompt, checks: string[]): string[] {

@@ -1,7 +1,9 @@
 // Cuts a list of paths, as a person would write it, into paths, words, notes and separators.
 import { codeSpans } from './inline';
+import type { Range } from './lines';
 
-export interface Token {
+/** A token's range includes its backticks, quotes or brackets. */
+export interface Token extends Range {
   /** `quoted` is in backticks, quotes or a link; `note` is in round brackets; `break` is a separator. */
   kind: 'quoted' | 'word' | 'note' | 'break';
   /** For a break: `,`, `;`, `.`, a new line, or `-` before a remark. */
@@ -26,32 +28,33 @@ export function tokensOf(text: string): Token[] {
     return found;
   };
   while (at < text.length) {
+    const start = at;
     const span = spans.get(at);
     if (span) {
-      tokens.push({ kind: 'quoted', text: span.code });
+      tokens.push({ kind: 'quoted', text: span.code, start, end: span.end });
       at = span.end;
       continue;
     }
     if (take(SKIPPED)) continue;
     const separator = take(BREAK)?.[0];
     if (separator) {
-      tokens.push({ kind: 'break', text: breakFor(separator) });
+      tokens.push({ kind: 'break', text: breakFor(separator), start, end: at });
       continue;
     }
     const quote = take(QUOTED) ?? take(LINK);
     if (quote) {
-      tokens.push({ kind: 'quoted', text: quote.slice(1).join('') });
+      tokens.push({ kind: 'quoted', text: quote.slice(1).join(''), start, end: at });
       continue;
     }
     const close = text[at] === '(' ? closerOf(text, at, ')') : -1;
     // In `(auth)/page.tsx` and `FAQ (old).md` the brackets are part of a name.
     if (close > 0 && !/^(?:[/\\\w]|\.\w)/.test(text.slice(close + 1, close + 3))) {
-      tokens.push({ kind: 'note', text: text.slice(at + 1, close) });
+      tokens.push({ kind: 'note', text: text.slice(at + 1, close), start, end: close + 1 });
       at = close + 1;
       continue;
     }
     const end = wordEnd(text, at);
-    tokens.push({ kind: 'word', text: text.slice(at, end) });
+    tokens.push({ kind: 'word', text: text.slice(at, end), start, end });
     at = end;
   }
   return tokens;
