@@ -1,8 +1,9 @@
 // What `npm start` opens: the scripted example, or a project of the user's own.
 import { createHash } from 'node:crypto';
+import { cpSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { displayEnv } from '../tools/desktop.mjs';
-import { CACHE } from '../tools/paths.mjs';
+import { CACHE, ROOT } from '../tools/paths.mjs';
 import { sandbox } from '../tools/sandbox.mjs';
 import { exampleFiles, exampleScenes } from './example.mjs';
 
@@ -12,16 +13,18 @@ export async function exampleWorkspace() {
     files: exampleFiles({ planned: true }),
     scenes: exampleScenes({ pace: 900 }),
   });
+  const profile = join(box.root, 'editor');
+  // A new profile takes up the extensions that it finds in its folder.
+  cpSync(join(ROOT, 'demo/opener'), join(profile, 'extensions/opener'), { recursive: true });
   return {
     dir: box.dir,
-    profile: join(box.root, 'editor'),
+    profile,
     env: { ...box.env, ...displayEnv() },
-    settings: { 'workbench.startupEditor': 'readme' },
     trusted: true,
     notice:
       'This is a scratch copy of an example project, and THE MODEL IS SCRIPTED.\n' +
       'Claude Code is real, but its answers come from this computer: no account, no cost.\n' +
-      "The example's README says what to try. For your own project: npm start -- <folder>",
+      'README.md in the Explorer says what to try. For your own project: npm start -- <folder>',
     close: box.close,
   };
 }
