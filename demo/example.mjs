@@ -2,11 +2,12 @@
 import { bash, read, report, say, write } from '../tools/steps.mjs';
 import { PROJECT, WAVE_1, WAVE_2, WORK } from './files.mjs';
 import { CLEAN, DEFECTS, FIXES } from './review.mjs';
+import { scripted } from './scripted.mjs';
+import { CHANGE_STEPS, hearing, isChange, isRedo, redoSteps, TIP_STEPS } from './steering.mjs';
 
 /** Path → text. With `planned`, wave 1 is already in `.brigade/`. */
 export const exampleFiles = ({ planned = false } = {}) => ({ ...PROJECT, ...(planned ? WAVE_1 : {}) });
 
-const scripted = (text, step) => ({ ...step, text: `(Scripted model) ${text}` });
 const build = (name) => [`src/${name}.mjs`, `test/${name}.test.mjs`].map((path) => write(path, WORK[path]));
 const check = (name) => bash(`node --test test/${name}.test.mjs`);
 const writeAll = (files) => ({ tools: Object.entries(files).map(([path, text]) => write(path, text)) });
@@ -96,6 +97,7 @@ const SCENES = [
       scripted('Piece 03 is done, within its own files.'),
     ],
   },
+  { when: 'Do brigade piece 04', steps: TIP_STEPS },
   {
     when: 'Do brigade review final',
     steps: [scripted('Reading the code.', read('src/split.mjs')), read('src/format.mjs'), say(DEFECTS)],
@@ -112,9 +114,25 @@ const SCENES = [
   },
 ];
 
+const FILE_OF = { '01': 'split', '02': 'format', '03': 'receipt', '04': 'tip' };
+
+/** The scene's own steps, unless its session is one that steering has started. */
+function stepsFor({ when, steps }, request) {
+  const id = /piece (\d+)/.exec(when)?.[1];
+  if (id && isRedo(request)) return redoSteps(id, FILE_OF[id]);
+  return when.startsWith('/brigade') && isChange(request) ? CHANGE_STEPS : steps;
+}
+
 /** `pace` is the milliseconds before each answer, so that a person can follow. */
 export function exampleScenes({ pace = 0 } = {}) {
-  const paced = (step) =>
-    typeof step === 'function' ? (request) => paced(step(request)) : { ...step, delay: pace };
-  return SCENES.map((scene) => ({ ...scene, steps: scene.steps.map(paced) }));
+  const stepAt = (scene, index) => (request) => {
+    const step = stepsFor(scene, request)[index] ?? scripted('I have nothing more to do.');
+    return { ...hearing(typeof step === 'function' ? step(request) : step, request), delay: pace };
+  };
+  // A remark that comes as a session stops asks for one more answer.
+  const lengthOf = ({ steps }) => Math.max(steps.length, 4) + 2;
+  return SCENES.map((scene) => ({
+    ...scene,
+    steps: Array.from({ length: lengthOf(scene) }, (_, index) => stepAt(scene, index)),
+  }));
 }

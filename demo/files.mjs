@@ -14,9 +14,15 @@ function filesIn(name, prefix = '') {
 }
 
 const plan = Object.entries(filesIn('plan', '.brigade/'));
-const inWave2 = ([path]) => path.includes('/03-');
+const promptOf =
+  (id) =>
+  ([path]) =>
+    path.includes(`/${id}-`);
+const [inWave2, isTip] = [promptOf('03'), promptOf('04')];
 
 export const PROJECT = filesIn('project');
 export const WORK = filesIn('work');
-export const WAVE_1 = Object.fromEntries(plan.filter((file) => !inWave2(file)));
+export const WAVE_1 = Object.fromEntries(plan.filter((file) => !inWave2(file) && !isTip(file)));
 export const WAVE_2 = Object.fromEntries(plan.filter(inWave2));
+/** The piece that a change of the goal adds. */
+export const TIP = Object.fromEntries(plan.filter(isTip));

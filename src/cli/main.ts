@@ -52,7 +52,9 @@ command('status', 'show the job and what to do next', (_, flags) => status(flags
 command('jobs', "list the repository's jobs, and what needs you in each", async (_, flags) =>
   (await ofJobs()).jobs(flags),
 );
-command('lint', 'list the problems in .brigade/', (_, flags) => lint(flags));
+command('lint [file]', 'list the problems in .brigade/, or in a plan elsewhere', ([file], flags) =>
+  lint(flags, file),
+);
 command('owner <path...>', 'name the pieces that own each path', owner);
 withRouteFlags(
   command('route <task...>', 'show the reviews and approvals that a task would need', async (words, flags) =>

@@ -66,6 +66,11 @@ export class Project implements vscode.Disposable {
     return uri.scheme === 'file' && isInside(root, uri.fsPath) ? slashed(relative(root, uri.fsPath)) : null;
   }
 
+  /** Its files with changes that an editor has not saved. Git can keep only what is on disk. */
+  get unsavedFiles(): string[] {
+    return vscode.workspace.textDocuments.flatMap(({ isDirty, uri }) => (isDirty && this.pathOf(uri)) || []);
+  }
+
   refresh(): void {
     clearTimeout(this.refreshing);
     this.refreshing = undefined;

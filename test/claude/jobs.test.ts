@@ -45,7 +45,7 @@ test('two jobs run at once, while the user edits, commits and switches branch', 
 
   // Two workers are at work between the two jobs, so piece 12 has to wait.
   await until('the third piece to wait', async () =>
-    (await jobsOf(box)).jobs[1].progress.includes('waiting for a worker'),
+    (await statusOf(box, 'pears')).run.doing.includes('another job'),
   );
   expect(box.heard('Do brigade piece 12')).toEqual([]);
   expect(await box.do('stop')).toMatchObject({

@@ -54,8 +54,8 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
           <Strays task={task} most={50} />
         </Section>
       )}
-      <SessionLog task={id} />
       <SteerTask task={task} state={state} />
+      <SessionLog task={id} />
       {task.remarks.length > 0 && (
         <Section title="Pointed out to the reviewer">
           {task.remarks.map((remark) => (

@@ -56,7 +56,7 @@ export async function putJobAway(
   const remains = await remainsOf(view);
   const held = [...remains.loose, ...remains.unsaveable];
   if (held.length === 0 && !isInFolder) await closeJobFolder(view, remains);
-  const why = held.length > 0 ? `no commit holds ${listed(held)}` : 'you are in it';
+  const why = held.length > 0 ? `no commit holds ${listed(held)}` : 'you have it open';
   const folder =
     held.length === 0 && !isInFolder
       ? 'Its folder is removed.'

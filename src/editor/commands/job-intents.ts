@@ -104,14 +104,10 @@ async function update(pages: Pages, project: Project): Promise<string> {
   return message;
 }
 
-/** Git can keep only what is on disk, so the folder does not go while an editor has unsaved changes in it. */
 function withSavedFiles(
-  project: Project,
+  { view, unsavedFiles }: Project,
   removeFolder: (workspace: Workspace) => Promise<string>,
 ): Promise<string> {
-  const unsaved = vscode.workspace.textDocuments.flatMap(
-    ({ isDirty, uri }) => (isDirty && project.pathOf(uri)) || [],
-  );
-  if (unsaved.length > 0) throw new Refusal(`Save or close ${listed(unsaved)} first.`);
-  return removeFolder(project.view);
+  if (unsavedFiles.length > 0) throw new Refusal(`Save or close ${listed(unsavedFiles)} first.`);
+  return removeFolder(view);
 }

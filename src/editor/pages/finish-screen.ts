@@ -89,7 +89,7 @@ export async function finishFromScreen(pages: Pages, page: Page, form: FinishFor
           commitMine: plan.corrected.length > 0,
           ...agreed,
           keepRecord,
-          isInFolder: project.home === project,
+          isInFolder: project.home === project || project.unsavedFiles.length > 0,
           edits,
           stop,
           onStep: (doing) => report({ doing }),

@@ -49,7 +49,11 @@ export interface Page {
 /** A summary of the state that a message is about. When the summary changes, the message is taken down. */
 function topicOf(state: State, id: TaskId | undefined): string {
   const task = taskWithId(state, id);
-  return JSON.stringify([state.run?.status, task ? [task.status, task.parkedByUser] : nextSteps(state)[0]]);
+  return JSON.stringify([
+    state.run?.status,
+    state.awaitsRevision,
+    task ? [task.status, task.parkedByUser] : nextSteps(state)[0],
+  ]);
 }
 
 function turnTo(page: Page, project: Project): void {

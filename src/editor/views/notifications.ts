@@ -24,7 +24,7 @@ export function showNotifications(projects: Projects, pages: Pages): vscode.Disp
     );
     pending.delete(project);
     const [first] = news;
-    if (!first || setting('notifications') === false) return;
+    if (!first || project.disposed || setting('notifications') === false) return;
     const step = news.length === 1 ? first.step : undefined;
     // Do not notify if that chat is in front: the popup would cover the line where the person answers.
     const asking = step?.verb === 'show-chat' && tasks.find(({ id }) => id === step.task);

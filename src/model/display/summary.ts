@@ -96,7 +96,7 @@ export function runWords(run: Run, now: number): string {
   if (run.status !== 'running')
     return { stopping: 'Stopping', ended: 'The run has ended', dead: 'The run was killed' }[run.status];
   if (run.queuedAt !== null)
-    return `Running unattended on ${run.branch}, and waiting for a worker that another job has`;
+    return `Running unattended on ${run.branch}. More starts once another job frees a worker`;
   return wait && wait.until > now
     ? `Waiting until ${clock(wait.until, now)}. ${wait.reason}`
     : `Running unattended on ${run.branch}`;
@@ -111,7 +111,7 @@ export function progressWords(state: State): string {
   if (!holdsJob(state)) return 'finished, and its folder is kept';
   const doing =
     run && isLive(run)
-      ? run.status === 'running' && run.queuedAt !== null
+      ? run.status === 'running' && run.queuedAt !== null && !isAnyBusy(state)
         ? 'waiting for a worker'
         : run.status
       : isFinished(state)

@@ -1,0 +1,3 @@
+export function withTip(cents, percent) {
+  return cents + Math.round((cents * percent) / 100);
+}
