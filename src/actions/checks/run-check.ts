@@ -3,7 +3,7 @@ import { failsAsBefore, passed } from '../../guards/check-failures';
 import { isLockFile } from '../../guards/lock-files';
 import { CLOCK_SLACK_MS } from '../../guards/strays';
 import { evidenceKey } from '../../history/check-history';
-import { diffTrees, emptyTree, withPathsFrom } from '../../io/git/trees';
+import { diffTrees, filesInTree, type GitEdit, withEntries } from '../../io/git/trees';
 import { statOf } from '../../io/paths';
 import type { CheckRun } from '../../model/events';
 import { inRecord, JOB_DIR } from '../../model/job';
@@ -15,8 +15,16 @@ import { withScratchCopy } from '../worktrees/check-copies';
 
 /** A tree without `.brigade/`, which changes at every step and is no part of what is checked. */
 export async function withoutRecord({ repo }: RepoJobView, tree: string): Promise<string> {
-  return withPathsFrom(repo, tree, await emptyTree(repo), inRecord);
+  const key = `${repo.prefix} ${tree}`;
+  const leaving = async (): Promise<Omit<GitEdit, 'from'>[]> =>
+    [...(await filesInTree(repo, tree, [JOB_DIR])).keys()].map((path) => ({ path, to: null }));
+  const code = codeOfTree.get(key) ?? (await withEntries(repo, tree, await leaving()));
+  codeOfTree.set(key, code);
+  return code;
 }
+
+/** The result only names the files, and is never read from git, so it can be remembered for good. */
+const codeOfTree = new Map<string, string>();
 
 /** A stored result of the command on exactly these files. `code` is a tree without the record. */
 export function evidenceFor(
