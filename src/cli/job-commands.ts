@@ -10,19 +10,20 @@ import {
   jobName,
   jobFoldersOf,
 } from '../actions/job-folders/list-jobs';
+import { checkOutFinished, checkOutJob } from '../actions/job/check-out';
 import { commentsGoal } from '../actions/job/follow-up';
-import { checkOutFinished, checkOutJob, discardJob } from '../actions/job/put-away';
+import { discardJob } from '../actions/job/put-away';
 import { updateJob, optionsToGoOn } from '../actions/job/update';
 import { startRun } from '../actions/unattended/start-run';
 import { type Workspace, usersRoot } from '../io/workspace';
 import { oneLine } from '../model/display/format';
 import { UPDATE_WORDS, discardWords } from '../model/display/steering';
 import type { FinishedJob } from '../model/job-folder';
-import { isFinished, holdsJob } from '../model/queries';
+import { isFinished } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { rule } from '../rules/rulebook';
 import { confirm, type Flags, trusted } from './confirm';
-import { workspaceHere, jobLines, byName, pickJob } from './pick-job';
+import { isNamed, workspaceHere, jobLines, pickJob } from './pick-job';
 import { printJson, plain, paint, show, say } from './print';
 import { type RunFlags, run, seeRunThrough } from './run-commands';
 import { statusJson } from './status-json';
@@ -68,8 +69,7 @@ function finishedJob({ job: name }: Flags): FinishedJob | undefined {
   const open = jobsOf(here);
   const finished = finishedJobsOf(here, open);
   if (name === undefined) return finished.find(({ branch }) => branch === branchOf(here)) ?? finished[0];
-  const isOpen = open.some((view) => jobName(view) === name && holdsJob(view.state));
-  return isOpen ? undefined : byName(finished, (each) => each.name, name);
+  return finished.find((job) => isNamed(job.name, name));
 }
 
 export async function followUp(text: string, flags: RunFlags & { comments?: boolean }): Promise<number> {
@@ -128,11 +128,19 @@ async function folderToClose(flags: Flags): Promise<Workspace> {
 }
 
 export async function checkOut(flags: Flags): Promise<number> {
-  const folders = jobFoldersOf(workspaceHere());
-  const hasItsFolder = flags.job === undefined ? folders.length > 0 : byName(folders, jobName, flags.job);
+  const here = await trusted(workspaceHere(), flags);
+  const hasItsFolder = jobFoldersOf(here).some((job) => isNamed(jobName(job), flags.job ?? jobName(job)));
   const finished = !hasItsFolder && finishedJob(flags);
-  if (finished) return report(await checkOutFinished(await trusted(workspaceHere(), flags), finished), flags);
-  return report(await checkOutJob(await folderToClose(flags)), flags);
+  if (finished) return report(await checkOutFinished(here, finished), flags);
+  const job = await folderToClose(flags);
+  enforce(loadJob(job), { verb: 'check-out' });
+  if (flags.job === undefined)
+    await confirm(
+      `Your checkout switches to the branch of ${jobName(job)}, and that job moves there.`,
+      'Check it out?',
+      flags,
+    );
+  return report(await checkOutJob(job, here), flags);
 }
 
 export async function discard(flags: Flags): Promise<number> {

@@ -9,7 +9,7 @@ import { isLive } from '../model/run';
 import type { State } from '../model/state';
 import { PROOF, reviewedWave, reviewName } from '../model/task-id';
 import { nextSteps } from '../scheduler/next-steps';
-import { withJobFlag } from './pick-job';
+import { withJobFlag } from './job-hints';
 import { plain } from './print';
 
 export function nextLines(state: State): string[] {

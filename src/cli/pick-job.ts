@@ -7,27 +7,13 @@ import { HERE } from '../model/job-folder';
 import { holdsJob } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import type { Flags } from './confirm';
+import { notePicked } from './job-hints';
 
 export interface Wanted {
   /** Tells the jobs that the command makes sense for. */
   fits?: (job: JobView) => boolean;
   /** The command only reads, so where several fit, it takes the one that was begun last. */
   takesLatest?: boolean;
-}
-
-let picked: { name: string; others: JobView[] } | null = null;
-
-/** The other jobs, where the command had a choice. */
-export const otherJobs = (): JobView[] => picked?.others ?? [];
-
-/** Adds `--job` to each `brigade` command in a text, where it would be needed. */
-export function withJobFlag(text: string): string {
-  if (!picked) return text;
-  const { name } = picked;
-  return text.replace(
-    /(?<=^|["`]|Next: |, (?:or )?)brigade (?=[a-z])(?!plan |jobs|trust|doctor)/gm,
-    () => `brigade --job ${name} `,
-  );
 }
 
 export const workspaceHere = (): Workspace => findWorkspace(process.cwd());
@@ -40,7 +26,8 @@ export function pickJob(
   // Inside a job's own folder there is no doubt. Most repositories have no such folder at all.
   if (name === undefined && (from.repo?.jobFolder || jobFoldersOf(from).length === 0)) return from;
   const all = jobsOf(from);
-  const chosen = name === undefined ? onlyFit(near(all, from), fits, takesLatest) : jobNamed(all, name, from);
+  const chosen =
+    name === undefined ? onlyFit(near(all, from), fits, takesLatest) : jobNamed(all, name, from, takesLatest);
   if (chosen) noteChoice(chosen, all, from);
   return chosen ? { root: chosen.root, repo: chosen.repo } : from;
 }
@@ -53,8 +40,7 @@ const near = (jobs: JobView[], from: Workspace): JobView[] =>
 export function noteChoice(chosen: Workspace, all = jobsOf(chosen), from = chosen): void {
   const open = near(all, from).filter(({ state }) => holdsJob(state));
   const others = open.filter(({ root }) => root !== chosen.root);
-  picked =
-    others.length > 0 || (open.length === 0 && all.length > 0) ? { name: jobName(chosen), others } : null;
+  notePicked(chosen, others, others.length > 0 || (open.length === 0 && all.length > 0));
 }
 
 function onlyFit(jobs: JobView[], fits: (job: JobView) => boolean, takesLatest = false): JobView | undefined {
@@ -68,19 +54,20 @@ function onlyFit(jobs: JobView[], fits: (job: JobView) => boolean, takesLatest =
   );
 }
 
-/** The one of these whose name it is, or else the only one whose name starts so. */
-export function byName<T>(items: T[], nameOf: (item: T) => string, typed: string): T | undefined {
-  const name = typed.replace(/^brigade\//, '').toLowerCase();
-  const alike = items.filter((item) => name && nameOf(item).startsWith(name));
-  return items.find((item) => nameOf(item) === name) ?? (alike.length === 1 ? alike[0] : undefined);
-}
+/** A job's name may be typed as its branch's. */
+export const isNamed = (name: string, typed: string): boolean =>
+  name === typed.replace(/^brigade\//, '').toLowerCase();
 
-function jobNamed(jobs: JobView[], name: string, from: Workspace): Workspace {
-  const found = name === HERE ? usersWorkspace(from) : byName(jobs, jobName, name);
+/** Only a command that reads takes the start of a name, since a job that is gone may have had all of it. */
+function jobNamed(jobs: JobView[], name: string, from: Workspace, onlyReads = false): Workspace {
+  const [alike, second] = jobs.filter((job) => onlyReads && jobName(job).startsWith(name));
+  const found =
+    name === HERE
+      ? usersWorkspace(from)
+      : (jobs.find((job) => isNamed(jobName(job), name)) ?? (second ? undefined : alike));
   if (found) return found;
-  const choice =
-    jobs.length > 0 ? ` The open jobs are:\n${jobLines(jobs).join('\n')}` : ' There is no open job.';
-  throw new Refusal(`"${name}" names no single open job.${choice}`, 'setup');
+  const choice = jobs.length > 0 ? ` The open jobs are:\n${jobLines(jobs).join('\n')}` : '';
+  throw new Refusal(`There is no open job "${name}".${choice}`, 'setup');
 }
 
 export function jobLines(jobs: JobView[]): string[] {

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import { type JobView, loadJob } from '../actions/base/job-view';
 import { jobsOf, jobFoldersOf } from '../actions/job-folders/list-jobs';
-import { followRun, steerRun, whereRunIs } from '../actions/unattended/control-run';
+import { followRun, steerRun } from '../actions/unattended/control-run';
+import { whereRunIs } from '../actions/unattended/move-run';
 import { preflight } from '../actions/unattended/preflight';
 import type { RunRequest } from '../actions/unattended/run-request';
 import { type StartedRun, startRun } from '../actions/unattended/start-run';
@@ -22,8 +23,9 @@ import { HELD_BY } from '../model/route';
 import { isLive, type PreflightRow, type RunOptions, USUAL_RUN } from '../model/run';
 import type { State } from '../model/state';
 import { confirm, type Flags, trusted } from './confirm';
+import { withJobFlag } from './job-hints';
 import { progressDisplay } from './live-progress';
-import { pickJob, workspaceHere, noteChoice, withJobFlag } from './pick-job';
+import { pickJob, workspaceHere, noteChoice } from './pick-job';
 import { paint, plain, printJson, say, show } from './print';
 import { approvalsIn, type RouteFlags, routingOf, wrongHoldsIn } from './route';
 import { statusJson } from './status-json';
@@ -88,7 +90,7 @@ const canGoOn = ({ state }: JobView): boolean => !isLive(state.run) && !isFinish
 /** A new job belongs to the workspace of the current folder, and a follow-up to that of the finished job. */
 function workspaceForGoal(follows: FinishedJob | undefined): Workspace {
   const here = usersWorkspace(workspaceHere());
-  if (!here.repo || exists(join(here.root, JOB_DIR))) return here;
+  if (!here.repo || (!follows && exists(join(here.root, JOB_DIR)))) return here;
   // A job that works beside the checkout leaves no .brigade/ there to find its workspace by.
   const prefixes = follows ? [follows.prefix] : jobFoldersOf(here).map(({ repo }) => repo?.prefix ?? '');
   const root = prefixes

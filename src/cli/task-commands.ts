@@ -15,14 +15,15 @@ import type { Intent, Verb } from '../model/intent';
 import { isAnyBusy, tasksOf, taskWithId, wavesAndProof } from '../model/queries';
 import { isLive } from '../model/run';
 import { isBusy, isDone, type State } from '../model/state';
-import { PLANNER, type TaskId, taskName } from '../model/task-id';
+import { isRunOfChecks, PLANNER, type TaskId, taskName } from '../model/task-id';
+import { pathsInArgument } from '../plan/typed-paths';
 import { rule } from '../rules/rulebook';
 import { atTerminal, type Flags, trusted, withConsent } from './confirm';
 import { type DropFlags, askAboutDrop } from './drop';
-import { pathsInArgument } from '../plan/typed-paths';
+import { otherJobs, withJobFlag } from './job-hints';
 import { progressDisplay } from './live-progress';
 import { nextLines } from './next-command';
-import { pickJob, otherJobs, workspaceHere, withJobFlag } from './pick-job';
+import { pickJob, workspaceHere } from './pick-job';
 import { plain, printJson, say, show } from './print';
 import { inWorkspace } from './read-commands';
 import { type RouteFlags, routingOf } from './route';
@@ -39,6 +40,11 @@ export async function act(
   flags: Flags & DropFlags & { worktree?: boolean; discardMine?: boolean },
 ): Promise<number> {
   const fits = ({ state }: JobView): boolean => {
+    // Most jobs have a piece 02, and one that would refuse may be the one that is meant.
+    if (typed.task)
+      return (
+        taskWithId(state, typed.task) !== undefined || isRunOfChecks(typed.task) || typed.verb === 'review'
+      );
     const ruling = rule(state, typed);
     return ruling.kind === 'allowed' || ruling.offer !== undefined;
   };

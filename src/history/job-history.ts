@@ -48,8 +48,8 @@ export interface History extends CheckHistory {
     follows?: FinishedJob;
   } | null;
   steering: Steered[];
-  /** An update has begun to merge, and not ended. */
-  isMerging: boolean;
+  /** The commit onto which an update has begun to merge, until that has ended. */
+  merging: string | null;
   openMerge: (OpenMerge & { at: number }) | null;
   approvals: Approval[];
   /** 0 unless shipping was approved after the goal was given. */
@@ -135,7 +135,7 @@ export function readHistory(job: Job, events: JournalEvent[]): History {
     defectsToFix: new Map(),
     decisions: [],
     steering: [],
-    isMerging: false,
+    merging: null,
     openMerge: null,
     run: null,
   };
@@ -310,6 +310,7 @@ function applyToJob(history: History, event: JournalEvent): void {
       history.brief = {
         goal: event.goal,
         route: event.route,
+        follows: history.brief?.follows,
         split: false,
         pending: false,
         unattended: event.unattended,
@@ -329,7 +330,7 @@ function applyToJob(history: History, event: JournalEvent): void {
       break;
     case 'merging':
     case 'merged-in':
-      history.isMerging = event.type === 'merging';
+      history.merging = event.type === 'merging' ? event.before : null;
       if (event.type === 'merged-in') history.openMerge = event.merge && { ...event.merge, at: event.at };
       break;
     case 'approved':

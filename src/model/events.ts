@@ -427,7 +427,7 @@ type JobEvent =
   | { type: 'steered'; steering: Steering; route?: Route }
   /** The planner has dealt with every change so far. */
   | { type: 'revised'; revision: Revision }
-  | { type: 'merging' }
+  | { type: 'merging'; before: string }
   /** A merge has ended. With `merge`, it is on the branch with its conflicts still to be resolved. */
   | { type: 'merged-in'; merge: OpenMerge | null }
   | { type: 'approved'; approval: Approval }

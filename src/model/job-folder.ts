@@ -14,7 +14,11 @@ export interface JobFolder {
   branch: string;
   /** The commit at which the branch was made. Null if the branch was there before, as for a follow-up. */
   start: string | null;
+  /** The branch that the checkout was on. */
+  from: string | null;
   madeAt: number;
+  /** The user's settings and spec, which were copied in whether or not a commit holds them. */
+  given: string[];
   /** Added to each BRIGADE_SLOT, so that jobs which run side by side do not share one. */
   firstSlot: number;
   /**
@@ -31,6 +35,8 @@ export interface FinishedJob {
   prefix: string;
   /** Null if it was finished on a detached HEAD. */
   branch: string | null;
+  /** Its last commit. */
+  tip: string | null;
   /** The full path of its record. */
   archive: string;
   finishedAt: number;

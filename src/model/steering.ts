@@ -59,3 +59,6 @@ export const amendmentsIn = (steering: Steered[]): string[] =>
 /** When the goal was last amended, or 0. */
 export const amendedAt = (steering: Steered[]): number =>
   steering.findLast(({ amendment }) => amendment)?.at ?? 0;
+
+export const wasDropped = (steering: Steered[], id: TaskId): boolean =>
+  steering.some(({ kind, task }) => kind === 'drop' && task === id);

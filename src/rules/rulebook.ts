@@ -7,6 +7,7 @@ import { APPROVALS } from '../model/route';
 import { isLive } from '../model/run';
 import { isBusy, type State, type Task } from '../model/state';
 import { PLANNER, taskName, taskRef } from '../model/task-id';
+import { stillChecking, needsNoConflicts, mayUpdate, mayCheckOut, needsIdleFolder } from './folder-rules';
 import {
   type IndexedState,
   needsCheckableWave,
@@ -32,17 +33,7 @@ import {
   mayStartWave,
   mayTakeOver,
 } from './session-rules';
-import {
-  stillChecking,
-  needsNoConflicts,
-  mayTell,
-  mayChangeGoal,
-  mayDrop,
-  mayReopen,
-  mayUpdate,
-  mayCheckOut,
-  needsIdleFolder,
-} from './steering-rules';
+import { mayTell, mayChangeGoal, mayDrop, mayReopen } from './steering-rules';
 import {
   mayAccept,
   mayAddDefect,

@@ -1,18 +1,10 @@
-// Rules for steering a job while it is under way, and for what becomes of a job in a folder of its own.
-import { taskSubject, listed } from '../model/display/format';
+// Rules for steering a job while it is under way.
+import { taskSubject } from '../model/display/format';
 import type { Intent } from '../model/intent';
-import { tasksOf, worksOnFiles, awaitsCommit, isReadyForProof } from '../model/queries';
-import { isBusy, isDone, isUnderWay, type State, type Task } from '../model/state';
+import { isBusy, isDone, type State, type Task } from '../model/state';
 import { MOST_STEERING_CHARACTERS } from '../model/steering';
-import {
-  type IndexedState,
-  needsJob,
-  needsNoRun,
-  notNow,
-  type Objection,
-  stillAtWork,
-  wrongRequest,
-} from './ruling';
+import { needsNoConflicts } from './folder-rules';
+import { type IndexedState, needsJob, notNow, type Objection, stillAtWork, wrongRequest } from './ruling';
 
 /** Without `text`, as for a button that has yet to ask for it, there is no objection. */
 function needsWords({ text }: Intent): Objection {
@@ -66,49 +58,5 @@ export function mayReopen(state: IndexedState, task: Task, intent: Intent): Obje
     (isDone(status) ? null : unfinished) ??
     needsNoConflicts(state) ??
     needsWords(intent)
-  );
-}
-
-export const needsNoConflicts = ({ conflicts }: State): Objection =>
-  conflicts.length > 0
-    ? notNow(
-        `The update has left conflicts in ${listed(conflicts)}. "brigade run" has them fixed. Or resolve and commit them in the job's folder, and run "brigade prove".`,
-      )
-    : null;
-
-export const stillChecking = ({ activeChecks: [id] }: State): Objection =>
-  id ? notNow(`${taskSubject(id)} is still running. Let it finish, or stop it.`) : null;
-
-/** The job has a folder of its own, and nothing is going on there. */
-export function needsIdleFolder(state: IndexedState): Objection {
-  if (!state.hasOwnFolder) return notNow('This job is in your checkout, and has no folder of its own.');
-  return needsNoRun(state) ?? stillAtWork(state.busy) ?? stillChecking(state);
-}
-
-/** All that the job has begun is finished and on its branch. */
-function needsSettledWork(state: IndexedState): Objection {
-  const loose = tasksOf(state).find(
-    (task) => worksOnFiles(task) && ((isUnderWay(task.status) && !isDone(task.status)) || awaitsCommit(task)),
-  );
-  return (
-    needsNoConflicts(state) ??
-    (loose
-      ? notNow(
-          `${taskSubject(loose.id)} has work that is not on the branch yet. Let the job go on, or undo that.`,
-        )
-      : null)
-  );
-}
-
-export const mayCheckOut = (state: IndexedState): Objection =>
-  needsIdleFolder(state) ?? needsSettledWork(state);
-
-export function mayUpdate(state: IndexedState): Objection {
-  return (
-    needsJob(state) ??
-    mayCheckOut(state) ??
-    (isReadyForProof(state)
-      ? null
-      : notNow('A job is updated once it is built. "brigade status" shows what is left.'))
   );
 }

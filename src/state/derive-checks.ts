@@ -15,14 +15,18 @@ import {
   wavesAndProof,
 } from '../model/queries';
 import { hasPassed, isUnderWay, type State, type Status, type Task, type Wave } from '../model/state';
+import { wasDropped } from '../model/steering';
 import { checksOfWave, fixOfWave, PROOF, taskName } from '../model/task-id';
 import { deriveFix } from './derive-review';
 import type { DeriveContext } from './derive-task';
 
 /** The failing checks of work that a person accepted anyway. They are left out, as they would fail again. */
-export function overruledChecks({ tasks }: History): string[] {
-  return [...tasks.values()].flatMap(({ accepted, result }) =>
-    accepted && result ? result.checks.filter(isBlockingFailure).map(({ command }) => command) : [],
+export function overruledChecks({ tasks, steering }: History): string[] {
+  // Keeping a dropped piece's work is no word against the project's checks.
+  return [...tasks].flatMap(([id, { accepted, result }]) =>
+    accepted && result && !wasDropped(steering, id)
+      ? result.checks.filter(isBlockingFailure).map(({ command }) => command)
+      : [],
   );
 }
 

@@ -136,9 +136,12 @@ export function askForPlainWords(what: string, hits: ProseHit[]): string {
 export const remarkText = (remark: string): string =>
   `The user says this to you. Where it differs from your prompt, it wins:\n${remark}`;
 
-/** A briefing with the person's remarks first, so that cutting it never loses the latest of them. */
+/** A briefing that fits in a hook's answer. Only `rest` is cut for that. */
+export const briefingWith = (first: string, rest: string): string =>
+  [first, truncate(rest, MOST_HOOK_TEXT - first.length)].filter(Boolean).join('\n\n');
+
+/** Cutting the remarks keeps their end, which is long enough for the whole of the latest. */
 export function withRemarks(briefing: string, remarks: string[]): string {
   if (remarks.length === 0) return briefing;
-  const said = remarkText(truncate(remarks.toReversed().join('\n\nAnd before that:\n'), 5500));
-  return `${said}\n\n${truncate(briefing, MOST_HOOK_TEXT - said.length)}`;
+  return briefingWith(remarkText(truncate(remarks.join('\n\nAnd later:\n'), 6300)), briefing);
 }

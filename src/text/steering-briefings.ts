@@ -23,7 +23,7 @@ const REVISE_WORK =
 /** Tells the planner of the changes that it has yet to deal with. */
 export function revisionBriefing(amendments: string[], kind: Job['kind']): string {
   const how = { none: 'Plan the job with that.', planned: REVISE_PLAN, unsplit: REVISE_WORK }[kind];
-  return `The goal has changed. Brigade adds this to it in the record:\n${truncate(amendments.join('\n\n'), 4500)}\n\n${how}`;
+  return `The goal has changed. Brigade adds this to it in the record:\n${truncate(amendments.join('\n\n'), 6300)}\n\n${how}`;
 }
 
 /** What the person has said since the goal, for a session that judges or plans the whole job. */

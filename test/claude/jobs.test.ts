@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bash, say, write } from '../../tools/model.mjs';
 import { ensureGh } from '../../tools/programs.mjs';
@@ -107,7 +107,7 @@ test('a job is updated from main, finished, followed up from its pull request, a
     files: { 'list.txt': 'one\n' },
     tools: [await ensureGh()],
     scenes: [
-      plannerOf('Apples', [piece('01', { owns: ['list.txt'], checks: ['grep -q apples list.txt'] })], {
+      plannerOf('apples.md', [piece('01', { owns: ['list.txt'], checks: ['grep -q apples list.txt'] })], {
         '.brigade/context.md': '# Context\nThe list is sorted by colour.\n',
       }),
       planReview(),
@@ -137,9 +137,10 @@ test('a job is updated from main, finished, followed up from its pull request, a
   });
   addOrigin(box);
   const github = await startGitHub(box);
-  ok(await box.do('run', 'Apples'));
+  box.write('apples.md', 'Add apples.\n');
+  ok(await box.do('run', 'apples.md'));
 
-  // Main has got the same line, and the record of another job.
+  // Main has got the same line, the spec, and the record of another job.
   box.write('list.txt', 'one\nplums\n');
   box.write('other.txt', 'other\n');
   box.write('.brigade/prompts/01-other.md', '# Piece 01: other\n');
@@ -206,4 +207,35 @@ test('a project that works only in the checkout has its job there', async () => 
     [],
   ]);
   expect((await jobsOf(box)).jobs).toMatchObject([{ name: 'here', finished: true }]);
+});
+
+test("a job's folder never costs a file of the user's, or a commit that only it has", async () => {
+  const planning = latch(say('Never said.'));
+  const box = await project({
+    files: { '.gitignore': 'local.txt\n', '../shared/spec.md': 'A spec\n' },
+    scenes: [{ when: '/brigade:brigade', steps: [planning.step] }],
+  });
+  symlinkSync('../shared', `${box.dir}/docs`);
+  box.git('add', 'docs');
+  box.git('commit', '-qm', 'Link');
+  box.write('local.txt', 'mine\n');
+  ok(await box.do('run', 'docs/spec.md', '--detach', '--job', 'spec'));
+  const { cwd } = await planning.reached;
+  expect((await box.do('discard')).stderr).toContain('run is going on');
+  ok(await box.do('stop'));
+  expect(box.read('../shared/spec.md')).toBe('A spec\n');
+  expect((await box.do('discard', '--job', 'spe')).exitCode).toBe(2);
+
+  const there = (...args) => box.git('-C', cwd, ...args);
+  there('switch', '-q', '--detach');
+  box.write(`${cwd}/local.txt`, 'theirs\n');
+  there('add', '-f', 'local.txt');
+  there('commit', '-qm', 'Track it');
+  expect((await box.do('discard')).stderr).toContain('commits that are on no branch');
+  there('switch', '-qC', 'brigade/spec');
+  expect((await box.do('checkout')).stderr).toContain('local.txt');
+  expect([box.read('local.txt'), there('branch', '--show-current')]).toEqual(['mine\n', 'brigade/spec']);
+
+  rmSync(cwd, { recursive: true });
+  expect((await jobsOf(box)).jobs).toEqual([]);
 });

@@ -8,7 +8,7 @@ import { bash } from '../../tools/steps.mjs';
 import { boardOf, finishOn, sees } from '../support/board';
 import { addOrigin } from '../support/github';
 import { CLEAN, good, piece, planner, project, reviewer, scripts, worker, writeAll } from '../support/job';
-import { everyStatus, jobByDay, jobByMorning, jobReviewed } from '../support/showcase';
+import { everyStatus, jobByDay, jobByMorning, jobReviewed, jobsBeside } from '../support/showcase';
 
 const WIDE = { width: 1440, height: 800 };
 const NARROW = { width: 450, height: 800 };
@@ -142,6 +142,23 @@ test('unproven work, a red project check, and a final commit that fails', async 
   box.git('commit', '-qm', 'Tidy up');
   await box.do('prove');
   await everyWay({ 'failed-proof': () => {} });
+});
+
+test('two jobs, and steering', async () => {
+  const box = await jobsBeside();
+  const { editor, board, publish, everyWay } = await camera(box);
+  await board.frame.getByRole('button', { name: 'add-invoicing' }).click();
+  await board.frame.getByRole('button', { name: 'Change the goal' }).click();
+  await board.frame.getByLabel('Your change to the goal').fill('Invoices can be exported as CSV too');
+  await editor.page.keyboard.press('Control+Enter');
+  await sees(board.frame, 'The planner added 03');
+  await board.select('02');
+  await board.frame.getByLabel('Your remark to piece 02').fill('Round half to even');
+  await publish('jobs');
+  await everyWay({ jobs: () => {} });
+  await board.frame.getByRole('button', { name: 'Another job' }).click();
+  await everyWay({ 'another-job': () => {} });
+  for (const job of ['add-invoicing', 'speed-up-search']) await box.do('stop', '--job', job);
 });
 
 test('done in one session, and its verdict once fixed', async () => {

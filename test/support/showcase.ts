@@ -10,10 +10,12 @@ import {
   latch,
   piece,
   planLimit,
+  planReview,
   planUsage,
   project,
   reviewer,
   worker,
+  writeAll,
 } from './job';
 
 const lines = (amount, last = '# good') =>
@@ -173,5 +175,37 @@ Fix with: claude --model opus`;
   );
   for (const id of ['01', '03']) await box.start(id);
   await box.do('review');
+  return box;
+}
+
+/** Two jobs in folders of their own. The first has two pieces at work, and a planner that adds a third. */
+export async function jobsBeside() {
+  const [models, views, other] = [1, 2, 3].map(() => latch(say('Done.')));
+  const pieces = [
+    PIECES[0],
+    part('02', 'views'),
+    part('03', 'export', { wave: 2, reason: 'Bounded, and tested' }),
+  ];
+  const plan = (amount) => writeAll(jobFiles(pieces.slice(0, amount), { goal: GOAL }));
+  const box = await project({
+    subscriber: true,
+    name: 'clinic',
+    files: { 'test.sh': TEST },
+    scenes: [
+      { when: '/brigade:brigade Speed', steps: [other.step] },
+      { when: '/brigade:brigade next', steps: [plan(3), say('Planned.')] },
+      { when: '/brigade:brigade Add', steps: [plan(2), say('Planned.')] },
+      planReview(),
+      worker('01', [withUsage(py('models', MODELS_PY)), models.step]),
+      worker('02', [
+        { ...py('views', VIEWS_PY), text: 'I will begin with the page for one invoice.' },
+        { ...bash('sh test.sh views'), text: 'Now its check.' },
+        views.step,
+      ]),
+    ],
+  });
+  await box.do('run', 'Speed up search', '--detach');
+  await box.do('run', 'Add invoicing', '--detach');
+  await Promise.all([models, views, other].map(({ reached }) => reached));
   return box;
 }

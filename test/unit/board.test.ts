@@ -19,9 +19,12 @@ test('every action is in the Command Palette, and only while it applies', () => 
     'new-job',
     'add-defect',
     'run',
+    'follow-up',
+    'take-comments',
     'set',
     'show-file',
     'show-report',
+    'show-job',
   ]);
 });
 

@@ -112,7 +112,7 @@ describe('a run', () => {
 
   test('starts nothing while it is paused', () => {
     const job = twoWaves().run().add({ type: 'run-asked', to: 'paused' });
-    expect(plan(job)).toEqual({ steps: [], wait: null, end: null });
+    expect(plan(job)).toMatchObject({ steps: [], wait: null, end: null });
   });
 
   test('shares what is left of its budget, and ends once that is spent and nothing works', () => {

@@ -2,17 +2,25 @@
 import { searchTextOf, type Secret, withoutSecrets } from '../../guards/secrets/redact';
 import { tokensIn } from '../../guards/secrets/token-shapes';
 import { secretsAmong } from '../../guards/secrets/variables';
+import { exists } from '../../io/files';
 import { alreadyShared, readEnvFiles } from '../../io/git/secret-sources';
+import { type Tree, usersCheckout } from '../../io/workspace';
 import type { JobView } from './job-view';
 
 /** The `.env` files are read once for each view, so a long-lived process still learns of a new secret. */
 const valuesByView = new WeakMap<JobView, Promise<Secret[]>>();
 
+/** A job's own folder has the user's `.env` only as it was when the job began. */
+const checkoutsOf = ({ repo }: JobView): Tree[] =>
+  repo ? [...new Set([repo.top, usersCheckout(repo)])].filter(exists).map((top) => ({ ...repo, top })) : [];
+
 /** The secrets in the environment and in the checkout's ignored `.env*` files. */
 export function secretValues(view: JobView): Promise<Secret[]> {
   const read = async (): Promise<Secret[]> => [
     ...secretsAmong(process.env, 'environment'),
-    ...(view.repo ? await readEnvFiles(view.repo) : []).flatMap((file) => secretsAmong(file, 'file')),
+    ...(await Promise.all(checkoutsOf(view).map(readEnvFiles)))
+      .flat()
+      .flatMap((file) => secretsAmong(file, 'file')),
   ];
   const values = valuesByView.get(view) ?? read();
   valuesByView.set(view, values);

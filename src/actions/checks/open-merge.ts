@@ -5,12 +5,9 @@ import { truncate } from '../../guards/truncate';
 import { closedAt } from '../../history/task-history';
 import { writeText } from '../../io/files';
 import { isAncestor } from '../../io/git/branch';
-import { stagedSince, headTree } from '../../io/git/commit';
-import { withMarkers, foldInto, moveBranchBack } from '../../io/git/merge';
-import { retainForGood } from '../../io/git/retain-trees';
+import { withMarkers, foldInto, moveBranchBack, unpushedWorkSince } from '../../io/git/merge';
 import { pathsBetween } from '../../io/git/trees';
 import type { OpenMerge, CheckRun } from '../../model/events';
-import { inRecord } from '../../model/job';
 import { isFix } from '../../model/task-id';
 import { journal, type RepoJobView } from '../base/job-view';
 
@@ -19,22 +16,19 @@ export async function settleMerge(view: RepoJobView): Promise<string[]> {
   const { repo, history } = view;
   const merge = history.openMerge;
   if (!merge) return [];
-  // The person may have reset the branch.
-  if (await isAncestor(repo, merge.commit, 'HEAD')) {
-    const changed = await pathsBetween(repo, merge.commit, 'HEAD');
-    const fixes = [...history.tasks].filter(([id, task]) => isFix(id) && closedAt(task) > merge.at);
-    const marked = await withMarkers(repo, merge.conflicts);
-    // A conflict over a deleted or binary file has no markers, and needs somebody to have looked at it.
-    const isLookedAt = fixes.length > 0 || !changed.every(inRecord);
-    const open = isLookedAt ? marked : merge.conflicts;
-    if (open.length > 0) return open;
-    const resolving = [
-      ...merge.conflicts,
-      ...fixes.flatMap(([, { files }]) => files.map(({ path }) => path)),
-    ];
-    const isOnlyThat = changed.every((path) => inRecord(path) || resolving.includes(path));
-    if (isOnlyThat && (await stagedSince(repo, 'HEAD')).length === 0) await foldInto(repo, merge.commit);
-  }
+  // The person may have amended, rebased or reset the branch.
+  const isOnBranch = await isAncestor(repo, merge.commit, 'HEAD');
+  const fixes = [...history.tasks].filter(([id, task]) => isFix(id) && closedAt(task) > merge.at);
+  const marked = await withMarkers(repo, merge.conflicts);
+  // A conflict over a deleted or binary file has no markers, and needs somebody to have looked at it.
+  const changed =
+    isOnBranch && fixes.length === 0 ? await pathsBetween(repo, merge.commit, 'HEAD') : merge.conflicts;
+  const open = merge.conflicts.filter((path) => marked.includes(path) || !changed.includes(path));
+  if (open.length > 0) return open;
+  const since = isOnBranch && fixes.length > 0 ? await unpushedWorkSince(repo, merge.commit) : null;
+  const isOfFix = (commit: string): boolean =>
+    fixes.some(([, { committed }]) => committed?.commit && commit.startsWith(committed.commit));
+  if (since?.every(isOfFix)) await foldInto(repo, merge.commit);
   journal(view, { type: 'merged-in', merge: null });
   return [];
 }
@@ -53,9 +47,14 @@ export function mergeFailure({ repo }: RepoJobView, { from, output }: OpenMerge)
   };
 }
 
-/** Takes the merge off the branch again. Git keeps what was done about it since. */
-export async function dropOpenMerge({ repo }: RepoJobView, { commit, before }: OpenMerge): Promise<void> {
-  if (!(await isAncestor(repo, commit, 'HEAD'))) return;
-  await retainForGood(repo, await headTree(repo));
+/** Takes the merge off the branch again, unless work has been committed on top of it. Says which. */
+export async function dropOpenMerge(
+  { repo }: RepoJobView,
+  { commit, before, from }: OpenMerge,
+): Promise<string> {
+  const since = (await isAncestor(repo, commit, 'HEAD')) && (await unpushedWorkSince(repo, commit));
+  if (!since || since.length > 0)
+    return `Its update from ${from} was not proven, and may have left conflicts on the branch.`;
   await moveBranchBack(repo, before);
+  return `Its unfinished update from ${from} is taken off the branch.`;
 }

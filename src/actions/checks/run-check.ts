@@ -3,8 +3,9 @@ import { failsAsBefore, passed } from '../../guards/check-failures';
 import { isLockFile } from '../../guards/lock-files';
 import { CLOCK_SLACK_MS } from '../../guards/strays';
 import { evidenceKey } from '../../history/check-history';
-import { diffTrees, filesInTree, type GitEdit, withEntries } from '../../io/git/trees';
+import { diffTrees, filesInTree, withEntries } from '../../io/git/trees';
 import { statOf } from '../../io/paths';
+import type { Repository } from '../../io/workspace';
 import type { CheckRun } from '../../model/events';
 import { inRecord, JOB_DIR } from '../../model/job';
 import { isBlockingFailure } from '../../model/queries';
@@ -14,17 +15,24 @@ import { folderOf, snapshotOf } from '../base/task-folder';
 import { withScratchCopy } from '../worktrees/check-copies';
 
 /** A tree without `.brigade/`, which changes at every step and is no part of what is checked. */
-export async function withoutRecord({ repo }: RepoJobView, tree: string): Promise<string> {
-  const key = `${repo.prefix} ${tree}`;
-  const leaving = async (): Promise<Omit<GitEdit, 'from'>[]> =>
-    [...(await filesInTree(repo, tree, [JOB_DIR])).keys()].map((path) => ({ path, to: null }));
-  const code = codeOfTree.get(key) ?? (await withEntries(repo, tree, await leaving()));
-  codeOfTree.set(key, code);
-  return code;
+async function treeWithoutRecord(repo: Repository, tree: string): Promise<string> {
+  const record = [...(await filesInTree(repo, tree, [JOB_DIR])).keys()];
+  return withEntries(
+    repo,
+    tree,
+    record.map((path) => ({ path, to: null })),
+  );
 }
 
-/** The result only names the files, and is never read from git, so it can be remembered for good. */
-const codeOfTree = new Map<string, string>();
+const knownIds = new Map<string, string>();
+
+/** The id of that tree, to compare and to file evidence under. It is remembered, so git may have pruned it. */
+export async function withoutRecord({ repo }: RepoJobView, tree: string): Promise<string> {
+  const key = `${repo.prefix} ${tree}`;
+  const id = knownIds.get(key) ?? (await treeWithoutRecord(repo, tree));
+  knownIds.set(key, id);
+  return id;
+}
 
 /** A stored result of the command on exactly these files. `code` is a tree without the record. */
 export function evidenceFor(
@@ -60,7 +68,7 @@ export async function runCheck(
   if (passed(first)) return first;
   if (red && failsAsBefore(first, red)) return { ...first, alreadyRed: true };
   if (first.output.includes(`${JOB_DIR}/`) && !command.includes(JOB_DIR)) {
-    const code = await withoutRecord(view, tree);
+    const code = await treeWithoutRecord(view.repo, tree);
     const without = await withScratchCopy(view, where, tree, async (copy) =>
       runCommand(view, command, await copy.switchTo(code)),
     );

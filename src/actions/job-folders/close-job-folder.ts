@@ -1,21 +1,26 @@
 // Removes a job's own folder once the job has left it. Whatever no commit holds is saved first.
 import { join, posix } from 'node:path';
-import { matchesFingerprint, fingerprint, exists, copyOver, leaveFolder } from '../../io/files';
-import { headTree } from '../../io/git/commit';
+import { matchesFingerprint, fingerprint, exists, copyOver, leaveFolder, remove } from '../../io/files';
+import { isAncestor, deleteBranchAt } from '../../io/git/branch';
+import { headTree, mergeInProgress } from '../../io/git/commit';
+import { currentBranch } from '../../io/git/head';
 import { retainForGood } from '../../io/git/retain-trees';
-import { movedSubmodules } from '../../io/git/submodules';
-import { fromTop, diffTrees } from '../../io/git/trees';
-import { jobFolderOf, withJobFoldersLock } from '../../io/store/job-folders';
+import { submodulesAhead } from '../../io/git/submodules';
+import { fromTop, diffTrees, GITLINK } from '../../io/git/trees';
+import { linkOf } from '../../io/git/worktree-links';
+import { removeWorktree } from '../../io/git/worktrees';
+import { statOf } from '../../io/paths';
+import { jobFolderOf, notedJobFolders, noteJobFolder, withJobFoldersLock } from '../../io/store/job-folders';
 import { noteClosedState } from '../../io/store/prune';
 import { freePath } from '../../io/store/record-files';
-import { sharedArchive, usersRoot } from '../../io/workspace';
+import { jobFolderNote, type Repository, sharedArchive, usersCheckout, usersRoot } from '../../io/workspace';
 import { listed } from '../../model/display/format';
 import { inRecord } from '../../model/job';
+import type { JobFolder } from '../../model/job-folder';
 import { Refusal } from '../../model/refusal';
 import type { RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { findLocalFiles } from '../worktrees/untracked-files';
-import { deleteJobFolder } from './make-job-folder';
 
 /** More local files than this are a build's output, and are not saved. */
 const MOST_LOCAL_SAVED = 500;
@@ -31,47 +36,63 @@ export interface Remains {
   unsaveable: string[];
 }
 
+/** Whether a file of the folder is still the copy that it was given, which keeps its time, or is as the user's. */
+export function isUsersCopy(view: RepoJobView, path: string): boolean {
+  const [own, theirs] = [join(view.root, path), join(usersRoot(view), path)];
+  const { given = [], madeAt = 0 } = view.repo.jobFolder ?? {};
+  const isUnchanged = (statOf(own)?.mtimeMs ?? Infinity) < madeAt && (given.includes(path) || exists(theirs));
+  return isUnchanged || matchesFingerprint(own, fingerprint(theirs));
+}
+
 export async function remainsOf(view: RepoJobView): Promise<Remains> {
-  const { repo, root } = view;
-  const users = usersRoot(view);
-  const isUsers = (path: string): boolean =>
-    matchesFingerprint(join(root, path), fingerprint(join(users, path)));
-  const head = await headTree(repo);
+  const { repo } = view;
+  const isOwn = (path: string): boolean => !inRecord(path) && !isUsersCopy(view, path);
   const seen = await snapshotOf(view, repo);
-  const { files } = await findLocalFiles(view, repo.top, seen.tree);
-  const own = files
+  const { files } = await findLocalFiles(view, repo.top, seen.tree, { all: true });
+  const local = files
     .map((path) => fromTop(repo, path))
-    .filter((path) => !path.startsWith('../') && !isUsers(path))
+    .filter(isOwn)
     .sort((a, b) => a.split('/').length - b.split('/').length)
     .slice(0, MOST_LOCAL_SAVED);
-  const { tree } = own.length > 0 ? await snapshotOf(view, repo, own) : seen;
-  const changed = await diffTrees(repo, head, seen.tree);
-  const moved = await movedSubmodules(repo, head, seen.tree);
+  const { tree } = local.length > 0 ? await snapshotOf(view, repo, local) : seen;
+  const changed = await diffTrees(repo, await headTree(repo), seen.tree);
+  const branch = currentBranch(repo) ?? repo.jobFolder?.branch;
+  const isOnBranch =
+    currentBranch(repo) !== null ||
+    (await isAncestor(repo, 'HEAD', `refs/heads/${branch}`).catch(() => false));
   return {
     tree,
-    loose: changed.map(({ path }) => path).filter((path) => !inRecord(path) && !isUsers(path)),
-    local: own,
+    loose: changed.flatMap(({ path, mode }) => (mode !== GITLINK && isOwn(path) ? path : [])),
+    local,
     unsaveable: [
-      ...Object.keys(seen.unseen).filter((path) => !isUsers(path)),
-      ...moved.map(({ path }) => path),
+      ...Object.keys(seen.unseen).filter(isOwn),
+      ...(await submodulesAhead(repo.top, usersCheckout(repo))).map(
+        (path) => `the commits of the submodule ${path}`,
+      ),
+      ...(mergeInProgress(repo)
+        ? ['a merge or rebase that is in progress']
+        : isOnBranch
+          ? []
+          : ['commits that are on no branch']),
     ],
   };
 }
 
-/** Call it under the job's lock. Returns how to get loose files back, if there were any. */
+/** Call it under the job's lock. Returns how to get back the files that no commit holds, if there were any. */
 export async function closeJobFolder(view: RepoJobView, remains: Remains | null): Promise<string | null> {
   const { repo } = view;
   const folder = jobFolderOf(repo);
   if (!folder) return null;
-  if (remains && remains.loose.length + remains.local.length > 0) await retainForGood(repo, remains.tree);
-  // Git cannot be run in the folder that it deletes, and the checkout may be gone.
-  // This process may have been started there, as a supervisor is.
+  const saved = remains ? [...remains.loose, ...remains.local] : [];
+  if (remains && saved.length > 0) await retainForGood(repo, remains.tree);
+  // A supervisor was started there.
   leaveFolder(repo.top, repo.commonDir);
+  // Git cannot be run in the folder that it deletes, and the checkout may be gone.
   const from = { ...repo, top: exists(folder.checkout) ? folder.checkout : repo.commonDir };
   await withJobFoldersLock(repo, () => deleteJobFolder(from, folder));
   noteClosedState(repo);
-  return remains?.loose.length
-    ? `No commit holds ${listed(remains.loose, 8)}. To get a file back: git restore --source=${remains.tree.slice(0, 12)} -- <file>`
+  return remains && saved.length > 0
+    ? `No commit holds ${listed(saved, 5)}. To get a file back: git restore --source=${remains.tree.slice(0, 12)} -- <file>`
     : null;
 }
 
@@ -86,6 +107,25 @@ export function keepArchive({ root, repo }: RepoJobView, archive: string): strin
 export function refuseIfUnsaveable({ unsaveable }: Remains, { root }: RepoJobView): void {
   if (unsaveable.length > 0)
     throw new Refusal(
-      `Git cannot keep ${listed(unsaveable)} for you, so the job's folder stays. Move or delete that in ${root}, then try again.`,
+      `Git cannot keep ${listed(unsaveable)} for you, so the job's folder stays. Settle that in ${root}, then try again.`,
     );
+}
+
+/** Clears away the folders that a killed process was making or removing, and the notes of deleted ones. */
+export async function clearLeftFolders(repo: Repository): Promise<void> {
+  for (const folder of notedJobFolders(repo)) {
+    const link = linkOf(repo, folder.top);
+    if (folder.stage === 'unlisted' || link === 'gone' || link === 'foreign')
+      await deleteJobFolder(repo, folder);
+  }
+}
+
+/** Deletes the folder and its note, and its branch if that never got a commit. Nothing in it is saved. */
+export async function deleteJobFolder(repo: Repository, folder: JobFolder): Promise<void> {
+  const { top, branch, start } = folder;
+  const isOwn = linkOf(repo, top) !== 'foreign';
+  noteJobFolder(repo, { ...folder, stage: 'unlisted' });
+  await removeWorktree(repo, top);
+  if (start && isOwn) await deleteBranchAt(repo, branch, start);
+  remove(jobFolderNote(repo, top));
 }

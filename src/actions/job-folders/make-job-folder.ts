@@ -1,17 +1,19 @@
 // Makes a worktree and a branch for a new job. Call all of this under the lock of the job folders.
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { copyFiles } from '../../io/copy-files';
 import { makeFolder, exists, remove } from '../../io/files';
-import { branchOff, switchTo, deleteBranchAt } from '../../io/git/branch';
+import { branchOff, switchTo } from '../../io/git/branch';
+import { currentBranch } from '../../io/git/head';
 import { resolveRevision } from '../../io/git/run-git';
-import { linkOf } from '../../io/git/worktree-links';
+import { matchSubmodules } from '../../io/git/submodules';
 import { worktreePath } from '../../io/git/worktree-location';
-import { addWorktree, removeWorktree } from '../../io/git/worktrees';
+import { addWorktree } from '../../io/git/worktrees';
+import { realTarget } from '../../io/paths';
+import { isInside } from '../../io/process/platform';
 import { notedJobFolders, noteJobFolder } from '../../io/store/job-folders';
-import { jobFolderNote, openWorkspace, type Repository } from '../../io/workspace';
+import { openWorkspace } from '../../io/workspace';
 import { RECORD_SETTINGS } from '../../model/job';
-import type { JobFolder } from '../../model/job-folder';
 import { holdsJob } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
@@ -45,6 +47,7 @@ export async function makeJobFolder(users: RepoJobView, request: FolderRequest):
   while (taken.includes(firstSlot)) firstSlot += SLOTS_PER_JOB;
   const start = isNew ? commit : null;
   const { prefix } = repo;
+  const given = [...RECORD_SETTINGS, ...(spec ? [spec] : [])].filter((path) => exists(join(root, path)));
   noteJobFolder(repo, {
     name,
     top,
@@ -52,38 +55,22 @@ export async function makeJobFolder(users: RepoJobView, request: FolderRequest):
     prefix,
     branch,
     start,
+    from: currentBranch(repo),
+    given,
     madeAt: Date.now(),
     firstSlot,
     stage: 'unlisted',
   });
   await addWorktree(repo, top, commit);
+  await matchSubmodules(top);
   // The workspace may be a folder that no commit holds yet.
   makeFolder(join(top, prefix));
   const view = loadRepoJob(openWorkspace(join(top, prefix)));
   await (isNew ? branchOff(view.repo, branch) : switchTo(view.repo, branch));
-  for (const path of [...RECORD_SETTINGS, ...(spec ? [spec] : [])]) {
-    if (!exists(join(root, path))) continue;
+  // A folder that is a link may lead to the user's own file, which the job then sees anyway.
+  for (const path of given.filter((each) => isInside(top, realTarget(dirname(join(view.root, each)))))) {
     remove(join(view.root, path));
     await copyFiles(root, view.root, [path]);
   }
   return loadRepoJob(view);
-}
-
-/** Clears away the folders that a killed process was making or removing, and the notes of deleted ones. */
-export async function clearLeftFolders(repo: Repository): Promise<void> {
-  for (const folder of notedJobFolders(repo)) {
-    const link = linkOf(repo, folder.top);
-    if (folder.stage === 'unlisted' || link === 'gone' || link === 'foreign')
-      await deleteJobFolder(repo, folder);
-  }
-}
-
-/** Deletes the folder and its note, and its branch if that never got a commit. Nothing in it is saved. */
-export async function deleteJobFolder(repo: Repository, folder: JobFolder): Promise<void> {
-  const { top, branch, start } = folder;
-  const isOwn = linkOf(repo, top) !== 'foreign';
-  noteJobFolder(repo, { ...folder, stage: 'unlisted' });
-  await removeWorktree(repo, top);
-  if (start && isOwn) await deleteBranchAt(repo, branch, start);
-  remove(jobFolderNote(repo, top));
 }

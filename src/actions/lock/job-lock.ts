@@ -1,4 +1,5 @@
 import { isWorktreeSpent } from '../../history/task-history';
+import { takeBackMerge } from '../../io/git/merge';
 import { migrateSnapshots } from '../../io/git/retain-trees';
 import { removeAbandonedCopies } from '../../io/git/temporary-worktrees';
 import { endTree } from '../../io/process/end-process';
@@ -49,9 +50,14 @@ async function recoverOne(view: RepoJobView): Promise<boolean> {
   const { history } = view;
   // First, since all that follows may read or delete a worktree.
   for (const [id, task] of history.tasks) if (await repairWorktree(view, id, task)) return true;
-  // Files are replaced only under the job's lock, so the process that began this is dead.
+  // Files are replaced, and a branch is merged, only under the job's lock, so the process that began this is dead.
   if (history.replacing) {
     await finishReplacing(view, history.replacing);
+    return true;
+  }
+  if (history.merging) {
+    await takeBackMerge(view.repo, history.merging);
+    journal(view, { type: 'merged-in', merge: null });
     return true;
   }
   for (const [id, task] of history.tasks) {

@@ -40,7 +40,8 @@ async function judgeTurn(workspace: Workspace, ticket: Ticket, said: string): Pr
       note,
       message: takeRewrite({ view, session, note, message: await redacted(view, said) }),
     };
-    const news = session.awaitsResult && (await takeNews(view, session));
+    // After a handoff, the next session is told instead.
+    const news = session.awaitsResult && !session.handoff && (await takeNews(view, session));
     if (news) return { kind: 'send-back', text: news };
     if (session.role === 'planner') return plannerStopped(turn);
     if (session.role === 'adviser') return adviserStopped(turn);

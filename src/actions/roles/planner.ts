@@ -12,14 +12,13 @@ import { isFinished, piecesOf, wavesAndProof } from '../../model/queries';
 import { isStuck } from '../../model/state';
 import { awaitsPlanner, amendmentsIn } from '../../model/steering';
 import { PLANNER, reviewOfWave, taskName } from '../../model/task-id';
-import { MOST_HOOK_TEXT } from '../../model/ticket';
 import { readJob } from '../../plan/read-job';
 import { hasWorkForPlanner } from '../../scheduler/due-work';
 import { nextSteps } from '../../scheduler/next-steps';
 import { reviewIn } from '../../state/derive-review';
 import { promptPath } from '../../state/derive-task';
 import { routeBriefing, shippingBriefing } from '../../state/route-coverage';
-import { plannerDigest } from '../../text/briefings';
+import { briefingWith, plannerDigest } from '../../text/briefings';
 import { outdatedCheckBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
 import {
@@ -85,8 +84,9 @@ export async function openPlanner(
   const { unplannedShipping } = view.state;
   const first = brief?.pending ? brief : null;
   const changes = view.state.steering.filter(awaitsPlanner);
+  const revise =
+    changes.length > 0 ? revisionBriefing(amendmentsIn(changes), first ? 'none' : view.job.kind) : '';
   const briefing = [
-    changes.length > 0 && revisionBriefing(amendmentsIn(changes), first ? 'none' : view.job.kind),
     first?.follows && followUpBriefing(first.follows.goal),
     first?.split && 'The user asks for separate sessions: split this job, whatever its size.',
     first?.route && routeBriefing(first.route),
@@ -109,7 +109,7 @@ export async function openPlanner(
       model: 'opus',
       effort: 'medium',
       carriesOn,
-      briefing: truncate(briefing.filter(Boolean).join('\n\n'), MOST_HOOK_TEXT),
+      briefing: briefingWith(revise, briefing.filter(Boolean).join('\n\n')),
       prompt: plannerSentence(first?.goal ?? 'next'),
       reads: installRuntime().skill,
     },

@@ -1,10 +1,17 @@
 // Carries out what the planner has made of a change of the goal.
 import { digest } from '../../model/digest';
+import { listed } from '../../model/display/format';
 import type { JobFiles } from '../../model/job';
 import { piecesOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import { isDone } from '../../model/state';
-import { type PlanOutline, amendmentsIn, awaitsPlanner, type Revision } from '../../model/steering';
+import {
+  type PlanOutline,
+  amendmentsIn,
+  awaitsPlanner,
+  type Revision,
+  wasDropped,
+} from '../../model/steering';
 import { type TaskId, taskName } from '../../model/task-id';
 import { promptSeen } from '../../model/ticket';
 import { addToGoal } from '../../plan/edit/edit-goal';
@@ -58,11 +65,15 @@ export async function takeUpRevision(stale: RepoJobView): Promise<RepoJobView> {
       revision.changed.push(id);
     }
   }
-  const isDroppedByUser = (id: TaskId): boolean =>
-    view.state.steering.some(({ kind, task }) => kind === 'drop' && task === id);
-  const gone = (Object.keys(before) as TaskId[]).filter((id) => !now[id] && !isDroppedByUser(id));
+  const gone = (Object.keys(before) as TaskId[]).filter(
+    (id) => !now[id] && !wasDropped(view.state.steering, id),
+  );
   // A row that cannot be read is not one that was dropped.
   const isReadable = view.job.problems.every(({ severity }) => severity !== 'error');
+  if (!isReadable && gone.length > 0)
+    revision.troubles.push(
+      `The plan has errors, so any work of ${listed(gone.map(taskName))}, which it no longer lists, stays in the files.`,
+    );
   for (const id of isReadable ? gone.sort((a, b) => (before[b]?.wave ?? 0) - (before[a]?.wave ?? 0)) : []) {
     revision.dropped.push(id);
     await takeAllWorkOut(loadRepoJob(view), { verb: 'undo', task: id }, before[id]?.wave ?? null).catch(

@@ -27,8 +27,6 @@ export function tellSession(view: RepoJobView, id: TaskId, text: string): boolea
 
 /** What a session has to hear before it may stop. Call it under the job's lock. */
 export async function takeNews(view: RepoJobView, session: SessionHistory): Promise<string | null> {
-  // Its successor is told instead.
-  if (session.handoff) return null;
   await passOnPromptEdit(view, session.task);
   const news = takeMessages(sessionFolder(view.repo.state, session.id), STEERING);
   return (

@@ -1,22 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
 import { appendEvents } from '../../io/store/journal';
 import { journalWakeup } from '../../io/store/watch';
-import { usersWorkspace, type Workspace } from '../../io/workspace';
+import { type Workspace } from '../../io/workspace';
 import { ANY_JOB } from '../../model/events';
 import { isLive } from '../../model/run';
 import { type JobView, loadJob, loadRepoJob } from '../base/job-view';
+import { whereRunIs } from './move-run';
 
 /** Asks the live run to pause, go on or stop. Its supervisor reads that from the journal. */
 export function steerRun(workspace: Workspace, to: 'running' | 'paused' | 'stopping'): void {
   appendEvents(loadRepoJob(whereRunIs(workspace)).repo.state, ANY_JOB, { type: 'run-asked', to });
-}
-
-/** The workspace itself, unless its run has moved to the user's checkout, as its folder did not work. */
-export function whereRunIs(workspace: Workspace): Workspace {
-  const users = usersWorkspace(workspace);
-  if (users === workspace) return workspace;
-  const [own, theirs] = [workspace, users].map((each) => loadJob(each).history.run?.proc);
-  return own && isDeepStrictEqual(own, theirs) ? users : workspace;
 }
 
 /** Calls `onView` now and at each change, until the run ends or `signal` aborts. Returns the last view. */

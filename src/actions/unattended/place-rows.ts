@@ -1,6 +1,8 @@
 // The rows of the screen before a run that say where it works, and what that means for the user's files.
+import { isAncestor } from '../../io/git/branch';
 import { currentBranch } from '../../io/git/head';
-import { listed } from '../../model/display/format';
+import { listed, oneLine } from '../../model/display/format';
+import type { FinishedJob } from '../../model/job-folder';
 import { isLive, type PreflightRow } from '../../model/run';
 import { jobsOf, jobName } from '../job-folders/list-jobs';
 import { branchFor } from '../job/job-branch';
@@ -30,7 +32,7 @@ function besideRows(
       choice: 'here',
       lines: [
         'A folder of its own. Your checkout, branch and index stay as they are, and you can go on working.',
-        'A project check that fails there is tried once in your checkout. If the project works only there, so does the job.',
+        'A project check that fails there is tried once in your checkout. If the project works only there, the job moves there, unless you have worked there since.',
       ],
     },
     { name: 'Branch', lines: [`${folder.branch}${from}. ${COMMITS}`] },
@@ -76,4 +78,17 @@ async function presentRows(
     },
   ];
   return rows.filter((row) => row !== false);
+}
+
+export async function followsRow(place: Place, { goal, tip }: FinishedJob): Promise<PreflightRow> {
+  const start =
+    place.kind === 'new-folder' && !place.folder.isNew ? `refs/heads/${place.folder.branch}` : 'HEAD';
+  const hasWork = !tip || (await isAncestor(place.view.repo, tip, start).catch(() => false));
+  const lacks =
+    'It starts from a commit that lacks the last one of that job. Unless that was squashed or rebased, its work is not there.';
+  const lines = [
+    `${oneLine(goal)}. The planner starts from that job's map and decisions.`,
+    ...(hasWork ? [] : [lacks]),
+  ];
+  return { name: 'Follows', lines, warning: !hasWork };
 }

@@ -2,14 +2,14 @@
 import { isAbsolute, join } from 'node:path';
 import { readText } from '../../io/files';
 import { isSameFolder } from '../../io/folder-identity';
-import { holderOf, freeBranch, isDefaultBranch, forkPoint } from '../../io/git/branch';
+import { holderOf, freeBranch, isAncestor, isDefaultBranch, forkPoint } from '../../io/git/branch';
 import { currentBranch, headCommit } from '../../io/git/head';
 import { resolveRevision } from '../../io/git/run-git';
 import { type Workspace, usersWorkspace } from '../../io/workspace';
 import { HERE, type FinishedJob } from '../../model/job-folder';
 import { holdsJob } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
-import { loadRepoJob, type RepoJobView } from '../base/job-view';
+import { type JobView, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { jobsOf, jobName } from '../job-folders/list-jobs';
 import type { FolderRequest } from '../job-folders/make-job-folder';
 import { slugOfGoal } from '../job/job-branch';
@@ -27,11 +27,13 @@ export async function placeRun(workspace: Workspace, request: RunRequest): Promi
   const view = loadRepoJob(usersWorkspace(workspace));
   const brief = withAnswers(briefOf(view, request.job), request);
   const open = jobsOf(view);
-  const same = open.findLast(
-    (job) => goesOnWith(job, brief.goal, request) && !(request.here && job.repo?.jobFolder),
-  );
+  const isSame = (job: JobView): boolean =>
+    goesOnWith(job, brief.goal, request) &&
+    job.repo?.prefix === view.repo.prefix &&
+    job.history.brief?.follows?.archive === brief.follows?.archive &&
+    !(request.here && job.repo.jobFolder);
+  const same = open.findLast(isSame);
   if (same) return { kind: 'present', view: loadRepoJob(same), request: { ...request, job: undefined } };
-  if (request.here) return { kind: 'present', view, request };
 
   const followed = await followedBranch(view, brief.follows);
   const holder = followed && (await holderOf(view.repo, followed));
@@ -40,8 +42,13 @@ export async function placeRun(workspace: Workspace, request: RunRequest): Promi
     if (kept) return { kind: 'present', view: loadRepoJob(kept), request };
     throw new Refusal(`${followed} is checked out in ${holder}. Follow it up from there.`);
   }
-  const whyHere = holder ? `Your checkout is on ${followed}.` : whyNoFolder(view);
-  if (whyHere) return { kind: 'present', view, request, whyHere };
+  const whyHere = holder ? `Your checkout is on ${followed}.` : request.here ? '' : whyNoFolder(view);
+  if (whyHere !== null && followed && !holder)
+    throw new Refusal(
+      `To follow it up in your checkout, switch to ${followed} first. ${whyHere}`.trim(),
+      'setup',
+    );
+  if (whyHere !== null) return { kind: 'present', view, request, whyHere };
 
   const wanted = request.name ?? (followed && brief.follows?.name) ?? (await slugOfGoal(view, brief.goal));
   const branch = followed ?? (await freeBranch(view.repo, `brigade/${wanted}`));
@@ -61,7 +68,11 @@ async function followedBranch(
   const branch = follows?.branch;
   if (!branch || (await isDefaultBranch(repo, branch))) return null;
   const tip = await resolveRevision(repo.top, `refs/heads/${branch}`);
-  const isMerged = tip && (await forkPoint(repo, tip)) === tip && currentBranch(repo) !== branch;
+  const isMerged =
+    tip &&
+    currentBranch(repo) !== branch &&
+    (await forkPoint(repo, tip)) === tip &&
+    (await isAncestor(repo, tip, 'HEAD'));
   return tip && !isMerged ? branch : null;
 }
 

@@ -28,7 +28,7 @@ import { changedByJob } from '../changes/job-diff';
 import { projectChecksFor } from '../checks/baseline';
 import { correctedFiles } from '../commit/corrections';
 import { withJobLock } from '../lock/job-lock';
-import { placeRows } from './place-rows';
+import { followsRow, placeRows } from './place-rows';
 import { placeRun } from './place-run';
 import { newBrief, refuseIfCannotRun, type RunRequest, withAnswers } from './run-request';
 
@@ -75,10 +75,7 @@ export async function preflight(workspace: Workspace, asked: RunRequest): Promis
       lines: [...(brief?.follows ? goal.split('\n') : [oneLine(goal)]), ...(archived ? [archived] : [])],
       warning: Boolean(archived),
     },
-    brief?.follows !== undefined && {
-      name: 'Follows',
-      lines: [`${oneLine(brief.follows.goal)}. The planner starts from that job's map and decisions.`],
-    },
+    brief?.follows !== undefined && (await followsRow(place, brief.follows)),
     {
       name: 'Project checks',
       commands: project.commands,

@@ -1,28 +1,25 @@
 // Starts an unattended run, in a new folder of the job's own or where the job is.
 import { join } from 'node:path';
 import { truncate } from '../../guards/truncate';
-import { catchUpWithRemote, branchOff, switchTo, deleteBranchAt } from '../../io/git/branch';
-import { mergeInProgress } from '../../io/git/commit';
-import { headCommit } from '../../io/git/head';
+import { catchUpWithRemote, branchOff } from '../../io/git/branch';
 import { brigadeCommand } from '../../io/process/argv-file';
 import { procOf } from '../../io/process/process-identity';
 import { runDetached } from '../../io/process/run-program';
 import { attachLine } from '../../io/process/tmux';
-import { withJobFoldersLock, changeJobFolder, jobFolderOf } from '../../io/store/job-folders';
+import { withJobFoldersLock, changeJobFolder } from '../../io/store/job-folders';
 import { appendEvents } from '../../io/store/journal';
-import { usersWorkspace, type Workspace } from '../../io/workspace';
+import { type Workspace } from '../../io/workspace';
 import { ANY_JOB, type EventBody } from '../../model/events';
-import { holdsJob } from '../../model/queries';
 import { MOST_STEERING_CHARACTERS } from '../../model/steering';
 import { enforce } from '../base/enforce';
 import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { CLEAN_ENV } from '../base/run-command';
-import { clearLeftFolders, makeJobFolder } from '../job-folders/make-job-folder';
+import { clearLeftFolders } from '../job-folders/close-job-folder';
+import { makeJobFolder } from '../job-folders/make-job-folder';
 import { branchFor } from '../job/job-branch';
 import { setGoal } from '../job/new-job';
 import { noteSteering } from '../job/steer';
 import { withJobLock, whenAllowed } from '../lock/job-lock';
-import { needsUsersCheckout } from '../worktrees/furnish-job-folder';
 import { type Place, placeRun } from './place-run';
 import { newBrief, refuseIfCannotRun, type RunRequest, withAnswers } from './run-request';
 
@@ -79,7 +76,11 @@ function startIn(workspace: Workspace, request: RunRequest, detached: boolean): 
 }
 
 /** Call it under the job's lock. */
-async function launch(view: RepoJobView, { options }: RunRequest, detached: boolean): Promise<StartedRun> {
+export async function launch(
+  view: RepoJobView,
+  { options }: RunRequest,
+  detached: boolean,
+): Promise<StartedRun> {
   const { brief, steering } = view.history;
   if (brief?.pending && brief.follows && steering.length === 0)
     noteSteering(view, {
@@ -116,38 +117,4 @@ function journalAnswers(view: RepoJobView, request: RunRequest): void {
     ...approvals.map((approval): EventBody => ({ type: 'approved', approval })),
     ...wrongHolds.map((approval): EventBody => ({ type: 'hold-lifted', approval })),
   );
-}
-
-/** Why a job that has no plan yet cannot stay in its folder. Null if it can. */
-export function whyFolderFails({ repo, history: { baseline, brief, run } }: RepoJobView): string | null {
-  const isTried = baseline && brief?.pending && baseline.at > (run?.startedAt ?? 0);
-  const fails = isTried && jobFolderOf(repo)?.stage === 'bare' && needsUsersCheckout(baseline);
-  return fails ? `The project cannot work in a worktree. ${baseline.noWorktrees}` : null;
-}
-
-/**
- * Starts such a job again in the user's checkout, with this process as its supervisor. Null if the checkout
- * holds another job, or is no longer at the commit that the job was cut from.
- */
-export async function restartInCheckout(view: RepoJobView, why: string): Promise<Workspace | null> {
-  const { brief, run } = view.history;
-  const users = usersWorkspace(view);
-  if (!brief || !run || users === view) return null;
-  return withJobLock(users, async (before) => {
-    const isFree = !holdsJob(before.state) && !mergeInProgress(before.repo);
-    if (!isFree || headCommit(before.repo) !== view.repo.jobFolder?.start) return null;
-    // The checkout takes the branch's name.
-    await switchTo(view.repo, null);
-    await deleteBranchAt(view.repo, run.branch, view.repo.jobFolder.start ?? '');
-    const { goal, route, split, follows } = brief;
-    const moved = await setGoal(before, { goal, route, split, follows });
-    for (const steering of view.state.steering) noteSteering(moved, steering);
-    await launch(moved, { options: run.options }, false);
-    appendEvents(moved.repo.state, ANY_JOB, {
-      type: 'run-noted',
-      text: `It works in your checkout. ${why}`,
-      lasts: true,
-    });
-    return users;
-  });
 }

@@ -32,8 +32,8 @@ import { closeJobFolder } from '../job-folders/close-job-folder';
 import { withJobLock } from '../lock/job-lock';
 import { endSessions } from '../session/stop';
 import { executeStep } from './execute-step';
+import { whyFolderFails, restartInCheckout } from './move-run';
 import { CANNOT_KEEP_AWAKE } from './preflight';
-import { whyFolderFails, restartInCheckout } from './start-run';
 
 /** The longest single wait. Timers do not count the time that the machine sleeps, so long waits are split. */
 const LONGEST_NAP_MS = 60_000;
@@ -41,7 +41,7 @@ const LONGEST_NAP_MS = 60_000;
 const LIVENESS_MS = 1000;
 
 const CHECKOUT_IS_TAKEN =
-  ' Your checkout has another job or has moved on, so it was left alone. Discard this job, and run it with --here.';
+  ' Your checkout has another job, or you have worked in it since, so it was left alone. Discard this job, and run it with --here.';
 
 /** The supervisor's loop: takes the scheduled steps, and sleeps in between. It spends no tokens itself. */
 export async function supervise(workspace: Workspace): Promise<JobView> {

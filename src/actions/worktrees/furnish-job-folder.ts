@@ -1,10 +1,8 @@
 // Gives a job's own folder what a checkout has beside its commit: local files and dependencies.
-import { join } from 'node:path';
 import { isLockFile } from '../../guards/lock-files';
-import { remove } from '../../io/files';
 import { headTree } from '../../io/git/commit';
-import { diffTrees, toTop } from '../../io/git/trees';
-import { restoreFromHead } from '../../io/git/worktrees';
+import { diffTrees } from '../../io/git/trees';
+import { putBackToHead } from '../../io/git/worktrees';
 import { jobFolderOf } from '../../io/store/job-folders';
 import { usersWorkspace } from '../../io/workspace';
 import type { Baseline } from '../../model/events';
@@ -29,11 +27,9 @@ export async function furnishJobFolder(view: RepoJobView, users: RepoJobView, ru
   await installInWorktree(view, { ...runner, tree: repo }, local, true);
   // A lock file that setup has changed would pass for an edit of the user's, and so never be committed.
   const changed = await diffTrees(repo, await headTree(repo), (await snapshotOf(view, repo)).tree);
-  const locks = changed.filter(({ path }) => isLockFile(path));
-  for (const { path } of locks) remove(join(view.root, path));
-  await restoreFromHead(
+  await putBackToHead(
     repo,
-    locks.flatMap(({ path, from }) => (from ? toTop(repo, path) : [])),
+    changed.filter(({ path }) => isLockFile(path)),
   );
   // The job begins from the folder as it is now.
   const pin = await makePin(view, PLANNER, { contract: { owns: [], checks: [] }, basis: '' });

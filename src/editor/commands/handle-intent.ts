@@ -5,7 +5,7 @@ import { type JobRequest, newJob } from '../../actions/job/new-job';
 import { DONE, perform, type Performed, sessions } from '../../actions/perform';
 import type { LaunchOptions } from '../../actions/session/open-session';
 import { waveName } from '../../model/display/status-style';
-import type { Intent } from '../../model/intent';
+import type { Intent, Verb } from '../../model/intent';
 import { isFinished } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
@@ -28,6 +28,8 @@ import { showChanges, showFile, showOutput, showStray } from './show-documents';
 /** The intents that are being carried out, so that a double click or a held key does a thing once. */
 const underWay = new Set<string>();
 
+const OUTLAST_A_JOB: Verb[] = ['new-job', 'follow-up', 'take-comments', 'show-job', 'show-file'];
+
 /** Carries out an intent from any button, command or quick fix, and shows its outcome or error. */
 export async function handleIntent(pages: Pages, from: Project, intent: Intent): Promise<void> {
   const { verb, task, wave, item, paths, text } = intent;
@@ -48,6 +50,9 @@ export async function handleIntent(pages: Pages, from: Project, intent: Intent):
   try {
     const onlyLooks = ['show-file', 'show-verdict', 'show-report', 'show-job'].includes(verb);
     if (!onlyLooks && !vscode.workspace.isTrusted) throw new Refusal(UNTRUSTED);
+    // A notification may outlast its job, and its step must not be taken in another.
+    if (from.disposed && !OUTLAST_A_JOB.includes(verb) && !(verb === 'check-out' && item))
+      throw new Refusal(`The job ${from.folder.name} is no longer open here.`);
     project.refresh();
     // Refuse before asking the person anything. A refusal with an offer is handled later, by `withConsent`.
     const ruling = rule(project.view.state, intent);

@@ -1,8 +1,9 @@
 // The intents that reach beyond one job: switching between jobs, a job's own folder, and follow-ups.
 import * as vscode from 'vscode';
 import { jobName } from '../../actions/job-folders/list-jobs';
+import { checkOutFinished, checkOutJob } from '../../actions/job/check-out';
 import { commentsGoal } from '../../actions/job/follow-up';
-import { checkOutFinished, checkOutJob, discardJob } from '../../actions/job/put-away';
+import { discardJob } from '../../actions/job/put-away';
 import { optionsToGoOn, updateJob } from '../../actions/job/update';
 import { startRun } from '../../actions/unattended/start-run';
 import type { Workspace } from '../../io/workspace';
@@ -56,7 +57,7 @@ export async function carryOutOnJobs(
       const finished = item && (await pickFinished(pages, project, item));
       const message = await (finished
         ? checkOutFinished(home.view, finished)
-        : withSavedFiles(project, checkOutJob));
+        : withSavedFiles(project, (job) => checkOutJob(job, home.view)));
       home.refresh();
       return message;
     }

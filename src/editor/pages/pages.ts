@@ -169,7 +169,8 @@ export class Pages implements vscode.Disposable {
       const { data } = fromPageSchema.safeParse(message);
       if (data?.type === 'ready') {
         page.sent = '';
-        project.refresh();
+        page.project.refresh();
+        this.push(page);
       }
       if (data) this.onMessage(page, data);
     });

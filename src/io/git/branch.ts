@@ -109,7 +109,11 @@ export async function canCommit(repo: Repository): Promise<boolean> {
 
 /** Switches a worktree to a branch, or with none off its branch. `hooks` runs the user's post-checkout. */
 export async function switchTo({ top }: Tree, branch: string | null, hooks = false): Promise<void> {
-  await git(top, ['switch', '-q', '--no-guess', ...(branch ? ['--', branch] : ['--detach'])], { hooks });
+  await git(
+    top,
+    ['switch', '-q', '--no-guess', '--no-overwrite-ignore', ...(branch ? ['--', branch] : ['--detach'])],
+    { hooks },
+  );
 }
 
 /** The top of the worktree that has the branch checked out. Null if none has. */

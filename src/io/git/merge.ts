@@ -1,5 +1,5 @@
 // Merges another branch into a job's own folder.
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { JOB_DIR, inRecord, isArchived, isRecordSetting } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import { shellWord } from '../process/platform';
@@ -8,7 +8,7 @@ import { withMutex } from '../store/mutex';
 import { type Repository, sharedState } from '../workspace';
 import { headTree } from './commit';
 import { hasMarker, currentBranch } from './head';
-import { git, gitList } from './run-git';
+import { git, gitList, resolveRevision } from './run-git';
 import { fromTop, filesInTree } from './trees';
 import { restoreFromHead } from './worktrees';
 
@@ -32,7 +32,7 @@ export async function mergeIn(
     const isOfJob = (path: string): boolean => isOfOpenJob(fromTop(repo, path));
     const record = (await listed()).filter(isOfJob);
     if (record.length > 0) {
-      await git(repo.top, ['--literal-pathspecs', 'rm', '-qf', '--', ...record]);
+      await git(repo.top, ['--literal-pathspecs', 'rm', '-qf', '--ignore-unmatch', '--', ...record]);
       const own = await filesInTree(repo, await headTree(repo), [JOB_DIR]);
       await restoreFromHead(
         repo,
@@ -54,7 +54,7 @@ export async function mergeIn(
 
 const isOfOpenJob = (path: string): boolean => inRecord(path) && !isArchived(path) && !isRecordSetting(path);
 
-export async function abortMerge(repo: Repository): Promise<void> {
+async function abortMerge(repo: Repository): Promise<void> {
   if (hasMarker(repo, 'MERGE_HEAD')) await git(repo.top, ['merge', '--abort']);
 }
 
@@ -70,13 +70,41 @@ export async function withMarkers({ top, prefix }: Repository, paths: string[]):
 export const markerCheck = (paths: string[]): string =>
   `! git --literal-pathspecs grep -nE '${MARKERS}' -- ${paths.map(shellWord).join(' ')}`;
 
-/** Makes the commits since a merge part of it, so that no commit of the branch holds its conflicts. */
-export async function foldInto(repo: Repository, merge: string): Promise<void> {
-  await moveBranchBack(repo, merge);
-  await git(repo.top, ['commit', '-q', '--amend', '--no-edit']);
+/** Makes the commits since a merge part of it, in one step, so that no commit of the branch holds its conflicts. */
+export async function foldInto({ top }: Repository, merge: string): Promise<void> {
+  const [head, message, signs] = await Promise.all([
+    git(top, ['rev-parse', 'HEAD']),
+    git(top, ['log', '-1', '--no-show-signature', '--format=%B', merge]),
+    git(top, ['config', '--bool', 'commit.gpgSign'], { allow: [1] }),
+  ]);
+  const parents = ['-p', `${merge}^1`, '-p', `${merge}^2`];
+  const args = ['commit-tree', ...(signs === 'true' ? ['-S'] : []), ...parents, `${head}^{tree}`];
+  const folded = await git(top, args, { input: message });
+  await git(top, ['update-ref', '-m', 'merge: conflicts resolved', 'HEAD', folded, head]);
+}
+
+/** The commits since `commit` that change more than the record. Null if a remote has that commit. */
+export async function unpushedWorkSince(
+  { top, prefix }: Repository,
+  commit: string,
+): Promise<string[] | null> {
+  if (await git(top, ['branch', '-r', '--contains', commit])) return null;
+  const outsideRecord = ['.', `:(exclude,literal)${posix.join(prefix, JOB_DIR)}`];
+  return (await git(top, ['rev-list', `${commit}..HEAD`, '--', ...outsideRecord]))
+    .split('\n')
+    .filter(Boolean);
 }
 
 /** Moves the branch, and leaves the files and the index as they are. */
 export async function moveBranchBack(repo: Repository, commit: string): Promise<void> {
   await git(repo.top, ['reset', '-q', '--soft', commit]);
+}
+
+/** Takes back a merge on top of `before` that a killed process has begun, or committed and not journalled. */
+export async function takeBackMerge(repo: Repository, before: string): Promise<void> {
+  await abortMerge(repo);
+  const [first, second] = await Promise.all(
+    ['HEAD^1', 'HEAD^2'].map((name) => resolveRevision(repo.top, name)),
+  );
+  if (second && first === before) await git(repo.top, ['reset', '-q', '--keep', before]);
 }

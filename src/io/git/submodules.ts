@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { changedAt, exists } from '../files';
 import { statOf } from '../paths';
 import { gitDirOf, type Tree } from '../workspace';
-import { gitList, submodulesIn } from './run-git';
+import { git, gitList, missingAmong, resolveRevision, runGit, submodulesIn } from './run-git';
 import { diffTrees, fromTop, type GitEdit, GITLINK, toTop } from './trees';
 
 /** When each of the `paths` that is a submodule last changed: its commit, or any file in it. */
@@ -29,4 +29,29 @@ export async function submoduleChangeTimes(tree: Tree, paths: Set<string>): Prom
 /** The submodules that were added, removed or put at another commit between two trees. */
 export async function movedSubmodules(tree: Tree, from: string, to: string): Promise<GitEdit[]> {
   return (await diffTrees(tree, from, to)).filter((edit) => [edit.from?.mode, edit.mode].includes(GITLINK));
+}
+
+/** Puts each submodule at the commit that the index names. Returns those that lack that commit. */
+export async function matchSubmodules(top: string): Promise<string[]> {
+  const lacking: string[] = [];
+  for (const path of await submodulesIn(top)) {
+    const [folder, commit] = [join(top, path), await resolveRevision(top, `:${path}`)];
+    if (!commit || !exists(join(folder, '.git'))) continue;
+    const { exit } = await runGit(folder, ['checkout', '-q', '--detach', commit], { allow: [1, 128] });
+    if (exit !== 0) lacking.push(path);
+  }
+  return lacking;
+}
+
+/** The submodules in `copy` that are at a commit which the same submodule in `original` lacks. */
+export async function submodulesAhead(copy: string, original: string): Promise<string[]> {
+  const ahead: string[] = [];
+  for (const path of await submodulesIn(copy)) {
+    const [own, theirs] = [join(copy, path), join(original, path)];
+    const head = exists(join(own, '.git')) && (await resolveRevision(own, 'HEAD'));
+    if (!head) continue;
+    const isKnown = exists(join(theirs, '.git')) && (await missingAmong(theirs, [head])).size === 0;
+    if (!isKnown && !(await git(own, ['branch', '-r', '--contains', head]))) ahead.push(path);
+  }
+  return ahead;
 }

@@ -6,7 +6,7 @@ import { withMutex } from '../store/mutex';
 import { gitDirOf, type Repository, sharedState, type Tree, usersCheckout } from '../workspace';
 import { git, gitList, nulList, resolveRevision, submodulesIn } from './run-git';
 import { pointBackAtCheckout } from './shared-paths';
-import { looseCommit } from './trees';
+import { type GitEdit, looseCommit, toTop } from './trees';
 import { forgetWorktree, linkOf } from './worktree-links';
 import { enclosingFolderOf, linkNeighbours } from './worktree-location';
 
@@ -94,4 +94,13 @@ async function fillSubmodules(from: string, to: string): Promise<void> {
 /** Writes HEAD's version of these files, which are named from the top of the worktree. */
 export async function restoreFromHead({ top }: Tree, paths: string[]): Promise<void> {
   if (paths.length > 0) await git(top, ['--literal-pathspecs', 'checkout', '-q', 'HEAD', '--', ...paths]);
+}
+
+/** Makes the files that these edits of HEAD's are about as HEAD has them, deleting those that it lacks. */
+export async function putBackToHead(tree: Tree, edits: GitEdit[]): Promise<void> {
+  for (const { path } of edits) remove(join(tree.top, toTop(tree, path)));
+  await restoreFromHead(
+    tree,
+    edits.flatMap(({ path, from }) => (from ? toTop(tree, path) : [])),
+  );
 }

@@ -1,0 +1,93 @@
+// Takes a piece out of the job. Its prompt moves to `.brigade/dropped/`.
+import { posix } from 'node:path';
+import type { Workspace } from '../../io/workspace';
+import { listed } from '../../model/display/format';
+import { workToDrop } from '../../model/display/steering';
+import type { Intent } from '../../model/intent';
+import { JOB_DIR, type JobFiles } from '../../model/job';
+import { piecesOf } from '../../model/queries';
+import { Refusal } from '../../model/refusal';
+import { isDone, type Task } from '../../model/state';
+import type { DropChoice } from '../../model/steering';
+import { type TaskId, taskName } from '../../model/task-id';
+import { withoutRow } from '../../plan/edit/edit-goal';
+import { piecesNeeding } from '../../rules/dependents';
+import { dropAmendment } from '../../text/steering-briefings';
+import { loadRepoJob, type RepoJobView, findTask } from '../base/job-view';
+import { writeRecord, moveRecord } from '../base/write-record';
+import { whenAllowed } from '../lock/job-lock';
+import { outlineOf } from '../roles/revision';
+import { stop } from '../session/stop';
+import { accept } from '../task/accept';
+import { type TakenOut, takeAllWorkOut, takeWorkOut } from '../task/undo';
+import { setUpCheckout } from '../worktrees/install-dependencies';
+import { type Steers, amendGoal, thenByHand } from './steer';
+
+export async function drop(workspace: Workspace, intent: Intent & { task: TaskId }): Promise<Steers> {
+  const { task: id, drop: choice = { work: 'keep', dependents: 'keep' } } = intent;
+  const { task: first } = planDrop(loadRepoJob(workspace), id, choice);
+  // Unfinished work is kept by accepting it, which lands it and lets it be committed.
+  if (choice.work === 'keep' && !isDone(first.status) && first.files.length > 0) {
+    await stop(workspace, { verb: 'stop', task: id });
+    await accept(workspace, id);
+  }
+  const { taken, steers } = await whenAllowed(workspace, intent, async (view) => {
+    const { task, dropped, plan, replans } = planDrop(view, id, choice);
+    const taken: TakenOut[] = [];
+    for (const each of dropped.toReversed()) {
+      const [now, undoing] = [loadRepoJob(view), { ...intent, task: each.id }];
+      if (each !== task || choice.work === 'undo')
+        taken.push(...(await takeAllWorkOut(now, undoing, each.wave)));
+      // A piece that has just begun has no work to keep, but a worker to end.
+      else if (!isDone(each.status) && each.pinnedAt > 0) await takeWorkOut(now, undoing, each.wave);
+    }
+    writeRecord(view, plan);
+    const fate = !workToDrop(view.state, task)
+      ? 'It had built nothing.'
+      : choice.work === 'keep'
+        ? 'Its work stays.'
+        : 'Its work was taken out.';
+    for (const each of dropped) {
+      if (each.prompt) moveRecord(view, each.prompt, `${JOB_DIR}/dropped/${posix.basename(each.prompt)}`);
+      const now = loadRepoJob(view);
+      amendGoal(now, {
+        kind: 'drop',
+        task: each.id,
+        text: `"${each.title}". ${each === task ? fate : `It may have needed ${taskName(id)}.`}`,
+        amendment: dropAmendment(`${taskName(each.id)} (${each.title})`),
+        before: replans ? outlineOf(now) : undefined,
+      });
+    }
+    const names = listed(
+      dropped.map((each) => taskName(each.id)),
+      10,
+    );
+    const message = [`Dropped ${names}.`, ...taken.map(({ back }) => back)].join(' ').trim();
+    return {
+      taken,
+      steers: replans ? thenByHand(view, message, { verb: 'next-wave' }) : { message, next: null },
+    };
+  });
+  if (taken.some(({ needsSetup }) => needsSetup)) await setUpCheckout(loadRepoJob(workspace), id);
+  return steers;
+}
+
+interface DropPlan {
+  task: Task;
+  /** The piece, and then those that go with it. */
+  dropped: Task[];
+  plan: JobFiles;
+  replans: boolean;
+}
+
+/** Refuses what cannot be done, before anything is. */
+function planDrop(view: RepoJobView, id: TaskId, { dependents }: DropChoice): DropPlan {
+  const { state, files } = view;
+  const task = findTask(view, id);
+  const needing = piecesNeeding(state, files, task);
+  const dropped = [task, ...(dependents === 'drop' ? needing : [])];
+  if (dropped.length === piecesOf(state).length)
+    throw new Refusal('That would leave nothing of the job. Change the goal, or finish the job.');
+  const plan = dropped.reduce((left, each) => withoutRow(left, each.id), files);
+  return { task, dropped, plan, replans: dependents === 'replan' && needing.length > 0 };
+}
