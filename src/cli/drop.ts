@@ -1,6 +1,9 @@
 // Asks what becomes of a dropped piece's work, and of the pieces that may need it.
 import { enforce } from '../actions/base/enforce';
-import { type JobView, findTask } from '../actions/base/job-view';
+import { findTask } from '../actions/base/job-view';
+import { loadCurrentJob } from '../actions/changes/current-job';
+import { withLatestWork } from '../actions/job/drop';
+import type { Workspace } from '../io/workspace';
 import { workToDrop, mayNeedWords } from '../model/display/steering';
 import type { Intent } from '../model/intent';
 import { Refusal } from '../model/refusal';
@@ -15,11 +18,13 @@ export interface DropFlags {
 }
 
 export async function askAboutDrop(
-  view: JobView,
+  workspace: Workspace,
   intent: Intent,
   flags: Flags & DropFlags,
 ): Promise<DropChoice> {
-  enforce(view, intent);
+  const current = await loadCurrentJob(workspace);
+  enforce(current, intent);
+  const view = await withLatestWork(workspace, findTask(current, intent.task).id);
   const task = findTask(view, intent.task);
   const built = workToDrop(view.state, task);
   const usual: DropChoice['work'] = isDone(task.status) ? 'keep' : 'undo';

@@ -8,7 +8,7 @@ import { canCommitAny, type FinishPlan, type PushTarget } from '../model/finish'
 import { Refusal } from '../model/refusal';
 import { pullRequestPage } from '../text/pull-request';
 import { atTerminal, confirm, type Flags, saysYes, trusted, withConsent } from './confirm';
-import { pickJob, workspaceHere } from './pick-job';
+import { isInFolderOf, pickJob } from './pick-job';
 import { say } from './print';
 
 export interface FinishFlags extends Flags {
@@ -29,7 +29,7 @@ export function finish(flags: FinishFlags): Promise<number> {
 
 async function askAndFinish(flags: FinishFlags): Promise<number> {
   const workspace = await trusted(pickJob(flags), flags);
-  const isInFolder = workspaceHere().root === workspace.root;
+  const isInFolder = isInFolderOf(workspace);
   await proveIfDue(workspace);
   const plan = await planFinish(workspace);
   const pullRequest = flags.pr ?? false;

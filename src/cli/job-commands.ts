@@ -3,6 +3,7 @@ import { enforce } from '../actions/base/enforce';
 import { type JobView, loadJob } from '../actions/base/job-view';
 import { loadCurrentJob } from '../actions/changes/current-job';
 import {
+  goneJobsOf,
   jobsOf,
   finishedJobsOf,
   summaryOfJob,
@@ -12,18 +13,18 @@ import {
 } from '../actions/job-folders/list-jobs';
 import { checkOutFinished, checkOutJob } from '../actions/job/check-out';
 import { commentsGoal } from '../actions/job/follow-up';
-import { discardJob } from '../actions/job/put-away';
+import { discardGoneJob, discardJob } from '../actions/job/put-away';
 import { updateJob, optionsToGoOn } from '../actions/job/update';
 import { startRun } from '../actions/unattended/start-run';
 import { type Workspace, usersRoot } from '../io/workspace';
 import { oneLine } from '../model/display/format';
-import { UPDATE_WORDS, discardWords } from '../model/display/steering';
+import { discardWords, updateWords } from '../model/display/steering';
 import type { FinishedJob } from '../model/job-folder';
 import { isFinished } from '../model/queries';
 import { Refusal } from '../model/refusal';
 import { rule } from '../rules/rulebook';
 import { confirm, type Flags, trusted } from './confirm';
-import { isNamed, workspaceHere, jobLines, pickJob } from './pick-job';
+import { isInFolderOf, isNamed, workspaceHere, jobLines, pickJob } from './pick-job';
 import { printJson, plain, paint, show, say } from './print';
 import { type RunFlags, run, seeRunThrough } from './run-commands';
 import { statusJson } from './status-json';
@@ -35,6 +36,7 @@ export function jobs(flags: Flags): number {
   const here = workspaceHere();
   const open = jobsOf(here);
   const finished = finishedJobsOf(here, open);
+  const gone = goneJobsOf(here);
   if (flags.json) {
     printJson({
       jobs: open.map((view) => ({
@@ -44,6 +46,7 @@ export function jobs(flags: Flags): number {
         run: view.state.run?.status ?? null,
       })),
       finished: finished.map(({ name, goal, branch, archive }) => ({ name, goal, branch, archive })),
+      gone: gone.map(({ name, branch }) => ({ name, branch })),
     });
     return 0;
   }
@@ -58,6 +61,9 @@ export function jobs(flags: Flags): number {
     .map(({ name, goal, branch }) => plain(`  ${name}  ${branch ?? 'no branch'}  ${oneLine(goal, 60)}`));
   show([
     ...(rows.length > 0 ? rows : ['There is no open job. brigade run "<goal>" starts one.']),
+    ...gone.map(({ name, branch }) =>
+      plain(`  ${name}  Its folder was deleted. "brigade discard --job ${name}" frees ${branch}.`),
+    ),
     ...(past.length > 0 ? ['', paint('bold', 'Finished, and ready for "brigade follow-up":'), ...past] : []),
   ]);
   return 0;
@@ -99,7 +105,7 @@ export async function update(
   );
   const view = await loadCurrentJob(workspace);
   enforce(view, { verb: 'update' });
-  await confirm(UPDATE_WORDS, 'Update the job?', flags);
+  await confirm(updateWords(branch), 'Update the job?', flags);
   const { message, isMerged } = await updateJob(workspace, branch);
   if (!flags.json) say(message);
   if (isMerged)
@@ -122,7 +128,7 @@ async function folderToClose(flags: Flags): Promise<Workspace> {
   const here = workspaceHere();
   const [only, second] = jobFoldersOf(here);
   const workspace = only && !second && flags.job === undefined ? only : pickJob(flags, { fits: hasFolder });
-  if (here.repo?.jobFolder && here.root === workspace.root)
+  if (isInFolderOf(workspace))
     throw new Refusal(`That removes the folder that you are in. Run it from ${usersRoot(here)}.`, 'setup');
   return trusted(workspace, flags);
 }
@@ -144,6 +150,9 @@ export async function checkOut(flags: Flags): Promise<number> {
 }
 
 export async function discard(flags: Flags): Promise<number> {
+  const here = await trusted(workspaceHere(), flags);
+  const gone = goneJobsOf(here).find(({ name }) => isNamed(name, flags.job ?? ''));
+  if (gone && here.repo) return report(await discardGoneJob(here.repo, gone), flags);
   const workspace = await folderToClose(flags);
   enforce(loadJob(workspace), { verb: 'discard' });
   await confirm(discardWords(jobName(workspace)), 'Discard it?', flags);

@@ -4,14 +4,20 @@ import { APPROVAL_WORDS } from '../model/display/holds';
 import { Refusal } from '../model/refusal';
 import { APPROVALS } from '../model/route';
 import { isLive } from '../model/run';
-import { parseTaskId, reviewOfWave, type TaskId } from '../model/task-id';
+import { parseTaskId, PLANNER, reviewOfWave, type TaskId } from '../model/task-id';
 import { nextSteps } from '../scheduler/next-steps';
 import type { Flags } from './confirm';
 import { pickJob } from './pick-job';
 
-/** Parses a task id as it was typed: `2` is piece `02`. */
+const spelledOut = (word: string): string =>
+  word
+    .replace(/^planner$/i, PLANNER)
+    .replace(/^review$/i, 'final')
+    .replace(/^(final|w\d+)$/i, 'review-$1');
+
+/** Parses a task id as it was typed: `2` is piece `02`, `planner` is `plan`, and `final` its review. */
 export function taskTyped(word: string | undefined): TaskId | undefined {
-  const id = word === undefined ? undefined : parseTaskId(word);
+  const id = word === undefined ? undefined : parseTaskId(spelledOut(word));
   if (id !== null) return id;
   throw new Refusal(`The job has no ${word}. "brigade status" lists what it has.`, 'setup');
 }

@@ -1,6 +1,8 @@
 // Works out which of the repository's jobs a command means.
 import type { JobView } from '../actions/base/job-view';
 import { jobFoldersOf, jobsOf, jobName, begunAt, summaryOfJob } from '../actions/job-folders/list-jobs';
+import { realTarget } from '../io/paths';
+import { isInside } from '../io/process/platform';
 import { findWorkspace, usersWorkspace, type Workspace } from '../io/workspace';
 import { needWords, oneLine } from '../model/display/format';
 import { HERE } from '../model/job-folder';
@@ -29,6 +31,12 @@ export function pickJob(
   const chosen =
     name === undefined ? onlyFit(near(all, from), fits, takesLatest) : jobNamed(all, name, from, takesLatest);
   if (chosen) noteChoice(chosen, all, from);
+  else
+    notePicked(
+      from,
+      all.filter(({ state }) => holdsJob(state)),
+      false,
+    );
   return chosen ? { root: chosen.root, repo: chosen.repo } : from;
 }
 
@@ -38,9 +46,10 @@ const near = (jobs: JobView[], from: Workspace): JobView[] =>
 
 /** Remembers the command's job, so that the commands which it suggests can name it. */
 export function noteChoice(chosen: Workspace, all = jobsOf(chosen), from = chosen): void {
-  const open = near(all, from).filter(({ state }) => holdsJob(state));
-  const others = open.filter(({ root }) => root !== chosen.root);
-  notePicked(chosen, others, others.length > 0 || (open.length === 0 && all.length > 0));
+  const open = all.filter(({ state }) => holdsJob(state));
+  const isOther = ({ root }: Workspace): boolean => root !== chosen.root;
+  const close = near(open, from);
+  notePicked(chosen, open.filter(isOther), close.some(isOther) || (close.length === 0 && all.length > 0));
 }
 
 function onlyFit(jobs: JobView[], fits: (job: JobView) => boolean, takesLatest = false): JobView | undefined {
@@ -78,3 +87,7 @@ export function jobLines(jobs: JobView[]): string[] {
     return `  ${name.padEnd(width)}  ${progress}${needs}  ${oneLine(goal, 60)}`.trimEnd();
   });
 }
+
+/** Whether the command was typed somewhere in the job's own folder. */
+export const isInFolderOf = ({ repo }: Workspace): boolean =>
+  Boolean(repo?.jobFolder && isInside(repo.top, realTarget(process.cwd())));

@@ -29,7 +29,7 @@ export function statusLines(state: State): string[] {
   const projectChecks = state.project.commands;
   const head =
     state.kind === 'none'
-      ? ['There is no job here: no .brigade/plan.md.']
+      ? [state.awaitsPlan ? 'The job has no plan yet.' : 'There is no job here: no .brigade/plan.md.']
       : [paint('bold', state.goal), summary];
   return [
     ...head,
@@ -57,7 +57,11 @@ export function statusLines(state: State): string[] {
 
 function steeringLines({ steering }: State): string[] {
   const lines = steering.map((each) =>
-    plain(`  ${steeringTitle(each)}: ${oneLine(each.text, 100)} ${revisionWords(each) ?? ''}`.trimEnd()),
+    plain(
+      [`  ${steeringTitle(each)}: ${oneLine(each.text, 100)}`, revisionWords(each)]
+        .filter(Boolean)
+        .join(' → '),
+    ),
   );
   return lines.length > 0 ? ['', paint('bold', 'Your steering'), ...lines] : [];
 }

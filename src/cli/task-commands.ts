@@ -54,8 +54,7 @@ export async function act(
     ...pathsFromWorkspace(workspace, typed),
     isolate: flags.worktree,
     discardMine: flags.discardMine,
-    drop:
-      typed.verb === 'drop' ? await askAboutDrop(await loadCurrentJob(workspace), typed, flags) : undefined,
+    drop: typed.verb === 'drop' ? await askAboutDrop(workspace, typed, flags) : undefined,
   };
   const options: LaunchOptions =
     intent.verb === 'start-wave' ? { mode: 'headless' } : launchOptionsFor(flags);

@@ -103,7 +103,7 @@ export function taskName(id: TaskId): string {
   const ref = taskRef(id);
   switch (ref.kind) {
     case 'piece':
-      return `piece ${id}`;
+      return ref.superseded ? `round ${id.split('.')[1]} of piece ${plainId(id)}` : `piece ${id}`;
     case 'planner':
       return 'the planner';
     case 'adviser':

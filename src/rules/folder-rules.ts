@@ -41,6 +41,9 @@ export const mayCheckOut = (state: IndexedState): Objection =>
 export function mayUpdate(state: IndexedState): Objection {
   return (
     needsJob(state) ??
+    (state.hasOwnFolder
+      ? null
+      : notNow('This job is in your checkout. Merge the other branch with git, and run "brigade prove".')) ??
     mayCheckOut(state) ??
     (isReadyForProof(state)
       ? null

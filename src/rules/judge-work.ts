@@ -20,8 +20,8 @@ export interface Work {
   refused: string[];
   checks: string[];
   own: string[];
-  /** The worker changed none of its files, but the person has, and asks for the check. */
-  byHand: boolean;
+  /** The worker may have changed none of its files, such as where the person has, and asks for the check. */
+  needsNoChange: boolean;
   /** Files that the worker wrote and git ignores, which no snapshot holds. */
   ignored: string[];
   strays: Stray[];
@@ -46,7 +46,7 @@ export function judgeUnchecked(work: Work): Judgement | null {
   if (work.report === 'blocked' || (work.report === null && asksQuestion(work.message))) {
     return { outcome: 'blocked', reason: said || 'It reported that it is blocked.' };
   }
-  if (work.own.length === 0 && !work.byHand && !work.strays.some(({ by }) => by)) {
+  if (work.own.length === 0 && !work.needsNoChange && !work.strays.some(({ by }) => by)) {
     return (
       blockedByRefusal(work) ?? {
         outcome: 'blocked',

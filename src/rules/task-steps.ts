@@ -13,7 +13,7 @@ import {
   type Task,
   type Wave,
 } from '../model/state';
-import { BASELINE, checksOfWave, PROOF, type TaskId, taskName } from '../model/task-id';
+import { BASELINE, checksOfWave, isFix, isSuperseded, PROOF, type TaskId, taskName } from '../model/task-id';
 import { reviewFixModel } from './fix-model';
 import { offered, rule } from './rulebook';
 
@@ -92,7 +92,7 @@ function stepsByStatus(state: State, task: Task): Step[] {
   const usePlan = when(task.planChanged, step('use-plan', 'Use the changed plan'));
   const changes = when(task.files.length > 0, step('show-changes', 'Show changes'));
   const commit = task.refusedByHook || awaitsCommit(task) ? commitSteps(state, task) : [];
-  const undo: Step = { ...step('undo', task.role === 'fix' ? 'Undo fix' : 'Undo piece'), secondary: true };
+  const undo: Step = { ...step('undo', `Undo ${nounFor(task)}`), secondary: true };
   if (task.discarded && task.status === 'needs-you' && !task.session?.awaitsResult)
     return [{ ...undo, secondary: false }, accept, ...changes];
   // What a piece has left when its row is gone can only be taken out or kept.
@@ -159,6 +159,8 @@ function stepsByStatus(state: State, task: Task): Step[] {
   }
 }
 
+const nounFor = ({ id }: Task): string => (isFix(id) ? 'fix' : isSuperseded(id) ? 'round' : 'piece');
+
 function resumeLabel(task: Task): string {
   const [label, model] = [task.handedOff ? 'Continue afresh' : 'Resume', switchedModel(task)];
   return task.attempts.length === 0 ? 'Start again' : model ? `${label} on ${model}` : label;
@@ -172,7 +174,7 @@ function commitSteps(state: State, task: Task): Step[] {
     return oldest.map((step) => ({ ...step, label: `Commit ${taskName(step.task ?? first.id)} first` }));
   }
   return [
-    { verb: 'commit', task: task.id, label: task.role === 'fix' ? 'Commit fix' : 'Commit piece' },
+    { verb: 'commit', task: task.id, label: `Commit ${nounFor(task)}` },
     { verb: 'edit-commit', task: task.id, label: 'Commit with message…', secondary: true },
   ];
 }

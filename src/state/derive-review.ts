@@ -8,12 +8,10 @@ import {
   fixOfReview,
   isFix,
   isSuperseded,
-  plainId,
   PROOF,
   reviewName,
   reviewOfWave,
   type TaskId,
-  taskName,
   type TaskRef,
   taskRef,
 } from '../model/task-id';
@@ -149,7 +147,7 @@ export function deriveEarlierWork(
     const assignment = {
       ...BLANK,
       id,
-      title: isFix(id) ? 'Earlier fix' : `Earlier work of ${taskName(plainId(id))}`,
+      title: isFix(id) ? 'Earlier fix' : 'Earlier work',
       model: own.sessions[0]?.model ?? null,
       // An earlier fix can be reopened only after a commit hook refused it, so only then has it a prompt.
       prompt: own.hookRefusals > 0 && !isSuperseded(id) ? promptPath(id) : null,

@@ -5,11 +5,11 @@ import { listed } from '../model/display/format';
 import { gateWords } from '../model/display/holds';
 import { approveStep, liftHoldStep } from '../model/display/shared-steps';
 import type { Step } from '../model/intent';
-import { tasksOf, wavesAndProof } from '../model/queries';
+import { isFinished, tasksOf, wavesAndProof } from '../model/queries';
 import type { Approval } from '../model/route';
 import { isLive } from '../model/run';
 import { hasPassed, isBusy, isDone, type State, type Waiting } from '../model/state';
-import { checksOfWave, PLANNER, type TaskId, taskRef } from '../model/task-id';
+import { checksOfWave, isFix, PLANNER, type TaskId, taskRef } from '../model/task-id';
 import { offered } from '../rules/rulebook';
 import { unparkStep } from '../rules/task-steps';
 
@@ -58,9 +58,11 @@ export function waitingOn(state: State, history: History): Waiting[] {
       ];
     if (!parked || task?.handled || (parked.byUser && !isLive(state.run))) return [];
     if (task && (isBusy(task.status) || hasPassed(task.status) || task.status === 'accepted')) return [];
-    // Something with no card, such as a fix that could not start, is listed only until the next run begins.
+    // Something with no card, such as a fix that could not start, is listed only until the next run begins
+    // or the job is done without it.
     if (!task) {
-      if (taskRef(id).kind === 'adviser' || !parkingSince(history, id, state.run?.startedAt ?? 0)) return [];
+      if (taskRef(id).kind === 'adviser' || (isFix(id) && isFinished(state))) return [];
+      if (!parkingSince(history, id, state.run?.startedAt ?? 0)) return [];
       return [dismissible(id, parked.reason, parked.byUser ? offered(state, [unparkStep(id)]) : [])];
     }
     const text = parked.afterNote ? `${task.note} ${parked.reason}`.trim() : parked.reason;

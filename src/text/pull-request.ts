@@ -156,7 +156,7 @@ function whatReviewsFound(state: State): string {
 }
 
 function finalWords(final: ReviewState | undefined): string {
-  if (final?.outdated) return "The author's files were edited after the last review.";
+  if (final?.outdated) return 'The work or its goal has changed since the last review.';
   if (!final?.answer?.verdict) return 'The finished change has not been reviewed.';
   const found = final.answer.verdict === 'CLEAN' ? 'asked for no fix' : 'found defects';
   const after = isFixed(final) ? ' A fix followed, and was not reviewed again.' : '';

@@ -8,8 +8,8 @@ import { DECIDED } from './report';
 
 export const changeAmendment = (text: string): string => `Later the user added: ${text}`;
 
-export const dropAmendment = (name: string): string =>
-  `Later the user dropped ${name}. Do not plan, build or ask for what only that was for.`;
+export const dropAmendment = (name: string, isWorkKept: boolean): string =>
+  `Later the user dropped ${name}, so what only that was for is no longer wanted.${isWorkKept ? ' What it had built stays.' : ''}`;
 
 const REVISE_PLAN = `Revise the plan for that now, as well as its Requirements, and change as little as it takes. Pieces may be at work meanwhile.
 - Leave every piece that it does not affect exactly as it is.

@@ -237,5 +237,27 @@ test("a job's folder never costs a file of the user's, or a commit that only it 
   expect([box.read('local.txt'), there('branch', '--show-current')]).toEqual(['mine\n', 'brigade/spec']);
 
   rmSync(cwd, { recursive: true });
-  expect((await jobsOf(box)).jobs).toEqual([]);
+  expect(await jobsOf(box)).toMatchObject({ jobs: [], gone: [{ name: 'spec' }] });
+  expect(ok(await box.do('discard', '--job', 'spec'))).toContain('Its commits stay on brigade/spec.');
+  expect(worktreesOf(box)).toEqual([]);
+});
+
+test('a conflict over a deleted file is settled by a fix that leaves the file as it is', async () => {
+  const box = await project({
+    files: { 'list.txt': 'one\n' },
+    scenes: [
+      plannerOf('Apples', [piece('01', { owns: ['list.txt'], checks: ['grep -q apples list.txt'] })]),
+      planReview(),
+      worker('01', [write('list.txt', 'one\napples\n')]),
+      worker('fix-proof', [bash('cat list.txt')]),
+      CLEAN,
+    ],
+  });
+  ok(await box.do('run', 'Apples'));
+  box.git('rm', '-q', 'list.txt');
+  box.git('commit', '-qm', 'No list');
+  ok(await box.do('update'));
+  expect(box.heard('modify/delete')).not.toEqual([]);
+  expect(box.git('show', 'brigade/apples:list.txt')).toBe('one\napples');
+  expect(await box.status()).toMatchObject({ finished: true, waiting: [] });
 });

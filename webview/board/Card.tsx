@@ -64,10 +64,14 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
             {heading(task)}
           </button>
         </h3>
-        {task.revised && <span className="pill revised">{task.revised}</span>}
         <ModelPill task={task} />
       </div>
       {children ?? <StatusLine task={task} />}
+      {task.revised && (
+        <p>
+          <span className="pill revised">{task.revised}</span>
+        </p>
+      )}
       {task.hold && status !== 'waiting' && <p className="quiet">{holdWords(task.hold)}</p>}
       <ContextLine task={task} />
       {output && <pre className="output">{output}</pre>}

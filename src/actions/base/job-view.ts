@@ -136,6 +136,8 @@ export function findTask(view: JobView, id: TaskId | undefined): Task {
 export function refuseWithoutJob(view: JobView): void {
   if (view.job.kind !== 'none') return;
   const [problem] = view.job.problems;
+  if (!problem && view.state.awaitsPlan)
+    throw new Refusal('The job has no plan yet. "brigade status" shows what is next.', 'setup');
   throw new Refusal(
     problem?.message ??
       `There is no job in ${view.root}: no .brigade/plan.md. Begin one with New job, or brigade plan "<goal>".${exists(join(view.root, JOB_DIR, 'archive')) ? ' Earlier jobs and their reports are in .brigade/archive/.' : ''}`,

@@ -57,7 +57,7 @@ export async function checkWave(
       if (request.onlyIfDue && wave.together !== 'due') return null;
       const commands = commandsOfWave(view, number);
       await putFixAside(view, wave);
-      const conflicts = number === PROOF ? await settleMerge(view) : [];
+      const conflicts = number === PROOF ? await settleMerge(view, !request.reuse) : [];
       if (view.history.openMerge && conflicts.length > 0) {
         const [checks, commit] = [[mergeFailure(view, view.history.openMerge)], headCommit(view.repo)];
         journal(view, { type: 'wave-checked', wave: number, commands, commit, checks, conflicts });

@@ -11,8 +11,11 @@ import type { OpenMerge, CheckRun } from '../../model/events';
 import { isFix } from '../../model/task-id';
 import { journal, type RepoJobView } from '../base/job-view';
 
-/** The conflicts that are still open. With none, it closes the merge. Call it under the job's lock. */
-export async function settleMerge(view: RepoJobView): Promise<string[]> {
+/**
+ * The conflicts that are still open. With none, it closes the merge. `byPerson` says that the person has
+ * asked for the proof. Call it under the job's lock.
+ */
+export async function settleMerge(view: RepoJobView, byPerson: boolean): Promise<string[]> {
   const { repo, history } = view;
   const merge = history.openMerge;
   if (!merge) return [];
@@ -22,7 +25,9 @@ export async function settleMerge(view: RepoJobView): Promise<string[]> {
   const marked = await withMarkers(repo, merge.conflicts);
   // A conflict over a deleted or binary file has no markers, and needs somebody to have looked at it.
   const changed =
-    isOnBranch && fixes.length === 0 ? await pathsBetween(repo, merge.commit, 'HEAD') : merge.conflicts;
+    isOnBranch && fixes.length === 0 && !byPerson
+      ? await pathsBetween(repo, merge.commit, 'HEAD')
+      : merge.conflicts;
   const open = merge.conflicts.filter((path) => marked.includes(path) || !changed.includes(path));
   if (open.length > 0) return open;
   const since = isOnBranch && fixes.length > 0 ? await unpushedWorkSince(repo, merge.commit) : null;

@@ -14,7 +14,7 @@ import type { CheckRun, Findings, Judgement, Outcome, Pin } from '../../model/ev
 import type { WorkerStatus } from '../../model/job';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
-import { type TaskId, taskName } from '../../model/task-id';
+import { fixOfWave, PROOF, type TaskId, taskName } from '../../model/task-id';
 import type { Work } from '../../rules/judge-work';
 import { enforce } from '../base/enforce';
 import { findTask, journal, loadRepoJob, type RepoJobView } from '../base/job-view';
@@ -137,7 +137,10 @@ export async function readVerification(
     refused: session ? task.refused.map(({ path }) => path) : [],
     checks: pin.contract.checks,
     own: found?.own ?? history.files.map(({ path }) => path),
-    byHand: !turn && (await hasOwnedEdits(view, history, found)),
+    // A conflict over a deleted file may be resolved by leaving things as they are.
+    needsNoChange:
+      (id === fixOfWave(PROOF) && view.history.openMerge !== null) ||
+      (!turn && (await hasOwnedEdits(view, history, found))),
     ignored: history.madeIgnored,
     strays: found?.strays ?? [],
   };

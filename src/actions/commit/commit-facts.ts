@@ -56,7 +56,7 @@ export function factsOf(view: RepoJobView, id: TaskId): CommitFacts {
         ? `Fix the defects found by ${foundBy}`
         : isRedone
           ? `Revise ${task.title || taskName(id)}`
-          : task.title || `Add ${taskName(id)}`,
+          : (!view.state.removed.includes(task) && task.title) || `Add ${taskName(id)}`,
     kind: task.role === 'fix' ? 'fix' : 'piece',
     paths: changed.map(({ path }) => path),
     body: `Brigade ${taskName(id)}, ${status}.`,

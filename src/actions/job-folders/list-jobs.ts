@@ -2,11 +2,11 @@
 import { exists } from '../../io/files';
 import { currentBranch } from '../../io/git/head';
 import { finishedJobs } from '../../io/store/finished-jobs';
-import { jobFolderOf, openJobFolders } from '../../io/store/job-folders';
+import { jobFolderOf, notedJobFolders, openJobFolders } from '../../io/store/job-folders';
 import { usersWorkspace, type Workspace } from '../../io/workspace';
 import { oneLine } from '../../model/display/format';
 import { progressWords } from '../../model/display/summary';
-import { HERE, type FinishedJob, type JobSummary } from '../../model/job-folder';
+import { HERE, type FinishedJob, type JobFolder, type JobSummary } from '../../model/job-folder';
 import { holdsJob, allThatNeedsYou } from '../../model/queries';
 import { type JobView, loadJob } from '../base/job-view';
 
@@ -16,6 +16,10 @@ export const jobName = ({ repo }: Workspace): string => repo?.jobFolder?.name ??
 export function jobFoldersOf({ repo }: Workspace): Workspace[] {
   return repo ? openJobFolders(repo) : [];
 }
+
+/** The jobs whose folder somebody has deleted. Git still holds their branches for those folders. */
+export const goneJobsOf = ({ repo }: Workspace): JobFolder[] =>
+  repo ? notedJobFolders(repo).filter(({ top, stage }) => stage !== 'unlisted' && !exists(top)) : [];
 
 /** The checkout's job, if it has one, and then those in folders. */
 export function jobsOf(workspace: Workspace): JobView[] {

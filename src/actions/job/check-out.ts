@@ -13,7 +13,7 @@ import { ANY_JOB } from '../../model/events';
 import { JOB_DIR, ARCHIVE, isRecordSetting } from '../../model/job';
 import type { FinishedJob } from '../../model/job-folder';
 import { holdsJob, tasksOf } from '../../model/queries';
-import { Refusal } from '../../model/refusal';
+import { messageOf, Refusal } from '../../model/refusal';
 import { enforce } from '../base/enforce';
 import type { RepoJobView } from '../base/job-view';
 import { loadCurrentJob } from '../changes/current-job';
@@ -89,7 +89,10 @@ function refuseIfTaken({ state }: RepoJobView): void {
 async function switchUsersCheckout({ repo }: RepoJobView, branch: string): Promise<void> {
   await switchTo(repo, branch, true).catch((error: unknown) => {
     // A failing post-checkout hook does not undo the switch.
-    if (currentBranch(repo) !== branch) throw error;
+    if (currentBranch(repo) !== branch)
+      throw new Refusal(
+        `Your checkout stays as it is, since git cannot switch to ${branch}. ${messageOf(error)}`,
+      );
   });
 }
 

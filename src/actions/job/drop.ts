@@ -15,7 +15,8 @@ import { piecesNeeding } from '../../rules/dependents';
 import { dropAmendment } from '../../text/steering-briefings';
 import { loadRepoJob, type RepoJobView, findTask } from '../base/job-view';
 import { writeRecord, moveRecord } from '../base/write-record';
-import { whenAllowed } from '../lock/job-lock';
+import { auditIfPinned } from '../changes/audit-changes';
+import { whenAllowed, withJobLock } from '../lock/job-lock';
 import { outlineOf } from '../roles/revision';
 import { stop } from '../session/stop';
 import { accept } from '../task/accept';
@@ -27,9 +28,9 @@ export async function drop(workspace: Workspace, intent: Intent & { task: TaskId
   const { task: id, drop: choice = { work: 'keep', dependents: 'keep' } } = intent;
   const { task: first } = planDrop(loadRepoJob(workspace), id, choice);
   // Unfinished work is kept by accepting it, which lands it and lets it be committed.
-  if (choice.work === 'keep' && !isDone(first.status) && first.files.length > 0) {
+  if (choice.work === 'keep' && !isDone(first.status) && first.pinnedAt > 0) {
     await stop(workspace, { verb: 'stop', task: id });
-    await accept(workspace, id);
+    if (findTask(loadRepoJob(workspace), id).files.length > 0) await accept(workspace, id);
   }
   const { taken, steers } = await whenAllowed(workspace, intent, async (view) => {
     const { task, dropped, plan, replans } = planDrop(view, id, choice);
@@ -42,11 +43,9 @@ export async function drop(workspace: Workspace, intent: Intent & { task: TaskId
       else if (!isDone(each.status) && each.pinnedAt > 0) await takeWorkOut(now, undoing, each.wave);
     }
     writeRecord(view, plan);
-    const fate = !workToDrop(view.state, task)
-      ? 'It had built nothing.'
-      : choice.work === 'keep'
-        ? 'Its work stays.'
-        : 'Its work was taken out.';
+    const hasWork = workToDrop(view.state, task) !== null;
+    const isKept = hasWork && choice.work === 'keep';
+    const fate = isKept ? 'Its work stays.' : hasWork ? 'Its work was taken out.' : 'It had built nothing.';
     for (const each of dropped) {
       if (each.prompt) moveRecord(view, each.prompt, `${JOB_DIR}/dropped/${posix.basename(each.prompt)}`);
       const now = loadRepoJob(view);
@@ -54,7 +53,7 @@ export async function drop(workspace: Workspace, intent: Intent & { task: TaskId
         kind: 'drop',
         task: each.id,
         text: `"${each.title}". ${each === task ? fate : `It may have needed ${taskName(id)}.`}`,
-        amendment: dropAmendment(`${taskName(each.id)} (${each.title})`),
+        amendment: dropAmendment(`${taskName(each.id)} (${each.title})`, isKept && each === task),
         before: replans ? outlineOf(now) : undefined,
       });
     }
@@ -62,7 +61,7 @@ export async function drop(workspace: Workspace, intent: Intent & { task: TaskId
       dropped.map((each) => taskName(each.id)),
       10,
     );
-    const message = [`Dropped ${names}.`, ...taken.map(({ back }) => back)].join(' ').trim();
+    const message = [`Dropped ${names}.`, ...taken.map(({ back }) => back)].filter(Boolean).join('\n');
     return {
       taken,
       steers: replans ? thenByHand(view, message, { verb: 'next-wave' }) : { message, next: null },
@@ -70,6 +69,14 @@ export async function drop(workspace: Workspace, intent: Intent & { task: TaskId
   });
   if (taken.some(({ needsSetup }) => needsSetup)) await setUpCheckout(loadRepoJob(workspace), id);
   return steers;
+}
+
+/** The job with what the piece has written until now. A worker's edits are noted only from time to time. */
+export function withLatestWork(workspace: Workspace, id: TaskId): Promise<RepoJobView> {
+  return withJobLock(workspace, async (view) => {
+    if (!isDone(findTask(view, id).status)) await auditIfPinned(view, id);
+    return loadRepoJob(view);
+  });
 }
 
 interface DropPlan {

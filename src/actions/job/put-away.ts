@@ -4,13 +4,21 @@ import { currentBranch, headCommit } from '../../io/git/head';
 import { LIST_UNLANDED } from '../../io/git/retain-trees';
 import { resolveRevision } from '../../io/git/run-git';
 import { noteFinishedJob } from '../../io/store/finished-jobs';
-import { type Workspace } from '../../io/workspace';
+import { withJobFoldersLock } from '../../io/store/job-folders';
+import { type Repository, type Workspace } from '../../io/workspace';
 import { slugOf, listed } from '../../model/display/format';
+import type { JobFolder } from '../../model/job-folder';
 import { tasksOf } from '../../model/queries';
 import { redacted } from '../base/find-secrets';
 import type { RepoJobView } from '../base/job-view';
 import { dropOpenMerge } from '../checks/open-merge';
-import { closeJobFolder, keepArchive, refuseIfUnsaveable, remainsOf } from '../job-folders/close-job-folder';
+import {
+  closeJobFolder,
+  deleteJobFolder,
+  keepArchive,
+  refuseIfUnsaveable,
+  remainsOf,
+} from '../job-folders/close-job-folder';
 import { jobName } from '../job-folders/list-jobs';
 import { whenAllowed } from '../lock/job-lock';
 import { archiveJob } from './archive';
@@ -51,6 +59,13 @@ export async function putJobAway(
     ? `Its folder stays, as ${why}: ${root}. Discarding the job removes it.`
     : `Its folder is removed. ${(await closeJobFolder(view, remains)) ?? ''}`.trim();
   return { done: [...done, folder], archive };
+}
+
+/** Forgets a job whose folder was deleted, so that its branch can be checked out again. */
+export async function discardGoneJob(repo: Repository, folder: JobFolder): Promise<string> {
+  await withJobFoldersLock(repo, () => deleteJobFolder(repo, folder));
+  const isKept = await resolveRevision(repo.commonDir, `refs/heads/${folder.branch}`);
+  return `${folder.name} is discarded.\n${isKept ? `Its commits stay on ${folder.branch}.` : 'It had no commit.'}`;
 }
 
 /** Removes a job's own folder. Its branch stays, and git keeps whatever no commit holds. */

@@ -48,7 +48,7 @@ export function tell(workspace: Workspace, intent: OnTask): Promise<string> {
     const isOpen = tellSession(view, id, remarkText(text));
     if (isOpen && isBusy(findTask(view, id).status))
       return `${taskSubject(id)} hears it at its next tool call, or before it stops.`;
-    return `${taskSubject(id)} hears it when it ${isOpen ? 'goes on' : 'starts'}.`;
+    return `${taskSubject(id)} hears it when it ${isOpen ? 'goes on, such as after your next message in its chat' : 'starts'}.`;
   });
 }
 

@@ -8,7 +8,8 @@ import { jobsOf, jobName } from '../job-folders/list-jobs';
 import { branchFor } from '../job/job-branch';
 import type { Place } from './place-run';
 
-const COMMITS = 'Each verified piece is committed there, with .brigade/ until you finish the job.';
+const COMMITS =
+  'Each verified piece is committed there, and so is .brigade/ until you finish the job, unless git ignores it.';
 
 /** `dirty` are the user's uncommitted files that the job could meet. */
 export async function placeRows(place: Place, goal: string, dirty: string[]): Promise<PreflightRow[]> {

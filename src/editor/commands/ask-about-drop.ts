@@ -1,13 +1,18 @@
 import * as vscode from 'vscode';
-import type { JobView } from '../../actions/base/job-view';
+import { findTask } from '../../actions/base/job-view';
+import { withLatestWork } from '../../actions/job/drop';
+import type { Workspace } from '../../io/workspace';
 import { workToDrop, mayNeedWords } from '../../model/display/steering';
-import { type Task, isDone } from '../../model/state';
+import { isDone } from '../../model/state';
 import type { DropChoice } from '../../model/steering';
-import { taskName } from '../../model/task-id';
+import { type TaskId, taskName } from '../../model/task-id';
 import { piecesNeeding } from '../../rules/dependents';
 
 /** Asks what becomes of a dropped piece's work, and of the pieces that may need it. Undefined if cancelled. */
-export async function askAboutDrop({ state, files }: JobView, task: Task): Promise<DropChoice | undefined> {
+export async function askAboutDrop(workspace: Workspace, id: TaskId): Promise<DropChoice | undefined> {
+  const view = await withLatestWork(workspace, id);
+  const { state, files } = view;
+  const task = findTask(view, id);
   const question = `Drop ${taskName(task.id)}?`;
   const built = workToDrop(state, task);
   const works = { 'Take its work out': 'undo', 'Keep its work': 'keep' } as const;

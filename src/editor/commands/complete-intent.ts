@@ -52,7 +52,7 @@ export async function completeIntent(
       return text === undefined ? undefined : { ...intent, verb, text };
     }
     case 'drop': {
-      const drop = await askAboutDrop(view, task());
+      const drop = await askAboutDrop(view, task().id);
       return drop && { ...intent, verb, drop };
     }
     case 'edit-model':

@@ -8,7 +8,7 @@ import { optionsToGoOn, updateJob } from '../../actions/job/update';
 import { startRun } from '../../actions/unattended/start-run';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
-import { UPDATE_WORDS, discardWords } from '../../model/display/steering';
+import { discardWords, updateWords } from '../../model/display/steering';
 import type { Intent, JobVerb } from '../../model/intent';
 import type { FinishedJob } from '../../model/job-folder';
 import { holdsJob } from '../../model/queries';
@@ -50,7 +50,7 @@ export async function carryOutOnJobs(
       return;
     }
     case 'update':
-      return (await agrees('Update the job from main?', UPDATE_WORDS, 'Update'))
+      return (await agrees('Update the job from main?', updateWords(), 'Update'))
         ? update(pages, project)
         : undefined;
     case 'check-out': {

@@ -51,8 +51,8 @@ export const mayNeedWords = (needing: Task[]): string =>
     ),
   )} may need it.`;
 
-export const UPDATE_WORDS =
-  "What has landed on the other branch is merged into the job's. A run then proves the job again, and has any conflict or failure fixed.";
+export const updateWords = (branch = 'the default branch'): string =>
+  `What has landed on ${branch} is merged into the job's branch. A run then proves the job again, and has any conflict or failure fixed.`;
 
 export const discardWords = (name: string): string =>
   `The folder of ${name} is removed. Its branch stays, and git keeps whatever no commit holds.`;
