@@ -50,7 +50,8 @@ export interface History extends CheckHistory {
   steering: Steered[];
   /** The commit onto which an update has begun to merge, until that has ended. */
   merging: string | null;
-  openMerge: (OpenMerge & { at: number }) | null;
+  /** `commits` are those that Brigade has made on top of it. */
+  openMerge: (OpenMerge & { at: number; commits: string[] }) | null;
   approvals: Approval[];
   /** 0 unless shipping was approved after the goal was given. */
   shipApprovedAt: number;
@@ -218,7 +219,10 @@ function apply(history: History, event: JournalEvent): void {
       history.decisions.push({ at: event.at, task: event.task, answer: event.text, ...event.decision });
     if (event.type === 'check-replaced')
       history.decisions.push({ at: event.at, task: event.task, ...event.decision });
-    if (event.type === 'committed' && event.commit) history.lastCommitAt = event.at;
+    if (event.type === 'committed' && event.commit) {
+      history.lastCommitAt = event.at;
+      history.openMerge?.commits.push(event.commit);
+    }
   } else {
     applyToJob(history, event);
     applyToChecks(history, event);
@@ -331,7 +335,8 @@ function applyToJob(history: History, event: JournalEvent): void {
     case 'merging':
     case 'merged-in':
       history.merging = event.type === 'merging' ? event.before : null;
-      if (event.type === 'merged-in') history.openMerge = event.merge && { ...event.merge, at: event.at };
+      if (event.type === 'merged-in')
+        history.openMerge = event.merge && { ...event.merge, at: event.at, commits: [] };
       break;
     case 'approved':
       if (event.approval === 'ship-approved' && !approvalsOf(history).includes(event.approval))

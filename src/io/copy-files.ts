@@ -85,7 +85,7 @@ const relocated = (target: string, from: string, to: string): string =>
 export async function linkFolder(from: string, to: string, path: string, without: string[]): Promise<void> {
   if (statOf(join(to, path))) return;
   await mkdir(join(to, path), { recursive: true });
-  for (const entry of namesIn(join(from, path)).map((name) => `${path}/${name}`)) {
+  for (const entry of namesIn(realTarget(join(from, path))).map((name) => `${path}/${name}`)) {
     const stat = statOf(join(from, entry));
     if (!stat || without.includes(entry)) continue;
     if (without.some((other) => other.startsWith(`${entry}/`))) await linkFolder(from, to, entry, without);

@@ -249,7 +249,7 @@ test('a conflict over a deleted file is settled by a fix that leaves the file as
       plannerOf('Apples', [piece('01', { owns: ['list.txt'], checks: ['grep -q apples list.txt'] })]),
       planReview(),
       worker('01', [write('list.txt', 'one\napples\n')]),
-      worker('fix-proof', [bash('cat list.txt')]),
+      worker('fix-proof', [bash('cat .brigade/prompts/fix-proof.md')]),
       CLEAN,
     ],
   });

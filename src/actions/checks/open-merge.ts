@@ -21,19 +21,16 @@ export async function settleMerge(view: RepoJobView, byPerson: boolean): Promise
   if (!merge) return [];
   // The person may have amended, rebased or reset the branch.
   const isOnBranch = await isAncestor(repo, merge.commit, 'HEAD');
-  const fixes = [...history.tasks].filter(([id, task]) => isFix(id) && closedAt(task) > merge.at);
+  const isFixed = [...history.tasks].some(([id, task]) => isFix(id) && closedAt(task) > merge.at);
   const marked = await withMarkers(repo, merge.conflicts);
   // A conflict over a deleted or binary file has no markers, and needs somebody to have looked at it.
   const changed =
-    isOnBranch && fixes.length === 0 && !byPerson
-      ? await pathsBetween(repo, merge.commit, 'HEAD')
-      : merge.conflicts;
+    isOnBranch && !isFixed && !byPerson ? await pathsBetween(repo, merge.commit, 'HEAD') : merge.conflicts;
   const open = merge.conflicts.filter((path) => marked.includes(path) || !changed.includes(path));
   if (open.length > 0) return open;
-  const since = isOnBranch && fixes.length > 0 ? await unpushedWorkSince(repo, merge.commit) : null;
-  const isOfFix = (commit: string): boolean =>
-    fixes.some(([, { committed }]) => committed?.commit && commit.startsWith(committed.commit));
-  if (since?.every(isOfFix)) await foldInto(repo, merge.commit);
+  const since = isOnBranch && isFixed ? await unpushedWorkSince(repo, merge.commit) : null;
+  if (since?.every((commit) => merge.commits.some((own) => commit.startsWith(own))))
+    await foldInto(repo, merge.commit);
   journal(view, { type: 'merged-in', merge: null });
   return [];
 }

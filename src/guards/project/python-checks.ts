@@ -9,12 +9,17 @@ export const PYTHON_MANIFEST =
 const TEST_FILE = /(^|\/)(test[^/]*|[^/]*_test)\.py$/;
 const VENVS = ['.venv', 'venv', 'env'].flatMap((venv) => [`${venv}/bin`, `${venv}/Scripts`]);
 
+/** In a job's own folder, `bin` is a link to the user's, and a link lists as empty. */
+const hasPython = ({ list }: ProjectFiles, bin: string): boolean =>
+  list(bin).some((name) => /^python(\.exe)?$/.test(name)) ||
+  ['pyvenv.cfg', posix.basename(bin)].every((name) => list(posix.dirname(bin)).includes(name));
+
 function interpreter(files: ProjectFiles, folder: string, top: string): string {
   const lock = lockFor(files, folder, 'pyproject.toml', top) ?? lockFor(files, folder, 'Pipfile', top);
   if (lock) return `${toolOf(lock)} run python`;
   const bin = foldersUp(folder, top)
     .flatMap((_, up) => VENVS.map((venv) => '../'.repeat(up) + venv))
-    .find((venv) => files.list(posix.join(folder, venv)).some((name) => /^python(\.exe)?$/.test(name)));
+    .find((venv) => hasPython(files, posix.join(folder, venv)));
   return bin ? `${bin}/python` : 'python3';
 }
 

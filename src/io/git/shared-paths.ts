@@ -12,7 +12,9 @@ const MOST_BYTES = 256 * 1024;
 const CLOCK_SLACK_MS = 2000;
 
 export function sitePackagesIn(venv: string): string[] {
-  const versions = namesIn(join(venv, 'lib')).map((version) => join('lib', version, 'site-packages'));
+  const versions = namesIn(realTarget(join(venv, 'lib'))).map((version) =>
+    join('lib', version, 'site-packages'),
+  );
   return [...versions, join('Lib', 'site-packages')].filter((path) => statOf(join(venv, path)));
 }
 
