@@ -1,5 +1,5 @@
 // The switcher between the repository's jobs, and what can be done with a job's folder or a finished job.
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { needWords } from '../../src/model/display/format';
 import { MOST_GOAL_CHARACTERS } from '../../src/model/job';
 import { type FinishedJob, HERE } from '../../src/model/job-folder';
@@ -11,15 +11,9 @@ import { submits } from '../format';
 import { ask, useDraft } from '../host';
 
 export function Switcher({ jobs, folder }: ToPage): ReactNode {
-  const bar = useRef<HTMLElement>(null);
-  useEffect(() => {
-    bar.current
-      ?.querySelector('[aria-current=true]')
-      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }, [folder]);
   if (jobs.length === 0) return null;
   return (
-    <nav ref={bar} className="switcher" aria-label="Jobs">
+    <nav className="switcher" aria-label="Jobs">
       {jobs.map((job) => (
         <button
           key={job.folder}
