@@ -89,7 +89,9 @@ test('from DEFECTS through the fix to a pushed branch and its pull request text'
   // The next job: the screen before its run shows each hold, and takes an answer to each.
   const board = boardOf(editor);
   await editor.command('Brigade: Open board');
-  await board.frame.getByLabel('What should be built?').fill('Drop the old tables. Then publish the package.');
+  await board.frame
+    .getByLabel('What should be built?')
+    .fill('Drop the old tables. Then publish the package.');
   await board.button('Run unattended').click();
   await sees(board.frame, /Destructive work is held for your approval, because of "Drop/);
   const hold = (name) => board.frame.getByRole('radiogroup', { name: `The hold on ${name}` });

@@ -17,7 +17,9 @@ const JOBS = { apples: piece('01'), pears: piece('11') };
 /** Writes whatever of its plan is still missing, as a model would after any kill. */
 function steadyPlanner(goal) {
   const step = ({ cwd }) => {
-    const missing = Object.entries(jobFiles([JOBS[goal]], { goal })).filter(([path]) => !existsSync(join(cwd, path)));
+    const missing = Object.entries(jobFiles([JOBS[goal]], { goal })).filter(
+      ([path]) => !existsSync(join(cwd, path)),
+    );
     return { ...(missing.length > 0 ? writeAll(Object.fromEntries(missing)) : say('Planned.')), again: true };
   };
   return { when: `/brigade:brigade ${goal}`, steps: [step] };
@@ -78,7 +80,9 @@ export async function soakBeside(seed) {
   await Promise.all(names.map((name) => runs[name].ended));
 
   // A git that was killed leaves its locks, and says so. The person removes them, as git tells them to.
-  const locks = readdirSync(join(box.dir, '.git'), { recursive: true }).filter((path) => path.endsWith('.lock'));
+  const locks = readdirSync(join(box.dir, '.git'), { recursive: true }).filter((path) =>
+    path.endsWith('.lock'),
+  );
   expect(locks, story()).not.toContain('index.lock');
   for (const lock of locks) rmSync(join(box.dir, '.git', lock));
   for (const name of names) {
@@ -92,10 +96,15 @@ export async function soakBeside(seed) {
   for (const { name, goal, branch } of jobs) {
     const { finished, proof } = await statusOf(box, name);
     expect([finished, proof?.commit], story()).toEqual([true, box.git('rev-parse', branch)]);
-    expect(workOn(box, branch, box.git('merge-base', 'HEAD', branch)), story()).toEqual([`src/${JOBS[goal].id}.txt`]);
+    expect(workOn(box, branch, box.git('merge-base', 'HEAD', branch)), story()).toEqual([
+      `src/${JOBS[goal].id}.txt`,
+    ]);
   }
   expect(checkoutOf(box), story()).toEqual(expected);
   expect(worktreesOf(box), story()).toHaveLength(jobs.length);
-  await until(`every process to end (${story()})`, () => !eventsOf(box).some(({ proc }) => proc && isAlive(proc)));
+  await until(
+    `every process to end (${story()})`,
+    () => !eventsOf(box).some(({ proc }) => proc && isAlive(proc)),
+  );
   return killed;
 }
