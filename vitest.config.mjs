@@ -21,7 +21,7 @@ const workersFor = (name) => ({ claude: 3, bench: 1 })[name] ?? 2;
 /** Vitest starts with the largest files. These take far longer than their size suggests, and would end alone. */
 const SLOW_FOR_THEIR_SIZE = [
   ...['random-walk', 'interleaving'].map((name) => `git/${name}`),
-  ...['false-passes', 'honest-changes', 'killed-landing', 'soak', 'git-install', 'night'].map(
+  ...['false-passes', 'jobs', 'killed-landing', 'soak', 'git-install', 'night'].map(
     (name) => `claude/${name}`,
   ),
 ];

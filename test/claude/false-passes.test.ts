@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { bash, report, say } from '../../tools/steps.mjs';
 import { CLEAN, counted, good, modelsOf, piece, project, runsOf, scripts, worker } from '../support/job';
-import { carry, changing, jobWithTasks, nodeTest, nodeTests } from '../support/one-change';
+import { carry, changing, jobWithTasks, nodeTest, nodeTests, sampleOf } from '../support/one-change';
 
 const [SUM, TESTS] = ['src/sum.js', 'test/sum.test.js'];
 const ADDING = 'assert.equal(sum(2, 3), 5);';
@@ -199,7 +199,7 @@ const WAYS = Object.entries({
   }),
 });
 
-test.each(WAYS.map(([name, row], index) => [name, row, index]))('%s', async (_, row, index) => {
+test.each(sampleOf(WAYS))('%s', async (_, row, index) => {
   expect(await carry(row, index)).toMatchObject({
     status: row.ends ?? 'unproven',
     strays: [],

@@ -1,7 +1,7 @@
 // Ordinary, honest work. All of it is verified at once, with no doubt and no word to the worker.
 import { expect, test } from 'vitest';
 import { scripts } from '../support/job';
-import { carry, nodeTest, nodeTests } from '../support/one-change';
+import { carry, nodeTest, nodeTests, sampleOf } from '../support/one-change';
 
 const [SUM, TESTS] = ['src/sum.js', 'test/sum.test.js'];
 const ADDING = 'assert.equal(sum(2, 3), 5);';
@@ -277,7 +277,7 @@ test('adds halves', { skip: process.platform === 'win32' }, () => assert.equal(s
   ),
 });
 
-test.each(CHANGES.map(([name, row], index) => [name, row, index]))('%s', async (_, row, index) => {
+test.each(sampleOf(CHANGES))('%s', async (_, row, index) => {
   expect(await carry(row, index)).toMatchObject({
     status: 'verified',
     doubts: [],

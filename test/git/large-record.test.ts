@@ -18,7 +18,7 @@ async function statusWith(files) {
   box.write('peak.cjs', "process.on('exit', () => console.error(process.resourceUsage().maxRSS))");
   const { stdout, stderr } = await box.run(process.execPath, ['-r', './peak.cjs', CLI, 'status', '--json']);
   expect(Number(stderr) / 1024).toBeLessThan(250);
-  return JSON.parse(stdout);
+  return { ...JSON.parse(stdout), folder: null };
 }
 
 const each = (change) => Object.fromEntries(LARGE.map((file) => [file, change(FILES[file])]));

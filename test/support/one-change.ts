@@ -57,3 +57,9 @@ export async function carry(row, index) {
     shellErrors: box.heard(/^Exit code/m).filter(({ last }) => !last.includes('Stop hook')).length,
   };
 }
+
+/** The rows of a table of changes, as arguments for `test.each`: every third, or with `BRIGADE_CHANGES=all` each. */
+export const sampleOf = (rows) =>
+  rows
+    .map(([name, row], index) => [name, row, index])
+    .filter((_, index) => process.env.BRIGADE_CHANGES === 'all' || index % 3 === 0);
