@@ -156,3 +156,26 @@ test('a job that was done in one session takes a change too', async () => {
   );
   expect(box.heard('Stress it').map(({ scene }) => scene)).toEqual(['/brigade:brigade', 'Do brigade review']);
 });
+
+test("a running piece's latest work is kept when it is dropped, and a running review can be told", async () => {
+  const [writes, reviews] = [latch(say('Never said.')), latch(bash('true'))];
+  const box = await project({
+    pieces: [piece('01'), piece('02')],
+    scenes: [
+      worker('01', [good('01')]),
+      worker('02', [good('02'), writes.step]),
+      { ...CLEAN, steps: [reviews.step, ...CLEAN.steps] },
+    ],
+  });
+  const run = box.do('run');
+  await writes.reached;
+  expect((await box.brigade(['drop', '02'])).stderr).toContain('unfinished work in src/02.txt');
+  ok(await box.do('drop', '02', '--work', 'keep'));
+  await reviews.reached;
+  ok(await box.do('tell', 'final', 'Mind the spelling'));
+  reviews.open();
+  ok(await run);
+  expect(box.heard('Mind the spelling').map(({ scene }) => scene)).toContain(CLEAN.when);
+  expect(box.git('show', 'HEAD:src/02.txt')).toBe('good');
+  expect(box.git('log', '--format=%s')).not.toContain('no longer in the plan');
+});

@@ -115,6 +115,11 @@ test('a running job is steered from the board, beside another one', async () => 
     'Do brigade review',
   );
   expect(box.heard('Do brigade piece 03')).toEqual([]);
+  await board.tab('Waves');
+  await board.select('04');
+  await board.details.getByRole('button', { name: 'Show changes' }).click();
+  await sees(page.locator('.multiDiffEditor .view-lines'), 'good');
+  await editor.command('Brigade: Open board');
   await board.tab('Decisions');
   const listed = board.frame.getByRole('region', { name: 'Your steering' }).locator('strong');
   expect(await listed.allTextContents()).toEqual([
