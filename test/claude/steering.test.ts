@@ -157,7 +157,7 @@ test('a job that was done in one session takes a change too', async () => {
   expect(box.heard('Stress it').map(({ scene }) => scene)).toEqual(['/brigade:brigade', 'Do brigade review']);
 });
 
-test("a running piece's latest work is kept when it is dropped, and a running review can be told", async () => {
+test('a piece is told at its start and dropped with its latest work kept, and a running review is told', async () => {
   const [writes, reviews] = [latch(say('Never said.')), latch(bash('true'))];
   const box = await project({
     pieces: [piece('01'), piece('02')],
@@ -167,8 +167,10 @@ test("a running piece's latest work is kept when it is dropped, and a running re
       { ...CLEAN, steps: [reviews.step, ...CLEAN.steps] },
     ],
   });
+  expect(ok(await box.do('tell', '02', 'Begin with the title'))).toContain('when it starts');
   const run = box.do('run');
   await writes.reached;
+  expect(box.heard('Begin with the title').map(({ scene }) => scene)).toEqual(['Do brigade piece 02']);
   expect((await box.brigade(['drop', '02'])).stderr).toContain('unfinished work in src/02.txt');
   ok(await box.do('drop', '02', '--work', 'keep'));
   await reviews.reached;
