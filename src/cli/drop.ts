@@ -2,14 +2,13 @@
 import { enforce } from '../actions/base/enforce';
 import { findTask } from '../actions/base/job-view';
 import { loadCurrentJob } from '../actions/changes/current-job';
-import { withLatestWork } from '../actions/job/drop';
+import { dependentsToAskAbout, withLatestWork } from '../actions/job/drop';
 import type { Workspace } from '../io/workspace';
 import { workToDrop, mayNeedWords } from '../model/display/steering';
 import type { Intent } from '../model/intent';
 import { Refusal } from '../model/refusal';
 import { isDone } from '../model/state';
 import type { DropChoice } from '../model/steering';
-import { piecesNeeding } from '../rules/dependents';
 import { atTerminal, type Flags, typedAnswer } from './confirm';
 
 export interface DropFlags {
@@ -33,8 +32,7 @@ export async function askAboutDrop(
     (built
       ? await choose(`${built} Keep it, or undo it?`, '--work', ['keep', 'undo'], usual, flags)
       : 'undo');
-  const needing =
-    built && work === 'keep' && isDone(task.status) ? [] : piecesNeeding(view.state, view.files, task);
+  const needing = dependentsToAskAbout(view, task, work);
   if (flags.dependents || needing.length === 0) return { work, dependents: flags.dependents ?? 'keep' };
   const question = `${mayNeedWords(needing)} Have the planner revise them, drop them too, or keep them as they are?`;
   return {

@@ -51,7 +51,7 @@ export function jobs(flags: Flags): number {
     return 0;
   }
   const where = (view: JobView): string =>
-    `      ${[summaryOfJob(view).branch, view.root].filter(Boolean).join(' in ')}`;
+    `      ${[branchOf(view), view.root].filter(Boolean).join(' in ')}`;
   const rows = jobLines(open).flatMap((line, at) => [
     plain(line),
     ...open.slice(at, at + 1).map((view) => paint('dim', where(view))),

@@ -47,7 +47,7 @@ export interface JobSummary {
   name: string;
   goal: string;
   branch: string | null;
-  /** "2 of 5 done · running". */
+  /** "2 of 5 pieces · running". */
   progress: string;
   needsYou: number;
 }

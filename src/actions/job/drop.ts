@@ -13,7 +13,7 @@ import { type TaskId, taskName } from '../../model/task-id';
 import { withoutRow } from '../../plan/edit/edit-goal';
 import { piecesNeeding } from '../../rules/dependents';
 import { dropAmendment } from '../../text/steering-briefings';
-import { loadRepoJob, type RepoJobView, findTask } from '../base/job-view';
+import { type JobView, loadRepoJob, type RepoJobView, findTask } from '../base/job-view';
 import { writeRecord, moveRecord } from '../base/write-record';
 import { auditIfPinned } from '../changes/audit-changes';
 import { whenAllowed, withJobLock } from '../lock/job-lock';
@@ -77,6 +77,16 @@ export function withLatestWork(workspace: Workspace, id: TaskId): Promise<RepoJo
     if (!isDone(findTask(view, id).status)) await auditIfPinned(view, id);
     return loadRepoJob(view);
   });
+}
+
+/** The pieces to ask the person about. Finished work that stays leaves none of them wanting. */
+export function dependentsToAskAbout(
+  { state, files }: JobView,
+  task: Task,
+  work: DropChoice['work'],
+): Task[] {
+  const stays = work === 'keep' && isDone(task.status) && workToDrop(state, task) !== null;
+  return stays ? [] : piecesNeeding(state, files, task);
 }
 
 interface DropPlan {

@@ -64,8 +64,12 @@ export async function putJobAway(
 /** Forgets a job whose folder was deleted, so that its branch can be checked out again. */
 export async function discardGoneJob(repo: Repository, folder: JobFolder): Promise<string> {
   await withJobFoldersLock(repo, () => deleteJobFolder(repo, folder));
-  const isKept = await resolveRevision(repo.commonDir, `refs/heads/${folder.branch}`);
-  return `${folder.name} is discarded.\n${isKept ? `Its commits stay on ${folder.branch}.` : 'It had no commit.'}`;
+  return discardedWords(repo, folder.name, folder.branch);
+}
+
+async function discardedWords(repo: Repository, name: string, branch: string | null): Promise<string> {
+  const isKept = branch && (await resolveRevision(repo.commonDir, `refs/heads/${branch}`));
+  return `${name} is discarded.\n${isKept ? `Its commits stay on ${branch}.` : 'It had no commit.'}`;
 }
 
 /** Removes a job's own folder. Its branch stays, and git keeps whatever no commit holds. */
@@ -81,10 +85,8 @@ export function discardJob(workspace: Workspace): Promise<string> {
     const archive = view.job.hasFiles && keepArchive(view, (await archiveJob(view, false)).archive);
     const update = history.openMerge && (await dropOpenMerge(view, history.openMerge));
     const loose = await closeJobFolder(view, remains);
-    const isKept = branch && (await resolveRevision(repo.commonDir, `refs/heads/${branch}`));
     return [
-      `${jobName(view)} is discarded.`,
-      isKept ? `Its commits stay on ${branch}.` : 'It had no commit.',
+      await discardedWords(repo, jobName(view), branch),
       update,
       loose,
       hasUnlanded && `Git keeps the work of its unfinished pieces: ${LIST_UNLANDED}`,

@@ -42,9 +42,9 @@ export async function undo(workspace: Workspace, intent: Intent & { task: TaskId
     takeWorkOut(view, intent, findTask(view, id).wave),
   );
   if (needsSetup) await setUpCheckout(loadRepoJob(workspace), id);
-  const earlier = earlierRoundsOf(loadRepoJob(workspace).state, id).filter(({ hasChange }) => hasChange);
-  const stays = earlier.map((round) => `Its work before it was reopened stays, as ${round.id}.`);
-  return [`${taskSubject(id)} is undone.`, ...stays.slice(0, 1), back].join(' ').trim();
+  const earlier = earlierRoundsOf(loadRepoJob(workspace).state, id).find(({ hasChange }) => hasChange);
+  const stays = earlier && `Its work before it was reopened stays, as ${earlier.id}.`;
+  return [`${taskSubject(id)} is undone.`, stays, back].filter(Boolean).join(' ');
 }
 
 export interface TakenOut {

@@ -13,7 +13,6 @@ import type { Workspace } from '../../io/workspace';
 import { oneLine } from '../../model/display/format';
 import { ANY_JOB, type EventBody } from '../../model/events';
 import { DECISIONS, REPORT } from '../../model/job';
-import { HERE } from '../../model/job-folder';
 import { isAnyBusy, isFinished, tasksOf } from '../../model/queries';
 import { messageOf, Refusal } from '../../model/refusal';
 import { isLive, type Run } from '../../model/run';
@@ -29,6 +28,7 @@ import { loadCurrentJob } from '../changes/current-job';
 import { branchSwitched } from '../changes/land';
 import { commitRecord } from '../commit/commit-record';
 import { closeJobFolder } from '../job-folders/close-job-folder';
+import { jobName } from '../job-folders/list-jobs';
 import { withJobLock } from '../lock/job-lock';
 import { endSessions } from '../session/stop';
 import { executeStep } from './execute-step';
@@ -144,10 +144,7 @@ function isAtWork(state: State, history: History, run: Run): boolean {
 }
 
 async function hostInTmux({ repo, root }: RepoJobView, note: (event: EventBody) => void): Promise<void> {
-  const { program, args } = brigadeCommand(
-    ['watch', '--in', root, '--job', repo.jobFolder?.name ?? HERE],
-    root,
-  );
+  const { program, args } = brigadeCommand(['watch', '--in', root, '--job', jobName({ root, repo })], root);
   await openTmux(repo, [program, ...args]);
   note({ type: 'run-noted', text: `Its workers are in tmux: ${attachLine(repo)}` });
 }

@@ -1,26 +1,23 @@
 import * as vscode from 'vscode';
 import { findTask } from '../../actions/base/job-view';
-import { withLatestWork } from '../../actions/job/drop';
+import { dependentsToAskAbout, withLatestWork } from '../../actions/job/drop';
 import type { Workspace } from '../../io/workspace';
 import { workToDrop, mayNeedWords } from '../../model/display/steering';
-import { isDone } from '../../model/state';
 import type { DropChoice } from '../../model/steering';
 import { type TaskId, taskName } from '../../model/task-id';
-import { piecesNeeding } from '../../rules/dependents';
 
 /** Asks what becomes of a dropped piece's work, and of the pieces that may need it. Undefined if cancelled. */
 export async function askAboutDrop(workspace: Workspace, id: TaskId): Promise<DropChoice | undefined> {
   const view = await withLatestWork(workspace, id);
-  const { state, files } = view;
   const task = findTask(view, id);
   const question = `Drop ${taskName(task.id)}?`;
-  const built = workToDrop(state, task);
+  const built = workToDrop(view.state, task);
   const works = { 'Take its work out': 'undo', 'Keep its work': 'keep' } as const;
   const work = built
     ? await choose(question, `${built} Brigade keeps a copy of what it takes out.`, works)
     : 'undo';
   if (!work) return undefined;
-  const needing = work === 'keep' && isDone(task.status) ? [] : piecesNeeding(state, files, task);
+  const needing = dependentsToAskAbout(view, task, work);
   const others = {
     'Have the planner revise them': 'replan',
     'Drop them too': 'drop',

@@ -2,9 +2,9 @@
 import { join, relative, resolve } from 'node:path';
 import { digest } from '../../model/digest';
 import type { FinishedJob } from '../../model/job-folder';
-import { jsonIn } from '../../model/json';
-import { writeText, namesIn, readText, exists } from '../files';
+import { writeText, exists } from '../files';
 import { type Repository, sharedState } from '../workspace';
+import { jsonNotesIn } from './json-notes';
 
 const listOf = (repo: Repository): string => join(sharedState(repo), 'finished');
 
@@ -18,9 +18,7 @@ export function noteFinishedJob(repo: Repository, job: FinishedJob): void {
 
 /** Those whose record is still there, the newest first. */
 export function finishedJobs(repo: Repository): FinishedJob[] {
-  return namesIn(listOf(repo))
-    .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => jsonIn<FinishedJob>(readText(join(listOf(repo), name)) ?? '') ?? [])
+  return jsonNotesIn<FinishedJob>(listOf(repo))
     .map((job) => ({ ...job, archive: resolve(repo.commonDir, job.archive) }))
     .filter(({ archive }) => exists(archive))
     .sort((a, b) => b.finishedAt - a.finishedAt);

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { JobFolder } from '../../model/job-folder';
 import { jsonIn } from '../../model/json';
-import { writeText, readText, namesIn, exists } from '../files';
+import { writeText, readText, exists } from '../files';
 import { linkOf, entryFor, link } from '../git/worktree-links';
 import { enclosingFolderOf } from '../git/worktree-location';
 import {
@@ -14,6 +14,7 @@ import {
   usersCheckout,
   type Workspace,
 } from '../workspace';
+import { jsonNotesIn } from './json-notes';
 import { withMutex } from './mutex';
 
 export function noteJobFolder(repo: Repository, folder: JobFolder): void {
@@ -31,9 +32,7 @@ export function changeJobFolder(repo: Repository, change: Partial<JobFolder>): v
 
 /** Every note that names a folder of Brigade's own, oldest first. */
 export function notedJobFolders(repo: Repository): JobFolder[] {
-  return namesIn(jobFolderNotes(repo))
-    .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => jsonIn<JobFolder>(readText(join(jobFolderNotes(repo), name)) ?? '') ?? [])
+  return jsonNotesIn<JobFolder>(jobFolderNotes(repo))
     .filter(({ top }) => enclosingFolderOf(top) !== null)
     .sort((a, b) => a.madeAt - b.madeAt);
 }

@@ -1,11 +1,11 @@
 // Each live run notes how many workers it has, so that the runs of a repository keep one limit between them.
 import { join } from 'node:path';
 import type { Proc } from '../../model/events';
-import { jsonIn } from '../../model/json';
 import type { WorkerShare } from '../../model/run';
-import { namesIn, readText, writeText, remove } from '../files';
+import { readText, writeText, remove } from '../files';
 import { isAlive, procOf } from '../process/process-identity';
 import { type Repository, sharedState } from '../workspace';
+import { jsonNotesIn } from './json-notes';
 import { withMutex } from './mutex';
 
 const sharesFolder = (repo: Repository): string => join(sharedState(repo), 'workers');
@@ -17,11 +17,9 @@ export function shareWorkers<T extends { share: WorkerShare }>(
   decide: (others: WorkerShare[]) => T,
 ): Promise<T> {
   return withMutex(sharedState(repo), 'workers', () => {
-    const others = namesIn(sharesFolder(repo))
-      .map((name) => join(sharesFolder(repo), name))
-      .filter((file) => file.endsWith('.json') && file !== shareFile(repo))
-      .flatMap((file) => jsonIn<WorkerShare & { proc: Proc }>(readText(file) ?? '') ?? [])
-      .filter(({ proc }) => isAlive(proc));
+    const others = jsonNotesIn<WorkerShare & { proc: Proc }>(sharesFolder(repo), shareFile(repo)).filter(
+      ({ proc }) => isAlive(proc),
+    );
     const decided = decide(others);
     const text = JSON.stringify({ ...decided.share, proc: procOf(process.pid) });
     if (readText(shareFile(repo)) !== text) writeText(shareFile(repo), text);

@@ -105,22 +105,19 @@ export function runWords(run: Run, now: number): string {
 export const beforeGoingOn = (state: State): string =>
   !state.awaitsRun && allThatNeedsYou(state).amount > 0 ? 'Settle what waits on you first. ' : '';
 
-/** How far a job has come, in a few words: "2 of 5 done · running". */
+/** How far a job has come, in a few words: "2 of 5 pieces · running". */
 export function progressWords(state: State): string {
-  const [pieces, { run }] = [piecesOf(state), state];
   if (!holdsJob(state)) return 'finished, and its folder is kept';
-  const doing =
-    run && isLive(run)
-      ? run.status === 'running' && run.queuedAt !== null && !isAnyBusy(state)
-        ? 'waiting for a worker'
-        : run.status
-      : isFinished(state)
-        ? 'done'
-        : isAnyBusy(state)
-          ? 'running'
-          : run?.status === 'dead'
-            ? 'killed'
-            : 'not running';
+  const pieces = piecesOf(state);
   const built = pieces.length > 0 && `${doneAmong(pieces)} of ${count(pieces.length, 'piece')}`;
-  return [built || (state.awaitsPlan && 'no plan yet'), doing].filter(Boolean).join(' · ');
+  return [built || (state.awaitsPlan && 'no plan yet'), doingWords(state)].filter(Boolean).join(' · ');
+}
+
+function doingWords(state: State): string {
+  const { run } = state;
+  if (run?.status === 'running' && run.queuedAt !== null && !isAnyBusy(state)) return 'waiting for a worker';
+  if (run && isLive(run)) return run.status;
+  if (isFinished(state)) return 'done';
+  if (isAnyBusy(state)) return 'running';
+  return run?.status === 'dead' ? 'killed' : 'not running';
 }
