@@ -6,7 +6,7 @@ import { openWorkspace } from '../../src/io/workspace';
 import { say } from '../../tools/model.mjs';
 import { CLI } from '../../tools/paths.mjs';
 import { good, latch, piece, project, worker } from '../support/job';
-import { command, compare, manyPieces, row } from './measure';
+import { command, compare, manyPieces, realPrompts, row } from './measure';
 
 const emptyNode = (box) => command(box, process.execPath, ['-e', '']);
 const brigade = (box, ...words) => command(box, process.execPath, [CLI, ...words]);
@@ -36,8 +36,11 @@ function lengthen(box, events) {
 }
 
 test.each([[20, 3], [200], [1000, 8], [10_000]])('status, %i pieces', async (amount, target) => {
-  const box = await project({ pieces: manyPieces(amount) });
-  expect((await box.status()).pieces).toHaveLength(amount);
+  const pieces = manyPieces(amount);
+  const box = await project({ pieces, files: realPrompts(pieces) });
+  const status = await box.status();
+  expect(status.pieces).toHaveLength(amount);
+  expect(status.problems).toEqual([]);
   row(
     `status --json, ${amount} pieces`,
     ...(await compare([brigade(box, 'status', '--json'), emptyNode(box)], amount > 1000 ? 5 : 21)),
@@ -59,8 +62,10 @@ test('route', async () => {
 
 test('hooks and long journals', async () => {
   const waiting = latch(say('Done.'));
+  const others = manyPieces(20).slice(1);
   const box = await project({
-    pieces: [piece('01'), ...manyPieces(20).slice(1)],
+    pieces: [piece('01'), ...others],
+    files: realPrompts(others),
     scenes: [worker('01', [good('01'), waiting.step])],
   });
   void box.start('01');
