@@ -4,7 +4,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as wait } from 'node:timers/promises';
-import { sendError, sendJson, sendMessage } from './reply.mjs';
+import { createMeter } from './meter.mjs';
+import { contentOf, sendError, sendJson, sendMessage } from './reply.mjs';
 import { conversationOf, readRequest } from './request.mjs';
 import { say } from './steps.mjs';
 
@@ -16,8 +17,12 @@ export * from './steps.mjs';
  *
  * A step is `{ text }`, `{ tool, input }`, `{ tools }`, `{ status, type, message }` or `{ hang: true }`, with
  * optional `text`, `delay`, `usage`, `headers`, `flagged` and `again` (it comes next too); or an async function from the request to a step.
+ *
+ * With `meter` (true, or one from `createMeter`), each answer's usage is what the API would bill, and a step's
+ * `usage` is ignored. A step's `times`, `{ at, begins }`, then stand in for those of the meter's clock.
  */
-export async function startModel(scenes = []) {
+export async function startModel(scenes = [], options = {}) {
+  const meter = options.meter === true ? createMeter() : options.meter || null;
   const script = scenes.map((scene) => ({ scene, taken: false }));
   const conversations = new Map();
   const requests = [];
@@ -55,12 +60,14 @@ export async function startModel(scenes = []) {
     if (path !== '/v1/messages') return sendError(response, { status: 404, type: 'not_found_error' });
 
     const body = await json(incoming);
+    const at = meter?.now();
     // Titles and probes come without tools, and are no part of the story.
     const step = body.tools?.length ? await nextStep(readRequest(incoming.headers, body)) : say('Scripted');
     if (step.delay) await wait(step.delay, undefined, { ref: false });
     if (step.hang) return;
-    if (step.status) sendError(response, step);
-    else sendMessage(response, body, step);
+    if (step.status) return sendError(response, step);
+    const bill = meter?.bill(body, contentOf(step), step.times ?? { at, begins: meter.now() });
+    sendMessage(response, body, bill ? { ...step, usage: bill.usage } : step);
   }
 
   const server = createServer((incoming, response) => {
@@ -76,6 +83,7 @@ export async function startModel(scenes = []) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
+    meter,
     add(...more) {
       script.push(...more.map((scene) => ({ scene, taken: false })));
     },

@@ -12,19 +12,26 @@ export function sendError(response, { status, type = 'api_error', message = 'Scr
   sendJson(response, status, { type: 'error', error: { type, message } }, headers);
 }
 
-export function sendMessage(response, body, step) {
+/** The content blocks of a step's answer. */
+export function contentOf(step) {
   const calls = (step.tools ?? (step.tool ? [step] : [])).map(({ tool, input }) => ({
     type: 'tool_use',
     id: newId('toolu'),
     name: tool,
     input,
   }));
+  return step.text === undefined ? calls : [{ type: 'text', text: step.text }, ...calls];
+}
+
+export function sendMessage(response, body, step) {
+  const content = contentOf(step);
+  const calls = content.filter(({ type }) => type === 'tool_use');
   const message = {
     id: newId('msg'),
     type: 'message',
     role: 'assistant',
     model: body.model,
-    content: step.text === undefined ? calls : [{ type: 'text', text: step.text }, ...calls],
+    content,
     stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn',
     stop_sequence: null,
     usage: { input_tokens: 1000, output_tokens: 50, ...step.usage },

@@ -22,12 +22,13 @@ export async function sandbox({
   git = true,
   commit = true,
   name = 'project',
+  meter = false,
   ...account
 } = {}) {
   const root = realpathSync(mkdtempSync(join(TEMP, 'brigade-')));
   const dir = join(root, 'café $work', name);
   mkdirSync(dir, { recursive: true });
-  const model = await startModel(scenes);
+  const model = await startModel(scenes, { meter });
   const env = makeHome(root, { project: dir, modelUrl: model.url, ...account });
   const cleanups = [];
   let terminals = 0;
