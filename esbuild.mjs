@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { withoutProfiler } from './tools/without-profiler.mjs';
 
@@ -27,31 +27,41 @@ const lazyBuiltins = {
   },
 };
 
-/** The same for execa, which most commands never call. */
-const lazyExeca = {
-  name: 'lazy-execa',
+/** The same for the packages that most commands never call: what stands in for each. */
+const LAZY_PACKAGES = {
+  execa: "export const execa = (...args) => require('execa').execa(...args);",
+  'write-file-atomic': "export default { sync: (...args) => require('write-file-atomic').sync(...args) };",
+};
+const lazyPackages = {
+  name: 'lazy-packages',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^execa$/ }, ({ path, namespace }) =>
-      namespace === 'lazy-execa' ? null : { path, namespace: 'lazy-execa' },
+    onResolve({ filter: new RegExp(`^(${Object.keys(LAZY_PACKAGES).join('|')})$`) }, ({ path, namespace }) =>
+      namespace === 'lazy-package' ? null : { path, namespace: 'lazy-package' },
     );
-    onLoad({ filter: /./, namespace: 'lazy-execa' }, () => ({
-      contents: "export const execa = (...args) => require('execa').execa(...args);",
+    onLoad({ filter: /./, namespace: 'lazy-package' }, ({ path }) => ({
+      contents: LAZY_PACKAGES[path],
       resolveDir: '.',
     }));
   },
 };
 
+/** A bundle is ASCII, which loads three times as fast. esbuild escapes all else, but not regular expressions. */
+const inAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** A program is a bundle, and a small starter that runs it through the compile cache. */
 async function program(name, body, source) {
-  const outfile = `dist/${body}`;
-  await build({
+  const { outputFiles } = await build({
     ...node,
     ...source,
-    outdir: undefined,
-    outfile,
-    plugins: [...node.plugins, lazyBuiltins, lazyExeca],
+    write: false,
+    // Templates become plain strings, since `inAscii` would change what a `String.raw` holds.
+    supported: { 'template-literal': false },
+    plugins: [...node.plugins, lazyBuiltins, lazyPackages],
   });
-  const hash = createHash('sha256').update(readFileSync(outfile)).digest('hex').slice(0, 16);
+  const code = inAscii(outputFiles[0].text);
+  writeFileSync(`dist/${body}`, code);
+  const hash = createHash('sha256').update(code).digest('hex').slice(0, 16);
   await build({
     ...node,
     entryPoints: { [name]: `src/${name}/bootstrap.ts` },

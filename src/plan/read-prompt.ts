@@ -24,19 +24,15 @@ export function readPrompt(source: string): Prompt {
     .filter(({ name }) => name !== 'owns')
     .map((section) => ({ section, found: checksIn(source, section.lines) }));
   const stated = read.some(({ section, found }) => section.name === 'done' && found.some(isCheck));
-  // "Check:" may be a step of the work, so it counts only as a heading or when nothing else gives a check.
-  const used = read.filter(
-    ({ section, found }) =>
-      section.name === 'done' || (found.some(isCheck) && (!stated || section.opener.level > 0)),
-  );
-  const found = used.flatMap((each) => each.found);
-  return {
-    owned: ownedIn(sections.filter(({ name }) => name === 'owns')),
-    done: used.map(({ section }) => section),
-    doneWhen: used.map(({ section }) => textOf(section.lines)).join('\n\n'),
-    checks: found.filter(isCheck),
-    unclear: found.filter((check) => !isCheck(check)),
-  };
+  const prompt: Prompt = { owned: ownedIn(sections), done: [], doneWhen: '', checks: [], unclear: [] };
+  for (const { section, found } of read) {
+    // "Check:" may be a step of the work, so it counts only as a heading or when nothing else gives a check.
+    if (section.name === 'checks' && (!found.some(isCheck) || (stated && !section.opener.level))) continue;
+    prompt.doneWhen += (prompt.done.length > 0 ? '\n\n' : '') + textOf(section.lines);
+    prompt.done.push(section);
+    for (const check of found) (isCheck(check) ? prompt.checks : prompt.unclear).push(check);
+  }
+  return prompt;
 }
 
 function isCheck(check: Check): boolean {
@@ -69,7 +65,8 @@ export function reviewChecks(source: string): string[] {
 }
 
 function ownedIn(sections: Section[]): Prompt['owned'] {
-  for (const { opener, lines: all } of sections) {
+  for (const { name, opener, lines: all } of sections) {
+    if (name !== 'owns') continue;
     const { lines, text } = listIn(all);
     const { owns } = readOwns(text);
     if (owns.length > 0) return { owns, opener, lines };
@@ -84,9 +81,10 @@ function listIn(section: Line[]): { lines: Line[]; text: string } {
   let above: Line | undefined;
   let brackets = 0;
   for (const line of section) {
-    const text = line.text.replace(LIST_MARKER, '').trim();
+    const marker = LIST_MARKER.exec(line.text)?.[0] ?? '';
+    const text = line.text.slice(marker.length).trim();
     if (text === '' || line.kind === 'fence' || line.kind === 'hidden') continue;
-    const item = LIST_MARKER.test(line.text) || line.kind === 'code';
+    const item = marker !== '' || line.kind === 'code';
     const last = parts.at(-1) ?? '';
     const wrapped =
       !item &&
@@ -100,7 +98,7 @@ function listIn(section: Line[]): { lines: Line[]; text: string } {
       if (text.endsWith(':') || !/[`/]/.test(text)) continue;
     }
     parts.push(wrapped ? ' ' : '\n', text);
-    brackets += text.split('(').length - text.split(')').length;
+    if (/[()]/.test(text)) brackets += text.split('(').length - text.split(')').length;
     lines.push(line);
     above = line;
   }

@@ -29,9 +29,9 @@ export function addSteps(state: State): void {
   for (const task of tasksOf(state)) {
     const { id } = task;
     task.steps = offered(state, task.handled ? stepsInRun(state, task) : taskSteps(state, task));
-    task.allows = (isUnderWay(task.status) ? LINKED_ONCE_STARTED : LINKED_VERBS).filter(
-      (verb) => rule(state, { verb, task: id }).kind === 'allowed',
-    );
+    // Few callers ask for these, and in a large job they are most of the rulings.
+    let allows: Verb[] | undefined;
+    Object.defineProperty(task, 'allows', { get: () => (allows ??= linkedVerbs(state, task)) });
     for (const outside of [...task.strays, ...task.refused])
       outside.grantable =
         offered(state, [{ verb: 'grant', task: id, paths: [outside.path], label: '' }]).length > 0;
@@ -43,6 +43,11 @@ export function addSteps(state: State): void {
   if (state.project.checking)
     state.project.steps = byHand([{ verb: 'stop', task: BASELINE, label: 'Stop checks' }]);
 }
+
+const linkedVerbs = (state: State, { id, status }: Task): Verb[] =>
+  (isUnderWay(status) ? LINKED_ONCE_STARTED : LINKED_VERBS).filter(
+    (verb) => rule(state, { verb, task: id }).kind === 'allowed',
+  );
 
 const onlyShows = ({ verb }: Step): boolean => verb.startsWith('show-');
 

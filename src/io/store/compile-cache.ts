@@ -27,8 +27,9 @@ export function loadCached<T>(name: string, use: string): T {
   } catch {
     // There is no cache on the first run.
   }
+  // The build leaves only ASCII in a bundle, so it needs no decoding.
   const script = new Script(
-    `(function (module, require, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`,
+    `(function (module, require, __filename, __dirname) {${readFileSync(file, 'latin1')}\n})`,
     {
       filename: file,
       cachedData,

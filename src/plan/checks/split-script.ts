@@ -30,18 +30,20 @@ export function commandsIn(lines: Line[], trusted: boolean): Command[] {
     if (prompted && !PROMPT.test(text)) continue;
     const { command, comment, last } = readCommand(lines, at);
     const start = lines[at]?.start ?? 0;
-    const unwanted = [remark, comment].some(
-      (note) => NO_CHECK.test(note) && !/\b(?:pass|before|today|until)/i.test(note),
-    );
+    const unwanted = saysNoCheck(remark) || saysNoCheck(comment);
     at = last;
     remark = '';
     if (SETS_UP.test(command)) {
-      if (!/^set -/.test(command) && setup.length < MAX_SETUP) setup.push(command);
+      if (!/^set -/.test(command) && setup.length < MAX_SETUP) setup.push(`${command} && `);
     } else if (!unwanted && !hasPlaceholder(command) && (trusted || prompted || looksRunnable(command))) {
-      commands.push({ start, end: endOf(lines[last] as Line), command: setup.concat(command).join(' && ') });
+      commands.push({ start, end: endOf(lines[last] as Line), command: setup.join('') + command });
     }
   }
   return commands;
+}
+
+function saysNoCheck(comment: string): boolean {
+  return comment !== '' && NO_CHECK.test(comment) && !/\b(?:pass|before|today|until)/i.test(comment);
 }
 
 function looksRunnable(command: string): boolean {

@@ -41,6 +41,8 @@ export interface Range {
 export const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
 const FENCE = /^(\s*(?:(?:[-*+]|\d{1,3}[.)])\s+)?)(`{3,}(?!`)(?=[^`]*$)|~{3,}(?!~))(.*)$/s;
 const FENCE_AFTER_LABEL = /(?<=:\*{0,2} ?)(```)(\w{0,12})$/;
+/** A line without any of this is plain text, as most are: no heading, comment, rule or fence. */
+const MAY_BE_MARKUP = /^\s*(?:#|<!--|[-=*_]{3})|```|~~~/;
 
 export function scan(source: string): Scan {
   const lines = splitLines(source);
@@ -48,7 +50,9 @@ export function scan(source: string): Scan {
   let depth = 0;
   let openedAt = 0;
   let inComment = false;
-  for (const [index, line] of lines.entries()) {
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as Line;
+    if (!fence && !inComment && (line.kind === 'blank' || !MAY_BE_MARKUP.test(line.text))) continue;
     const found = FENCE.exec(line.text);
     const lead = found?.[1] ?? '';
     const marker = found?.[2] ?? '';
@@ -84,34 +88,28 @@ export function scan(source: string): Scan {
   return { lines, unclosed: { line: openedAt, closers } };
 }
 
-/** Splits the text into lines. Of a run of blank lines only the first two are kept. */
+/** Splits the text into lines of the kinds `text` and `blank`. Of a run of blank ones only two are kept. */
 function splitLines(source: string): Line[] {
   const lines: Line[] = [];
-  let start = source.startsWith('\uFEFF') ? 1 : 0;
+  // A lone CR ends a line too. Replacing it keeps the offsets.
+  const text = source.includes('\r') ? source.replace(/\r(?!\n)/g, '\n') : source;
+  let start = text.startsWith('\uFEFF') ? 1 : 0;
   let blanks = 0;
-  for (let number = 1; start <= source.length; number++) {
-    const end = lineEnd(source, start);
-    const text = source.slice(start, end);
-    const last = lines.at(-1);
-    blanks = text.trim() === '' ? blanks + 1 : 0;
-    if (last && blanks > 2) last.folded = blanks - 2;
-    else lines.push({ text, number, start, kind: 'text', level: 0, fence: null });
-    start = end + (source.startsWith('\r\n', end) ? 2 : 1);
+  for (let number = 1; start <= text.length; number++) {
+    const found = text.indexOf('\n', start);
+    const end = found < 0 ? text.length : found;
+    const own = text.slice(start, text[end - 1] === '\r' ? end - 1 : end);
+    blanks = own.trim() === '' ? blanks + 1 : 0;
+    if (blanks > 2) (lines.at(-1) as Line).folded = blanks - 2;
+    else lines.push({ text: own, number, start, kind: blanks ? 'blank' : 'text', level: 0, fence: null });
+    start = end + 1;
   }
   return lines;
 }
 
-const LINE_BREAK = /[\r\n]/g;
-
-function lineEnd(source: string, start: number): number {
-  LINE_BREAK.lastIndex = start;
-  return LINE_BREAK.test(source) ? LINE_BREAK.lastIndex - 1 : source.length;
-}
-
 function classify(line: Line, title: Line | undefined, above: Line | undefined): void {
   const text = line.text.trim();
-  if (text === '') line.kind = 'blank';
-  else if (text.startsWith('#')) line.level = /^ {0,3}(#{1,6})\s/.exec(line.text)?.[1]?.length ?? 0;
+  if (text.startsWith('#')) line.level = /^ {0,3}(#{1,6})\s/.exec(line.text)?.[1]?.length ?? 0;
   else if (/^(?:-{3,}|={3,}|\*{3,}|_{3,})$/.test(text)) {
     line.kind = 'hidden';
     const alone = title?.kind === 'text' && !title.level && (above?.kind ?? 'blank') === 'blank';

@@ -26,6 +26,9 @@ const NAMES: [Name, RegExp][] = [
     /^(?:read\b|your (?:piece|task)|must (?:keep|provide|not)|keep\b|stop\b|(?:when|once|after) (?:you(?: are|['’]re)? )?(?:finish|done)|not yours|(?:you )?(?:do not|don['’]t)|out of scope|off limits|interfaces?|notes?$|hints?$|tips?$|context$|background$|constraints$|report\b|failure output|manual|optional)/,
   ],
 ];
+/** How the labels above begin, but for the `other` ones. Outside a section, no other line is worth reading. */
+const MAY_OPEN =
+  /^[^a-z]*(?:file|path|what|you|own|allowed|it|th[ie]|done|finished|complet|definition|acceptance|success|exit|check|how|verif|validation|must)/i;
 /** Labels that open a section even with no colon after them. */
 const WITHOUT_COLON =
   /^(?:You own(?: \([^()]*\))?|(?:You are done|You['’]re done|Done) when|Stop and (?:report|ask)|When (?:you(?: are|['’]re) )?finished)(?=[\s,])/;
@@ -39,11 +42,11 @@ export function sectionsOf(lines: Line[]): Section[] {
   const sections: Section[] = [];
   let open: Section | null = null;
   for (const line of lines) {
+    if (!open && (line.kind !== 'text' || !MAY_OPEN.test(line.text))) continue;
     const label = labelOf(line);
-    const nested: boolean = open !== null && isNested(line, open);
     if (
       label?.name &&
-      !(nested && label.name === 'other') &&
+      !(label.name === 'other' && open && isNested(line, open)) &&
       !(label.name === 'checks' && isInside(line, open))
     ) {
       const { number, kind, fence } = line;
@@ -57,7 +60,7 @@ export function sectionsOf(lines: Line[]): Section[] {
       };
       open = label.name === 'other' ? null : { name: label.name, opener: line, lines: [rest] };
       if (open) sections.push(open);
-    } else if (open && (nested || !ends(open, line, label !== null))) open.lines.push(line);
+    } else if (open && (isNested(line, open) || !ends(open, line, label !== null))) open.lines.push(line);
     else open = null;
   }
   for (const { lines: own } of sections) {
@@ -78,8 +81,6 @@ const MOST_HEADINGS = 200;
 function labelOf(line: Line): Label {
   if (line.kind !== 'text') return null;
   if (!line.level) return /[:：*_–—]|You|Done when|Stop and|When /.test(line.text) ? readLabel(line) : null;
-  // The first line is the prompt's unique title, so it is not worth caching.
-  if (line.number === 1) return readLabel(line);
   if (headings.size > MOST_HEADINGS) headings.clear();
   if (!headings.has(line.text)) headings.set(line.text, readLabel(line));
   return headings.get(line.text) ?? null;
@@ -92,6 +93,8 @@ function readLabel(line: Line): Label {
     )?.[0] ?? '';
   const text = line.text.slice(lead.length, lead.length + 300);
   const found = LABEL.exec(text);
+  const loose = WITHOUT_COLON.exec(text)?.[0];
+  if (!found && !loose) return null;
   const words = (found?.[1] ?? '')
     .replace(/\([^()]*\)/g, '')
     .replace(/ +/g, ' ')
@@ -99,7 +102,6 @@ function readLabel(line: Line): Label {
     .toLowerCase();
   const marked = line.level > 0 || /[:：*_–—]/.test(found?.[0] ?? '');
   const name = NAMES.find((each) => each[1].test(words))?.[0] ?? null;
-  const loose = WITHOUT_COLON.exec(text)?.[0];
   if (loose && !(found && name && (marked || words === loose.toLowerCase()))) {
     return {
       name: loose.includes('own') ? 'owns' : /done when/i.test(loose) ? 'done' : 'other',

@@ -1,4 +1,4 @@
-import { codeSpans, plain } from './inline';
+import { codeSpans, plain, type Span } from './inline';
 import type { Line, Range } from './lines';
 
 /** A table cell. Its range covers the text in the file, without the padding. */
@@ -34,21 +34,23 @@ export function cellsOf(line: Line, spareCode = false): Cell[] {
   const { text } = line;
   const spans = spareCode ? codeSpans(text) : [];
   const cells: Cell[] = [];
-  let from = 0;
+  let from = /^\s*\|/.test(text) ? text.indexOf('|') + 1 : 0;
   let span = 0;
-  const cut = (to: number): void => {
-    const padded = text.slice(from, to);
-    const content = padded.trim();
-    const start = line.start + from + (content ? padded.indexOf(content) : Math.min(1, padded.length));
-    cells.push({ text: content, start, end: start + content.length });
-    from = to + 1;
-  };
-  for (let at = text.indexOf('|'); at >= 0; at = text.indexOf('|', at + 1)) {
-    while ((spans[span]?.end ?? Infinity) <= at) span++;
-    if (text[at - 1] !== '\\' && (spans[span]?.start ?? Infinity) > at) cut(at);
+  for (let at = text.indexOf('|', from); at >= 0; at = text.indexOf('|', at + 1)) {
+    while (span < spans.length && (spans[span] as Span).end <= at) span++;
+    if (text[at - 1] === '\\' || (span < spans.length && (spans[span] as Span).start <= at)) continue;
+    cells.push(cellAt(line, from, at));
+    from = at + 1;
   }
-  if (!/^\s*(?:<!--.*-->\s*)?$/.test(text.slice(from))) cut(text.length);
-  return /^\s*\|/.test(text) ? cells.slice(1) : cells;
+  if (!/^\s*(?:<!--.*-->\s*)?$/.test(text.slice(from))) cells.push(cellAt(line, from, text.length));
+  return cells;
+}
+
+function cellAt(line: Line, from: number, to: number): Cell {
+  const padded = line.text.slice(from, to);
+  const text = padded.trim();
+  const start = line.start + from + (text ? padded.indexOf(text) : Math.min(1, padded.length));
+  return { text, start, end: start + text.length };
 }
 
 export function isDivider(line: Line | undefined): boolean {
