@@ -10,11 +10,12 @@ const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', plu
 const LAZY = {
   child_process: ['spawn', 'spawnSync', 'execFile', 'execFileSync'],
   crypto: ['createHash', 'randomBytes', 'randomUUID'],
+  'readline/promises': ['createInterface'],
 };
 const lazyBuiltins = {
   name: 'lazy-builtins',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^(node:)?(child_process|crypto)$/ }, ({ path, importer, namespace }) =>
+    onResolve({ filter: new RegExp(`^(node:)?(${Object.keys(LAZY).join('|')})$`) }, ({ path, importer, namespace }) =>
       namespace === 'lazy' || /node_modules.(?!commander|write-file-atomic)/.test(importer)
         ? null
         : { path: path.replace('node:', ''), namespace: 'lazy' },
@@ -30,6 +31,7 @@ const lazyBuiltins = {
 /** The same for the packages that most commands never call: what stands in for each. */
 const LAZY_PACKAGES = {
   execa: "export const execa = (...args) => require('execa').execa(...args);",
+  which: "export default { sync: (...args) => require('which').sync(...args) };",
   'write-file-atomic': "export default { sync: (...args) => require('write-file-atomic').sync(...args) };",
 };
 const lazyPackages = {

@@ -6,7 +6,7 @@ import { messageOf, Refusal } from '../model/refusal';
 import { checksOfWave, PROOF } from '../model/task-id';
 import { atTerminal } from './confirm';
 import { approvalTyped, reviewTyped, taskTyped } from './parse-intent';
-import { plain } from './print';
+import { plain, write } from './print';
 import {
   command,
   discardMine,
@@ -46,6 +46,8 @@ const orWave =
       flags.wave === undefined ? { verb, task: taskTyped(task) } : { verb: waveVerb, wave: flags.wave },
       flags,
     );
+
+program.configureOutput({ writeOut: write });
 
 program.commandsGroup('Look (needs no trust):');
 command('status', 'show the job and what to do next', (_, flags) => status(flags));
@@ -262,7 +264,6 @@ command('relay <file>', '', async ([file = '']) =>
 
 // Exit normally on a signal, so that the exit handlers end a running check too.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => process.exit(1));
-process.stdout.on('error', () => undefined);
 
 // Give a bare --wait its default here. As an optional value, it would swallow the goal that follows.
 const words = process.argv.map((word, at, all) =>

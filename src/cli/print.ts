@@ -1,3 +1,4 @@
+import { fstatSync, writeSync } from 'node:fs';
 import { styleText } from 'node:util';
 
 type Colour = 'green' | 'red' | 'yellow' | 'blue' | 'dim' | 'bold';
@@ -11,15 +12,42 @@ export function paint(colour: Colour, text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(colour, plain(text)) : plain(text);
 }
 
+const ignore = (): void => undefined;
+
+/** Writes to standard output, whose reader may be gone, as after `| head`. */
+export function write(output: string | Uint8Array): void {
+  if (!process.stdout.listeners('error').includes(ignore)) process.stdout.on('error', ignore);
+  process.stdout.write(output);
+}
+
 /** Prints lines unchanged. Their parts must have been through `plain` or `paint`. */
 export function show(lines: string[]): void {
-  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+  write(lines.map((line) => `${line}\n`).join(''));
 }
 
 export function say(text: string): void {
   show([plain(text)]);
 }
 
+const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
 export function printJson(value: unknown): void {
-  show([JSON.stringify(value, null, 2)]);
+  write(asJson(value));
+}
+
+/**
+ * `printJson` for a command that prints nothing else and has succeeded. Into a pipe or a file, it spares
+ * Node the setting up of a stream, and ends the process without waiting for V8 to tidy its heap.
+ */
+export function printJsonAndEnd(value: unknown): void {
+  let rest = Buffer.from(asJson(value));
+  try {
+    if (!fstatSync(1).isCharacterDevice()) {
+      while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
+      process.exit(0);
+    }
+  } catch {
+    // The pipe is closed, or is full and does not block. The stream copes with both.
+  }
+  write(rest);
 }

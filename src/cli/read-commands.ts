@@ -18,7 +18,7 @@ import { reportOf } from '../text/report';
 import type { Flags } from './confirm';
 import { otherJobs, withJobFlag } from './job-hints';
 import { type Wanted, jobLines, pickJob } from './pick-job';
-import { paint, printJson, say, show } from './print';
+import { paint, printJson, printJsonAndEnd, say, show } from './print';
 import { problemsJson, statusJson } from './status-json';
 import { problemLine, statusLines } from './status-text';
 
@@ -53,7 +53,7 @@ function whereLines({ repo, root }: JobView): string[] {
 
 export async function status(flags: Flags): Promise<number> {
   const view = await currentJob(pickJob(flags, { takesLatest: true }));
-  if (flags.json) printJson(statusJson(view));
+  if (flags.json) printJsonAndEnd(statusJson(view));
   else show([...statusLines(view.state), ...whereLines(view)]);
   return 0;
 }

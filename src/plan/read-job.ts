@@ -116,28 +116,34 @@ function pieceOf(
 /** Fills in what each piece's prompt says. A prompt is read once, however many rows share its id. */
 function addPrompts(pieces: Piece[], record: RecordFiles, read: Read): Problem[] {
   const firsts = new Map<string, Piece>();
-  return pieces.flatMap((piece) => {
+  const problems: Problem[] = [];
+  for (const piece of pieces) {
     const first = firsts.get(piece.id);
-    if (first) {
-      update(piece, { prompt: first.prompt, checks: first.checks, doneWhen: first.doneWhen });
-      return [];
+    if (first) update(piece, { prompt: first.prompt, checks: first.checks, doneWhen: first.doneWhen });
+    else {
+      firsts.set(piece.id, piece);
+      for (const problem of addPrompt(piece, record.prompts.get(piece.id) ?? [], read)) problems.push(problem);
     }
-    firsts.set(piece.id, piece);
-    const [file, second] = record.prompts.get(piece.id) ?? [];
-    if (file === undefined) return [];
-    piece.prompt = file;
-    if (second) {
-      const message = `Piece ${piece.id} has two prompts, this and ${file}. Delete or renumber one.`;
-      return [error('duplicate-prompt', { file: second, line: 1 }, message, [piece.id])];
-    }
-    const text = read(file, [piece.id]);
-    if (text === null) return [];
-    const prompt = readPrompt(text);
-    const broken = prompt.owned && pathLimitBrokenBy([prompt.owned]);
-    if (broken) return [notRead(file, broken, [piece.id])];
-    update(piece, { checks: commandsOf(prompt.checks), doneWhen: prompt.doneWhen });
-    return lintPrompt(piece, file, prompt);
-  });
+  }
+  return problems;
+}
+
+function addPrompt(piece: Piece, files: string[], read: Read): Problem[] {
+  const file = files[0];
+  if (file === undefined) return [];
+  piece.prompt = file;
+  if (files[1]) {
+    const message = `Piece ${piece.id} has two prompts, this and ${file}. Delete or renumber one.`;
+    return [error('duplicate-prompt', { file: files[1], line: 1 }, message, [piece.id])];
+  }
+  const text = read(file, [piece.id]);
+  if (text === null) return [];
+  const prompt = readPrompt(text);
+  const broken = prompt.owned && pathLimitBrokenBy([prompt.owned]);
+  if (broken) return [notRead(file, broken, [piece.id])];
+  piece.checks = commandsOf(prompt.checks);
+  piece.doneWhen = prompt.doneWhen;
+  return lintPrompt(piece, file, prompt);
 }
 
 function strayPrompts(

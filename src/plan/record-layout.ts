@@ -10,19 +10,22 @@ export interface RecordFiles {
   answers: Map<string, string>;
 }
 
+const MARKDOWN_IN_FOLDER = /^([^/]*)\/([^/]*)\/([^/]*)\.md$/i;
+
 export function sortFiles(files: JobFiles): RecordFiles {
-  const found: RecordFiles = { prompts: new Map(), reviewPrompts: new Map(), answers: new Map() };
+  const sorted: RecordFiles = { prompts: new Map(), reviewPrompts: new Map(), answers: new Map() };
   for (const file of Object.keys(files).sort()) {
-    const [root, folder, name = '', deeper] = file.split('/');
-    if (root !== JOB_DIR || deeper !== undefined || !/\.md$/i.test(name)) continue;
-    const stem = name.slice(0, -'.md'.length).toLowerCase();
+    const found = MARKDOWN_IN_FOLDER.exec(file);
+    if (found?.[1] !== JOB_DIR) continue;
+    const folder = found[2];
+    const stem = (found[3] ?? '').toLowerCase();
     if (folder === 'reviews' && /^(?:final|w\d{1,4})$/.test(stem))
-      found.answers.set(reviewId(stem) ?? stem, file);
+      sorted.answers.set(reviewId(stem) ?? stem, file);
     if (folder !== 'prompts') continue;
     const piece = leadingId(stem);
     const review = /^(?:review[-_](?:final|w(?:ave)?-?\d+)|final[-_]review)$/.test(piece?.rest ?? stem);
-    if (review) found.reviewPrompts.set(reviewId((piece?.rest ?? stem).replace('_', '-')) ?? 'final', file);
-    if (piece) found.prompts.set(piece.id, [...(found.prompts.get(piece.id) ?? []), file]);
+    if (review) sorted.reviewPrompts.set(reviewId((piece?.rest ?? stem).replace('_', '-')) ?? 'final', file);
+    if (piece && !sorted.prompts.get(piece.id)?.push(file)) sorted.prompts.set(piece.id, [file]);
   }
-  return found;
+  return sorted;
 }

@@ -2,18 +2,25 @@
 import { plain } from './inline';
 import { indentOf, type Line, LIST_MARKER } from './lines';
 
+const LONE_LABEL = /^(?:\*\*[^*]{1,60}\*\*:?|\p{Lu}[\p{L} ]{1,40}:)\s*$/u;
+
 /** A heading, or a line that holds only a label, such as "**Summary**" or "Requirements:". */
-const isTitle = ({ kind, level, text }: Line): boolean =>
-  kind === 'text' && (level > 0 || /^(?:\*\*[^*]{1,60}\*\*:?|\p{Lu}[\p{L} ]{1,40}:)\s*$/u.test(text));
+function isTitle({ kind, level, text }: Line): boolean {
+  if (kind !== 'text') return false;
+  const last = text.trimEnd().at(-1);
+  return level > 0 || ((last === ':' || last === '*') && LONE_LABEL.test(text));
+}
 
 /** Each section whose title has this name, as its title and the lines up to the next one of its rank. */
 export function sectionsNamed(lines: Line[], name: RegExp): Line[][] {
   const sections: Line[][] = [];
   let open: Line[] | null = null;
   for (const line of lines) {
-    const rank: number = open?.[0]?.level ?? 0;
-    if (isTitle(line) && (!rank || (line.level > 0 && line.level <= rank))) open = null;
-    if (!open && isTitle(line) && name.test(plain(line.text).replace(/:$/, ''))) sections.push((open = []));
+    if (isTitle(line)) {
+      const rank: number = open?.[0]?.level ?? 0;
+      if (!rank || (line.level > 0 && line.level <= rank)) open = null;
+      if (!open && name.test(plain(line.text).replace(/:$/, ''))) sections.push((open = []));
+    }
     open?.push(line);
   }
   return sections;

@@ -38,15 +38,15 @@ export function ticksAround(code: string, atLeast: number): string {
 
 /** The words of a heading, label or cell without their markup. Not for paths: stars go too. */
 export function plain(text: string): string {
-  const bare = /[#*`_<[\\]/.test(text)
-    ? text
-        .replace(/^\s*#{1,6}\s/, '')
-        .replace(/<!--[^<>]{0,500}-->|<\/?(?:br|b|i|em|strong|code) ?\/?>/gi, ' ')
-        .replace(/\[([^[\]]{1,300})\]\([^()\s]{0,300}\)/g, '$1')
-        .replace(/\\(?=[|_*[\]])|[*`]/g, '')
-        .replace(/(?<!\S)(_{1,2})([^_]{1,200})\1(?![\w.])/g, '$2')
-    : text;
-  return bare.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  if (!/[#*`_<[\\]|\s\s|[^\S ]/.test(text)) return text.trim();
+  return text
+    .replace(/^\s*#{1,6}\s/, '')
+    .replace(/<!--[^<>]{0,500}-->|<\/?(?:br|b|i|em|strong|code) ?\/?>/gi, ' ')
+    .replace(/\[([^[\]]{1,300})\]\([^()\s]{0,300}\)/g, '$1')
+    .replace(/\\(?=[|_*[\]])|[*`]/g, '')
+    .replace(/(?<!\S)(_{1,2})([^_]{1,200})\1(?![\w.])/g, '$2')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
 }
 
 /** `text` with each range replaced. The ranges must not overlap. */

@@ -52,8 +52,9 @@ export function scan(source: string): Scan {
   let inComment = false;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as Line;
-    if (!fence && !inComment && (line.kind === 'blank' || !MAY_BE_MARKUP.test(line.text))) continue;
-    const found = FENCE.exec(line.text);
+    const hasMarkup = line.kind === 'text' && MAY_BE_MARKUP.test(line.text);
+    if (!hasMarkup && !fence && !inComment) continue;
+    const found = hasMarkup ? FENCE.exec(line.text) : null;
     const lead = found?.[1] ?? '';
     const marker = found?.[2] ?? '';
     const info = found?.[3] ?? '';
