@@ -15,10 +15,12 @@ const LAZY = {
 const lazyBuiltins = {
   name: 'lazy-builtins',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: new RegExp(`^(node:)?(${Object.keys(LAZY).join('|')})$`) }, ({ path, importer, namespace }) =>
-      namespace === 'lazy' || /node_modules.(?!commander|write-file-atomic)/.test(importer)
-        ? null
-        : { path: path.replace('node:', ''), namespace: 'lazy' },
+    onResolve(
+      { filter: new RegExp(`^(node:)?(${Object.keys(LAZY).join('|')})$`) },
+      ({ path, importer, namespace }) =>
+        namespace === 'lazy' || /node_modules.(?!commander|write-file-atomic)/.test(importer)
+          ? null
+          : { path: path.replace('node:', ''), namespace: 'lazy' },
     );
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: LAZY[path]

@@ -122,7 +122,8 @@ function addPrompts(pieces: Piece[], record: RecordFiles, read: Read): Problem[]
     if (first) update(piece, { prompt: first.prompt, checks: first.checks, doneWhen: first.doneWhen });
     else {
       firsts.set(piece.id, piece);
-      for (const problem of addPrompt(piece, record.prompts.get(piece.id) ?? [], read)) problems.push(problem);
+      for (const problem of addPrompt(piece, record.prompts.get(piece.id) ?? [], read))
+        problems.push(problem);
     }
   }
   return problems;

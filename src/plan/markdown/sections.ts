@@ -32,6 +32,11 @@ const MAY_OPEN =
 /** Labels that open a section even with no colon after them. */
 const WITHOUT_COLON =
   /^(?:You own(?: \([^()]*\))?|(?:You are done|You['’]re done|Done) when|Stop and (?:report|ask)|When (?:you(?: are|['’]re) )?finished)(?=[\s,])/;
+/** Outside a heading, a label has a mark after it, or is one of those. */
+const MAY_BE_LABEL = /[:：*_–—]|You|Done when|Stop and|When /;
+/** The markup before a label. */
+const LEAD =
+  /^\s*(?:#{1,6}\s+)?(?:(?:[-*+]|\d{1,3}[.)])\s+)?(?:\p{Extended_Pictographic}\uFE0F? )?[*_]{0,2}/u;
 const LABEL =
   /^(\p{L}(?:[\p{L}'’ ,/-]|\([^()]{0,120}\)){1,70}?)(?:[*_]{0,2} ?(?::|：)[*_]{0,2}|(?:\*\*|__)(?: [-–—](?= ))?| [–—](?= )|[ #]*$)/u;
 /** The start of a line that continues the section above it, such as "Also …" or "Lint: …". */
@@ -74,23 +79,23 @@ export function sectionsOf(lines: Line[]): Section[] {
 
 type Label = { name: Name | null; end: number } | null;
 
-/** A cache of parsed headings, since a job's prompts share most of theirs. */
-const headings = new Map<string, Label>();
-const MOST_HEADINGS = 200;
+/** The labels of recent lines, since a job's prompts share their headings and stock sentences. */
+const labels = new Map<string, Label>();
+const MOST_LABELS = 200;
 
 function labelOf(line: Line): Label {
-  if (line.kind !== 'text') return null;
-  if (!line.level) return /[:：*_–—]|You|Done when|Stop and|When /.test(line.text) ? readLabel(line) : null;
-  if (headings.size > MOST_HEADINGS) headings.clear();
-  if (!headings.has(line.text)) headings.set(line.text, readLabel(line));
-  return headings.get(line.text) ?? null;
+  if (line.kind !== 'text' || !(line.level || MAY_BE_LABEL.test(line.text))) return null;
+  const key = line.level + line.text;
+  let label = labels.get(key);
+  if (label === undefined) {
+    if (labels.size > MOST_LABELS) labels.clear();
+    labels.set(key, (label = readLabel(line)));
+  }
+  return label;
 }
 
 function readLabel(line: Line): Label {
-  const lead =
-    /^\s*(?:#{1,6}\s+)?(?:(?:[-*+]|\d{1,3}[.)])\s+)?(?:\p{Extended_Pictographic}\uFE0F? )?[*_]{0,2}/u.exec(
-      line.text,
-    )?.[0] ?? '';
+  const lead = LEAD.exec(line.text)?.[0] ?? '';
   const text = line.text.slice(lead.length, lead.length + 300);
   const found = LABEL.exec(text);
   const loose = WITHOUT_COLON.exec(text)?.[0];
