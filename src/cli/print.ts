@@ -1,5 +1,5 @@
-import { fstatSync, writeSync } from 'node:fs';
 import { styleText } from 'node:util';
+import { writeUnbuffered } from '../io/files';
 
 type Colour = 'green' | 'red' | 'yellow' | 'blue' | 'dim' | 'bold';
 
@@ -11,6 +11,8 @@ export function plain(text: string): string {
 export function paint(colour: Colour, text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(colour, plain(text)) : plain(text);
 }
+
+const STANDARD_OUTPUT = 1;
 
 const ignore = (): void => undefined;
 
@@ -40,14 +42,7 @@ export function printJson(value: unknown): void {
  * Node the setting up of a stream, and ends the process without waiting for V8 to tidy its heap.
  */
 export function printJsonAndEnd(value: unknown): void {
-  let rest = Buffer.from(asJson(value));
-  try {
-    if (!fstatSync(1).isCharacterDevice()) {
-      while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
-      process.exit(0);
-    }
-  } catch {
-    // The pipe is closed, or is full and does not block. The stream copes with both.
-  }
+  const rest = writeUnbuffered(STANDARD_OUTPUT, Buffer.from(asJson(value)));
+  if (rest.length === 0) process.exit(0);
   write(rest);
 }

@@ -1,4 +1,14 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  writeSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { digest, GONE } from '../model/digest';
@@ -54,6 +64,18 @@ export function readText(file: string): string | null {
 export function writeText(file: string, text: string, mode?: number): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, text, { mode, fsync: false });
+}
+
+/** Writes straight to an open file or pipe, and returns what is left for a stream. For a terminal that is all. */
+export function writeUnbuffered(descriptor: number, bytes: Uint8Array): Uint8Array {
+  let rest = bytes;
+  try {
+    if (fstatSync(descriptor).isCharacterDevice()) return rest;
+    while (rest.length > 0) rest = rest.subarray(writeSync(descriptor, rest));
+  } catch {
+    // The pipe is closed, or is full and does not block. A stream copes with both.
+  }
+  return rest;
 }
 
 export function namesIn(folder: string): string[] {
