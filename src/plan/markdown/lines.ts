@@ -41,8 +41,8 @@ export interface Range {
 export const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
 const FENCE = /^(\s*(?:(?:[-*+]|\d{1,3}[.)])\s+)?)(`{3,}(?!`)(?=[^`]*$)|~{3,}(?!~))(.*)$/s;
 const FENCE_AFTER_LABEL = /(?<=:\*{0,2} ?)(```)(\w{0,12})$/;
-/** A line without any of this is plain text, as most are: no heading, comment, rule or fence. */
-const MAY_BE_MARKUP = /^\s*(?:#|<!--|[-=*_]{3})|```|~~~/;
+/** How a heading, a comment, a rule or a fence may begin. Most lines are plain text. */
+const MAY_BE_MARKUP = /^[\s\d.)*+-]*(?:#|<!--|[-=*_~]{3})/;
 
 export function scan(source: string): Scan {
   const lines = splitLines(source);
@@ -52,7 +52,7 @@ export function scan(source: string): Scan {
   let inComment = false;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as Line;
-    const hasMarkup = line.kind === 'text' && MAY_BE_MARKUP.test(line.text);
+    const hasMarkup = line.kind === 'text' && (MAY_BE_MARKUP.test(line.text) || line.text.includes('```'));
     if (!hasMarkup && !fence && !inComment) continue;
     const found = hasMarkup ? FENCE.exec(line.text) : null;
     const lead = found?.[1] ?? '';

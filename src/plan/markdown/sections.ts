@@ -79,17 +79,17 @@ export function sectionsOf(lines: Line[]): Section[] {
 
 type Label = { name: Name | null; end: number } | null;
 
-/** The labels of recent lines, since a job's prompts share their headings and stock sentences. */
-const labels = new Map<string, Label>();
-const MOST_LABELS = 200;
+/** A cache of parsed headings, since a job's prompts share most of theirs. */
+const headings = new Map<string, Label>();
+const MOST_HEADINGS = 200;
 
 function labelOf(line: Line): Label {
-  if (line.kind !== 'text' || !(line.level || MAY_BE_LABEL.test(line.text))) return null;
-  const key = line.level + line.text;
-  let label = labels.get(key);
+  if (line.kind !== 'text') return null;
+  if (!line.level) return MAY_BE_LABEL.test(line.text) ? readLabel(line) : null;
+  let label = headings.get(line.text);
   if (label === undefined) {
-    if (labels.size > MOST_LABELS) labels.clear();
-    labels.set(key, (label = readLabel(line)));
+    if (headings.size > MOST_HEADINGS) headings.clear();
+    headings.set(line.text, (label = readLabel(line)));
   }
   return label;
 }
