@@ -2,8 +2,8 @@
 // and tokens are estimated from characters.
 import { createHash } from 'node:crypto';
 
-/** In a real run, a spec of about 4,800 characters came to about 1,830 tokens. */
-export const CHARACTERS_PER_TOKEN = 2.6;
+/** In a real run, a spec of 5,087 characters came to about 1,830 tokens. */
+export const CHARACTERS_PER_TOKEN = 2.8;
 
 /**
  * Dollars for a million tokens, as Claude Code 2.1.358 reckons them. A prefix of fewer than `leastCached` tokens

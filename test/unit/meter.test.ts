@@ -6,7 +6,7 @@ const MINUTE = 60_000;
 /** A text block of this many tokens, which is a breakpoint if it has a `ttl`. */
 const block = (letter, tokens, ttl?) => ({
   type: 'text',
-  text: letter.repeat(Math.floor(tokens * CHARACTERS_PER_TOKEN)),
+  text: letter.repeat(Math.round(tokens * CHARACTERS_PER_TOKEN) - 1),
   ...(ttl && { cache_control: { type: 'ephemeral', ttl } }),
 });
 const request = (system, content = [], more = {}) => ({
