@@ -47,6 +47,16 @@ test.each([[20, 3], [200], [1000, 8], [10_000]])('status, %i pieces', async (amo
     target,
     `, ${peakMegabytes(box)} MB`,
   );
+  if (amount < 1000) return;
+  // A large record is parsed only when it has changed.
+  const afterChange = (): void => {
+    appendFileSync(join(box.dir, '.brigade/progress.md'), '\n');
+    brigade(box, 'status', '--json')();
+  };
+  row(
+    `status --json, ${amount} pieces, the first after a change`,
+    ...(await compare([afterChange, emptyNode(box)], amount > 1000 ? 5 : 21)),
+  );
 });
 
 test('route', async () => {

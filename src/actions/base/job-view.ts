@@ -6,7 +6,7 @@ import { headCommit } from '../../io/git/head';
 import { isAlive } from '../../io/process/process-identity';
 import { type Relocation, relocationOf } from '../../io/store/home';
 import { appendEvents, readEvents } from '../../io/store/journal';
-import { readRecord } from '../../io/store/record-files';
+import { parsedOnce, readRecord } from '../../io/store/record-files';
 import { lastUsage } from '../../io/store/usage';
 import type { Repository, Workspace } from '../../io/workspace';
 import type { Config } from '../../model/config';
@@ -47,7 +47,7 @@ export function loadJob<W extends Workspace>(
   const { root, repo } = workspace;
   const { files, problems } = readRecord(root);
   const settings = readConfig(files[CONFIG]);
-  const read = readJob(files);
+  const read = parsedOnce(root, files, readJob);
   const job = { ...read, problems: [...problems, ...settings.problems, ...read.problems] };
   const coming = [...unnotedRelocation(repo), ...asIf].map((body) => ({
     v: JOURNAL_VERSION,

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { inDataFolder } from './data-folder';
 
-/** The bundle's digest, filled in by the build. */
+/** The bundle's digest, filled in by the build. The bundle's own code is given it under the same name. */
 declare const BUILD: string;
 
 /** How often a run looks whether it has compiled more than the cache holds. Looking costs up to 20 ms. */
@@ -29,7 +29,7 @@ export function loadCached<T>(name: string, use: string): T {
   }
   // The build leaves only ASCII in a bundle, so it needs no decoding.
   const script = new Script(
-    `(function (module, require, __filename, __dirname) {${readFileSync(file, 'latin1')}\n})`,
+    `(function (module, require, __filename, __dirname, BUILD) {${readFileSync(file, 'latin1')}\n})`,
     {
       filename: file,
       cachedData,
@@ -39,7 +39,7 @@ export function loadCached<T>(name: string, use: string): T {
   if (size === 0 || Math.random() < CHANCE_TO_GROW)
     process.once('exit', () => save(cache, script, size * LEAST_GROWTH));
   const loaded = { exports: {} as T };
-  (script.runInThisContext() as (...scope: unknown[]) => void)(loaded, require, file, __dirname);
+  (script.runInThisContext() as (...scope: unknown[]) => void)(loaded, require, file, __dirname, BUILD);
   return loaded.exports;
 }
 
