@@ -14,6 +14,10 @@ export function taskInSentence(text: string): TaskId | null {
   return parseTaskId(piece ?? `${role}-${subject}`);
 }
 
+/** For a planner that has the skill in its conversation. Invoking the skill again would pay for its text twice. */
+export const PLAN_ON =
+  'Now act as for "/brigade:brigade next", from the text of the skill above: do not load it again. Other sessions may have changed files since you read them.';
+
 export function plannerSentence(request: string): string {
   // The plugin's full name: a user's own skill called brigade would take over the short one.
   return `/brigade:brigade ${request}`;

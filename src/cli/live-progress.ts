@@ -10,6 +10,7 @@ import { isLive } from '../model/run';
 import { isBusy, isDone, isStuck, isUnderWay, type State } from '../model/state';
 import { taskName } from '../model/task-id';
 import { paint, plain, show } from './print';
+import { spentOfBudget } from '../model/display/cost';
 
 /** Shows a job as it changes: a line for each change, and on a terminal a live block below those. */
 export function progressDisplay(): (view: JobView) => void {
@@ -91,7 +92,7 @@ function liveBlock(state: State, now: number): string[] {
     );
   const facts = [
     pieces.length > 0 && `${doneAmong(pieces)} of ${pieces.length} done`,
-    state.cost !== null && dollars(state.cost),
+    spentOfBudget(state) ?? (state.cost !== null && dollars(state.cost)),
     state.usage.fiveHour && `5-hour limit ${percent(state.usage.fiveHour.used)}`,
   ];
   return [

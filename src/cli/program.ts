@@ -71,7 +71,7 @@ export const wave = (description: string): Option =>
 
 export function amount(what: string, least: number, most: number, whole: boolean): (text: string) => number {
   return (text) => {
-    const value = Number(text.replace(/^\$/, '') || NaN);
+    const value = Number(text || NaN);
     if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
     throw new InvalidArgumentError(`Give ${what}, from ${least} to ${most}.`);
   };
@@ -107,10 +107,9 @@ export function withRunFlags(made: Command): Command {
     )
     .option(
       '--budget <dollars>',
-      'start nothing once this much is spent, at list price',
-      amount('dollars', 0.001, 100_000, false),
+      'stop once this much is spent, at list price, or "none" (default: none on a plan, a proposed one with an API key)',
     )
-    .option('--until <time>', 'stop then: 07:00, 8h, or a date and time')
+    .option('--until <time>', 'stop then: 07:00, 8h, "tomorrow 7am"')
     .option(
       '--wait <seconds>',
       `if another run is going on, wait for it (a bare --wait: ${USUAL_WAIT})`,

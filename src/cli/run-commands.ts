@@ -30,8 +30,10 @@ import { paint, plain, printJson, say, show } from './print';
 import { approvalsIn, type RouteFlags, routingOf, wrongHoldsIn } from './route';
 import { statusJson } from './status-json';
 import { waitingLines } from './status-text';
+import { readBudget } from '../model/budget';
 
-export interface RunFlags extends Flags, RouteFlags, Partial<Omit<RunOptions, 'until'>> {
+export interface RunFlags extends Flags, RouteFlags, Partial<Omit<RunOptions, 'until' | 'budget'>> {
+  budget?: string;
   until?: string;
   detach?: boolean;
   wait?: number;
@@ -45,19 +47,15 @@ export async function run(goal: string, flags: RunFlags, follows?: FinishedJob):
     goal ? workspaceForGoal(follows) : pickJob(flags, { fits: canGoOn }),
     flags,
   );
-  const {
-    workers = USUAL_RUN.workers,
-    budget = null,
-    permissionMode = 'auto',
-    host = 'headless',
-    codex = false,
-  } = flags;
+  const { workers = USUAL_RUN.workers, permissionMode = 'auto', host = 'headless', codex = false } = flags;
+  const budget = flags.budget === undefined ? null : readBudget(flags.budget);
   const until = flags.until ? readDeadline(flags.until, Date.now()) : null;
   const request: RunRequest = {
     options: { workers, budget, until, permissionMode, host, codex },
     job: goal
       ? { goal, from: process.cwd(), split: flags.split, routing: routingOf(flags), follows }
       : undefined,
+    proposeBudget: flags.budget === undefined,
     here: flags.here ?? flags.job === HERE,
     name: flags.job && !follows ? slugOf(flags.job) : undefined,
     approvals: approvalsIn(flags),
@@ -69,12 +67,12 @@ export async function run(goal: string, flags: RunFlags, follows?: FinishedJob):
       if (job.repo) await followRun(job, () => undefined, waiting);
   };
   await awaitTurn();
-  const rows = await preflight(workspace, request);
+  const { rows, options } = await preflight(workspace, request);
   if (!flags.json) show([...rows.flatMap(preflightLines), '']);
   await confirm('Nobody will be asked anything while it runs.', 'Run unattended?', flags);
   for (;;) {
     // Another waiting command may start its run first. Then wait again.
-    const started = await startRun(workspace, request, flags.detach ?? false).catch(
+    const started = await startRun(workspace, { ...request, options }, flags.detach ?? false).catch(
       async (error: unknown) => {
         if (waiting.aborted || !jobsOf(workspace).some(({ state }) => isLive(state.run))) throw error;
         await awaitTurn();

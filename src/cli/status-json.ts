@@ -4,7 +4,7 @@ import { flakyChecks } from '../model/display/check-summary';
 import { runWords } from '../model/display/summary';
 import type { CheckRun } from '../model/events';
 import type { Problem } from '../model/job';
-import { costOf, isBlockingFailure, isFinished, piecesOf } from '../model/queries';
+import { costOf, isBlockingFailure, isFinished, piecesOf, spentInRun } from '../model/queries';
 import type { Task } from '../model/state';
 import { nextCommands } from './next-command';
 
@@ -99,10 +99,13 @@ export function statusJson(view: JobView): object {
       status: state.run.status,
       branch: state.run.branch,
       reason: state.run.reason,
+      budget: state.run.options.budget,
+      spent: spentInRun(state),
       doing: runWords(state.run, Date.now()),
     },
     usage: { fiveHour: state.usage.fiveHour ?? null, week: state.usage.week ?? null },
     cost: state.cost,
+    spending: state.spending,
   };
 }
 

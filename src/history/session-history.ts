@@ -50,6 +50,10 @@ export interface SessionHistory {
   /** When it last showed any sign of life. */
   heardAt: number;
   cost: number | null;
+  /** Its cost by the model that it ran on, which a resume may change. */
+  costByModel: Partial<Record<Model, number>>;
+  /** What it may cost in all before it stops by itself. Null if it has no share of a budget. */
+  costLimit: number | null;
   context: Context | null;
   /** The tool call that the session kept repeating, if it was halted for a loop. */
   looped: string | null;
@@ -119,6 +123,8 @@ export function newSession(event: Started): SessionHistory {
     verdict: null,
     heardAt: event.at,
     cost: null,
+    costByModel: {},
+    costLimit: event.allowance ?? null,
     context: null,
     looped: null,
     rewrote: false,
@@ -204,6 +210,7 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
         standIn: event.standIn ?? null,
         agent: agentFor(event.standIn),
         planned: event.planned ?? null,
+        costLimit: event.allowance === undefined ? null : (session.cost ?? 0) + event.allowance,
         ...(event.switchesTo && { ...event.switchesTo, ranOn: null }),
         launchedAt: null,
         launched: null,
@@ -272,9 +279,12 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
       }
       break;
     }
-    case 'spent':
+    case 'spent': {
+      const model = modelNamed(session.ranOn ?? '') ?? modelNamed(session.standIn ?? '') ?? session.model;
+      session.costByModel[model] = (session.costByModel[model] ?? 0) + event.cost - (session.cost ?? 0);
       session.cost = event.cost;
       break;
+    }
     case 'noted':
       if (session.activity.at(-1)?.text !== event.text) addActivity(session, at, event.text, true);
       break;

@@ -13,6 +13,7 @@ import {
   logToolCall,
   readTicket,
   rewriteFile,
+  tailOf,
   takeMessages,
 } from '../io/store/session-files';
 import { digest } from '../model/digest';
@@ -25,6 +26,7 @@ import { type HookCall, noteEvent, tell, transcriptTail } from './call';
 import { delegateToCli } from './delegate-to-cli';
 import { deniedTool, permissionFor } from './permission';
 import { hasSubagentWorktrees, ticketForCall } from './subagent-worktree';
+import { sessionCostIn } from '../agents/claude/cost';
 
 export function handleEvent(folder: string, event: HookEvent, payload: string): Reply {
   const ticket = ticketForCall(readTicket(folder), event);
@@ -33,6 +35,11 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
   const note = (event: EventBody): Reply => noteEvent(call, event);
   if (event.kind === 'end' && !event.cleared && hasSubagentWorktrees(ticket))
     delegateToCli('session', folder, payload);
+  // The process that reads its output may have died.
+  if (event.kind === 'end' && ticket.mode === 'headless') {
+    const cost = sessionCostIn(tailOf(event.transcript, Infinity), ticket.costBase);
+    if (cost > 0) note({ type: 'spent', session, cost });
+  }
   if (ticket.closed) {
     // Release an adopted chat once the user writes in it again, so that it is no longer guarded.
     if (ticket.mode === 'adopted' && event.kind === 'prompt')

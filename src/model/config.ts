@@ -38,6 +38,10 @@ export const configSchema = z.strictObject({
     z.optional(z.array(z.enum(MODELS))),
     'The models that may stand in, in this order, for one that is unavailable. Unset: the stronger ones. Empty: none.',
   ),
+  extraTools: described(
+    z.optional(z.array(z.string().check(z.regex(/^\w+$/)))),
+    'Built-in tools of Claude Code that headless sessions get besides those of their role, such as "WebFetch" or "Agent". "all" gives them every one.',
+  ),
   handoffPercent: described(between(10, 95, 70), 'How full a context may get before a handoff.'),
   handoffTokens: described(
     between(10_000, 900_000, 300_000),

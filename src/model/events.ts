@@ -237,6 +237,8 @@ interface SessionMode {
   standIn?: StandIn;
   /** The plan's model and effort at this moment, so that a later change to them is noticed. */
   planned?: ModelChoice;
+  /** Its share of a run's budget: the dollars that it may spend from now on. */
+  allowance?: number;
 }
 
 export interface ModelChoice {

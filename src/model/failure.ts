@@ -1,4 +1,5 @@
 import type { StandIn } from './agents';
+import type { Model } from './models';
 
 /** Why a model call failed for good. `effort` is a rejected effort setting. */
 export type FailureKind =
@@ -16,6 +17,8 @@ export type FailureKind =
 export interface Failure {
   kind: FailureKind;
   resetsAt?: number;
+  /** Set where a plan's limit is on this model alone. */
+  onlyFor?: Model;
   /** How often the agent had already tried again by itself. */
   retried?: number;
 }

@@ -82,7 +82,7 @@ export interface Intent extends Agreed {
   change?: PieceChange;
   drop?: DropChoice;
   /** For `run`: the budget that its form starts with. */
-  budget?: number;
+  budget?: string;
   /** The task is to be done in a chat that the user opened themselves. */
   adopted?: boolean;
   /** An unattended run asks, not a person. */

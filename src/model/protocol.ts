@@ -23,7 +23,9 @@ export interface Excerpt {
 export interface Proposal {
   goal: string;
   /** The budget that the person has already typed, after a run that spent its own. */
-  budget?: number;
+  budget?: string;
+  /** The budget that Brigade proposes where an API key pays. */
+  proposedBudget?: number | null;
   /** A new job is to work in the checkout. */
   here?: boolean;
   follows?: FinishedJob;
@@ -89,7 +91,7 @@ export interface Reply {
 
 const runFormSchema = z.object({
   workers: z.number().check(z.gte(1), z.lte(MOST_WORKERS), z.multipleOf(1)),
-  budget: z.nullable(z.number().check(z.gt(0))),
+  budget: z.string(),
   until: z.string(),
   // `bypassPermissions` is left out on purpose: only a command-line flag can choose it.
   permissionMode: z.enum(['auto', 'acceptEdits', 'manual']),
@@ -136,7 +138,7 @@ export const fromPageSchema = z.discriminatedUnion('type', [
       line: z.optional(z.number()),
       text: z.optional(z.string()),
       item: z.optional(z.string()),
-      budget: z.optional(z.number().check(z.gt(0))),
+      budget: z.optional(z.string()),
     }),
   }),
 ]);

@@ -262,6 +262,15 @@ export interface ProjectState {
   steps: Step[];
 }
 
+export const SPENDERS = ['planning', 'plan review', 'pieces', 'advice', 'reviews', 'fixes'] as const;
+
+/** The dollars that the sessions of one role have cost on one model. */
+export interface Spending {
+  role: (typeof SPENDERS)[number];
+  model: Model;
+  cost: number;
+}
+
 export interface State {
   kind: Job['kind'];
   hasFiles: boolean;
@@ -313,4 +322,5 @@ export interface State {
   usage: Usage;
   /** Dollars at list price, summed over the sessions that have reported a cost. */
   cost: number | null;
+  spending: Spending[];
 }

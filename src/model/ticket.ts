@@ -19,6 +19,16 @@ export const promptSeen = (file: string, text: string): PromptSeen => ({
   words: digest(text.replace(/[^\p{L}\p{N}]/gu, '')),
 });
 
+/**
+ * Where a session's cost stood at its launch. Claude Code's own total takes in a conversation that it goes on
+ * from, and forgets a launch that was killed, so only what it adds to `reported` counts.
+ */
+export interface CostBase {
+  since: number;
+  spent: number;
+  reported: number;
+}
+
 /** All that a session's hooks need, in one small file, so that they never read the journal. */
 export interface Ticket {
   session: string;
@@ -51,6 +61,7 @@ export interface Ticket {
   plansOnly: boolean;
   /** A worker's prompt as it has last been given it, so that an edit is noticed. */
   prompt?: PromptSeen;
+  costBase?: CostBase;
   /** Told to the model at the start, beside its prompt. */
   briefing: string;
   /** Set once the session may do no more, to the reason: it was stopped, or a later one took over. */

@@ -1,6 +1,16 @@
+import stripJsonComments from 'strip-json-comments';
 import { type Config, configSchema } from '../model/config';
 import { CONFIG, type Problem } from '../model/job';
 import { messageOf } from '../model/refusal';
+
+/** The settings whose value is chosen from a list. */
+const CHOICES = ['ownership', 'review', 'fallbackModels'];
+
+function withChoicesInLowerCase(key: string, value: unknown): unknown {
+  const lower = (each: unknown): unknown => (typeof each === 'string' ? each.toLowerCase() : each);
+  if (!CHOICES.includes(key)) return value;
+  return Array.isArray(value) ? value.map(lower) : lower(value);
+}
 
 /** Parses the settings file. If it is invalid, returns the defaults and an error that blocks all starts. */
 export function readConfig(text: string | undefined): { config: Config; problems: Problem[] } {
@@ -10,7 +20,10 @@ export function readConfig(text: string | undefined): { config: Config; problems
   });
   let json: unknown;
   try {
-    json = JSON.parse(text?.trim() || '{}');
+    json = JSON.parse(
+      stripJsonComments(text ?? '', { trailingCommas: true }).trim() || '{}',
+      withChoicesInLowerCase,
+    );
   } catch (error) {
     return refused(1, `This is not valid JSON (${messageOf(error)}). Correct it, or delete the file.`);
   }

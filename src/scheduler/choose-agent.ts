@@ -2,7 +2,7 @@
 import { type History, taskHistory } from '../history/job-history';
 import { interruptionsOfSession } from '../history/session-history';
 import { interruptionsOf } from '../history/task-history';
-import { agentFor, CLAUDE, CODEX, type StandIn } from '../model/agents';
+import { agentFor, CLAUDE, CODEX } from '../model/agents';
 import type { Interruption } from '../model/failure';
 import type { Model } from '../model/models';
 import { taskWithId, worksOnFiles } from '../model/queries';
@@ -10,15 +10,7 @@ import type { RunOptions } from '../model/run';
 import { type TaskId, taskRef } from '../model/task-id';
 import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
 import { worksInWorktree } from '../rules/workplace';
-import type { SchedulerInput } from './step-types';
-
-/** Which model or agent runs a session this time, and with what limits. */
-export interface AgentChoice {
-  standIn?: StandIn;
-  noEffort?: boolean;
-  /** Dollars that the session may spend. */
-  allowance?: number;
-}
+import type { AgentChoice, SchedulerInput } from './step-types';
 
 export type NextTry =
   /** `reason` says what is waited for, where `at` is in the future. */
@@ -68,7 +60,9 @@ export function nextTry(facts: JobFacts, request: TryRequest, now: number): Next
     ...(request.run ? [state.usage.fiveHour, state.usage.week] : []).flatMap((window) =>
       window && window.used >= SPENT ? window.resetsAt : [],
     ),
-    ...everyones.flatMap(({ kind, resetsAt }) => (kind === 'plan-limit' && resetsAt ? resetsAt : [])),
+    ...everyones.flatMap(({ kind, resetsAt, onlyFor = recovery.model }) =>
+      kind === 'plan-limit' && resetsAt && onlyFor === recovery.model ? resetsAt : [],
+    ),
   ];
   const resetsAt = Math.max(0, ...resets) + RESET_MARGIN_MS;
   const isLimited = resetsAt > now || (own.at(-1)?.kind === 'plan-limit' && recovery.at > now);
@@ -81,9 +75,16 @@ export function nextTry(facts: JobFacts, request: TryRequest, now: number): Next
   return {
     kind: 'try',
     at: Math.max(recovery.at, resetsAt),
-    reason: isLimited ? POLICIES['plan-limit'].says : recovery.reason,
+    reason: isLimited ? limitWords(everyones, recovery.model) : recovery.reason,
     choice: { standIn: recovery.model === model ? undefined : recovery.model, noEffort: recovery.noEffort },
   };
+}
+
+function limitWords(interruptions: Interruption[], model: Model): string {
+  const last = interruptions.findLast(
+    ({ kind, onlyFor = model }) => kind === 'plan-limit' && onlyFor === model,
+  );
+  return last?.onlyFor ? `The plan's limit for ${model} is reached.` : POLICIES['plan-limit'].says;
 }
 
 /** The longest wait for an attended retry. Longer ones, such as for a usage reset, are left to a run. */

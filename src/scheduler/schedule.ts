@@ -1,21 +1,20 @@
 // Applies a run's limits to its steps: the rulebook, worker count, budget, end time and retry policy.
 import { clock, dollars } from '../model/display/format';
 import type { Model } from '../model/models';
-import { configTrouble, costOf, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
+import { configTrouble, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
 import type { WorkerShare } from '../model/run';
 import { isBusy, type State } from '../model/state';
-import { PLANNER, type TaskId } from '../model/task-id';
+import { PLANNER } from '../model/task-id';
 import { reviewFixModel, waveFixModel } from '../rules/fix-model';
 import { rule } from '../rules/rulebook';
 import type { Ruling } from '../rules/ruling';
 import { worksInWorktree } from '../rules/workplace';
-import { type AgentChoice, nextTry } from './choose-agent';
+import { nextTry } from './choose-agent';
 import { runSteps } from './run-steps';
+import { budgetState, shareOf } from './share-budget';
 import { hasSharedRoom } from './shared-workers';
-import type { RunStep, SchedulerInput } from './step-types';
+import type { RunStep, ScheduledStep, SchedulerInput } from './step-types';
 import { watchSessions } from './watch-sessions';
-
-export type ScheduledStep = RunStep & { choice?: AgentChoice };
 
 /** Why a run ends before its job does. */
 export interface RunEnd {
@@ -32,15 +31,16 @@ export interface Schedule {
   share: WorkerShare;
 }
 
-/** Decides what the supervisor does now. `underWay` holds the tasks whose steps it has not finished, and `others` the shares of the repository's other runs. */
+/** Decides what the supervisor does now. `begun` holds the steps that it has not finished, and `others` the shares of the repository's other runs. */
 export function schedule(
   input: SchedulerInput,
-  underWay: Set<TaskId>,
+  begun: ScheduledStep[],
   now: number,
   others: WorkerShare[] = [],
 ): Schedule {
   const { run, state } = input;
   const { until, budget, workers } = run.options;
+  const underWay = new Set(begun.map(({ task }) => task));
   const plan: Schedule = {
     steps: [],
     wait: null,
@@ -51,11 +51,11 @@ export function schedule(
   if (until !== null && now >= until)
     return { ...plan, end: { reason: `Its time was up at ${clock(until, now)}.` } };
 
-  const left = budget === null ? Infinity : budget - spentIn(input);
+  const money = budgetState(input, begun);
   const wake = (at: number, reason: string | null = null): void => {
     if (at < (plan.wait?.until ?? Infinity)) plan.wait = { until: at, reason };
   };
-  const watched = watchSessions(input, underWay, left, now);
+  const watched = watchSessions(input, underWay, money.left, now);
   plan.steps.push(...watched.steps);
   wake(watched.stallsAt);
 
@@ -69,6 +69,7 @@ export function schedule(
 
   const starts: ScheduledStep[] = [];
   const refused: RunStep[] = [];
+  let tooLate: string | undefined;
   for (const step of wanted) {
     const ruling = rulingOn(state, step);
     if (ruling?.kind === 'refused') {
@@ -86,10 +87,12 @@ export function schedule(
       continue;
     }
     if (run.status === 'paused' || (needsCheckout(state, step) && atWork > 0)) continue;
-    if (left <= 0) {
+    if (money.left <= 0) {
       plan.end ??= { reason: `Its budget of ${dollars(budget ?? 0)} is spent.`, overBudget: true };
       continue;
     }
+    // What a session leaves of its share is free again once it ends.
+    if (money.free <= 0) continue;
     const request = { task: step.task, model, since: run.startedAt, run: run.options };
     const next = nextTry(input, request, now);
     if (next.kind === 'give-up' && next.stopsRun) plan.end ??= { reason: next.reason };
@@ -102,14 +105,15 @@ export function schedule(
       starts.push({ ...step, choice: next.choice });
     else if (next.at <= now) plan.share.queuedAt = run.queuedAt ?? now;
     else if (until === null || next.at < until) wake(next.at, next.reason);
-    else
-      plan.end ??= {
-        reason: `${next.reason} It could go on at ${clock(next.at, now)}, which is past its time limit.`,
-      };
+    else tooLate ??= `${next.reason} It could go on at ${clock(next.at, now)}, which is past its time limit.`;
   }
+  // A limit on one model does not end the run while work on another only waits a little.
+  if (tooLate && !plan.wait?.reason) plan.end ??= { reason: tooLate };
   plan.share.busy = working.size + starts.length;
-  const allowance = budget === null ? undefined : left / (working.size + starts.length);
-  plan.steps.push(...starts.map((step) => ({ ...step, choice: { ...step.choice, allowance } })));
+  const allowance = shareOf(input, money, starts.filter(({ choice }) => choice).length);
+  plan.steps.push(
+    ...starts.map((step) => (step.choice ? { ...step, choice: { ...step.choice, allowance } } : step)),
+  );
 
   // Work in progress may finish before the run ends. It may also clear a refusal, so park only when idle.
   if (plan.steps.length > 0 || working.size > 0 || plan.share.queuedAt !== null) plan.end = null;
@@ -149,10 +153,6 @@ function needsCheckout(state: State, step: RunStep): boolean {
   if (step.kind !== 'intent' || step.intent.verb !== 'start') return false;
   const task = taskWithId(state, step.task);
   return task !== undefined && !worksInWorktree(state, task, step.intent);
-}
-
-function spentIn({ history, run }: SchedulerInput): number {
-  return (costOf([...history.sessions.values()]) ?? 0) - run.costBefore;
 }
 
 function rulingOn(state: State, step: RunStep): Ruling {

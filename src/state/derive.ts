@@ -17,6 +17,7 @@ import { gatesOf, unplannedShipping } from './approvals';
 import { checksSoFar, deriveProof, doubtBrokenPieces, overruledChecks } from './derive-checks';
 import { deriveEarlierWork, deriveReview, reviewsOf } from './derive-review';
 import { markRunOnTasks } from './derive-run';
+import { deriveSpending } from './derive-spending';
 import { type Assignment, BLANK, type DeriveContext, deriveTask, READY } from './derive-task';
 import { deriveRemovedPieces, deriveWaves } from './derive-waves';
 import { coverageProblems } from './route-coverage';
@@ -94,6 +95,7 @@ export function derive(job: Job, history: History, config: Config, facts: Facts)
       ),
     ),
     cost: costOf([...history.sessions.values()]),
+    spending: deriveSpending(history),
   };
   const allChecks = (): string[] =>
     checksSoFar(history, job.kind === 'unsplit' ? job.reviews : piecesOf(state));

@@ -4,7 +4,7 @@ import { truncate } from '../guards/truncate';
 import type { Config } from '../model/config';
 import { listed, oneLine, taskSubject } from '../model/display/format';
 import type { CheckRun, Result, Stray } from '../model/events';
-import { PROGRESS } from '../model/job';
+import { CONTEXT, PROGRESS } from '../model/job';
 import { isBlockingFailure, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
 import { MOST_HOOK_TEXT } from '../model/ticket';
@@ -45,6 +45,17 @@ export const NO_PAST: Past = { result: null, answers: [], handoffs: [] };
 const NOBODY_THERE =
   'Nobody is watching. If you cannot go on, end with one plain question and your recommendation. Never spend money, sign up for anything, handle credentials or contact anyone: stub such a step and note it in your entry.';
 
+export const WORKER_RULES = `Brigade runs this session, and names the files that you may change and your checks. Run each check yourself before you finish: Brigade runs them again, and each must pass. At least one must depend on your work. Delete, skip or loosen no test or check script unless your prompt asks for it.`;
+
+/** A longer `context.md` is left for the worker to read. */
+const MOST_SHARED = 30_000;
+
+/** What every worker of the job is told in the same words, so that it is cached once for all on a model. */
+export function sharedBriefing(context = ''): string {
+  if (!context.trim() || context.length > MOST_SHARED) return WORKER_RULES;
+  return `${WORKER_RULES}\n\nThis is ${CONTEXT}, the notes of the job's other sessions, as it was when you began. You need not read it.\n\n${context}`;
+}
+
 /** What a worker is told beside its prompt. It repeats the contract, which a grant may have changed. */
 export function workerBriefing(
   task: Pick<Task, 'id' | 'owns' | 'checks'> & { projectChecks?: string[] },
@@ -56,9 +67,8 @@ export function workerBriefing(
   const { result, answers, handoffs } = past;
   const later = (task.projectChecks ?? []).filter((check) => !task.checks.includes(check));
   const parts = [
-    `Brigade runs this session. You may change only: ${listed(task.owns, 60)}.`,
-    `Before you finish, run each of these checks yourself. Brigade runs them again, and each must pass:\n${task.checks.join('\n')}`,
-    'At least one must depend on your work. Delete, skip or loosen no test or check script unless your prompt asks for it.',
+    `You may change only: ${listed(task.owns, 60)}.`,
+    `Your checks:\n${task.checks.join('\n')}`,
     later.length > 0 && `Break none of these, which run after your wave:\n${later.join('\n')}`,
     `When you finish, or cannot go on, append an entry to ${PROGRESS} headed "## ${name}: <title>" with the line "- Status: done" (or partial, or blocked). Where your prompt gives no fitting subject for your commit, add "- Commit: <subject>" in the style of git log.`,
     unattended && NOBODY_THERE,

@@ -1,5 +1,6 @@
 // Renders report.md and decisions.md. Brigade never reads these back.
 import { checkNotes, findingsOfJob, resultWords } from '../model/display/check-summary';
+import { spendingTable } from '../model/display/cost';
 import { count, dollars, duration, taskSubject } from '../model/display/format';
 import { APPROVAL_WORDS } from '../model/display/holds';
 import { waveName } from '../model/display/status-style';
@@ -91,14 +92,18 @@ function piecesTable(state: State): string {
   };
   const rows = tasksOf(state).filter(worksOnFiles).map(row);
   const head = ['Piece', 'Status', 'Commit', 'Check', 'Attempts', 'Time', 'Cost'];
-  const table =
-    rows.length > 0
-      ? [head, head.map(() => '---'), ...rows]
-          .map((cells) => `| ${cells.map(asCell).join(' | ')} |`)
-          .join('\n')
-      : '';
-  return ['## Pieces', table].filter(Boolean).join('\n\n');
+  return ['## Pieces', table([head, ...rows])].filter(Boolean).join('\n\n');
 }
+
+function table([head = [], ...rows]: string[][]): string {
+  if (rows.length === 0) return '';
+  return [head, head.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.map(asCell).join(' | ')} |`)
+    .join('\n');
+}
+
+const costSection = (state: State): string[] =>
+  state.spending.length > 0 ? ['## Cost at list price', table(spendingTable(state))] : [];
 
 function checksSection(state: State): string[] {
   const before = state.project.before ?? [];
@@ -161,6 +166,7 @@ export function reportOf(state: State): string {
     decisionsOf(state),
     ...steeringOf(state),
     piecesTable(state),
+    ...costSection(state),
     ...checksSection(state),
     ...findingsOf(state, 'remarks'),
     verdicts(state),

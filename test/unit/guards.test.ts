@@ -4,7 +4,6 @@ import { isContextFull } from '../../src/guards/context-window';
 import { recoveryFor, cooldownsAfter } from '../../src/rules/retry-policy';
 import { hashToolCall, judgeLoop, LOOPING, hashToolResult } from '../../src/guards/tool-loops';
 import { configSchema } from '../../src/model/config';
-import { readDeadline } from '../../src/model/deadline';
 import { readAdvice } from '../../src/text/adviser-prompt';
 
 const config = configSchema.parse({});
@@ -124,13 +123,4 @@ test('a handoff is due at either limit, however small or full the window', () =>
     true,
     false,
   ]);
-});
-
-test('a time limit is a time of day, a span or a date', () => {
-  const now = new Date(2030, 0, 1, 22).getTime();
-  const hours = (text) => (readDeadline(text, now) - now) / 3_600_000;
-  expect(['07:00', '7am', '11:30 PM', '90m', '8h', '2030-01-02 06:00'].map(hours)).toEqual([
-    9, 9, 1.5, 1.5, 8, 8,
-  ]);
-  for (const text of ['7', '25:00', 'soon', '2020-01-01T00:00']) expect(() => hours(text)).toThrow(text);
 });

@@ -11,7 +11,12 @@ import { checkRun, jobOnPaper } from '../support/job-on-paper';
 const DEFECTS = '1. `src/01.txt:1` is wrong\n\nVERDICT: DEFECTS';
 const twoWaves = () => jobOnPaper([piece('01'), piece('02'), piece('03', { wave: 2 })]);
 
-const plan = (job, underWay = []) => schedule(job.input(), new Set(underWay), job.now);
+const plan = (job, underWay = []) =>
+  schedule(
+    job.input(),
+    underWay.map((task) => ({ task })),
+    job.now,
+  );
 const inRun = (job, underWay) =>
   plan(job, underWay).steps.map(({ kind, intent, task }) => `${intent?.verb ?? kind} ${task}`);
 const byHand = (job) =>

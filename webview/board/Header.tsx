@@ -13,6 +13,7 @@ import { Icon, Meter, Steps } from '../controls';
 import { ask, recall, remember, useDraft, useNow } from '../host';
 import { FolderLine } from './Jobs';
 import { ChangeBox } from './Steering';
+import { spendingWords, spentOfBudget } from '../../src/model/display/cost';
 
 /** Past this many pieces, the bar has one segment for each status instead. */
 const MOST_SEGMENTS = 30;
@@ -35,7 +36,7 @@ export function Header({ children, ...page }: ToPage & { children: ReactNode }):
   ];
   const [budget, setBudget] = useDraft('budget');
   const asksBudget = run?.overBudget && first?.verb === 'run';
-  if (asksBudget) steps[0] = { ...first, budget: Number(budget) > 0 ? Number(budget) : undefined };
+  if (asksBudget) steps[0] = { ...first, budget: budget.trim() || undefined };
   const subscriber = usage.fiveHour ?? usage.week;
   return (
     <header className="header">
@@ -47,9 +48,7 @@ export function Header({ children, ...page }: ToPage & { children: ReactNode }):
           <label className="row budget">
             New budget in $
             <input
-              type="number"
-              min={0.01}
-              step="any"
+              inputMode="decimal"
               placeholder={String(run.options.budget)}
               value={budget}
               onChange={({ target }) => setBudget(target.value)}
@@ -65,7 +64,16 @@ export function Header({ children, ...page }: ToPage & { children: ReactNode }):
       <div className="row wrap facts">
         <Progress pieces={piecesOf(state)} />
         <NeedsYou state={state} />
-        {cost !== null && <span>{dollars(cost)} at list price</span>}
+        {cost !== null && (
+          <button
+            type="button"
+            className="link"
+            title={spendingWords(state)}
+            onClick={() => remember({ tab: 'report', selected: null })}
+          >
+            {dollars(cost)} at list price
+          </button>
+        )}
         <UsageMeter label="5-hour limit" window={usage.fiveHour} />
         <UsageMeter label="Weekly limit" window={usage.week} />
         {!subscriber && isLive(run) && <span>Usage limits unknown</span>}
@@ -81,7 +89,7 @@ export function Header({ children, ...page }: ToPage & { children: ReactNode }):
         )}
       </div>
       {mayChange && isChanging && <ChangeBox state={state} close={() => setChanging(false)} />}
-      {run && isLive(run) && <RunLine run={run} />}
+      {run && isLive(run) && <RunLine run={run} spent={spentOfBudget(state)} />}
       <FolderLine {...page} />
       {children}
     </header>
@@ -145,15 +153,10 @@ function UsageMeter({ label, window }: { label: string; window: UsageWindow | un
   );
 }
 
-function RunLine({ run }: { run: Run }): ReactNode {
+function RunLine({ run, spent }: { run: Run; spent: string | null }): ReactNode {
   const now = useNow(true);
-  const { until, budget } = run.options;
-  const facts = [
-    duration(now - run.startedAt),
-    until && `until ${clock(until, now)}`,
-    budget && `budget ${dollars(budget)}`,
-    ...run.notes,
-  ];
+  const { until } = run.options;
+  const facts = [duration(now - run.startedAt), until && `until ${clock(until, now)}`, spent, ...run.notes];
   return (
     <p className="run-line">
       <Icon name={run.status === 'paused' ? 'debug-pause' : 'run-all'} tone="busy" /> {runWords(run, now)}

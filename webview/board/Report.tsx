@@ -14,13 +14,14 @@ import {
   worksOnFiles,
 } from '../../src/model/queries';
 import { isLive } from '../../src/model/run';
-import type { Task } from '../../src/model/state';
+import type { State, Task } from '../../src/model/state';
 import { Icon, Link, Section, Steps } from '../controls';
 import { Checklist } from '../verdict/Checklist';
 import { Findings, ProjectChecks } from './Checks';
 import { Decided, WaitingOnYou } from './Decisions';
 import { YourSteering } from './Steering';
 import { TaskLink } from './selection';
+import { spendingTable } from '../../src/model/display/cost';
 
 export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
   const [first, ...rest] = outcomeOf(state, finished);
@@ -70,6 +71,7 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
           </table>
         </Section>
       )}
+      <Cost state={state} />
       <ProjectChecks state={state} />
       <Findings state={state} kind="remarks" />
       <Section title="Verdict">
@@ -93,6 +95,35 @@ export function Report({ state, finished, jobSteps }: ToPage): ReactNode {
         </Section>
       )}
     </div>
+  );
+}
+
+function Cost({ state }: { state: State }): ReactNode {
+  const [head, ...rows] = spendingTable(state);
+  return (
+    head && (
+      <Section title="Cost at list price">
+        <table className="report cost">
+          <thead>
+            <tr>
+              {head.map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(([role, ...costs]) => (
+              <tr key={role}>
+                <th scope="row">{role}</th>
+                {costs.map((cost, column) => (
+                  <td key={column}>{cost}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Section>
+    )
   );
 }
 

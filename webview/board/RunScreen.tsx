@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { clock } from '../../src/model/display/format';
 import { GATE_NAMES } from '../../src/model/display/holds';
 import type { Proposal, RunForm } from '../../src/model/protocol';
@@ -6,10 +6,13 @@ import { APPROVALS } from '../../src/model/route';
 import { MOST_WORKERS, type PreflightRow, type Run, type RunOptions, USUAL_RUN } from '../../src/model/run';
 import { Icon, Notice } from '../controls';
 import { send, useNow } from '../host';
+import { readBudget } from '../../src/model/budget';
+import { deadlineWords, readDeadline } from '../../src/model/deadline';
+import { budgetWords } from '../../src/model/display/cost';
 
 /** The confirmation screen before an unattended run. */
 export function RunScreen({
-  proposal: { rows, error, budget, starting },
+  proposal: { rows, error, budget, proposedBudget, starting },
   earlier,
 }: {
   proposal: Proposal;
@@ -23,7 +26,7 @@ export function RunScreen({
       type: 'start-run',
       form: {
         workers: Number(field('workers')),
-        budget: Number(field('budget')) || null,
+        budget: field('budget'),
         until: field('until'),
         permissionMode,
         codex: data.has('codex'),
@@ -80,7 +83,8 @@ export function RunScreen({
         </dl>
         {rows && (
           <Limits
-            usual={{ ...(earlier?.options ?? USUAL_RUN), ...(budget && { budget }) }}
+            usual={earlier?.options ?? USUAL_RUN}
+            budget={budget ?? String(earlier?.options.budget ?? proposedBudget ?? '')}
             codex={rows.some(({ field }) => field === 'codex')}
           />
         )}
@@ -121,9 +125,10 @@ function HoldChoice({ approval, mayBeWrong }: NonNullable<PreflightRow['gate']>)
   );
 }
 
-/** The form fields for a run's limits. `usual` gives their starting values. */
-function Limits({ usual, codex }: { usual: RunOptions; codex: boolean }): ReactNode {
-  const left = (usual.until ?? 0) - useNow(false);
+/** The form fields for a run's limits. `usual` and `budget` give their starting values. */
+function Limits({ usual, budget, codex }: { usual: RunOptions; budget: string; codex: boolean }): ReactNode {
+  const now = useNow(true);
+  const left = (usual.until ?? 0) - now;
   return (
     <>
       <div className="fields">
@@ -139,27 +144,20 @@ function Limits({ usual, codex }: { usual: RunOptions; codex: boolean }): ReactN
             defaultValue={usual.workers}
           />
         </label>
-        <label>
-          Budget in $
-          <input
-            name="budget"
-            type="number"
-            min={0.01}
-            step="any"
-            placeholder="none"
-            defaultValue={usual.budget ?? undefined}
-          />
-        </label>
-        <label>
-          Until
-          <input
-            name="until"
-            placeholder="07:00 or 8h"
-            defaultValue={
-              usual.until && left > 60_000 && left < 24 * 3_600_000 ? clock(usual.until) : undefined
-            }
-          />
-        </label>
+        <TypedField
+          name="budget"
+          label="Budget in $"
+          placeholder="none"
+          first={budget}
+          reading={(text) => budgetWords(readBudget(text))}
+        />
+        <TypedField
+          name="until"
+          label="Until"
+          placeholder="07:00 or 8h"
+          first={usual.until && left > 60_000 && left < 24 * 3_600_000 ? clock(usual.until) : ''}
+          reading={(text) => deadlineWords(readDeadline(text, now), now)}
+        />
         <label className="wide">
           {' '}
           Permission mode
@@ -180,5 +178,40 @@ function Limits({ usual, codex }: { usual: RunOptions; codex: boolean }): ReactN
         </label>
       )}
     </>
+  );
+}
+
+/** A field for free text, with a line that says how Brigade reads it. `reading` throws if it cannot. */
+function TypedField(props: {
+  name: string;
+  label: string;
+  placeholder: string;
+  first: string;
+  reading: (text: string) => string;
+}): ReactNode {
+  const { name, label, placeholder, first, reading } = props;
+  const [text, setText] = useState(first);
+  let words: string;
+  try {
+    words = text.trim() && reading(text);
+  } catch {
+    words = 'not understood';
+  }
+  return (
+    <div>
+      <label>
+        {label}
+        <input
+          name={name}
+          placeholder={placeholder}
+          value={text}
+          aria-describedby={`${name}-reading`}
+          onChange={({ target }) => setText(target.value)}
+        />
+      </label>
+      <p id={`${name}-reading`} className="quiet reading" role="status">
+        {words}
+      </p>
+    </div>
   );
 }

@@ -1,4 +1,5 @@
 // The interface that the Claude Code driver and the Codex driver both implement.
+import type { CacheLifetime } from '../../agents/claude/headless';
 import type { Reply } from '../../agents/claude/hook-events';
 import type { SessionHistory } from '../../history/session-history';
 import type { Command } from '../../io/process/run-program';
@@ -7,6 +8,7 @@ import type { EventBody, Mode, Role } from '../../model/events';
 import type { Cause, Usage } from '../../model/failure';
 import type { Effort, Model } from '../../model/models';
 import type { Finding, PermissionMode } from '../../model/run';
+import type { CostBase } from '../../model/ticket';
 
 /** All that a driver needs to know to start a session. */
 export interface AgentRequest {
@@ -26,14 +28,24 @@ export interface AgentRequest {
   unattended: PermissionMode | null;
   /** The conversation to go on with, or null for a new one. */
   resumes: string | null;
+  /** An earlier conversation that the new one begins as a copy of. */
+  forks: string | null;
   prompt: string;
+  /** Files that the agent will need, which it may be given with its prompt. */
+  attachments: string[];
+  /** What all sessions of its kind are told. */
+  shared: string;
   /** What the agent is told beside its prompt. */
   briefing: string;
   checks: string[];
+  /** What a headless session gets besides the tools of its role. */
+  extraTools: string[];
+  cacheLifetime: CacheLifetime;
   /** A folder outside the project that the agent may read. */
   reads?: string;
-  /** Dollars that the conversation may cost in all. */
+  /** Dollars that this launch may spend. */
   mostCost: number | null;
+  costBase: CostBase;
 }
 
 /** What a driver may ask of Brigade while its session runs. */

@@ -7,10 +7,11 @@ import {
   type ClaudeSettings,
   claudeSettings,
   statusLineFor,
+  withAttachments,
 } from '../../agents/claude/launch-arguments';
 import { readStreamLine } from '../../agents/claude/stream';
 import { claudeSettingsIn } from '../../io/claude-settings';
-import { writeText } from '../../io/files';
+import { exists, writeText } from '../../io/files';
 import { endTree } from '../../io/process/end-process';
 import { findClaude } from '../../io/process/find-agents';
 import { shellWord } from '../../io/process/platform';
@@ -25,6 +26,8 @@ import { update } from '../../model/update';
 import { POLICIES } from '../../rules/retry-policy';
 import type { AgentDriver, AgentRequest, Ending, SessionHost } from './agent-driver';
 import { diagnoseClaude } from './claude-setup';
+import { headlessTools, headlessEnv } from '../../agents/claude/headless';
+import { costCounter } from './claude-cost';
 
 /** How long Claude Code gets to exit after its result. With a server left running, it never would. */
 const EXIT_GRACE_MS = 3000;
@@ -47,9 +50,17 @@ const permissionModeOf = ({ unattended, mode }: AgentRequest): PermissionMode | 
 function commandFor(request: AgentRequest): Command {
   const { program, role, resumes, command } = request;
   const runtime = installRuntime();
+  const headless = request.mode === 'headless';
+  const sharedFile = request.shared ? join(request.folder, 'shared.md') : null;
+  if (sharedFile) writeText(sharedFile, request.shared);
+  // A project that defines subagents means them to be used.
+  const agents = exists(join(request.root, '.claude', 'agents')) ? ['Agent'] : [];
   const args = claudeArgs({
     ...request,
-    headless: request.mode === 'headless',
+    headless,
+    prompt: withAttachments(request.prompt, request.attachments),
+    tools: headless ? headlessTools(role, [...request.extraTools, ...agents]) : null,
+    sharedFile,
     settingsFile: writeSettings(request),
     unattended: request.unattended !== null,
     permissionMode: permissionModeOf(request),
@@ -60,7 +71,10 @@ function commandFor(request: AgentRequest): Command {
   });
   // So that the skill can run `brigade lint` on its own plan.
   const path = role === 'planner' && { PATH: `${runtime.bin}${delimiter}${process.env.PATH ?? ''}` };
-  return { program, args, cwd: command.cwd, env: { ...command.env, ...path } };
+  const lean = Object.entries(headless ? headlessEnv(request.cacheLifetime) : {}).filter(
+    ([name]) => !(name in process.env),
+  );
+  return { program, args, cwd: command.cwd, env: { ...Object.fromEntries(lean), ...command.env, ...path } };
 }
 
 function writeSettings({
@@ -103,8 +117,10 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
   let failed: EventBody | undefined;
   let retried = 0;
   const end = (): void => void (running && endTree(running.proc));
+  const cost = costCounter(request, host);
   const onLine = (line: string): void => {
     const event = readStreamLine(line);
+    cost.heard(event.kind === 'result' ? event.cost : null);
     switch (event.kind) {
       case 'ready':
         if (event.permissionMode !== asked)
@@ -146,7 +162,6 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
         host.noteUsage(event.usage);
         break;
       case 'result':
-        if (event.cost) host.note({ type: 'spent', session, cost: event.cost });
         if (event.overBudget) update(ending, { reason: POLICIES.budget.says, cause: 'budget' });
         ending.reason ||= event.failure ?? '';
         if (event.failure === null) failed = undefined;
@@ -163,6 +178,7 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
   });
   const stderr = await running?.ended;
   clearTimeout(grace);
+  if (request.mode === 'headless') cost.close();
   // A hook has reported the failure already, but the output stream has more detail.
   if (failed) host.note(failed);
   return { ...ending, reason: ending.reason || (stderr ? `Claude Code ended: ${oneLine(stderr, 400)}` : '') };

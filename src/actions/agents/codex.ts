@@ -32,7 +32,7 @@ async function runCodex(request: AgentRequest, command: Command, host: SessionHo
   const { session, effort } = request;
   const writes = worksOnFiles(request);
   let thread: string | null = null;
-  for (let prompt = `${request.prompt}\n\n${request.briefing}`; ;) {
+  for (let prompt = [request.prompt, request.briefing, request.shared].filter(Boolean).join('\n\n'); ;) {
     const turn = { message: '', failure: 'Codex ended before it had answered.' };
     let running: Running | undefined;
     keepOutput(request.folder, promptLine(prompt));

@@ -7,6 +7,7 @@ import { ANY_JOB } from '../../model/events';
 import { ARCHIVE } from '../../model/job';
 import { redacted } from '../base/find-secrets';
 import { journal, loadRepoJob, type RepoJobView } from '../base/job-view';
+import { rememberCost } from '../base/remember-cost';
 import { closeSessions } from '../session/stop';
 import { hooksInstalled, refreshHooks } from '../setup/hooks-plugin';
 import { forgetLocalFiles } from '../worktrees/check-copies';
@@ -33,6 +34,7 @@ export async function archiveJob(
   view: RepoJobView,
   shared: boolean,
 ): Promise<RepoJobView & { archive: string }> {
+  rememberCost(view);
   for (const [id, { pin }] of view.history.tasks) {
     await closeSessions(loadRepoJob(view), id, 'Its job was archived.');
     if (pin?.worktree) await dropWorktree(view, id, pin);

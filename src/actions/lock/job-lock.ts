@@ -9,6 +9,7 @@ import type { Workspace } from '../../io/workspace';
 import type { Intent } from '../../model/intent';
 import { enforce } from '../base/enforce';
 import { journal, journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
+import { noteLastCost } from '../base/session-cost';
 import { auditIfPinned, watchedTasks } from '../changes/audit-changes';
 import { finishReplacing } from '../changes/replace-files';
 import { noteRelocation, repairWorktree } from '../worktrees/relocate';
@@ -71,6 +72,7 @@ async function recoverOne(view: RepoJobView): Promise<boolean> {
       // An agent with no hooks outlives the process that ran it.
       if (!dead.agent.hasHooks && dead.launched) await endTree(dead.launched);
       if (task.idleSince === null) await auditIfPinned(view, id);
+      noteLastCost(view, dead);
       journal(view, { type: 'ended', session: dead.id });
       return true;
     }

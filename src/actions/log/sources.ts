@@ -45,11 +45,12 @@ function fileSource(key: string, files: string[], parse: (line: unknown) => LogE
 }
 
 function conversationOf(session: SessionHistory, folder: string): Source[] {
-  const { id, agent, transcripts } = session;
+  const { id, agent, transcripts, role, startedAt } = session;
+  // A planner's transcript may begin with a copy of the last one's.
+  const entries = (line: unknown): LogEntry[] =>
+    claudeEntries(line).filter(({ at }) => role !== 'planner' || (at ?? Infinity) >= startedAt);
   const sought = agent.hasHooks
-    ? transcripts.map((file, at) =>
-        fileSource(`${id}/${at}`, [file, keptTranscript(folder, file)], claudeEntries),
-      )
+    ? transcripts.map((file, at) => fileSource(`${id}/${at}`, [file, keptTranscript(folder, file)], entries))
     : [fileSource(`${id}/output`, [outputFile(folder)], codexEntries)];
   const found = sought.filter((source) => source !== null);
   // An open session has yet to write its first line.

@@ -6,7 +6,7 @@ import { taskHistory } from '../../history/job-history';
 import { statOf } from '../../io/paths';
 import type { Workspace } from '../../io/workspace';
 import { listed } from '../../model/display/format';
-import { inRecord } from '../../model/job';
+import { CONTEXT, inRecord, PLAN } from '../../model/job';
 import { isOutside, isPattern, ownersOf } from '../../model/path-patterns';
 import type { Task } from '../../model/state';
 import { adviserOf, PLAN_REVIEW, PLANNER, type TaskId, taskRef } from '../../model/task-id';
@@ -40,6 +40,11 @@ export function startAdviser(workspace: Workspace, about: TaskId, options: Launc
       effort: ofPlan ? 'medium' : 'low',
       prompt,
       briefing: '',
+      attachments: [
+        PLAN,
+        CONTEXT,
+        ...(ofPlan ? view.job.pieces.slice(0, 8) : [findTask(view, about)]).map(({ prompt }) => prompt),
+      ],
       carriesOn: last?.awaitsResult ? last : undefined,
     };
     return openSession(view, spec, options);

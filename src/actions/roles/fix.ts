@@ -131,6 +131,7 @@ function openFix(view: RepoJobView, fix: Fix, intent: Intent, options: LaunchOpt
     effort: 'medium',
     pin: { contract, basis, isolate, without: ignored },
     prompt: sentenceFor(id, prompt),
+    attachments: [prompt],
     briefing: workerBriefing({ id, ...contract }, NO_PAST, view.config, options.unattended !== undefined),
   };
   return openSession(view, spec, options);

@@ -29,6 +29,7 @@ import { recordDigest } from '../session/session-record';
 import type { TurnEnd } from '../session/turn';
 import { setUpCheckout } from '../worktrees/install-dependencies';
 import { takeUpRevision } from './revision';
+import { copyGoal } from './copy-goal';
 
 interface PlanAttempt {
   stage: 'initial' | 'correction' | 'coverage-correction';
@@ -96,7 +97,7 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
     const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
     if (job.kind === 'planned') writeRecord(view, { [`${JOB_DIR}/plan-attempts.json`]: json({ attempts }) });
     if (route) writeRecord(view, { [`${JOB_DIR}/run.json`]: json({ goal, route: routeJson(route) }) });
-    journal(view, {
+    journal(await copyGoal(view, goal), {
       type: 'planned',
       goal,
       route,

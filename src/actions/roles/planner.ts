@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { plannerSentence } from '../../agents/start-sentence';
+import { PLAN_ON, plannerSentence } from '../../agents/start-sentence';
 import { truncate } from '../../guards/truncate';
 import { taskHistory } from '../../history/job-history';
 import type { SessionHistory } from '../../history/session-history';
@@ -32,6 +32,10 @@ import { writeRecord } from '../base/write-record';
 import { briefingOnProject } from '../checks/baseline';
 import { whenAllowed } from '../lock/job-lock';
 import { type Launch, type LaunchOptions, openSession } from '../session/open-session';
+import { goalText } from './copy-goal';
+
+const COPIES_GOAL =
+  'Brigade copies the goal into the record, word for word. Leave out the Goal section of plan.md or review-final.md.';
 
 /** The result of Next wave: a planner session, or a message if there is nothing to plan. */
 export type NextWave = { kind: 'planner'; launch: Launch } | { kind: 'nothing-to-plan'; message: string };
@@ -83,16 +87,18 @@ export async function openPlanner(
   const { brief } = view.history;
   const { unplannedShipping } = view.state;
   const first = brief?.pending ? brief : null;
+  const last = taskHistory(view, PLANNER).sessions.at(-1);
   const changes = view.state.steering.filter(awaitsPlanner);
   const revise =
     changes.length > 0 ? revisionBriefing(amendmentsIn(changes), first ? 'none' : view.job.kind) : '';
   const briefing = [
     first?.follows && followUpBriefing(first.follows.goal),
     first?.split && 'The user asks for separate sessions: split this job, whatever its size.',
+    first && goalText(view, first.goal) !== null && COPIES_GOAL,
     first?.route && routeBriefing(first.route),
     unplannedShipping?.isLeftToUser === false && shippingBriefing(unplannedShipping.words),
     options.unattended &&
-      'Nobody is watching, so ask nothing. Choose what the user would most likely want, and note each such choice under Decisions in context.md.',
+      'Nobody is watching, so ask nothing. Choose what the user would most likely want, and note each such choice: under Decisions in context.md if you split the job, and else under "Decisions" at the end of its review prompt.',
     ...taskHistory(view, PLANNER).answers.map(
       ({ text }) => `The user has answered your question: ${truncate(text, 1000)}`,
     ),
@@ -111,6 +117,7 @@ export async function openPlanner(
       carriesOn,
       briefing: briefingWith(revise, briefing.filter(Boolean).join('\n\n')),
       prompt: plannerSentence(first?.goal ?? 'next'),
+      follows: !first && last?.outcome === 'passed' ? { session: last, prompt: PLAN_ON } : undefined,
       reads: installRuntime().skill,
     },
     options,

@@ -64,6 +64,7 @@ export function startReview(workspace: Workspace, id: TaskId, options: LaunchOpt
         // A new snapshot would make the last reviewer's strays pass for the user's own changes.
         pin: carriesOn || earlier.strays.length > 0 ? undefined : { contract, basis: '' },
         prompt: sentenceFor(id, prompt),
+        attachments: [prompt, PLAN],
         briefing: reviewerBriefing({
           diffFile,
           isFinal: review.wave === null,

@@ -15,8 +15,8 @@ import { type Effort, type Model, modelNamed } from '../../model/models';
 import type { PermissionMode } from '../../model/run';
 import { remarksTo } from '../../model/steering';
 import { type TaskId, taskName } from '../../model/task-id';
-import type { AgentChoice } from '../../scheduler/choose-agent';
-import { withRemarks } from '../../text/briefings';
+import type { AgentChoice } from '../../scheduler/step-types';
+import { briefingWith, sharedBriefing, withRemarks, WORKER_RULES } from '../../text/briefings';
 import type { AgentSession } from '../agents/agent-driver';
 import { driverFor } from '../agents/drivers';
 import { loadRepoJob, type RepoJobView } from '../base/job-view';
@@ -29,6 +29,11 @@ import { refreshPrompt } from './news';
 import { recordDigest } from './session-record';
 import { closeSessions } from './stop';
 import { promptGiven, ticketFor, writeTicket } from './ticket';
+import type { CacheLifetime } from '../../agents/claude/headless';
+import { CONTEXT } from '../../model/job';
+import { worksOnFiles } from '../../model/queries';
+import { cacheLifetimeFor, isCheaperToGoOn } from '../../rules/prompt-cache';
+import { costBaseFor } from '../base/session-cost';
 
 /** Launch options from the caller: the editor, the command line or a run's supervisor. */
 export interface LaunchOptions extends AgentChoice {
@@ -55,6 +60,10 @@ export interface SessionSpec {
   planned?: ModelChoice;
   prompt: string;
   briefing: string;
+  /** The record's files that it is sure to read. */
+  attachments?: (string | null)[];
+  /** An earlier conversation to go on from as a new session, where that is cheaper, and what is said then. */
+  follows?: { session: SessionHistory; prompt: string };
   /** A new contract and snapshot. Without it, the task goes on under those that it has. */
   pin?: PinRequest;
   /** The interrupted or blocked session that this one carries on. */
@@ -97,15 +106,24 @@ export async function openSession(
   const pin = role === 'planner' ? null : taskHistory(view, task).pin;
   const tree = workingTreeOf(view, pin);
   const resumed = canResume(view, carriesOn, tree, options) ? carriesOn : undefined;
+  const cacheLifetime = cacheLifetimeFor(view.state, role);
+  const follows =
+    !carriesOn && mode === 'headless' && isWorthFollowing(view, spec, cacheLifetime, tree, options)
+      ? spec.follows
+      : undefined;
   const session = resumed?.id ?? randomUUID();
   const job = role === 'planner' ? ANY_JOB : view.history.job;
   const folder = sessionFolder(view.repo.state, session);
   const unattended = options.unattended !== undefined;
   const briefing = withRemarks(spec.briefing, remarksTo(view.state.steering, task));
-  const ticket = ticketFor(view, { ...spec, briefing }, pin);
+  const shared = worksOnFiles(spec) ? sharedBriefing(view.files[CONTEXT]) : '';
+  // A chat that the user opened can be told things only by its hooks.
+  const told = mode === 'adopted' && shared ? briefingWith(WORKER_RULES, briefing) : briefing;
+  const ticket = ticketFor(view, { ...spec, briefing: told }, pin);
   // A conversation that goes on has the prompt as it was, so its hooks are to notice any edit since.
   const prompt = (resumed && promptGiven(view, task)) ?? ticket.prompt;
-  writeTicket(folder, { ...ticket, prompt, session, job, mode, unattended });
+  const costBase = costBaseFor(resumed?.cost ?? 0, resumed ?? follows?.session);
+  writeTicket(folder, { ...ticket, prompt, session, job, mode, unattended, costBase });
 
   const title = `${taskHeading(task)} · ${standIn ?? model}`;
   const prepared = driverFor(agent).prepare({
@@ -121,15 +139,23 @@ export async function openSession(
     effort: options.noEffort ? null : spec.effort,
     unattended: options.unattended ?? null,
     resumes: resumed?.chat?.id ?? null,
-    prompt: resumed ? (options.say ?? goOnSentence(task, taskHistory(view, task).answers)) : spec.prompt,
+    prompt: resumed
+      ? (options.say ?? goOnSentence(task, taskHistory(view, task).answers))
+      : (follows ?? spec).prompt,
+    forks: follows?.session.chat?.id ?? null,
+    attachments: resumed ? [] : attachable(view, spec.attachments ?? []),
+    shared,
     briefing,
+    extraTools: ticket.config.extraTools ?? [],
+    cacheLifetime,
     checks: pin?.contract.checks ?? [],
     reads: spec.reads,
-    mostCost: options.allowance ? options.allowance + (resumed?.cost ?? 0) : null,
+    mostCost: options.allowance ?? null,
+    costBase,
   });
 
   const { effort, planned } = spec;
-  const common = { session, mode, proc, unattended, standIn, planned };
+  const common = { session, mode, proc, unattended, standIn, planned, allowance: options.allowance };
   const isSwitch = model !== resumed?.model || effort !== resumed.effort;
   // Keep an interrupted planner's digest, so that what it had written still counts as this attempt's.
   const mark = (role === 'planner' ? carriesOn?.mark : undefined) ?? recordDigest(view, task);
@@ -169,6 +195,26 @@ function canResume(
   // A conversation knows its files by their full paths, so it cannot move to another folder.
   return exists(last.chat.transcript) && readTicket(sessionFolder(view.repo.state, last.id)).top === tree.top;
 }
+
+function isWorthFollowing(
+  view: RepoJobView,
+  { follows }: SessionSpec,
+  ours: CacheLifetime,
+  tree: Tree,
+  options: LaunchOptions,
+): boolean {
+  if (!follows || options.standIn || follows.session.standIn) return false;
+  const lifetime = process.env.CLAUDE_CODE_PROMPT_CACHE_TTL === '5m' ? '5m' : ours;
+  return (
+    isCheaperToGoOn(follows.session, lifetime, Date.now()) && canResume(view, follows.session, tree, options)
+  );
+}
+
+/** A longer file is left for the session to read in part. */
+const MOST_ATTACHED = 24_000;
+
+const attachable = ({ files }: RepoJobView, paths: (string | null)[]): string[] =>
+  paths.flatMap((path) => (path && (files[path]?.length ?? Infinity) <= MOST_ATTACHED ? path : []));
 
 function goOnSentence(task: TaskId, answers: TaskHistory['answers']): string {
   const told = answers

@@ -11,6 +11,7 @@ import { hasPassed } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
 import { POLICIES } from '../../rules/retry-policy';
 import { journalFor, loadRepoJob, type RepoJobView } from '../base/job-view';
+import { noteLastCost } from '../base/session-cost';
 import { auditIfPinned } from '../changes/audit-changes';
 import { whenAllowed, withJobLock } from '../lock/job-lock';
 import { changeTicket } from './ticket';
@@ -34,6 +35,7 @@ export async function closeSessions(
     // `proc` is the agent only once its hooks have reported in. Otherwise it may be the editor or the CLI.
     const agent = session.guarded && session.agent.hasHooks ? session.proc : session.launched;
     if (agent && session.mode !== 'adopted') await endTree(agent);
+    noteLastCost(view, session);
     await auditIfPinned(loadRepoJob(view), id);
     appendEvents(view.repo.state, session.job, {
       type: 'ended',

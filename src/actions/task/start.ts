@@ -9,6 +9,7 @@ import { readRecordFile } from '../../io/store/record-files';
 import type { Workspace } from '../../io/workspace';
 import { taskSubject } from '../../model/display/format';
 import type { Intent } from '../../model/intent';
+import { PROGRESS } from '../../model/job';
 import { earlierRoundsOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
@@ -84,6 +85,7 @@ export async function openWorker(
     briefing,
     planned: { model: task.model, effort: task.effort },
     prompt: sentenceFor(id, prompt),
+    attachments: [prompt, PROGRESS],
     carriesOn: continues ? earlier.sessions.at(-1) : undefined,
   };
   return openSession(view, spec, options);

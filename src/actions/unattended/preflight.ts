@@ -5,13 +5,17 @@ import { headTree, stagedSince } from '../../io/git/commit';
 import { pathsBetween } from '../../io/git/trees';
 import { findClaude, findCodex } from '../../io/process/find-agents';
 import { canKeepAwake } from '../../io/process/keep-awake';
+import { earlierJobCosts } from '../../io/store/job-costs';
 import type { Workspace } from '../../io/workspace';
-import { capitalised, clock, count, dollars, listed, oneLine } from '../../model/display/format';
+import { costRange, proposedBudget } from '../../model/budget';
+import { deadlineWords } from '../../model/deadline';
+import { rangeWords, budgetWords } from '../../model/display/cost';
+import { capitalised, count, listed, oneLine } from '../../model/display/format';
 import { GATE_NAMES, gateWords } from '../../model/display/holds';
 import { inRecord } from '../../model/job';
 import { awaitsCommit, checksOf, isShippingToPlan, piecesOf, tasksOf } from '../../model/queries';
 import { Refusal } from '../../model/refusal';
-import type { PreflightRow } from '../../model/run';
+import type { PreflightRow, RunOptions } from '../../model/run';
 import { type Gate, isDone } from '../../model/state';
 import { PLANNER, type TaskId, taskName } from '../../model/task-id';
 import { explain } from '../../rules/retry-policy';
@@ -32,15 +36,18 @@ import { followsRow, placeRows } from './place-rows';
 import { placeRun } from './place-run';
 import { newBrief, refuseIfCannotRun, type RunRequest, withAnswers } from './run-request';
 
-/** Gathers the rows of the screen before a run. Throws a `Refusal` if the run could not start. */
-export async function preflight(workspace: Workspace, asked: RunRequest): Promise<PreflightRow[]> {
+/** Gathers the rows of the screen before a run, and the options that they describe. Throws a `Refusal` if the run could not start. */
+export async function preflight(
+  workspace: Workspace,
+  asked: RunRequest,
+): Promise<{ rows: PreflightRow[]; options: RunOptions }> {
   const place = await placeRun(workspace, asked);
   const { request } = place;
   const isBeside = place.kind === 'new-folder';
   // What the person has changed in the files of resting pieces is theirs, and is to be listed as that.
   if (!isBeside) await auditResting(place.view);
   const view = await loadCurrentJob(place.view);
-  const { workers, budget, until, permissionMode, codex, claude } = request.options;
+  const { workers, until, permissionMode, codex, claude } = request.options;
   enforce(view, { verb: 'run', text: isBeside ? place.brief.goal : undefined });
   const brief = isBeside ? place.brief : newBrief(view, request);
   await refuseIfCannotRun(view, request);
@@ -69,6 +76,13 @@ export async function preflight(workspace: Workspace, asked: RunRequest): Promis
   const project = projectChecksFor(view, brief !== null);
   const setup = setupCommand(view);
   const worktrees = brief ? view.config.worktrees : view.state.worktrees;
+  const toBuild =
+    brief || view.job.kind === 'none'
+      ? null
+      : piecesOf(view.state).filter(({ status }) => !isDone(status)).length;
+  const range = costRange(earlierJobCosts(), toBuild);
+  const isProposed = asked.proposeBudget && login.byUse;
+  const budget = isProposed ? proposedBudget(range, toBuild) : request.options.budget;
   const rows: (PreflightRow | false)[] = [
     {
       name: 'Job',
@@ -116,7 +130,15 @@ export async function preflight(workspace: Workspace, asked: RunRequest): Promis
       warning: true,
     },
     ...gates.map(holdRow),
-    { name: 'Paid by', lines: [login.pays], warning: login.byUse && budget === null },
+    {
+      name: 'Paid by',
+      lines: [
+        login.pays,
+        ...(isProposed ? ['Since nothing else limits that, Brigade proposes the budget below.'] : []),
+      ],
+      warning: login.byUse && budget === null,
+    },
+    { name: 'Likely cost', lines: [rangeWords(range)] },
     ...(await placeRows(place, goal, dirty)),
     corrected.length > 0 && {
       name: 'Your corrections',
@@ -152,7 +174,8 @@ export async function preflight(workspace: Workspace, asked: RunRequest): Promis
       name: 'Limits',
       field: 'limits',
       lines: [
-        `${count(worktrees ? workers : 1, 'worker')}, ${budget === null ? 'no budget' : `up to ${dollars(budget)}`}, ${until === null ? 'no end time' : `until ${clock(until, Date.now())}`}.`,
+        `${count(worktrees ? workers : 1, 'worker')}, ${budgetWords(budget)}, ${until === null ? 'no end time' : `until ${deadlineWords(until, Date.now())}`}.`,
+        ...(isProposed ? ['--budget sets another amount, or none.'] : []),
       ],
     },
     findCodex() !== null && {
@@ -167,7 +190,7 @@ export async function preflight(workspace: Workspace, asked: RunRequest): Promis
     },
     !canKeepAwake() && { name: 'Sleep', lines: [CANNOT_KEEP_AWAKE], warning: true },
   ];
-  return rows.filter((term) => term !== false);
+  return { rows: rows.filter((term) => term !== false), options: { ...request.options, budget } };
 }
 
 function holdRow(gate: Gate): PreflightRow {

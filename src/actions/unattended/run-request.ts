@@ -14,6 +14,8 @@ import { briefOf, type JobRequest } from '../job/new-job';
 
 export interface RunRequest {
   options: RunOptions;
+  /** The person has named no budget, so the first screen is to propose one where every token is billed. */
+  proposeBudget?: boolean;
   /** The new job to plan. Without one, the run continues the present job. */
   job?: JobRequest;
   /** A new job works in the checkout, not in a folder of its own. */

@@ -19,7 +19,7 @@ import { isLive, type Run } from '../../model/run';
 import { isDone, type State } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
 import { POLICIES } from '../../rules/retry-policy';
-import { type RunEnd, schedule, type ScheduledStep } from '../../scheduler/schedule';
+import { type RunEnd, schedule } from '../../scheduler/schedule';
 import { decisionsPage, reportOf } from '../../text/report';
 import { redacted } from '../base/find-secrets';
 import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
@@ -34,6 +34,8 @@ import { endSessions } from '../session/stop';
 import { executeStep } from './execute-step';
 import { whyFolderFails, restartInCheckout } from './move-run';
 import { CANNOT_KEEP_AWAKE } from './preflight';
+import { rememberCost } from '../base/remember-cost';
+import type { ScheduledStep } from '../../scheduler/step-types';
 
 /** The longest single wait. Timers do not count the time that the machine sleeps, so long waits are split. */
 const LONGEST_NAP_MS = 60_000;
@@ -86,7 +88,9 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
         wait,
         share,
         end: limit,
-      } = await shareWorkers(repo, (others) => schedule({ ...view, run }, tasks, Date.now(), others));
+      } = await shareWorkers(repo, (others) =>
+        schedule({ ...view, run }, [...underWay.keys()], Date.now(), others),
+      );
       if (share.queuedAt !== run.queuedAt) note({ type: 'run-queued', since: share.queuedAt });
       const isQueued = share.queuedAt !== null;
       const obstacle = branchSwitched(view) ?? mergeInProgress(repo);
@@ -172,6 +176,7 @@ async function endRun(
   try {
     // The run's end is journalled only after the commit, so write the report as if it had ended.
     const ended = loadJob(workspace, [end]).state;
+    rememberCost(view);
     writeRecord(view, {
       [REPORT]: await redacted(view, reportOf(ended)),
       [DECISIONS]: await redacted(view, decisionsPage(ended)),

@@ -1,5 +1,6 @@
 // Sorts Claude Code's API errors into failure kinds, such as a plan limit or a failed login.
 import type { Failure, FailureKind } from '../../model/failure';
+import { modelNamed } from '../../model/models';
 
 /** A failed API call as Claude Code reports it. No field holds text that a model wrote. */
 export interface ApiError {
@@ -10,10 +11,12 @@ export interface ApiError {
   code?: string;
   /** When the usage limit resets, in seconds since the epoch. */
   resetsAt?: number;
+  /** Which usage limit it is, such as `five_hour` or `seven_day_opus`. */
+  limit?: string;
   message: string;
 }
 
-export function classify({ error, status, code, resetsAt, message }: ApiError): Failure {
+export function classify({ error, status, code, resetsAt, limit, message }: ApiError): Failure {
   // A hook's payload has no status field, so the HTTP status is read from the message: "API Error: 529 …".
   const http = status ?? Number(/^(?:API Error: |Repeated )+(\d{3})\b/.exec(message)?.[1]);
   const kind = ((): FailureKind => {
@@ -27,5 +30,7 @@ export function classify({ error, status, code, resetsAt, message }: ApiError): 
     if (error === 'invalid_request' && message.startsWith('Prompt is too long')) return 'context-overflow';
     return http === 400 && /\beffort\b/i.test(message) ? 'effort' : 'unknown';
   })();
-  return resetsAt ? { kind, resetsAt: resetsAt * 1000 } : { kind };
+  const onlyFor =
+    kind === 'plan-limit' && modelNamed(limit ?? /hit your (\w+) limit/.exec(message)?.[1] ?? '');
+  return { kind, ...(resetsAt && { resetsAt: resetsAt * 1000 }), ...(onlyFor && { onlyFor }) };
 }

@@ -11,6 +11,8 @@ export interface ClaudeSession {
   /** Claude Code's id of the conversation. */
   chat: string;
   resume: boolean;
+  /** The id of an earlier conversation, of which this one begins as a copy. */
+  forks: string | null;
   name: string;
   model: Model;
   effort: Effort | null;
@@ -19,8 +21,12 @@ export interface ClaudeSession {
   permissionMode: PermissionMode | null;
   /** True if no user is there to answer questions. */
   unattended: boolean;
-  /** The spending limit in US dollars, counted from the conversation's start over all its resumes. */
+  /** The spending limit in US dollars, counted from this launch. */
   mostCost: number | null;
+  /** The built-in tools that it gets. Null for all. */
+  tools: string[] | null;
+  /** A file to add to the system prompt, which sessions on one model read from the same cache. */
+  sharedFile: string | null;
   settingsFile: string;
   pluginDir: string | null;
   prompt: string;
@@ -36,7 +42,10 @@ export function claudeArgs(session: ClaudeSession): string[] {
     ...(session.effort ? ['--effort', session.effort] : []),
     ...['--settings', session.settingsFile],
     ...[session.resume ? '--resume' : '--session-id', session.chat],
+    ...(session.forks ? ['--resume', session.forks, '--fork-session'] : []),
     ...['--name', session.name],
+    ...(session.tools ? [`--tools=${session.tools.join(',')}`] : []),
+    ...(session.sharedFile ? ['--append-system-prompt-file', session.sharedFile] : []),
     ...(session.pluginDir ? ['--plugin-dir', session.pluginDir] : []),
     // EnterWorktree would move the session to a folder that Brigade does not watch.
     `--disallowedTools=EnterWorktree${session.unattended ? ',AskUserQuestion,EnterPlanMode' : ''}`,
@@ -46,6 +55,12 @@ export function claudeArgs(session: ClaudeSession): string[] {
     '--',
     session.prompt,
   ];
+}
+
+/** The prompt with a mention of each file, which has Claude Code put its text into the first request. */
+export function withAttachments(prompt: string, files: string[]): string {
+  const mentions = files.map((file) => (/^[\w./-]+$/.test(file) ? `@${file}` : `@"${file}"`));
+  return files.length > 0 ? `${prompt}\nRead for you already: ${mentions.join(' ')}` : prompt;
 }
 
 /**

@@ -27,7 +27,7 @@ interface Line {
   parent_tool_use_id?: string | null;
   api_error?: string;
   api_error_status?: number;
-  api_error_params?: { rate_limit_info?: { resetsAt?: number } };
+  api_error_params?: { rate_limit_info?: { resetsAt?: number; rateLimitType?: string } };
   message?: { content?: { text?: string }[] };
   rate_limit_info?: { unifiedWindows?: Windows };
   is_error?: boolean;
@@ -56,10 +56,10 @@ export function readStreamLine(text: string): StreamEvent {
     return { kind: 'switched', text: line.content ?? 'Claude Code switched to another model.' };
   if (line.is_api_error_message && !line.parent_tool_use_id) {
     const message = line.message?.content?.[0]?.text ?? '';
-    const resetsAt = line.api_error_params?.rate_limit_info?.resetsAt;
+    const { resetsAt, rateLimitType: limit } = line.api_error_params?.rate_limit_info ?? {};
     return {
       kind: 'api-error',
-      error: { error, status: line.api_error_status, code: line.api_error, resetsAt, message },
+      error: { error, status: line.api_error_status, code: line.api_error, resetsAt, limit, message },
     };
   }
   const windows = line.rate_limit_info?.unifiedWindows;

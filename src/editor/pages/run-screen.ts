@@ -10,6 +10,7 @@ import { log } from '../log';
 import { Project } from '../project';
 import { setting } from '../settings';
 import { type Page, Pages } from './pages';
+import { readBudget } from '../../model/budget';
 
 type Asked = Pick<Proposal, 'goal' | 'budget' | 'here' | 'follows'>;
 
@@ -37,8 +38,8 @@ export function placeProposedRun(pages: Pages, page: Page, here: boolean): Promi
 export async function fillProposal(pages: Pages, page: Page): Promise<void> {
   const { proposal } = page.extras;
   if (!proposal) return;
-  const found = await preflight(page.project.view, requestFor(proposal)).then(
-    (rows) => ({ rows, error: null }),
+  const found = await preflight(page.project.view, { ...requestFor(proposal), proposeBudget: true }).then(
+    ({ rows, options }) => ({ rows, proposedBudget: options.budget, error: null }),
     (error: unknown) => ({ rows: proposal.rows, error: messageOf(error) }),
   );
   if (page.extras.proposal === proposal) pages.push(page, { proposal: { ...proposal, ...found } });
@@ -50,8 +51,9 @@ export async function startProposedRun(pages: Pages, page: Page, form: RunForm):
   pages.push(page, { proposal: { ...proposal, starting: true, error: null } });
   try {
     const until = form.until.trim() ? readDeadline(form.until, Date.now()) : null;
+    const budget = form.budget.trim() ? readBudget(form.budget) : null;
     const { approvals, wrongHolds, ...options } = form;
-    const request = { ...requestFor(proposal, { ...options, until }), approvals, wrongHolds };
+    const request = { ...requestFor(proposal, { ...options, budget, until }), approvals, wrongHolds };
     const { workspace, message } = await startRun(page.project.view, request, true);
     log.info(message);
     pages.showRun(page.project, workspace);

@@ -12,6 +12,41 @@ const goalFileOf = (job: Job): string | null =>
 
 const squeezed = (text: string): string => text.replace(/^\s*>/gm, '').replace(/\s+/g, ' ').trim();
 
+/** What an edit of the goal must leave as it is. */
+const workOf = ({ pieces, problems, projectChecks, requirements, reviews }: Job): string =>
+  JSON.stringify([
+    pieces.map(({ id, owns }) => [id, owns]),
+    problems.map(({ code }) => code),
+    [projectChecks, requirements, reviews.map(({ checks }) => checks)],
+  ]);
+
+/**
+ * Adds the whole goal, as a quote so that its own headings and tables are not read as the job's. Returns the
+ * file that changes, or none if the job has those words already, or no place for them leaves the rest as it was.
+ */
+export function withGoal(files: JobFiles, goal: string): JobFiles {
+  const job = readJob(files);
+  const file = goalFileOf(job);
+  const source = file && files[file];
+  if (!source || squeezed(job.spec).includes(squeezed(goal))) return {};
+  const lines = source.trimEnd().split(/\r\n|\n|\r/);
+  const quote = goal
+    .trim()
+    .split(/\r\n|\n|\r/)
+    .map((line) => `> ${line}`.trimEnd());
+  const section = ['', '## Goal (word for word)', ...quote, ''];
+  const places = [lines.length, ...lines.flatMap((line, at) => (/^## /.test(line) ? at : [])).slice(0, 10)];
+  // A review's prompt has it first, and a plan last.
+  if (job.kind === 'unsplit') places.push(places.shift() ?? 0);
+  for (const at of places) {
+    const text = lines.toSpliced(at, 0, ...section).join(lineEnding(source));
+    const edited = readJob({ ...files, [file]: text });
+    if (squeezed(edited.spec).includes(squeezed(goal)) && workOf(edited) === workOf(job))
+      return { [file]: text };
+  }
+  return {};
+}
+
 /**
  * Adds a sentence at the end of the goal, inside its quote or fence. Returns the file that changes, or none if
  * the goal has the sentence already, or no way to write it leaves the rest of the job as it was.
@@ -34,13 +69,15 @@ export function addToGoal(files: JobFiles, sentence: string): JobFiles {
     }),
     [...lines, '## Goal (word for word)', job.spec, '', ...added, ''],
   ]);
-  const rest = ({ goal, pieces, problems }: Job): string =>
-    JSON.stringify([goal, pieces.map(({ id, owns }) => [id, owns]), problems.map(({ code }) => code)]);
   const text = candidates
     .map((each) => each.join(eol))
     .find((each) => {
       const edited = readJob({ ...files, [file]: each });
-      return squeezed(edited.spec) === squeezed(`${job.spec} ${sentence}`) && rest(edited) === rest(job);
+      return (
+        squeezed(edited.spec) === squeezed(`${job.spec} ${sentence}`) &&
+        edited.goal === job.goal &&
+        workOf(edited) === workOf(job)
+      );
     });
   return text ? { [file]: text } : {};
 }

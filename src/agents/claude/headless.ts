@@ -1,0 +1,34 @@
+// What a headless session goes without. Every request pays for all that Claude Code tells the model.
+import type { Role } from '../../model/events';
+
+/** A name that this Claude Code or this system lacks is ignored. The tools of MCP servers are not listed. */
+const READING = [
+  'Bash',
+  'PowerShell',
+  'Read',
+  'Skill',
+  'ToolSearch',
+  'ListMcpResourcesTool',
+  'ReadMcpResourceTool',
+];
+/** A reviewer writes too: the scripts with which it tries the work. One list also lets the roles share a cache. */
+const WORKING = [...READING, 'Edit', 'Write', 'NotebookEdit', 'TaskStop'];
+
+/** In `extraTools`, it stands for every tool. */
+const ALL = 'all';
+
+/** The built-in tools of a role, or null for all of them. */
+export function headlessTools(role: Role, extraTools: string[]): string[] | null {
+  if (extraTools.some((name) => name.toLowerCase() === ALL)) return null;
+  return [...new Set([...(role === 'adviser' ? READING : WORKING), ...extraTools])];
+}
+
+export type CacheLifetime = '5m' | '1h';
+
+/** Defaults for its environment. The project's and the user's own skills stay. */
+export const headlessEnv = (cacheLifetime: CacheLifetime): Record<string, string> => ({
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1',
+  CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: '1',
+  CLAUDE_CODE_PROMPT_CACHE_TTL: cacheLifetime,
+});

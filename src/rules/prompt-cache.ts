@@ -1,0 +1,36 @@
+// How long a headless session's prompt cache is to last, and when a warm one is worth going on from.
+import type { CacheLifetime } from '../agents/claude/headless';
+import type { SessionHistory } from '../history/session-history';
+import type { Role } from '../model/events';
+import { tasksOf, wavesAndProof } from '../model/queries';
+import type { State } from '../model/state';
+
+const LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 300_000, '1h': 3_600_000 };
+/** The model's own thinking and writing count against a lifetime too. */
+const USABLE_SHARE = 0.6;
+
+/**
+ * The hour costs 60% more to write. That pays where the session is likely to be silent for five minutes: while
+ * slow checks run or, for the planner, while a wave is built.
+ */
+export function cacheLifetimeFor(state: State, role: Role): CacheLifetime {
+  if (role === 'planner') return '1h';
+  const timed = [
+    state.project.before ?? [],
+    ...[...tasksOf(state), ...wavesAndProof(state)].map(({ checkRuns }) => checkRuns),
+  ];
+  const isSlow = timed.flat().some(({ ms }) => ms > USABLE_SHARE * LIFETIME_MS['5m']);
+  return isSlow && role !== 'adviser' ? '1h' : '5m';
+}
+
+/**
+ * A cold start writes about 15,000 tokens to the cache, at twice the input price. Going on reads the whole
+ * conversation about six times, at a twentieth of it. They cost the same at this size.
+ */
+const MOST_TOKENS_TO_GO_ON = 100_000;
+
+/** Whether going on with a planner's conversation costs less than a new one. */
+export function isCheaperToGoOn(last: SessionHistory, lifetime: CacheLifetime, now: number): boolean {
+  const isWarm = now - last.heardAt < LIFETIME_MS[lifetime] - 60_000;
+  return last.mode === 'headless' && isWarm && (last.context?.tokens ?? 0) < MOST_TOKENS_TO_GO_ON;
+}
