@@ -20,6 +20,8 @@ export function statusJson(view: JobView): object {
     model: each.model,
     effort: each.effort,
     owns: each.owns,
+    adds: each.adds,
+    needs: each.needs,
     checks: each.checks,
     prompt: each.prompt,
     reported: each.reported,

@@ -120,7 +120,12 @@ export function taskLines(task: Task): string[] {
 
 function detailLines(task: Task): string[] {
   return [
-    ...(isStuck(task.status) || isBusy(task.status) || task.lapsed ? [task.note] : []),
+    ...(isStuck(task.status) ||
+    isBusy(task.status) ||
+    task.lapsed ||
+    (task.needs && task.status === 'waiting')
+      ? [task.note]
+      : []),
     ...(task.hold && task.status !== 'waiting' ? [holdWords(task.hold)] : []),
     ...task.doubts,
     ...task.strays.map(

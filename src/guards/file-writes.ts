@@ -20,6 +20,10 @@ export function ownedBy(owns: string[]): (path: string) => boolean {
   return (path) => matches(path) && (!inRecord(path) || path === CONTEXT);
 }
 
+/** Whether the session may edit the path. That it only adds to a shared file is seen afterwards, by the audit. */
+export const mayEdit = ({ owns, adds = [] }: Ticket, path: string): boolean =>
+  isSharedNotes(path) || ownedBy(owns)(path) || ownedBy(adds)(path);
+
 /** Where a write would land once symlinks are resolved. `path` is relative to the session's workspace. */
 export type Target =
   { place: 'project'; path: string } | { place: 'git' } | { place: 'checkout' } | { place: 'elsewhere' };
@@ -61,7 +65,7 @@ export function judgeWrite(
   if (ticket.role === 'reviewer' || ticket.role === 'adviser') {
     return { reason: 'You change no project file. Say in your answer what should change.' };
   }
-  if (isSharedNotes(path) || ownedBy(ticket.owns)(path)) return null;
+  if (mayEdit(ticket, path)) return null;
   if (inRecord(path)) {
     return {
       reason: `${path} is part of the job's record, which only the user and the planner change. If your files or your check are wrong, stop and say so.`,

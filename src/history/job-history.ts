@@ -91,7 +91,7 @@ export interface History extends CheckHistory {
 
 /** A digest of a piece's files and checks. A pin keeps it as its `basis`. */
 export function contractDigest(piece: Piece): string {
-  return digest(JSON.stringify([piece.owns, piece.checks]));
+  return digest(JSON.stringify([piece.owns, piece.checks, ...piece.adds]));
 }
 
 /** A digest of the worker's progress entries for the task. It changes when one is added or edited. */

@@ -37,6 +37,8 @@ export interface Reviewed {
 export interface TaskHistory extends WorkInGit {
   pin: Pin | null;
   pinnedAt: number;
+  /** Its place in the order of work: when it was pinned or, if it shares files, when its lines joined them. */
+  workAt: number;
   /** The checkout's tree when the task was pinned. Unlike the pin's own snapshot, this never changes. */
   pinnedTree: string | null;
   /** The listing of the checkout at that moment. */
@@ -117,6 +119,7 @@ export function emptyTaskHistory(): TaskHistory {
   return {
     pin: null,
     pinnedAt: 0,
+    workAt: 0,
     pinnedTree: null,
     pinnedDisk: null,
     prepared: false,
@@ -197,6 +200,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
         ...emptyTaskHistory(),
         pin: event.pin,
         pinnedAt: event.at,
+        workAt: event.at,
         pinnedTree: event.pin.base.tree,
         pinnedDisk: event.pin.base.disk ?? null,
         reviewed: task.reviewed,
@@ -282,6 +286,7 @@ export function applyToTask(task: TaskHistory, event: Extract<JournalEvent, { ta
       update(task, { change: null, landed: null, landings: [], left: null, commitFailed: null, strays: [] });
       break;
     case 'landed':
+      if (!task.landed && task.pin?.contract.adds?.length) task.workAt = event.at;
       task.landed = { tree: event.tree, at: event.at, all: true };
       takeChange(task, event.change, event.at);
       if (event.disk) task.landings = [...task.landings, event.disk];

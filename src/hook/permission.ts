@@ -1,5 +1,5 @@
 import type { Reply, ToolUse } from '../agents/claude/hook-events';
-import { isSharedNotes, ownedBy } from '../guards/file-writes';
+import { mayEdit } from '../guards/file-writes';
 import { hashToolCall } from '../guards/tool-loops';
 import { logToolCall } from '../io/store/session-files';
 import { type HookCall, noteEvent, pathOf, summaryFor } from './call';
@@ -15,7 +15,7 @@ export function permissionFor(call: HookCall, use: ToolUse): Reply {
   if (!ticket.unattended && ticket.mode !== 'headless')
     return noteEvent(call, { type: 'asked', session, summary });
   const path = pathOf(call, use.file);
-  const ownFile = path !== null && (isSharedNotes(path) || ownedBy(ticket.owns)(path));
+  const ownFile = path !== null && mayEdit(ticket, path);
   if (use.command === null ? ownFile : ticket.checks.includes(use.command) || addsToProgress(use.command))
     return { kind: 'permit', text: '' };
   deniedTool(call, use);

@@ -30,6 +30,8 @@ export type Outcome = 'passed' | 'failed' | 'blocked' | 'check-broken' | 'confli
 
 export interface Contract {
   owns: string[];
+  /** Shared files, to which it may only add lines. */
+  adds?: string[];
   checks: string[];
 }
 

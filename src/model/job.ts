@@ -66,6 +66,10 @@ export interface Piece {
   reason: string;
   /** Paths and patterns with forward slashes. `!pattern` is an exception; the last match decides. */
   owns: string[];
+  /** Files that it shares with other pieces, and to which it may only add lines. */
+  adds: string[];
+  /** The pieces that it builds on. Null where the plan does not say, so that it waits for all earlier waves. */
+  needs: TaskId[] | null;
   /** The stages of the route that the piece says it covers. */
   covers: string[];
   /** The commands that must pass. */

@@ -115,12 +115,23 @@ export function takesAnswer(task: Task, { waiting }: State): boolean {
 
 export const awaitsCommit = ({ hasChange, committed }: Task): boolean => hasChange && committed === 'no';
 
-/** Whether a later wave has begun, which makes it too late for this wave's review. */
+/**
+ * Whether a later wave has begun, which makes it too late for this wave's review. A piece that starts by its
+ * needs did not wait for the review, so it counts only once the job is built and the final review is due.
+ */
 export function isOvertaken(review: Pick<ReviewState, 'wave'>, state: State): boolean {
+  const isAllBuilt = isBuilt(state);
   return piecesOf(state).some(
-    ({ wave, status }) => (wave ?? 0) > (review.wave ?? Infinity) && isUnderWay(status),
+    ({ wave, status, needs }) =>
+      (wave ?? 0) > (review.wave ?? Infinity) && isUnderWay(status) && (needs === null || isAllBuilt),
   );
 }
+
+/** The pieces whose needs are met and that lack only their prompt. The planner is called for them at once. */
+export const awaitingPrompts = (state: State): Task[] =>
+  piecesOf(state).filter(
+    ({ needs, hold }) => needs !== null && hold?.kind === 'no-prompt' && hold.after === null,
+  );
 
 /** Whether a check or a setup command may be running in the user's checkout, not in a worktree. */
 export function isCheckingCheckout(state: State): boolean {
@@ -162,7 +173,7 @@ export const configError = ({ problems }: { problems: Problem[] }): Problem | un
 export function commitQueue(state: State): Task[] {
   return tasksOf(state)
     .filter((task) => task.refusedByHook || (awaitsCommit(task) && isDone(task.status)))
-    .sort((a, b) => a.pinnedAt - b.pinnedAt);
+    .sort((a, b) => a.workAt - b.workAt);
 }
 
 /** Every wave is planned, done and checked. */
@@ -223,9 +234,15 @@ export const holdsJob = ({ kind, awaitsPlan, hasFiles, run }: State): boolean =>
 export const earlierRoundsOf = (state: State, id: TaskId): Task[] =>
   state.earlierWork.filter((task) => isSuperseded(task.id) && plainId(task.id) === id).reverse();
 
+/** Whether the planner is wanted before the workers are done: to revise the plan, or for a prompt. */
+export const plansBesideWorkers = (state: State): boolean =>
+  state.awaitsRevision || awaitingPrompts(state).length > 0;
+
 /**
- * The task that keeps the planner from starting. To revise the plan it need not wait for workers in
- * worktrees, who see none of its edits until it is done.
+ * The task that keeps the planner from starting. It need not always wait for workers in worktrees, who see
+ * none of its edits until it is done.
  */
-export const inPlannersWay = (state: State): Task | undefined =>
-  tasksOf(state).find(({ status, worktree }) => isBusy(status) && !(state.awaitsRevision && worktree));
+export function inPlannersWay(state: State): Task | undefined {
+  const busy = tasksOf(state).filter(({ status }) => isBusy(status));
+  return busy.length > 0 && plansBesideWorkers(state) ? busy.find(({ worktree }) => !worktree) : busy[0];
+}

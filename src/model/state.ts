@@ -77,6 +77,9 @@ export interface Activity {
 /** Something outside a piece's own work that keeps it from starting or going on. */
 export type Hold =
   | { kind: 'wave'; wave: number }
+  | { kind: 'needs'; pieces: TaskId[] }
+  /** An unfinished piece of an earlier wave has one of its files. */
+  | { kind: 'file'; piece: TaskId; path: string }
   | { kind: 'approval'; approval: Approval }
   | { kind: 'problem'; message: string }
   /** `after` is the unfinished wave that the planner waits for. */
@@ -114,7 +117,10 @@ export interface Task extends Findings {
   reason: string;
   /** The pinned contract while there is one, else the plan's. */
   owns: string[];
+  adds: string[];
   checks: string[];
+  /** The pieces that it builds on. Null if it waits for all earlier waves. */
+  needs: TaskId[] | null;
   covers: string[];
   doneWhen: string;
   prompt: string | null;
@@ -155,6 +161,8 @@ export interface Task extends Findings {
   leftByRun: boolean;
   /** When its contract and snapshot were taken, or 0. */
   pinnedAt: number;
+  /** Its place in the order of the job's work. Later work may build on its lines. */
+  workAt: number;
   spans: Span[];
   worktree: string | null;
   /** How far its worktree has come: not made yet, in use, or with all its work in the checkout. */

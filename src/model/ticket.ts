@@ -50,6 +50,7 @@ export interface Ticket {
   /** The path of the git program. */
   git: string;
   owns: string[];
+  adds?: string[];
   /** Every other piece, to name a file's owner. */
   others: { id: TaskId; owns: string[] }[];
   checks: string[];

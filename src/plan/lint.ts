@@ -2,6 +2,7 @@
 import { type Piece, PLAN, type Problem } from '../model/job';
 import { expandBraces, isOutside } from '../model/path-patterns';
 import { quoted } from './markdown/inline';
+import { lintNeeds } from './needs';
 import { differences, MAX_PATH_LENGTH, newBudget, overlapsIn } from './overlap';
 import { error, type Place, warning } from './problem';
 import type { Prompt } from './read-prompt';
@@ -24,6 +25,7 @@ export function lintPlan(pieces: Piece[]): Problem[] {
     ...groupBy(pieces, (piece) => piece.id).flatMap(duplicates),
     ...waves.flatMap((wave) => overlaps(wave, budget)),
     ...waves.flatMap(caseClashes),
+    ...lintNeeds(pieces),
     ...pieces.flatMap((piece) => [...badPaths(piece), ...cheapModel(piece)]),
   ];
 }
@@ -54,7 +56,7 @@ function overlaps(wave: Piece[], budget: { steps: number }): Problem[] {
     if (first.reported === 'done' || second.reported === 'done') {
       return warning('overlap', rowOf(second), `${cause} One is done, so they no longer run side by side.`);
     }
-    const message = `${cause} Give it to one of them, or move one to another wave.`;
+    const message = `${cause} Give it to one of them, or move one to another wave. If each only adds lines, list it under "Adds to" instead.`;
     return error('overlap', rowOf(second), message, [first.id, second.id]);
   });
   if (complete || !wave[0]) return problems;
@@ -84,7 +86,7 @@ function caseClashes(wave: Piece[]): Problem[] {
 }
 
 function badPaths(piece: Piece): Problem[] {
-  return piece.owns.flatMap((path) => {
+  return [...piece.owns, ...piece.adds].flatMap((path) => {
     const paths = path.length > MAX_PATH_LENGTH ? null : expandBraces(path);
     if (!paths) {
       const message = `Piece ${piece.id}: ${quoted(path)} is too long or stands for too many paths. Use * or a folder.`;

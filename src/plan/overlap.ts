@@ -37,10 +37,14 @@ interface OwnedGlob<T = Owner> {
   owns: (path: string) => boolean;
 }
 
-/** The pairs of pieces that could both change one file. `complete` is false if the patterns were too many. */
+/**
+ * The pairs of pieces that could both change one file. `complete` is false if the patterns were too many. With
+ * `keyOf`, one pair is found for each key, and none that has no key.
+ */
 export function overlapsIn<T extends Owner>(
   pieces: T[],
   budget = newBudget(),
+  keyOf?: (a: T, b: T) => string | null,
 ): { overlaps: Overlap<T>[]; complete: boolean } {
   const ownedGlobs = pieces.flatMap((piece, order) => {
     const owns = matcher(piece.owns);
@@ -60,7 +64,7 @@ export function overlapsIn<T extends Owner>(
   });
   // Once sorted by head, a glob can overlap only the ones right after it whose heads start with its own.
   ownedGlobs.sort((a, b) => (a.head < b.head ? -1 : a.head > b.head ? 1 : 0));
-  const overlaps = new Map<number, Overlap<T>>();
+  const overlaps = new Map<number | string, Overlap<T>>();
   const involved = new Set<T>();
   // A wave whose paths are plainly apart is still compared once earlier waves have spent the budget.
   budget.steps = Math.max(budget.steps, 2 * ownedGlobs.length + 1);
@@ -70,9 +74,9 @@ export function overlapsIn<T extends Owner>(
       const b = ownedGlobs[next];
       if (!b?.head.startsWith(a.head)) break;
       const [first, second] = a.order < b.order ? [a, b] : [b, a];
-      const key = first.order * pieces.length + second.order;
-      if (a.piece.id === b.piece.id || overlaps.has(key)) continue;
-      if (overlaps.size > MAX_PAIRS && involved.has(a.piece) && involved.has(b.piece)) continue;
+      const key = keyOf ? keyOf(first.piece, second.piece) : first.order * pieces.length + second.order;
+      if (a.piece.id === b.piece.id || key === null || overlaps.has(key)) continue;
+      if (!keyOf && overlaps.size > MAX_PAIRS && involved.has(a.piece) && involved.has(b.piece)) continue;
       const path = sharedPath(a, b, budget);
       if (path === undefined) continue;
       overlaps.set(key, { first: first.piece, second: second.piece, path: path.replaceAll(ANY, '*') });

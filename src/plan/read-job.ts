@@ -92,7 +92,7 @@ function lastReports(entries: Entry[]): Map<string, WorkerStatus> {
 }
 
 function pieceOf(
-  { id, title, wave, model, effort, reason, owns, covers, mark, line }: Row,
+  { id, title, wave, model, effort, reason, owns, adds, needs, covers, mark, line }: Row,
   reports: Map<string, WorkerStatus>,
 ): Piece {
   const reported = reports.get(id) ?? mark;
@@ -104,6 +104,8 @@ function pieceOf(
     effort,
     reason,
     owns,
+    adds,
+    needs,
     covers,
     checks: [],
     doneWhen: '',

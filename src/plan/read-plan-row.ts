@@ -15,13 +15,14 @@ import {
 import { plain, quoted } from './markdown/inline';
 import type { Line } from './markdown/lines';
 import { type Cell, cellsOf, type Column, type Table } from './markdown/table';
+import { readNeeds } from './needs';
 import { error, type Place, warning } from './problem';
 import { readOwns } from './read-owned-paths';
 
 /** A piece's row. */
 export interface Row extends Pick<
   Piece,
-  'id' | 'title' | 'wave' | 'model' | 'effort' | 'reason' | 'owns' | 'covers'
+  'id' | 'title' | 'wave' | 'model' | 'effort' | 'reason' | 'owns' | 'adds' | 'needs' | 'covers'
 > {
   mark: WorkerStatus | null;
   line: number;
@@ -91,6 +92,8 @@ export function readRow(
   const { owns, unclear } = readOwns(cells.owns?.text.replaceAll('\\|', '|') ?? '');
   const model = modelIn(say('model'));
   const efforts = effortsIn(isNothing(say('effort')) ? say('model') : say('effort'));
+  const adds = cells.adds ? readOwns(cells.adds.text.replaceAll('\\|', '|')) : { owns: [], unclear: [] };
+  const needs = cells.needs ? readNeeds(withoutStruck(say('needs')).trim()) : null;
   const row: Row = {
     id: pieceId(name.id ?? ''),
     title: name.title,
@@ -99,6 +102,8 @@ export function readRow(
     effort: efforts.length === 1 ? (efforts[0] ?? null) : null,
     reason: withoutStruck(cells.reason?.text.replaceAll('\\|', '|') ?? '').trim(),
     owns,
+    adds: adds.owns,
+    needs: needs ?? null,
     covers:
       !cells.covers || isNothing(say('covers'))
         ? []
@@ -153,7 +158,11 @@ export function readRow(
   if (fault === 'pipe') {
     plan.problems.push(warning('unescaped-pipe', at, 'A | inside a cell breaks the table. Write it as \\|.'));
   }
-  plan.problems.push(...cellProblems(row, at, efforts.length, unclear));
+  if (needs === undefined) {
+    const message = `Piece ${row.id}: cannot tell which pieces ${quoted(say('needs'))} means, so it waits for all earlier waves. Give their numbers, or "none".`;
+    plan.problems.push(warning('unclear-needs', at, message));
+  }
+  plan.problems.push(...cellProblems(row, at, efforts.length, [...unclear, ...adds.unclear]));
   plan.pieces.push(row);
   return row;
 }

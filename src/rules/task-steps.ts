@@ -184,10 +184,10 @@ function commitSteps(state: State, task: Task): Step[] {
   ];
 }
 
-function commitBefore(state: State, { files, pinnedAt }: Task): Task | undefined {
+function commitBefore(state: State, { files, workAt }: Task): Task | undefined {
   const paths = new Set(files.map(({ path }) => path));
   return commitQueue(state).find(
-    (other) => other.pinnedAt < pinnedAt && other.files.some(({ path }) => paths.has(path)),
+    (other) => other.workAt < workAt && other.files.some(({ path }) => paths.has(path)),
   );
 }
 

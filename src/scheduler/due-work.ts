@@ -2,6 +2,7 @@
 // it into the steps of an unattended run.
 import { PLAN } from '../model/job';
 import {
+  awaitingPrompts,
   awaitsCommit,
   commitQueue,
   configError,
@@ -60,7 +61,8 @@ export function dueWork(state: State): DueWork[] {
       .map((task): DueWork => ({ kind: 'start', task })),
   ];
   const isQuiet = due.every(({ optional }) => optional) && !isAnyBusy(state);
-  return isQuiet && state.kind !== 'none' ? [...due, ...dueForPlan(state)] : due;
+  if (isQuiet && state.kind !== 'none') return [...due, ...dueForPlan(state)];
+  return awaitingPrompts(state).length > 0 ? [...due, { kind: 'plan' }] : due;
 }
 
 function dueCommitsAndChecks(state: State): DueWork[] {
@@ -113,7 +115,9 @@ export function dueForReview(state: State, review: ReviewState): DueWork[] {
 /** What an idle job waits for: an approval, a correction or the planner. Empty once it is all planned. */
 function dueForPlan(state: State): DueWork[] {
   const pieces = piecesOf(state);
-  const unfinished = pieces.find(({ status }) => !isDone(status));
+  const unfinished =
+    pieces.find(({ status, hold }) => !isDone(status) && hold?.kind !== 'needs') ??
+    pieces.find(({ status }) => !isDone(status));
   if (unfinished?.hold?.kind === 'approval') return [{ kind: 'approve', approval: unfinished.hold.approval }];
   const error = state.problems.find(
     ({ severity, pieces }) =>

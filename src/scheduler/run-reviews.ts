@@ -1,7 +1,7 @@
 // The reviews that an unattended run waits for: of a plan that no person has seen, of a wave, and at the end.
 import { taskHistory } from '../history/job-history';
 import { finalReview, isBuilt, isUnfinished, piecesOf } from '../model/queries';
-import { isUnderWay, type ReviewState } from '../model/state';
+import { isUnderWay, type ReviewState, type Wave } from '../model/state';
 import { amendedAt } from '../model/steering';
 import { fixOfReview, PLAN_REVIEW, PLANNER, reviewOfWave } from '../model/task-id';
 import { isRisky } from '../state/route-coverage';
@@ -61,13 +61,18 @@ function ofReview(
 function ofUnplannedReview(input: SchedulerInput): ReviewPhase {
   const { state, config } = input;
   const next = state.waves.findIndex(isUnfinished);
-  const wave = next === 0 ? undefined : state.waves.at(next < 0 ? -1 : next - 1);
-  if (!wave || isBuilt(state) || !isTurnOfReview(state, wave.number)) return CLEAR;
+  if (isBuilt(state)) return CLEAR;
+  const finished = next < 0 ? state.waves : state.waves.slice(0, next);
   const shipsUnreviewed =
     state.waves[next]?.pieces.some(({ covers }) => covers.includes('ship')) && !finalReview(state)?.answer;
-  const isWanted =
-    (config.review === 'every-wave' || isRisky(wave) || shipsUnreviewed) &&
+  const isWanted = (wave: Wave): boolean =>
+    (config.review === 'every-wave' ||
+      isRisky(wave) ||
+      (Boolean(shipsUnreviewed) && wave === finished.at(-1))) &&
     wave.pieces.some(({ files }) => files.length > 0) &&
-    !state.reviews.some((review) => review.wave === wave.number);
-  return isWanted ? holdsJob(intentStep(input, 'review', reviewOfWave(wave.number))) : CLEAR;
+    !state.reviews.some((review) => review.wave === wave.number) &&
+    isTurnOfReview(state, wave.number);
+  // Where pieces start by their needs, several waves may finish at once.
+  const wave = finished.findLast(isWanted);
+  return wave ? holdsJob(intentStep(input, 'review', reviewOfWave(wave.number))) : CLEAR;
 }

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UNCHECKED } from '../history/check-history';
 import { taskHistory } from '../history/job-history';
 import {
+  awaitingPrompts,
   declaredChecks,
   isAnyBusy,
   isCheckingCheckout,
@@ -23,11 +24,13 @@ import {
   PROOF,
   taskRef,
   WHOLE_JOB,
+  type TaskId,
 } from '../model/task-id';
 import { dueWork, type DueWork } from './due-work';
 import { reviewPhase } from './run-reviews';
 import { intentStep, isParked, plannerStep, type RunStep, type SchedulerInput } from './step-types';
 import { mayReplan, stepsForStuckTask } from './stuck-tasks';
+import { dependentsOf } from '../rules/dependents';
 
 /** How many fixes one run gives to the checks of one wave, or of the final commit. */
 const MOST_CHECK_FIXES = 2;
@@ -35,14 +38,21 @@ const MOST_CHECK_FIXES = 2;
 const MOST_PLANNERS_IN_A_ROW = 3;
 
 export function runSteps(input: SchedulerInput): RunStep[] {
-  const { state, history } = input;
+  const { state } = input;
   if (state.planner && isBusy(state.planner.status)) return [];
-  const steps: RunStep[] = needsBaseline(input)
-    ? [{ kind: 'baseline', task: BASELINE }]
-    : state.planner || history.brief?.pending || state.awaitsRevision
-      ? [plannerStep({ kind: 'next-wave' })]
-      : stepsForDueWork(input, dueWork(state));
-  return steps.filter(({ task }) => !isParked(input, task));
+  return stepsInTurn(input).filter(({ task }) => !isParked(input, task));
+}
+
+function stepsInTurn(input: SchedulerInput): RunStep[] {
+  const { state, history } = input;
+  if (needsBaseline(input)) return [{ kind: 'baseline', task: BASELINE }];
+  const planning = [plannerStep({ kind: 'next-wave' })];
+  if (history.brief?.pending || state.awaitsRevision) return planning;
+  if (!state.planner) return stepsForDueWork(input, dueWork(state));
+  // A planner that waits for a limit, or is parked, does not hold up the pieces that have their prompts.
+  const mayWait = state.planner.interruption === 'plan-limit' || isParked(input, PLANNER);
+  const others = mayWait ? stepsForDueWork(input, dueWork(state)).filter(({ task }) => task !== PLANNER) : [];
+  return [...planning, ...others];
 }
 
 function stepsForDueWork(input: SchedulerInput, due: DueWork[]): RunStep[] {
@@ -62,10 +72,21 @@ function stepsForDueWork(input: SchedulerInput, due: DueWork[]): RunStep[] {
   const isQuiet = mending.length === 0 && !isAnyBusy(input.state);
   const review = reviewPhase(input);
   if (review.kind === 'holds-job') return isQuiet ? review.steps : mending;
-  const starts = unparked(
-    due.flatMap((work) => (work.kind === 'start' ? intentStep(input, 'start', work.task.id) : [])),
-  );
-  return isQuiet && starts.length === 0 ? plannerSteps(input, due) : [...mending, ...starts];
+  const starts = unparked(inStartingOrder(input, due).map((id) => intentStep(input, 'start', id)));
+  if (isQuiet && starts.length === 0) return plannerSteps(input, due);
+  const wantsPrompts = awaitingPrompts(input.state).length > 0;
+  return [...mending, ...starts, ...(wantsPrompts ? nextPromptsSteps(input) : [])];
+}
+
+/** The ready pieces. Where workers are short, those that most others wait for go first. */
+function inStartingOrder({ state }: SchedulerInput, due: DueWork[]): TaskId[] {
+  const dependents = dependentsOf(state);
+  return due
+    .flatMap((work) =>
+      work.kind === 'start' ? { id: work.task.id, awaitedBy: dependents(work.task.id).size } : [],
+    )
+    .sort((a, b) => b.awaitedBy - a.awaitedBy)
+    .map(({ id }) => id);
 }
 
 /**
@@ -150,14 +171,17 @@ function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
   return dropped ? [{ kind: 'commit-undo', task: dropped }] : [];
 }
 
-/** The step that calls the planner. The planner needs the checkout to itself, so this comes last. */
+/** The step that calls the planner once nothing else is left to do. */
 function plannerSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
-  const { state, history, run } = input;
+  const { state } = input;
   const failed = piecesOf(state).filter(
     (task) => task.status === 'failed' && !task.nextModel && !task.parkedByUser && mayReplan(input, task),
   );
   if (failed.length > 0) return [plannerStep({ kind: 'failed-pieces', tasks: failed.map(({ id }) => id) })];
-  if (!due.some(({ kind }) => kind === 'plan')) return [];
+  return due.some(({ kind }) => kind === 'plan') ? nextPromptsSteps(input) : [];
+}
+
+function nextPromptsSteps({ state, history, run }: SchedulerInput): RunStep[] {
   const sessions = [...history.sessions.values()].filter(
     ({ role, startedAt, continues }) => role !== 'adviser' && !continues && startedAt > run.startedAt,
   );

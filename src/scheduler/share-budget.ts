@@ -8,6 +8,9 @@ import type { ScheduledStep, SchedulerInput } from './step-types';
 /** The smallest limit that Claude Code is given. */
 const LEAST_SHARE = 0.0001;
 
+/** The rest stays free for the planner, which a change of the goal calls while every worker is busy. */
+const HANDED_OUT = 0.9;
+
 export interface BudgetState {
   /** The budget less what has been spent. Infinite if there is none. */
   left: number;
@@ -37,5 +40,5 @@ export function shareOf(
   if (budget.free === Infinity) return undefined;
   const unbuilt = piecesOf(state).filter(({ status }) => !isDone(status)).length;
   const mayStart = Math.min(state.worktrees ? run.options.workers : 1, unbuilt) - budget.holders;
-  return Math.max(LEAST_SHARE, budget.free / Math.max(starting, mayStart));
+  return Math.max(LEAST_SHARE, (HANDED_OUT * budget.free) / Math.max(starting, mayStart));
 }

@@ -27,6 +27,7 @@ export type Assignment = Pick<
   | 'effort'
   | 'reason'
   | 'owns'
+  | 'adds'
   | 'checks'
   | 'covers'
   | 'doneWhen'
@@ -82,6 +83,8 @@ export function deriveTask(
     doneWhen,
     prompt,
     owns: contract.owns,
+    adds: contract.adds ?? [],
+    needs: null,
     checks: contract.checks,
     status,
     note,
@@ -139,6 +142,7 @@ export function deriveTask(
     parkedByUser: false,
     leftByRun: false,
     pinnedAt: history.pinnedAt,
+    workAt: history.workAt,
     spans: isBusy(status)
       ? history.spans
       : history.spans.map((span) =>
@@ -172,6 +176,7 @@ export const BLANK = {
   effort: null,
   reason: '',
   owns: [],
+  adds: [],
   checks: [],
   covers: [],
   doneWhen: '',

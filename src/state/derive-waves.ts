@@ -10,6 +10,8 @@ import { isSuperseded, PLANNER, WHOLE_JOB } from '../model/task-id';
 import { holdsPiece } from './approvals';
 import { checksSoFar, uncheckedWave, withChecks } from './derive-checks';
 import { BLANK, type DeriveContext, deriveTask, READY, waiting } from './derive-task';
+import { needsHolds, needsOf } from './piece-needs';
+import { statusInFlight, statusAtRest } from './task-status';
 
 export function deriveWaves(job: Job, history: History, context: DeriveContext): Wave[] {
   if (job.kind === 'unsplit' && history.waves.has(WHOLE_JOB)) {
@@ -27,14 +29,25 @@ export function deriveWaves(job: Job, history: History, context: DeriveContext):
   const latest = Math.max(0, ...job.pieces.filter(hasBegun).map(({ wave }) => wave));
   const changedAt = Math.max(0, ...job.pieces.map(({ id }) => closedAt(history.tasks.get(id))));
 
+  const isOpen = (piece: Piece): boolean => {
+    const own = taskHistory({ history }, piece.id);
+    const found =
+      statusInFlight(own, context.facts) ?? statusAtRest(own, context.lastEntry(piece.id), piece.reported);
+    return !found || !isDone(found.status);
+  };
+  const holdByNeeds = job.pieces.some(({ needs }) => needs)
+    ? needsHolds(job.pieces.filter(isOpen))
+    : undefined;
+
   const waves: Wave[] = [];
   let unfinished: Wave | undefined;
   let unbuilt: Wave | undefined;
   for (const [number, rows] of [...planned].sort(([a], [b]) => a - b)) {
-    const before = { unfinished, unbuilt };
-    const pieces = rows.map((piece) =>
-      derivePiece(piece, errors.get(piece.id) ?? [], before, job, history, context),
-    );
+    const pieces = rows.map((piece) => {
+      const hasSessions = taskHistory({ history }, piece.id).sessions.length > 0;
+      const turn = turnOf(holdByNeeds?.(piece), hasSessions, { unfinished, unbuilt });
+      return derivePiece(piece, errors.get(piece.id) ?? [], turn, job, history, context);
+    });
     let wave = uncheckedWave(number, pieces);
     if (!unfinished && pieces.every(({ status }) => isDone(status))) {
       const commands =
@@ -55,34 +68,42 @@ function errorsByPiece(problems: Problem[]): Map<string, Problem[]> {
   return errors;
 }
 
+/** What a piece waits for among the other pieces and waves. `byNeeds` is undefined for one that goes by waves. */
+function turnOf(
+  byNeeds: Hold | null | undefined,
+  hasBegun: boolean,
+  { unfinished, unbuilt }: { unfinished?: Wave; unbuilt?: Wave },
+): Hold | null {
+  const after = (wave: Wave | undefined): Hold | null => (wave ? { kind: 'wave', wave: wave.number } : null);
+  // A piece that has begun waits for earlier pieces but not their checks, which its half-done work may break.
+  if (byNeeds === undefined) return after(hasBegun ? unbuilt : unfinished);
+  // Nothing new is built on a wave whose checks are due, or fail.
+  return byNeeds ?? (hasBegun || unfinished === unbuilt ? null : after(unfinished));
+}
+
 function derivePiece(
   piece: Piece,
   errors: Problem[],
-  earlier: { unfinished?: Wave; unbuilt?: Wave },
+  turn: Hold | null,
   job: Job,
   history: History,
   context: DeriveContext,
 ): Task {
   const own = taskHistory({ history }, piece.id);
-  // A piece that has begun waits for earlier pieces but not their checks, which its half-done work may break.
-  const before = own.sessions.length > 0 ? earlier.unbuilt : earlier.unfinished;
   const gate = context.gates.find((gate) => holdsPiece(gate, piece, job));
-  // An unfinished earlier wave or a gate holds even a started piece. A plan error only stops it starting.
-  const outOfTurn: Hold | null = before
-    ? { kind: 'wave', wave: before.number }
-    : gate
-      ? { kind: 'approval', approval: gate.approval }
-      : null;
+  // Unfinished earlier work or a gate holds even a started piece. A plan error only stops it starting.
+  const outOfTurn: Hold | null = turn ?? (gate ? { kind: 'approval', approval: gate.approval } : null);
   const error = errors.find(({ code }) => code !== 'no-check');
   const beforeStart: Hold | null = error
     ? { kind: 'problem', message: error.message }
-    : piece.prompt
+    : piece.prompt || (turn && turn.kind !== 'wave')
       ? outOfTurn
-      : { kind: 'no-prompt', after: before?.number ?? null };
+      : { kind: 'no-prompt', after: turn?.wave ?? null };
   const task = deriveTask(piece, 'piece', own, context, () => {
     if (beforeStart) return waiting(holdWords(beforeStart));
     return errors[0] ? { status: 'check-broken', note: errors[0].message } : READY;
   });
+  task.needs = needsOf(piece);
   task.hold = task.status === 'waiting' ? beforeStart : isDone(task.status) ? null : outOfTurn;
   task.planChanged = own.pin !== null && !isClosed(own) && own.pin.basis !== contractDigest(piece);
   // If the prompt cannot be read just now, keep the pinned checks.

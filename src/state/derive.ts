@@ -127,11 +127,13 @@ function markChangedSince(state: State, history: History, facts: Facts): void {
   const begun = tasksOf(state).filter(({ status }) => isUnderWay(status));
   for (const task of begun.filter(({ status }) => hasPassed(status))) {
     const isLater = (other: Task): boolean =>
-      other.pinnedAt > task.pinnedAt || (other.wave ?? 0) > (task.wave ?? Infinity);
+      other.workAt > task.workAt || (other.wave ?? 0) > (task.wave ?? Infinity);
     task.changedSince = Object.entries(history.tasks.get(task.id)?.fingerprints ?? {})
       .filter(([path, print]) => !isLockFile(path) && !facts.matchesFingerprint(path, print))
       .map(([path]) => path)
-      .filter((path) => !begun.some((other) => isLater(other) && ownedBy(other.owns)(path)));
+      .filter(
+        (path) => !begun.some((other) => isLater(other) && ownedBy([...other.owns, ...other.adds])(path)),
+      );
   }
 }
 

@@ -1,11 +1,12 @@
 // The text that Brigade gives sessions beside their prompts, and when it sends a turn back.
+import { ownedBy } from '../guards/file-writes';
 import type { ProseHit } from '../guards/prose/judge';
 import { truncate } from '../guards/truncate';
 import type { Config } from '../model/config';
-import { listed, oneLine, taskSubject } from '../model/display/format';
-import type { CheckRun, Result, Stray } from '../model/events';
+import { listed, oneLine, piecesNamed, taskSubject } from '../model/display/format';
+import type { CheckRun, Pin, Result, Stray } from '../model/events';
 import { CONTEXT, PROGRESS } from '../model/job';
-import { isBlockingFailure, piecesOf } from '../model/queries';
+import { awaitingPrompts, isBlockingFailure, piecesOf } from '../model/queries';
 import type { State, Task } from '../model/state';
 import { MOST_HOOK_TEXT } from '../model/ticket';
 
@@ -58,7 +59,7 @@ export function sharedBriefing(context = ''): string {
 
 /** What a worker is told beside its prompt. It repeats the contract, which a grant may have changed. */
 export function workerBriefing(
-  task: Pick<Task, 'id' | 'owns' | 'checks'> & { projectChecks?: string[] },
+  task: Pick<Task, 'id' | 'owns' | 'checks'> & { adds?: string[]; projectChecks?: string[] },
   past: Past,
   config: Config,
   unattended: boolean,
@@ -68,6 +69,8 @@ export function workerBriefing(
   const later = (task.projectChecks ?? []).filter((check) => !task.checks.includes(check));
   const parts = [
     `You may change only: ${listed(task.owns, 60)}.`,
+    task.adds?.length &&
+      `You may also add whole lines to ${listed(task.adds, 20)}, as other pieces do. Change, move or delete no line that is there.`,
     `Your checks:\n${task.checks.join('\n')}`,
     later.length > 0 && `Break none of these, which run after your wave:\n${later.join('\n')}`,
     `When you finish, or cannot go on, append an entry to ${PROGRESS} headed "## ${name}: <title>" with the line "- Status: done" (or partial, or blocked). Where your prompt gives no fitting subject for your commit, add "- Commit: <subject>" in the style of git log.`,
@@ -83,7 +86,8 @@ export function workerBriefing(
   return truncate(parts.filter(Boolean).join('\n\n'), MOST_HOOK_TEXT);
 }
 
-export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean, config: Config): string {
+export function bounceText(runs: CheckRun[], strays: Stray[], { worktree, config, contract }: Pin): string {
+  const isShared = ownedBy(contract.adds ?? []);
   const failure = withLogs(runs, config.outputCharacters);
   const paths = listed(
     strays.map(({ path }) => path),
@@ -92,12 +96,22 @@ export function bounceText(runs: CheckRun[], strays: Stray[], isolated: boolean,
   return [
     failure &&
       `Brigade ran your check and it failed. Mend the work, not the check, then report and stop again.\n\n${failure}`,
-    isolated &&
+    worktree &&
       strays.length > 0 &&
       `You changed files that you do not own: ${paths}. Put them back (git restore, or remove those you added), or stop and say why you need them.`,
+    worktree &&
+      strays.some(({ path }) => isShared(path)) &&
+      'In a shared file, keep the lines that you added, and put back only those that you changed or deleted.',
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** Tells the planner which prompts are due by the Needs column, while other pieces may be unfinished. */
+export function promptsDueBriefing(state: State): string {
+  const due = awaitingPrompts(state).map(({ id }) => id);
+  if (due.length === 0) return '';
+  return `Write the prompts of ${piecesNamed(due, 40)} now: what they need is done. Do so even if other pieces are unfinished, and leave those that are at work as they are.`;
 }
 
 /** The job's state in a few lines, so that the planner need not work it out from the files. */

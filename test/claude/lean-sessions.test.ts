@@ -76,7 +76,7 @@ test('a run copies the spec, shares one prefix among workers, and goes on with i
   const prefixOf = ({ body }) => [body.tools, body.system.slice(1)];
   expect(prefixOf(firstOf(box, 'piece 02'))).toEqual(prefixOf(firstOf(box, 'piece 01')));
   const lifetimeOf = (when) => firstOf(box, when).body.system.at(-1).cache_control.ttl ?? '5m';
-  expect(['/brigade:brigade', 'piece 01'].map(lifetimeOf)).toEqual(['1h', '5m']);
+  expect(['/brigade:brigade', 'piece 01'].map(lifetimeOf)).toEqual(['5m', '5m']);
   expect(toolsOf(firstOf(box, 'has planned'))).not.toContain('Write');
 
   const next = firstOf(box, 'next');

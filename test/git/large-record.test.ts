@@ -1,4 +1,5 @@
 // A record file of any shape is either read in modest memory, or refused against a stated limit.
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CLI } from '../../tools/paths.mjs';
 import { jobFiles, piece, project } from '../support/job';
@@ -62,4 +63,20 @@ test.each([
     `| ${1 + Math.floor(id / 10)} | ${id} part | \`${owns(id)}\` | sonnet | low | plain work |`;
   const { pieces, problems } = await statusWith(withRows(9998, row));
   expect([pieces.length, problems.length > 0]).toEqual([10_000, hasProblems]);
+});
+
+test('a large job is parsed anew after an edit of the same size, and after its kept copy is damaged', async () => {
+  const prompt = '.brigade/prompts/02-part.md';
+  const box = await project({
+    files: { ...FILES, '.brigade/context.md': 'A note.\n'.repeat(30_000) },
+    git: false,
+  });
+  const check = async () => (await box.piece('02')).checks[0];
+  expect([await check(), await check()]).toEqual(Array(2).fill('grep -q good src/02.txt'));
+  box.write(prompt, FILES[prompt].replace('good', 'fine'));
+  expect(await check()).toBe('grep -q fine src/02.txt');
+  const folder = `${box.home}/.local/share/brigade/parsed`;
+  const kept = `${folder}/${readdirSync(folder)[0]}`;
+  box.write(kept, box.read(kept).slice(0, -10));
+  expect(await check()).toBe('grep -q fine src/02.txt');
 });

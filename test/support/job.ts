@@ -25,10 +25,13 @@ export function piece(id, more = {}) {
 
 export function jobFiles(pieces, { goal = 'Test job', base = 'none' } = {}) {
   const ticks = (paths) => paths.map((path) => `\`${path}\``);
-  const covers = pieces.some((p) => p.covers);
+  const optional = Object.entries({ covers: 'Covers', needs: 'Needs', adds: 'Adds to' }).filter(([key]) =>
+    pieces.some((p) => p[key]),
+  );
+  const more = (cell) => optional.map((column) => `${cell(column)}|`).join('');
   const rows = pieces.map(
     (p) =>
-      `| ${p.wave} | ${p.id} ${p.title ?? 'part'} | ${ticks(p.owns).join(', ')} | ${p.model} | ${p.effort} | ${p.reason ?? 'plain work'} |${covers ? ` ${p.covers ?? ''} |` : ''}`,
+      `| ${p.wave} | ${p.id} ${p.title ?? 'part'} | ${ticks(p.owns).join(', ')} | ${p.model} | ${p.effort} | ${p.reason ?? 'plain work'} |${more(([key]) => ` ${p[key] ?? ''} `)}`,
   );
   const prompts = pieces
     .filter((p) => p.prompt !== false)
@@ -39,7 +42,7 @@ export function jobFiles(pieces, { goal = 'Test job', base = 'none' } = {}) {
         .join('')}\n## Done when\n\`\`\`sh\n${p.checks.join('\n')}\n\`\`\`\n`,
     ]);
   return {
-    '.brigade/plan.md': `# Plan: ${goal}\nBase commit: ${base}\n\n## Waves\n| Wave | Piece | Owns files | Model | Effort | Why this model |${covers ? ' Covers |' : ''}\n|---|---|---|---|---|---|${covers ? '---|' : ''}\n${rows.join('\n')}\n`,
+    '.brigade/plan.md': `# Plan: ${goal}\nBase commit: ${base}\n\n## Waves\n| Wave | Piece | Owns files | Model | Effort | Why this model |${more(([, name]) => ` ${name} `)}\n|---|---|---|---|---|---|${more(() => '---')}\n${rows.join('\n')}\n`,
     '.brigade/progress.md': '# Progress\n',
     '.brigade/context.md': '# Context\n\n## Decisions\n- none yet\n',
     ...Object.fromEntries(prompts),

@@ -121,8 +121,21 @@ describe('a run', () => {
   });
 
   test('shares what is left of its budget, and ends once that is spent and nothing works', () => {
-    const job = twoWaves().run({ budget: 10 }).working('01').inSession('01', { type: 'spent', cost: 4 });
-    expect(plan(job).steps).toMatchObject([{ task: '02', choice: { allowance: 3 } }]);
+    const job = twoWaves().run({ budget: 10 });
+    const shares = (underWay) =>
+      schedule(job.input(), underWay, job.now).steps.map(({ choice }) => choice.allowance);
+    expect(shares([])).toEqual([3, 3]);
+    // A share that is handed out is not handed out again, before its session is in the journal or after.
+    expect(shares([{ task: '01', choice: { allowance: 6 } }])).toEqual([1.8]);
+    job.working('01').inSession('01', { type: 'spent', cost: 2 });
+    job.inSession('01', {
+      type: 'resumed',
+      mode: 'headless',
+      unattended: true,
+      proc: { born: 'living' },
+      allowance: 4,
+    });
+    expect(shares([])).toEqual([1.8]);
     job.inSession('01', { type: 'spent', cost: 11 });
     expect(plan(job)).toMatchObject({ steps: [], end: null });
     job.inSession('01', { type: 'ended', cause: 'budget' });

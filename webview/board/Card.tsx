@@ -73,6 +73,7 @@ function TaskCard({ task, children }: { task: Task; children?: ReactNode }): Rea
         </p>
       )}
       {task.hold && status !== 'waiting' && <p className="quiet">{holdWords(task.hold)}</p>}
+      <Needs task={task} />
       <ContextLine task={task} />
       {output && <pre className="output">{output}</pre>}
       {hasPassed(status) && task.worktree && task.session?.mode === 'chat' && (
@@ -117,6 +118,38 @@ export function ReviewCards({ review }: { review: ReviewState }): ReactNode {
       </Card>
       {fix && <Card task={fix} />}
     </>
+  );
+}
+
+/** The pieces that it builds on, each a link to its card. Those that it still waits for are not ticked. */
+function Needs({ task: { needs, hold, status } }: { task: Task }): ReactNode {
+  if (!needs?.length) return null;
+  const isKnown = hold?.kind !== 'problem' && !isDone(status);
+  const awaited = hold?.kind === 'needs' ? hold.pieces : [];
+  return (
+    <p className="row wrap needs quiet">
+      Needs
+      {needs.map((id) => {
+        const words = awaited.includes(id) ? 'not done yet' : 'done';
+        return (
+          <button
+            key={id}
+            type="button"
+            className="chip"
+            aria-label={`Needs piece ${id}${isKnown ? `, ${words}` : ''}`}
+            onClick={() => select(id)}
+          >
+            {isKnown &&
+              (words === 'done' ? (
+                <Icon name="check" tone="good" />
+              ) : (
+                <Icon name="watch" tone="quiet" />
+              ))}{' '}
+            {id}
+          </button>
+        );
+      })}
+    </p>
   );
 }
 

@@ -142,8 +142,8 @@ export function Details({ task, state }: { task: Task; state: State }): ReactNod
   );
 }
 
-function Owns({ task: { owns, files } }: { task: Task }): ReactNode {
-  const paths = [...new Set([...owns, ...files.map(({ path }) => path)])];
+function Owns({ task: { owns, adds, files } }: { task: Task }): ReactNode {
+  const paths = [...new Set([...owns, ...adds, ...files.map(({ path }) => path)])];
   return (
     <ul className="plain">
       {paths.map((path) => {
@@ -153,6 +153,7 @@ function Owns({ task: { owns, files } }: { task: Task }): ReactNode {
           <li key={path} className="row top">
             <Icon name={icon} tone="quiet" />
             <code className="grow">{path.replace(/^!/, 'except ')}</code>
+            {adds.includes(path) && !owns.includes(path) && <span className="quiet">adds lines only</span>}
             {change && (
               <code>
                 <DiffSize files={[change]} />

@@ -133,15 +133,16 @@ function Name({
 }
 
 function MarkView({ mark: { task, kind, change } }: { mark: Mark }): ReactNode {
+  const isWrong = kind === 'stray' || kind === 'refused';
   return (
     <span className="mark">
       <button
         type="button"
-        className={kind === 'owns' ? 'chip' : 'chip warn'}
+        className={isWrong ? 'chip warn' : 'chip'}
         aria-label={`${taskName(task)}: ${kind}`}
         onClick={() => select(task)}
       >
-        {kind !== 'owns' && <Icon name="warning" />} {task} {kind !== 'owns' && kind}
+        {isWrong && <Icon name="warning" />} {task} {kind !== 'owns' && kind}
       </button>
       {change && (
         <code>

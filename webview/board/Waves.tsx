@@ -148,7 +148,7 @@ function WaveNote({ wave, before }: { wave: Wave; before: Wave | undefined }): R
   const running = pieces.filter(({ status }) => isBusy(status)).length;
   const done = doneAmong(pieces);
   if (running > 0) return <span className="quiet">{running} running</span>;
-  if (before && isUnfinished(before) && pieces.every(({ status }) => status === 'waiting'))
+  if (before && isUnfinished(before) && pieces.every(({ status, needs }) => status === 'waiting' && !needs))
     return <span className="quiet">after wave {before.number}</span>;
   return (
     <span className="quiet">

@@ -5,12 +5,12 @@ import { tasksOf, worksOnFiles } from '../../src/model/queries';
 import type { State, Task } from '../../src/model/state';
 import { pieceId, type TaskId, taskName, taskRef } from '../../src/model/task-id';
 
-/** How one task relates to one path: it owns it, strayed into it, or was refused it. */
+/** How one task relates to one path: it owns it, adds lines to it, strayed into it, or was refused it. */
 export interface Mark {
   task: TaskId;
   title: string;
   wave: number;
-  kind: 'owns' | 'stray' | 'refused';
+  kind: 'owns' | 'adds' | 'stray' | 'refused';
   change: FileChange | null;
 }
 
@@ -49,7 +49,10 @@ export function fileRows(state: State): FileRow[] {
     for (const { path } of task.refused) mark(path, task, 'refused');
     // A fix owns all of the job's files, so only those that it changed are listed.
     const owns = task.role === 'piece' ? task.owns.filter((path) => !path.startsWith('!')) : [];
-    for (const path of [...owns, ...task.files.map((file) => file.path)]) mark(path, task, 'owns');
+    const changed = task.files.map((file) => file.path);
+    for (const path of owns) mark(path, task, 'owns');
+    for (const path of [...task.adds, ...changed.filter(matcher(task.adds))]) mark(path, task, 'adds');
+    for (const path of changed) mark(path, task, 'owns');
   }
   const paths = [...rows.keys()];
   for (const task of tasks.filter(

@@ -18,6 +18,8 @@ export interface AgentRequest {
   folder: string;
   /** The user's workspace. `command.cwd` is where the session works. */
   root: string;
+  /** The top of its repository. */
+  top: string;
   command: Pick<Command, 'cwd' | 'env'>;
   title: string;
   role: Role;
@@ -37,6 +39,7 @@ export interface AgentRequest {
   shared: string;
   /** What the agent is told beside its prompt. */
   briefing: string;
+  owns: string[];
   checks: string[];
   /** What a headless session gets besides the tools of its role. */
   extraTools: string[];

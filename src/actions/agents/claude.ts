@@ -26,8 +26,9 @@ import { update } from '../../model/update';
 import { POLICIES } from '../../rules/retry-policy';
 import type { AgentDriver, AgentRequest, Ending, SessionHost } from './agent-driver';
 import { diagnoseClaude } from './claude-setup';
-import { headlessTools, headlessEnv } from '../../agents/claude/headless';
+import { headlessTools, headlessEnv, TOOL_FOR_FOLDER } from '../../agents/claude/headless';
 import { costCounter } from './claude-cost';
+import { foldersAbove } from '../../model/path-patterns';
 
 /** How long Claude Code gets to exit after its result. With a server left running, it never would. */
 const EXIT_GRACE_MS = 3000;
@@ -53,13 +54,11 @@ function commandFor(request: AgentRequest): Command {
   const headless = request.mode === 'headless';
   const sharedFile = request.shared ? join(request.folder, 'shared.md') : null;
   if (sharedFile) writeText(sharedFile, request.shared);
-  // A project that defines subagents means them to be used.
-  const agents = exists(join(request.root, '.claude', 'agents')) ? ['Agent'] : [];
   const args = claudeArgs({
     ...request,
     headless,
     prompt: withAttachments(request.prompt, request.attachments),
-    tools: headless ? headlessTools(role, [...request.extraTools, ...agents]) : null,
+    tools: headless ? headlessTools(role, [...request.extraTools, ...projectsTools(request)]) : null,
     sharedFile,
     settingsFile: writeSettings(request),
     unattended: request.unattended !== null,
@@ -75,6 +74,14 @@ function commandFor(request: AgentRequest): Command {
     ([name]) => !(name in process.env),
   );
   return { program, args, cwd: command.cwd, env: { ...Object.fromEntries(lean), ...command.env, ...path } };
+}
+
+/** The tools for the skills and subagents that the project defines, in or above the folders of the session's files. */
+function projectsTools({ root, top, owns }: AgentRequest): string[] {
+  const folders = new Set([top, root, ...owns.flatMap(foldersAbove).map((folder) => join(root, folder))]);
+  return Object.entries(TOOL_FOR_FOLDER).flatMap(([name, tool]) =>
+    [...folders].some((folder) => exists(join(folder, '.claude', name))) ? tool : [],
+  );
 }
 
 function writeSettings({

@@ -21,6 +21,7 @@ import { compareWithGit } from './compare-with-git';
 import { sortInCheckout } from './sort-in-checkout';
 import { sortInWorktree } from './sort-in-worktree';
 import { baseWithoutWork, relistBase, updateBase } from './task-base';
+import { sharedBy, overstepped } from './shared-files';
 
 export interface Audit {
   now: Snapshot;
@@ -69,14 +70,15 @@ export async function audit(
     (path) => pin.base.unseen[path] !== now.unseen[path],
   );
   const listing = pin.worktree ? null : readListing(repo, pin.base.disk);
-  const owns = ownerTest(id, pin, [...inGit.keys()]);
+  const [isOwner, isShared] = [ownerTest(id, pin, [...inGit.keys()]), sharedBy(pin.contract)];
+  const mayChange = (path: string): boolean => isOwner(path) || isShared(path);
   const sorted = await (pin.worktree ? sortInWorktree : sortInCheckout)(view, {
     id,
     pin,
     inGit,
     unseen,
     listing,
-    owns,
+    owns: mayChange,
     claimed: options.claimed ?? [],
   });
 
@@ -86,6 +88,11 @@ export async function audit(
   if (!pin.worktree && (options.thorough || !listing || sorted.taken.size + sorted.merged.size > 0))
     base = { ...base, disk: await relistBase(view, task, { base: pin.base, now, began, changed }, sorted) };
 
+  const beyond = await overstepped(repo, [...changed].filter(isShared), {
+    before: base.tree,
+    after: now.tree,
+  });
+  const owns = (path: string): boolean => mayChange(path) && !beyond.includes(path);
   const isIgnored = (path: string): boolean => Boolean(listing?.files.get(path)?.ignored) && !inGit.has(path);
   const own = [...changed].filter((path) => owns(path) && (inGit.has(path) || unseen.includes(path))).sort();
   const strays: Stray[] = [];

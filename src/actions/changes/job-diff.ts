@@ -30,7 +30,7 @@ export async function jobChange(view: RepoJobView, unknownStart = emptyTree): Pr
 
   // Each file goes back to how the first task that changed it found it.
   const changes = [...view.history.tasks.values()]
-    .sort((a, b) => b.pinnedAt - a.pinnedAt)
+    .sort((a, b) => b.workAt - a.workAt)
     .flatMap(({ change }) => change ?? []);
   let before = after;
   for (const change of changes) {

@@ -154,7 +154,7 @@ export async function gatherVersions(view: RepoJobView): Promise<JobVersions> {
 function unfinishedEdits({ repo, history }: RepoJobView): [JobChange, GitEdit[]][] {
   return [...history.tasks]
     .filter(([, task]) => task.left && !task.change && !isClosed(task))
-    .sort(([, a], [, b]) => a.pinnedAt - b.pinnedAt)
+    .sort(([, a], [, b]) => a.workAt - b.workAt)
     .map(([task, { left }]) => [
       { kind: 'unfinished', task, at: Infinity },
       readListing(repo, left)?.edits ?? [],

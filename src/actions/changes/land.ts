@@ -33,6 +33,7 @@ import type { Audit } from './audit-changes';
 import { type Edits, editsOf, replayOnDisk } from './disk-edits';
 import { unsnapshottedWork } from './ignored-work';
 import { Conflict, inTheWay, replaceFiles } from './replace-files';
+import { rebaseAdditions } from './rebase-additions';
 
 /** The task's own work alone: no strays, and none of the record. */
 export async function changeIn(view: RepoJobView, audit: Audit, also: string[] = []): Promise<Change> {
@@ -84,16 +85,19 @@ export async function land(view: RepoJobView, task: TaskId, pin: Pin, audit: Aud
       `${listed(unseen)} is a repository of its own, which cannot be merged. It is in ${pin.worktree}.`,
     );
   }
-  const [change, withNotes] = await Promise.all([changeIn(view, audit), changeIn(view, audit, [CONTEXT])]);
-  await retainTrees(repo, change.after, withNotes.after);
+  const [own, withNotes] = await Promise.all([changeIn(view, audit), changeIn(view, audit, [CONTEXT])]);
   // A chat may go on after its work has landed. Then only what is new lands.
-  const from = taskHistory(view, task).landed?.tree ?? withNotes.before;
-  const work = {
+  const earlier = taskHistory(view, task);
+  const from = earlier.landed?.tree ?? withNotes.before;
+  const unlanded = {
     before: from,
     after: await withPathsFrom(repo, withNotes.after, from, (path) => path === CONTEXT),
   };
   const worktree = workingTreeOf(view, pin);
   const now = (await snapshotOf(view, repo, pin.contract.owns)).tree;
+  const parts = { work: unlanded, whole: own, landed: earlier.landed && earlier.change };
+  const { work, whole: change } = await rebaseAdditions(repo, pin.contract, parts, now);
+  await retainTrees(repo, change.before, change.after, withNotes.after);
   const merged = (await applyChange(view, work, now)).tree;
   const after = await mergeLines(repo, CONTEXT, { base: from, ours: merged, theirs: withNotes.after });
   const edits = await editsToLand(view, worktree, repo, { before: now, after });

@@ -1,5 +1,4 @@
 // Pins a task: fixes its contract, and takes the snapshot that its work is measured from.
-import { randomBytes } from 'node:crypto';
 import { ownedBy } from '../../guards/file-writes';
 import { isLockFile } from '../../guards/lock-files';
 import { contractDigest } from '../../history/job-history';
@@ -16,6 +15,7 @@ import type { TaskId } from '../../model/task-id';
 import { journal, type RepoJobView } from '../base/job-view';
 import { listingOf, snapshotOf } from '../base/task-folder';
 import { withDiskSpelling } from './path-case';
+import { claimWorktreeName } from '../../io/git/spare-installs';
 
 export interface PinRequest {
   contract: Contract;
@@ -31,7 +31,11 @@ export function pinRequestFor(view: RepoJobView, id: TaskId): PinRequest & { pie
   if (!piece) throw new Refusal('Only a piece of the plan can do that.', 'setup');
   return {
     piece,
-    contract: { owns: withDiskSpelling(view, piece), checks: piece.checks },
+    contract: {
+      owns: withDiskSpelling(view, piece),
+      checks: piece.checks,
+      ...(piece.adds.length > 0 && { adds: piece.adds }),
+    },
     basis: contractDigest(piece),
   };
 }
@@ -51,9 +55,7 @@ export async function makePin(view: RepoJobView, task: TaskId, request: PinReque
   const [listing] = await Promise.all([listingOf(view, tree), retainTrees(view.repo, tree, committed)]);
   for (const path of without) listing.files.set(path, null);
   const base = { ...now, tree, disk: storeListing(view.repo, listing) };
-  const worktree = request.isolate
-    ? worktreePath(view.repo, `${task}-${randomBytes(3).toString('hex')}`)
-    : null;
+  const worktree = request.isolate ? worktreePath(view.repo, claimWorktreeName(view.repo, task)) : null;
   const uncommitted = worktree ? await pathsBetween(view.repo, committed, base.tree) : [];
   return {
     contract,
@@ -89,7 +91,12 @@ export async function baseCommitTree({ job, repo }: RepoJobView): Promise<string
  * base commit, and its only known strays are those that its own progress entry lists.
  */
 export async function pinPastWork(view: RepoJobView, id: TaskId): Promise<void> {
-  const request = pinRequestFor(view, id);
+  const { contract, basis } = pinRequestFor(view, id);
+  // Nothing tells its lines in a shared file from the others', so the whole file counts as its own.
+  const request = {
+    basis,
+    contract: { owns: [...contract.owns, ...(contract.adds ?? [])], checks: contract.checks },
+  };
   const pin = await makePin(view, id, request);
   const owned = ownedBy(request.contract.owns);
   const listed = new Set(view.job.entries.filter(({ task }) => task === id).flatMap(({ files }) => files));

@@ -95,7 +95,7 @@ async function baselineTree(view: RepoJobView): Promise<string> {
   const [first] = [...tasks]
     .filter(([id, { sessions }]) => (id === PLANNER ? brief?.pending : sessions.some(worksOnFiles)))
     .map(([, task]) => task)
-    .sort((a, b) => a.pinnedAt - b.pinnedAt);
+    .sort((a, b) => a.workAt - b.workAt);
   const pinned = view.job.kind === 'unsplit' ? null : first?.pinnedTree;
   const tree = baseline?.tree ?? pinned ?? (await jobChange(view, headTree)).before;
   await retainTrees(view.repo, tree);

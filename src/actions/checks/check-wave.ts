@@ -125,9 +125,13 @@ async function putFixAside(view: RepoJobView, { number, fix }: Wave): Promise<vo
   await dropWorktree(await closeSessions(view, id, 'The checks are run again.'), id, pin);
 }
 
-/** The tasks that may have broken the checks: the wave's pieces or, for the proof, all later work. */
-function suspectsOf({ history }: RepoJobView, wave: Wave): TaskId[] {
-  if (wave.number !== PROOF) return wave.pieces.map(({ id }) => id);
+/** The tasks that may have broken the checks: the pieces since the last wave that was checked or, for the proof, all later work. */
+function suspectsOf({ history, state }: RepoJobView, wave: Wave): TaskId[] {
+  if (wave.number !== PROOF) {
+    const before = state.waves.filter(({ number }) => number < wave.number);
+    const unchecked = before.slice(before.findLastIndex(({ together }) => together !== null) + 1);
+    return [wave, ...unchecked.reverse()].flatMap(({ pieces }) => pieces.map(({ id }) => id));
+  }
   const passedAt = Math.max(
     0,
     ...[...history.waves].map(([number, { checkedAt }]) => (number === PROOF ? 0 : checkedAt)),

@@ -110,7 +110,12 @@ export async function readyToCheck(view: RepoJobView, id: TaskId, turn: Turn | n
   if (seenHere && !task.lapsed) return view;
   if (seenHere) {
     const { basis } = pinRequestFor(view, id);
-    journal(view, { type: 'amended', task: id, contract: { owns: task.owns, checks: task.checks }, basis });
+    journal(view, {
+      type: 'amended',
+      task: id,
+      contract: { owns: task.owns, adds: task.adds, checks: task.checks },
+      basis,
+    });
   } else await pinPastWork(view, id);
   return loadRepoJob(view);
 }

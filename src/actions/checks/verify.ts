@@ -153,7 +153,7 @@ async function decide(verification: Verification, checked: Checked, turn: Turn |
     (checked.setupFailed ? hasBouncesLeft(session) : goesBack(judgement, work, session, isolated))
   ) {
     journal(view, { type: 'bounced', session: session.id, reason: judgement.reason });
-    return ended({ ...judgement, sendBack: bounceText(runs, work.strays, isolated, pin.config) });
+    return ended({ ...judgement, sendBack: bounceText(runs, work.strays, pin) });
   }
   if (judgement.outcome !== 'passed') return ended(recordResult(verification, judgement, runs));
   if (session && findings.doubts.length > 0 && !findings.untried && !history.doubted) {

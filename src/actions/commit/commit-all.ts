@@ -21,7 +21,7 @@ export async function commitAll(workspace: Workspace, agreed: Agreed): Promise<v
   if (view.job.kind === 'unsplit' && pin && committed?.left.length !== 0)
     await commit(workspace, { verb: 'commit', task: PLANNER, ...agreed });
   // One commit may change what the next has to hold, so each task is judged in its turn.
-  for (const { id } of tasksOf(view.state).sort((a, b) => a.pinnedAt - b.pinnedAt)) {
+  for (const { id } of tasksOf(view.state).sort((a, b) => a.workAt - b.workAt)) {
     const task = taskWithId((await loadCurrentJob(view)).state, id);
     if (task && (task.refusedByHook || (task.hasChange && task.committed !== 'yes' && isDone(task.status))))
       await commit(workspace, { verb: 'commit', task: id, ...agreed });

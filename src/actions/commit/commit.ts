@@ -83,7 +83,7 @@ async function commitChange(
   held: Set<string>,
 ): Promise<{ made: Awaited<ReturnType<typeof commitTree>> | null; left: string[] }> {
   const { repo } = view;
-  const { pinnedAt, fingerprints } = taskHistory(view, id);
+  const { workAt, fingerprints } = taskHistory(view, id);
   const head = await headTree(repo);
   const base = await withUndos(view, id, change, head);
   const isWhole = byRun || id === PLANNER;
@@ -91,7 +91,7 @@ async function commitChange(
     ? await usersFilesIn(view, id, change, base)
     : await movedFromUntracked(view, change, base);
   const earlier = uncommittedWith(view, id, theirs);
-  if (earlier && earlier.pinnedAt < pinnedAt)
+  if (earlier && earlier.workAt < workAt)
     throw new Refusal(`It builds on ${taskName(earlier.id)}, which is not committed.`);
 
   const after = await withPathsFrom(

@@ -121,7 +121,7 @@ async function mergeByLine(
   wanted: GitEdit[],
 ): Promise<string> {
   const { repo } = view;
-  const { pinnedTree, pinnedAt } = taskHistory(view, id);
+  const { pinnedTree, workAt } = taskHistory(view, id);
   const refuse = (first: string): Conflict =>
     new Conflict(`${first} ${taskSubject(id)} builds on changes that are not committed.`);
   const earlier = uncommittedWith(
@@ -129,7 +129,7 @@ async function mergeByLine(
     id,
     wanted.map(({ path }) => path),
   );
-  if (earlier && earlier.pinnedAt < pinnedAt) throw refuse(`Commit ${taskName(earlier.id)} first.`);
+  if (earlier && earlier.workAt < workAt) throw refuse(`Commit ${taskName(earlier.id)} first.`);
 
   const files = await filesInTree(repo, base);
   const { edits, conflicts } = await replayInGit(repo, files, wanted, { prefer: 'edit' });
@@ -155,5 +155,5 @@ export function uncommittedWith(view: RepoJobView, id: TaskId, paths: string[]):
       (other) =>
         other.id !== id && awaitsCommit(other) && other.files.some(({ path }) => paths.includes(path)),
     )
-    .sort((a, b) => a.pinnedAt - b.pinnedAt)[0];
+    .sort((a, b) => a.workAt - b.workAt)[0];
 }

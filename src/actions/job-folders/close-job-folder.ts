@@ -21,6 +21,7 @@ import { Refusal } from '../../model/refusal';
 import type { RepoJobView } from '../base/job-view';
 import { snapshotOf } from '../base/task-folder';
 import { findLocalFiles } from '../worktrees/untracked-files';
+import { dropSpareInstalls } from '../../io/git/spare-installs';
 
 /** More local files than this are a build's output, and are not saved. */
 const MOST_LOCAL_SAVED = 500;
@@ -91,6 +92,7 @@ export async function closeJobFolder(view: RepoJobView, remains: Remains | null)
   const from = { ...repo, top: exists(folder.checkout) ? folder.checkout : repo.commonDir };
   await withJobFoldersLock(repo, () => deleteJobFolder(from, folder));
   noteClosedState(repo);
+  dropSpareInstalls(repo);
   return remains && saved.length > 0
     ? `No commit holds ${listed(saved, 5)}. To get a file back: git restore --source=${remains.tree.slice(0, 12)} -- <file>`
     : null;

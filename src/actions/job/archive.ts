@@ -1,3 +1,4 @@
+import { dropSpareInstalls } from '../../io/git/spare-installs';
 import { forgetFileCopies } from '../../io/store/file-copies';
 import { appendEvents } from '../../io/store/journal';
 import { prune } from '../../io/store/prune';
@@ -43,6 +44,7 @@ export async function archiveJob(
   const [archive, tracked] = [await archivePath(view), shared ? null : await trackedArchives(view)];
   await unstageRecord(view);
   forgetLocalFiles(view.repo);
+  dropSpareInstalls(view.repo);
   forgetFileCopies(view.repo);
   archiveRecord(view.root, archive);
   if (tracked) hideArchives(view.root, tracked);

@@ -46,7 +46,7 @@ export async function looseWork(view: RepoJobView, withSubjects = false): Promis
     withSubjects ? ((await messagesFor(view, facts(view, id)))[0]?.split('\n')[0] ?? '') : '';
   const tasks = tasksOf(state)
     .filter((task) => task.refusedByHook || (task.hasChange && task.committed !== 'yes' && !task.discarded))
-    .sort((a, b) => a.pinnedAt - b.pinnedAt);
+    .sort((a, b) => a.workAt - b.workAt);
   const undone = history.undoneInFilesOnly.filter((id) => !tasks.some((task) => task.id === id));
   const planner = taskHistory(view, PLANNER);
   const mayBeLoose = planner.change

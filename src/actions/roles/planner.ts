@@ -18,7 +18,7 @@ import { nextSteps } from '../../scheduler/next-steps';
 import { reviewIn } from '../../state/derive-review';
 import { promptPath } from '../../state/derive-task';
 import { routeBriefing, shippingBriefing } from '../../state/route-coverage';
-import { briefingWith, plannerDigest } from '../../text/briefings';
+import { briefingWith, plannerDigest, promptsDueBriefing } from '../../text/briefings';
 import { outdatedCheckBriefing } from '../../text/check-briefings';
 import { standardReviewPrompt } from '../../text/prompts';
 import {
@@ -103,6 +103,7 @@ export async function openPlanner(
       ({ text }) => `The user has answered your question: ${truncate(text, 1000)}`,
     ),
     also,
+    !first && promptsDueBriefing(view.state),
     truncate(await briefingOnProject(view), 1800),
     steeringDigest(view.state.steering.filter((each) => !changes.includes(each))),
     !first && plannerDigest(view.state),

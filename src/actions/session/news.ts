@@ -75,7 +75,7 @@ function takeUpContract(view: RepoJobView, id: TaskId, session: string): void {
   if (hasError || !findTask(view, id).planChanged) return;
   const { contract, basis } = pinRequestFor(view, id);
   journal(view, { type: 'amended', task: id, contract, basis });
-  changeTicket(view, session, contract);
+  changeTicket(view, session, { adds: [], ...contract });
 }
 
 /** Updates a worktree's copy of the prompt, which may have been rewritten since, and audits the task. */

@@ -134,6 +134,8 @@ export async function openSession(
     role,
     mode,
     root: view.root,
+    top: view.repo.top,
+    owns: ticket.owns,
     command: { cwd: folderOf(tree), env: { ...workerEnv(view, { task, tree }), BRIGADE_SESSION: session } },
     model: modelNamed(standIn ?? '') ?? model,
     effort: options.noEffort ? null : spec.effort,
@@ -204,7 +206,7 @@ function isWorthFollowing(
   options: LaunchOptions,
 ): boolean {
   if (!follows || options.standIn || follows.session.standIn) return false;
-  const lifetime = process.env.CLAUDE_CODE_PROMPT_CACHE_TTL === '5m' ? '5m' : ours;
+  const lifetime = process.env.CLAUDE_CODE_PROMPT_CACHE_TTL === '1h' ? '1h' : ours;
   return (
     isCheaperToGoOn(follows.session, lifetime, Date.now()) && canResume(view, follows.session, tree, options)
   );

@@ -82,7 +82,7 @@ export function changeContract(before: RepoJobView, id: TaskId, change: PieceCha
     amend(
       view,
       task.id,
-      { owns, checks: change.checks ?? pin.contract.checks },
+      { ...pin.contract, owns, checks: change.checks ?? pin.contract.checks },
       basis,
       isListening ? message : undefined,
     );
@@ -117,6 +117,10 @@ function amend(view: RepoJobView, id: TaskId, contract: Contract, basis: string,
   const task = taskHistory(view, id);
   const session = task.sessions.at(-1);
   if (!session) return;
-  changeTicket(view, session.id, { owns: contract.owns, ...(word && { prompt: promptNow(view, id) }) });
+  changeTicket(view, session.id, {
+    owns: contract.owns,
+    adds: contract.adds,
+    ...(word && { prompt: promptNow(view, id) }),
+  });
   if (word && !isClosed(task)) queueMessage(sessionFolder(view.repo.state, session.id), word);
 }

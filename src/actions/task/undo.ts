@@ -68,7 +68,10 @@ export async function takeWorkOut(
   const { pin, files } = taskHistory(view, id);
   const saved = pin && (await dropWorktree(view, id, pin));
   const dependents = piecesOf(view.state).filter(
-    (other) => change && hasPassed(other.status) && (other.wave ?? 0) > (wave ?? Infinity),
+    (other) =>
+      change &&
+      hasPassed(other.status) &&
+      ((other.wave ?? 0) > (wave ?? Infinity) || other.needs?.includes(id)),
   );
   const inCommits = change && (await toUndoInCommits(view, id, change, edits));
   const kept = await replaceFiles(view, view.repo, { why: 'undo', task: id }, edits, () => [
@@ -159,7 +162,7 @@ async function withoutFinishedWork(view: RepoJobView, intent: Intent & { task: T
       ({ id, hasChange }) =>
         id !== intent.task && (!hasChange || taskHistory(view, id).changedAt > task.changedAt),
     )
-    .sort((a, b) => b.pinnedAt - a.pinnedAt);
+    .sort((a, b) => b.workAt - a.workAt);
   for (const { id, files, strays } of later.filter(({ worktree, hasChange }) => hasChange || !worktree)) {
     const shared = [...files, ...strays]
       .map(({ path }) => path)

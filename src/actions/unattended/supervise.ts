@@ -36,6 +36,7 @@ import { whyFolderFails, restartInCheckout } from './move-run';
 import { CANNOT_KEEP_AWAKE } from './preflight';
 import { rememberCost } from '../base/remember-cost';
 import type { ScheduledStep } from '../../scheduler/step-types';
+import { dropSpareInstalls } from '../../io/git/spare-installs';
 
 /** The longest single wait. Timers do not count the time that the machine sleeps, so long waits are split. */
 const LONGEST_NAP_MS = 60_000;
@@ -177,6 +178,7 @@ async function endRun(
     // The run's end is journalled only after the commit, so write the report as if it had ended.
     const ended = loadJob(workspace, [end]).state;
     rememberCost(view);
+    dropSpareInstalls(view.repo);
     writeRecord(view, {
       [REPORT]: await redacted(view, reportOf(ended)),
       [DECISIONS]: await redacted(view, decisionsPage(ended)),

@@ -39,7 +39,8 @@ export async function withScratchCopy<T>(
 ): Promise<T> {
   const from = source.tree.top;
   const local = await findLocalFiles(view, from, tree, { all: true });
-  return withCopy(view.repo, await commitOfTree(view.repo, tree), source.stop, async (copy, noteStart) => {
+  const commit = await commitOfTree(view.repo, tree);
+  return withCopy(view.repo, { commit, isSetUp: false, stop: source.stop }, async (copy, noteStart) => {
     await givePlainFiles(local, copy.top);
     await giveModules(local, copy.top, false);
     await shareVenvs(local, copy.top);
@@ -87,8 +88,7 @@ export async function withFreshCheckout<T>(
   });
   return withCopy(
     repo,
-    target.commit ?? (await commitOfTree(repo, target.tree)),
-    runner.stop,
+    { commit: target.commit ?? (await commitOfTree(repo, target.tree)), isSetUp: true, stop: runner.stop },
     async (tree, noteStart) => {
       const where = runIn(tree, runner, noteStart);
       await copyFiles(localBefore(repo), tree.top, withheld);

@@ -2,8 +2,10 @@ import { passed } from '../../guards/check-failures';
 import { taskHistory } from '../../history/job-history';
 import { exists } from '../../io/files';
 import { retainForGood, retainTrees } from '../../io/git/retain-trees';
+import { keepInstall } from '../../io/git/spare-installs';
 import { movedSubmodules } from '../../io/git/submodules';
 import { toTop } from '../../io/git/trees';
+import { linkOf } from '../../io/git/worktree-links';
 import { addWorktree, commitOfTree, removeWorktree } from '../../io/git/worktrees';
 import type { Tree } from '../../io/workspace';
 import type { CheckRun, Pin } from '../../model/events';
@@ -69,7 +71,11 @@ export async function dropWorktree(view: RepoJobView, task: TaskId, pin: Pin): P
   if (last) await (landed?.all ? retainTrees : retainForGood)(view.repo, last.tree);
   // No snapshot holds a nested repository, or a submodule's edits and commits, so those are left for the user.
   const moved = last && prepared ? await movedSubmodules(view.repo, pin.base.tree, last.tree) : [];
-  if (Object.keys(last?.unseen ?? {}).length + moved.length === 0) await removeWorktree(view.repo, worktree);
+  const isRemoved = Object.keys(last?.unseen ?? {}).length + moved.length === 0;
+  const offerInstall =
+    isRemoved && landed?.all && linkOf(view.repo, worktree) === 'linked' && keepInstall(view.repo, worktree);
+  if (isRemoved) await removeWorktree(view.repo, worktree);
   journal(view, { type: 'worktree-removed', task });
+  if (offerInstall) offerInstall();
   return last?.tree ?? null;
 }

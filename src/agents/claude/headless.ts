@@ -2,17 +2,12 @@
 import type { Role } from '../../model/events';
 
 /** A name that this Claude Code or this system lacks is ignored. The tools of MCP servers are not listed. */
-const READING = [
-  'Bash',
-  'PowerShell',
-  'Read',
-  'Skill',
-  'ToolSearch',
-  'ListMcpResourcesTool',
-  'ReadMcpResourceTool',
-];
+const READING = ['Bash', 'PowerShell', 'Read', 'ToolSearch', 'ListMcpResourcesTool', 'ReadMcpResourceTool'];
 /** A reviewer writes too: the scripts with which it tries the work. One list also lets the roles share a cache. */
 const WORKING = [...READING, 'Edit', 'Write', 'NotebookEdit', 'TaskStop'];
+
+/** The tools that a project needs once its `.claude` folder holds one of these. */
+export const TOOL_FOR_FOLDER = { skills: 'Skill', commands: 'Skill', agents: 'Agent' };
 
 /** In `extraTools`, it stands for every tool. */
 const ALL = 'all';
@@ -25,7 +20,7 @@ export function headlessTools(role: Role, extraTools: string[]): string[] | null
 
 export type CacheLifetime = '5m' | '1h';
 
-/** Defaults for its environment. The project's and the user's own skills stay. */
+/** Defaults for its environment. Only the skills that come with Claude Code are turned off. */
 export const headlessEnv = (cacheLifetime: CacheLifetime): Record<string, string> => ({
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
   CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1',

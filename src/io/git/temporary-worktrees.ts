@@ -1,5 +1,4 @@
 // Worktrees that live only as long as some checks run in them.
-import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Proc } from '../../model/events';
 import { jsonIn } from '../../model/json';
@@ -11,17 +10,18 @@ import { git } from './run-git';
 import { forgetWorktree } from './worktree-links';
 import { worktreePath } from './worktree-location';
 import { addWorktree, removeWorktree } from './worktrees';
+import { claimWorktreeName, newWorktreeName, keepInstall } from './spare-installs';
 
 /** The folder with a note for each copy: its path, owner and running command, for cleanup after a kill. */
 const notesFolder = (repo: Repository): string => join(repo.state, 'copies');
 
+/** With `isSetUp`, the copy takes over a spare install. */
 export async function withCopy<T>(
   repo: Repository,
-  commit: string,
-  stop: AbortSignal | undefined,
+  { commit, isSetUp, stop }: { commit: string; isSetUp: boolean; stop?: AbortSignal },
   use: (copy: Tree, onStart: (running: Proc) => void) => Promise<T>,
 ): Promise<T> {
-  const name = `check-${randomBytes(3).toString('hex')}`;
+  const name = isSetUp ? claimWorktreeName(repo, 'check') : newWorktreeName('check');
   const [top, note] = [worktreePath(repo, name), join(notesFolder(repo), `${name}.json`)];
   const writeNote = (running?: Proc): void =>
     writeText(note, JSON.stringify({ top, proc: procOf(process.pid), running }));
@@ -30,8 +30,10 @@ export async function withCopy<T>(
     await addWorktree(repo, top, commit, stop);
     return await use({ top, prefix: repo.prefix }, writeNote);
   } finally {
+    const offerInstall = keepInstall(repo, top);
     await removeWorktree(repo, top);
     remove(note);
+    offerInstall();
   }
 }
 

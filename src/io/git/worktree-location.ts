@@ -27,11 +27,19 @@ function roots(): string[] {
   return folders.map((folder) => realTarget(join(folder, 'worktrees')));
 }
 
+export function worktreesFolder(): string {
+  const [usual = '', ...others] = roots();
+  return [usual, ...others].find(isShellSafePath) ?? usual;
+}
+
 /** The path for a new worktree. It is outside the repository, so test runners and linters do not find it. */
 export function worktreePath(repo: Repository, name: string): string {
-  const [usual = '', ...others] = roots();
-  const root = [usual, ...others].find(isShellSafePath) ?? usual;
-  return join(root, name, 'in', `${basename(usersCheckout(repo)).replace(/[^\w.-]/g, '_')}-${name}`);
+  return join(
+    worktreesFolder(),
+    name,
+    'in',
+    `${basename(usersCheckout(repo)).replace(/[^\w.-]/g, '_')}-${name}`,
+  );
 }
 
 /** The folder to delete with a worktree. Null for a path that is not in one of Brigade's own folders. */

@@ -9,13 +9,13 @@ const KEPT_MS = 30 * 24 * 3_600_000;
 
 /**
  * Called as a job is archived. Drops the logs, session files, replaced files and snapshots of jobs that were
- * archived over 30 days ago, and this user's review diffs, dropped files and copies of Brigade that have lain unused as
+ * archived over 30 days ago, and this user's review diffs, dropped files, parsed jobs and copies of Brigade that have lain unused as
  * long.
  */
 export async function prune(repo: Repository, now: number): Promise<void> {
   const marks = join(repo.state, 'archived');
   writeText(join(marks, String(now)), '');
-  for (const folder of ['runtime', 'compiled', 'diffs', 'dropped', 'relay'])
+  for (const folder of ['runtime', 'compiled', 'diffs', 'dropped', 'relay', 'parsed'])
     dropOlder(inDataFolder(folder), now - KEPT_MS);
   for (const key of namesIn(closedStates(repo))) {
     if ((statOf(join(closedStates(repo), key))?.mtimeMs ?? now) >= now - KEPT_MS) continue;

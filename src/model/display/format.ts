@@ -30,9 +30,12 @@ export const fileAndLine = (file: string, line?: number | null): string => (line
 
 /** Finishes a sentence about a file: "billing/admin.py belongs to piece 04". */
 export function belongsTo(owners: TaskId[]): string {
-  if (owners.length === 0) return 'belongs to no piece';
-  return `belongs to ${owners.length === 1 ? 'piece' : 'pieces'} ${listed(owners)}`;
+  return owners.length === 0 ? 'belongs to no piece' : `belongs to ${piecesNamed(owners)}`;
 }
+
+/** "piece 02", "pieces 02 and 03". */
+export const piecesNamed = (ids: TaskId[], most?: number): string =>
+  `${ids.length === 1 ? 'piece' : 'pieces'} ${listed(ids, most)}`;
 
 export function duration(ms: number): string {
   const minutes = Math.round(ms / 60_000);

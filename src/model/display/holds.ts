@@ -1,7 +1,7 @@
 // The words for what holds a piece back.
 import type { Approval } from '../route';
 import type { Gate, Hold } from '../state';
-import { capitalised } from './format';
+import { capitalised, piecesNamed } from './format';
 
 export const GATE_NAMES: Record<Approval, string> = {
   'ship-approved': 'shipping',
@@ -25,6 +25,10 @@ export function holdWords(hold: Hold): string {
   switch (hold.kind) {
     case 'wave':
       return `Starts after wave ${hold.wave}.`;
+    case 'needs':
+      return `Starts after ${piecesNamed(hold.pieces)}.`;
+    case 'file':
+      return `Starts after piece ${hold.piece}, which has ${hold.path} first.`;
     case 'approval':
       return `Held until you approve ${GATE_NAMES[hold.approval]}.`;
     case 'problem':

@@ -82,9 +82,20 @@ export function addToGoal(files: JobFiles, sentence: string): JobFiles {
   return text ? { [file]: text } : {};
 }
 
+/** The plan in which whatever needs the piece has that piece's own needs in its place. */
+function withoutNeed(source: string, id: TaskId): string {
+  const { pieces } = readPlan(source);
+  const inherited = pieces.find((piece) => piece.id === id)?.needs;
+  return pieces.reduceRight((text, { needs, cells: { needs: cell } }) => {
+    if (!cell || !needs?.includes(id)) return text;
+    const rest = inherited && new Set([...needs.filter((need) => need !== id), ...inherited]);
+    return text.slice(0, cell.start) + (rest ? [...rest].join(', ') || 'none' : 'all') + text.slice(cell.end);
+  }, source);
+}
+
 /** The plan without the piece's row. */
 export function withoutRow(files: JobFiles, id: TaskId): JobFiles {
-  const source = files[PLAN] ?? '';
+  const source = withoutNeed(files[PLAN] ?? '', id);
   const { pieces } = readPlan(source);
   const [row, second] = pieces.filter((piece) => piece.id === id);
   if (!row || second) throw new Refusal(`${PLAN} has no single row for piece ${id}. Correct the plan first.`);

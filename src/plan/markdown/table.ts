@@ -6,7 +6,8 @@ export interface Cell extends Range {
   text: string;
 }
 
-export type Column = 'id' | 'piece' | 'wave' | 'owns' | 'model' | 'effort' | 'reason' | 'status' | 'covers';
+export type Column =
+  'id' | 'piece' | 'wave' | 'owns' | 'model' | 'effort' | 'reason' | 'status' | 'covers' | 'needs' | 'adds';
 
 export interface Table {
   header: Line;
@@ -19,6 +20,8 @@ export interface Table {
 const HEADERS: [Column | null, RegExp][] = [
   ['reason', /^why\b|\b(?:reason(?:s|ing)?|rationale|justification)$|^reason\b/],
   ['covers', /^(?:covers?|coverage|stages)\b/],
+  ['needs', /^needs(?: pieces?)?$/],
+  ['adds', /^(?:adds|appends)(?: lines)? to\b|^adds lines$/],
   [null, /depend|\b(?:reads?|after|needs|not|prompt|when|owner|by)\b/],
   ['id', /^(?:piece )?(?:#|id|no\.?|nr\.?|nn|num(?:ber)?)$/],
   ['owns', /\b(?:owns?|owned|ownership|files?|paths?)\b/],
