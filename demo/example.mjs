@@ -35,7 +35,8 @@ const NEXT_WAVE = [
 
 // Either planner scene can match the other's prompt, and a second "next" must not plan the job over again.
 const PLANNER = NEW_JOB.map(
-  (step, index) => (request) => (/^\/brigade:brigade next$/m.test(request.typed) ? NEXT_WAVE[index] : step),
+  (step, index) => (request) =>
+    /(^|")\/brigade:brigade next("|$)/m.test(request.typed) ? NEXT_WAVE[index] : step,
 );
 
 const SCENES = [

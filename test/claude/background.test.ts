@@ -12,8 +12,13 @@ const SLOW = background(UNTIL_RELEASED);
 const WAIT = say('I will wait for it.');
 const DONE = [report('01'), say('Done.')];
 
-const withWorker = (steps, { scenes = [], ...more } = {}) =>
-  project({ pieces: [piece('01')], scenes: [{ when: 'Do brigade piece 01', steps }, ...scenes], ...more });
+const withWorker = (steps, { scenes = [], config, ...more } = {}) =>
+  project({
+    pieces: [piece('01')],
+    config: { extraTools: ['all'], ...config },
+    scenes: [{ when: 'Do brigade piece 01', steps }, ...scenes],
+    ...more,
+  });
 const eventsOf = (box, type) => journalOf(box).filter((event) => event.type === type);
 
 /** Lets the slow task end, once Brigade has seen a session wait for the `nth` time. */

@@ -120,6 +120,8 @@ test("a copy neither shows nor ends the original's run, its workers, their subag
   const input = { description: 'help', prompt: 'Help with it', isolation: 'worktree' };
   const box = await project({
     pieces: [piece('01'), piece('02', { checks: [`grep -q good src/02.txt && { ${HANGS}; }`] })],
+    // A project with subagents of its own gets the tool.
+    files: { '.claude/agents/helper.md': '---\nname: helper\ndescription: Helps\n---\nHelp.' },
     scenes: [
       worker('01', [{ tool: 'Agent', input }, { hang: true }]),
       { when: 'Help with it', steps: [held.step] },

@@ -12,6 +12,7 @@ test("an edit tool is refused another piece's file, through a link and in a suba
   const box = await project({
     ...TWO,
     pieces: [piece('01', { owns: ['src/01.txt', 'src/door'] }), piece('02')],
+    config: { extraTools: ['Agent'] },
     scenes: [
       {
         when: 'Do brigade piece 01',
