@@ -43,13 +43,18 @@ test('a run is started from the goal box, outlives a reload, and ends in a repor
   await board.frame.getByLabel('Until').fill('soon');
   await board.button('Start the run').click();
   await sees(board.frame, '"soon" is not a time');
-  await board.frame.getByLabel('Until').fill('8h');
+  await board.frame.getByLabel('Until').fill('8 hours');
+  await sees(board.frame, 'in 8 h 0 min');
+  expect(await board.frame.getByLabel('Budget in $').inputValue()).toBe('20');
+  await board.frame.getByLabel('Budget in $').fill('1,50');
+  await sees(board.frame, 'up to $1.50');
   await board.button('Start the run').click();
   await working.reached;
   expect(box.heard('no node here')).toHaveLength(1);
 
   await editor.reload();
   await sees(board.frame, 'Running unattended on brigade/fix-the-login-crash');
+  await sees(board.frame, 'of $1.50 spent');
   await board.has('01', 'running');
   await sees(board.card('01'), 'Take over');
   await board.button('Pause').click();
@@ -60,6 +65,7 @@ test('a run is started from the goal box, outlives a reload, and ends in a repor
   working.open();
 
   await sees(board.frame.getByRole('region', { name: 'Outcome' }), 'Not finished: 1 of 2 pieces verified');
+  await sees(board.frame.getByRole('region', { name: 'Cost at list price' }), 'Plan review');
   await sees(toasts, /Not finished|1 more/);
   expect(await axeFindings(board.frame)).toEqual([]);
   await board.frame.getByLabel('Your answer to piece 02').fill('Stub it.');

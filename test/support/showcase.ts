@@ -37,12 +37,18 @@ const PIECES = [
   part('02', 'settings', { model: 'haiku', effort: 'low', reason: 'Mechanical' }),
   part('03', 'views', {
     wave: 2,
+    needs: '01, 02',
     owns: ['billing/views.py', 'billing/urls.py', 'templates/billing/'],
     reason: 'Standard pages, and the tests catch mistakes',
   }),
   part('04', 'admin', { wave: 2, model: 'haiku', effort: 'low', reason: 'Fully specified' }),
   part('05', 'backfill', { wave: 2, model: 'opus', effort: 'high', reason: 'Rewrites five years of visits' }),
-  part('06', 'reminders', { wave: 3, reason: 'Bounded, and its check catches mistakes' }),
+  part('06', 'reminders', {
+    wave: 3,
+    needs: '01, 03, 04, 05',
+    adds: '`CHANGELOG.md`',
+    reason: 'Bounded, and its check catches mistakes',
+  }),
 ];
 const py = (name, text) => ({ ...write(`billing/${name}.py`, text), usage: { input_tokens: 124_000 } });
 const withUsage = (step) => ({ ...step, headers: planUsage(0.42, Date.now() + 3_600_000) });
