@@ -12,6 +12,10 @@ const linesOf = (file: Buffer | null): string[] => file?.toString('latin1').matc
 const bare = (line: string): string => line.replace(/\r?\n$/, '');
 const textOf = (lines: string[]): string => lines.map(bare).join('\n');
 
+/** Whether `line` could be the end of a block that `lines` open, and not of one that they lie in. */
+const mayEnd = (lines: string[], line = ''): boolean =>
+  /\S/.test(line) && lines.some((each) => /\S/.test(each) && each.search(/\S/) <= line.search(/\S/));
+
 /** What `after` adds to `before`. Null if it also changes, moves or deletes a line. */
 function additionsTo(before: string[], after: string[]): Addition[] | null {
   const found: Addition[] = [];
@@ -27,7 +31,8 @@ function additionsTo(before: string[], after: string[]): Addition[] | null {
     const [next] = later;
     const gap = before.slice(addition.at, next?.at);
     const slid = next && [...gap, ...next.lines];
-    if (!slid || textOf(slid.slice(-gap.length)) !== textOf(gap)) later.unshift(addition);
+    if (!slid || !mayEnd(addition.lines, gap[0]) || textOf(slid.slice(-gap.length)) !== textOf(gap))
+      later.unshift(addition);
     else later[0] = { at: addition.at, lines: [...addition.lines, ...slid.slice(0, -gap.length)] };
     return later;
   }, []);
@@ -36,6 +41,21 @@ function additionsTo(before: string[], after: string[]): Addition[] | null {
 /** Whether the file has only gained whole lines. A new text file has. */
 export const hasOnlyGained = (before: Buffer | null, after: Buffer | null): boolean =>
   after !== null && !after.includes(0) && additionsTo(linesOf(before), linesOf(after)) !== null;
+
+/** A whole statement that brings a name in, which a file needs only once. */
+const IMPORT =
+  /^\s*(?:import|from|use|using|package|require|#include)\b[^{([]*(?:[{([][^{([]*[})\]][^{([]*)?$/;
+
+/** `lines` without what another piece has added at the same place: all of them, an import, or their heading. */
+function withoutRepeats(lines: string[], added: string[]): string[] {
+  if (added.length > 0 && textOf(added) === textOf(lines)) return [];
+  const known = new Set(added.map(bare));
+  const isHeading = (line: string, at: number): boolean =>
+    at === 0 && /^#+ /.test(line) && bare(line) === bare(added[0] ?? '');
+  return lines.filter(
+    (line, at) => !known.has(bare(line)) || !(IMPORT.test(bare(line)) || isHeading(line, at)),
+  );
+}
 
 /** For each line of `base`, and for its end, the lines that `ours` has before it, and that line if it is kept. */
 function alignedWith(base: string[], ours: string[]): { added: string[]; kept: string[] }[] {
@@ -76,12 +96,9 @@ export function mergeAdditions(sides: Record<'base' | 'ours' | 'theirs', Buffer 
   const ending = /\r?\n$/.exec(ours[0] ?? '')?.[0];
   for (const { at, lines } of additions) {
     const place = places[at];
-    // Two pieces may need the same import.
-    if (place && (place.added.length === 0 || textOf(place.added) !== textOf(lines)))
-      place.added = [
-        ...place.added,
-        ...lines.map((line) => (ending ? line.replace(/\r?\n$/, ending) : line)),
-      ];
+    if (!place) continue;
+    const fresh = withoutRepeats(lines, place.added);
+    place.added = [...place.added, ...fresh.map((line) => (ending ? line.replace(/\r?\n$/, ending) : line))];
   }
   const merged = places.flatMap(({ added, kept }) => [...added, ...kept]);
   const ended = merged.map((line, at) =>

@@ -52,8 +52,6 @@ export interface SessionHistory {
   cost: number | null;
   /** Its cost by the model that it ran on, which a resume may change. */
   costByModel: Partial<Record<Model, number>>;
-  /** What it may cost in all before it stops by itself. Null if it has no share of a budget. */
-  costLimit: number | null;
   context: Context | null;
   /** The tool call that the session kept repeating, if it was halted for a loop. */
   looped: string | null;
@@ -124,7 +122,6 @@ export function newSession(event: Started): SessionHistory {
     heardAt: event.at,
     cost: null,
     costByModel: {},
-    costLimit: event.allowance ?? null,
     context: null,
     looped: null,
     rewrote: false,
@@ -210,7 +207,6 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
         standIn: event.standIn ?? null,
         agent: agentFor(event.standIn),
         planned: event.planned ?? null,
-        costLimit: event.allowance === undefined ? null : (session.cost ?? 0) + event.allowance,
         ...(event.switchesTo && { ...event.switchesTo, ranOn: null }),
         launchedAt: null,
         launched: null,
@@ -326,7 +322,8 @@ export function applyToSession(session: SessionHistory, event: SessionEvent): vo
     case 'paused':
       endTurn(session, at, event.message);
       session.failure = event.failure ?? null;
-      session.waitsForUser = !event.failure;
+      session.cause = event.cause ?? session.cause;
+      session.waitsForUser = !event.failure && !event.cause;
       break;
     case 'answered':
       endTurn(session, at, '');

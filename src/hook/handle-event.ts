@@ -13,7 +13,6 @@ import {
   logToolCall,
   readTicket,
   rewriteFile,
-  tailOf,
   takeMessages,
 } from '../io/store/session-files';
 import { digest } from '../model/digest';
@@ -26,7 +25,7 @@ import { type HookCall, noteEvent, tell, transcriptTail } from './call';
 import { delegateToCli } from './delegate-to-cli';
 import { deniedTool, permissionFor } from './permission';
 import { hasSubagentWorktrees, ticketForCall } from './subagent-worktree';
-import { sessionCostIn } from '../agents/claude/cost';
+import { noteCost, withinBudget } from './spending';
 
 export function handleEvent(folder: string, event: HookEvent, payload: string): Reply {
   const ticket = ticketForCall(readTicket(folder), event);
@@ -36,10 +35,7 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
   if (event.kind === 'end' && !event.cleared && hasSubagentWorktrees(ticket))
     delegateToCli('session', folder, payload);
   // The process that reads its output may have died.
-  if (event.kind === 'end' && ticket.mode === 'headless') {
-    const cost = sessionCostIn(tailOf(event.transcript, Infinity), ticket.costBase);
-    if (cost > 0) note({ type: 'spent', session, cost });
-  }
+  if (event.kind === 'end') noteCost(call);
   if (ticket.closed) {
     // Release an adopted chat once the user writes in it again, so that it is no longer guarded.
     if (ticket.mode === 'adopted' && event.kind === 'prompt')
@@ -64,15 +60,28 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
       rmSync(rewriteFile(folder), { force: true });
       note({ type: 'prompted', session });
       return tell(takeMessages(folder));
-    case 'before-tool':
-      return beforeTool(call, event.use);
-    case 'after-tool':
-      return afterTool(call, event);
+    case 'before-tool': {
+      const reply = beforeTool(call, event.use);
+      // No hook follows a call that is refused.
+      if (reply.kind !== 'refuse') return reply;
+      noteCost(call, event.use.call);
+      return withinBudget(call, reply);
+    }
+    case 'after-tool': {
+      const reply = afterTool(call, event);
+      noteCost(call, event.use.call);
+      return withinBudget(call, reply);
+    }
     case 'permission':
       return permissionFor(call, event.use);
     case 'denied':
       return deniedTool(call, event.use);
-    case 'stop':
+    case 'stop': {
+      const reply = delegateToCli('session', folder, payload);
+      if (reply.kind !== 'send-back') return reply;
+      noteCost(call);
+      return withinBudget(call, reply);
+    }
     case 'worktree-wanted':
       return delegateToCli('session', folder, payload);
     case 'subagent-stop':

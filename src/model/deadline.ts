@@ -16,7 +16,8 @@ export function readDeadline(typed: string, now: number): number {
   const text = typed
     .trim()
     .replace(/\s+/g, ' ')
-    .replace(/(\d),(\d\d?)(?!\d)/, '$1.$2');
+    .replace(/(\d),(\d\d?)(?!\d)/, '$1.$2')
+    .replace(/^(\d+ ?h ?\d\d)$/i, '$1m');
   // The library takes "7.30" for a time only after "at". A bare "7" could as well be hours.
   const phrase = /^\d\d?\.\d\d$/.test(text) ? `at ${text}` : text;
   const [found] = phrase.length > 100 ? [] : casual.parse(phrase, new Date(now), { forwardDate: true });

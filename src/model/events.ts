@@ -239,8 +239,6 @@ interface SessionMode {
   standIn?: StandIn;
   /** The plan's model and effort at this moment, so that a later change to them is noticed. */
   planned?: ModelChoice;
-  /** Its share of a run's budget: the dollars that it may spend from now on. */
-  allowance?: number;
 }
 
 export interface ModelChoice {
@@ -286,7 +284,7 @@ type SessionEvent = { session: string } & (
   | { type: 'waiting'; tasks: string[]; until: number }
   /** A turn was judged. Holds the record's digest and the background tasks still running at that moment. */
   | { type: 'turn-judged'; mark: string; leftRunning: string[] }
-  | { type: 'paused'; message: string; failure?: Failure }
+  | { type: 'paused'; message: string; failure?: Failure; cause?: Cause }
   /** For the review of a plan, `note` is its verdict. */
   | { type: 'answered'; note?: Verdict }
   | { type: 'ended'; reason?: string; cause?: Cause }

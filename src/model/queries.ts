@@ -234,9 +234,9 @@ export const holdsJob = ({ kind, awaitsPlan, hasFiles, run }: State): boolean =>
 export const earlierRoundsOf = (state: State, id: TaskId): Task[] =>
   state.earlierWork.filter((task) => isSuperseded(task.id) && plainId(task.id) === id).reverse();
 
-/** Whether the planner is wanted before the workers are done: to revise the plan, or for a prompt. */
+/** Whether the planner is wanted before the workers are done: to revise the plan, for a prompt, or to go on. */
 export const plansBesideWorkers = (state: State): boolean =>
-  state.awaitsRevision || awaitingPrompts(state).length > 0;
+  state.awaitsRevision || state.planner !== null || awaitingPrompts(state).length > 0;
 
 /**
  * The task that keeps the planner from starting. It need not always wait for workers in worktrees, who see

@@ -29,6 +29,17 @@ export interface CostBase {
   reported: number;
 }
 
+/** Where a run's budget stood at a session's launch. Its hooks add what the journal has said since. */
+export interface BudgetMark {
+  left: number;
+  /** The journal's size in bytes. */
+  offset: number;
+  /** What each session had cost, by its id. */
+  costs: Record<string, number>;
+}
+
+export const BUDGET_SPENT = "The run's budget is spent.";
+
 /** All that a session's hooks need, in one small file, so that they never read the journal. */
 export interface Ticket {
   session: string;
@@ -63,6 +74,7 @@ export interface Ticket {
   /** A worker's prompt as it has last been given it, so that an edit is noticed. */
   prompt?: PromptSeen;
   costBase?: CostBase;
+  budget?: BudgetMark;
   /** Told to the model at the start, beside its prompt. */
   briefing: string;
   /** Set once the session may do no more, to the reason: it was stopped, or a later one took over. */

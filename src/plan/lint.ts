@@ -25,6 +25,7 @@ export function lintPlan(pieces: Piece[]): Problem[] {
     ...groupBy(pieces, (piece) => piece.id).flatMap(duplicates),
     ...waves.flatMap((wave) => overlaps(wave, budget)),
     ...waves.flatMap(caseClashes),
+    ...waves.flatMap(ownedAndShared),
     ...lintNeeds(pieces),
     ...pieces.flatMap((piece) => [...badPaths(piece), ...cheapModel(piece)]),
   ];
@@ -70,6 +71,20 @@ function overlaps(wave: Piece[], budget: { steps: number }): Problem[] {
       wave.map((piece) => piece.id),
     ),
   ];
+}
+
+function ownedAndShared(wave: Piece[]): Problem[] {
+  const adders = wave.filter(({ adds }) => adds.length > 0).map((piece) => ({ ...piece, owns: piece.adds }));
+  if (adders.length === 0) return [];
+  const isAdder = new Set<Piece>(adders);
+  // The owners come first, so in each pair the adder is the second.
+  const { overlaps: pairs } = overlapsIn([...wave, ...adders], newBudget(), (a, b) =>
+    !isAdder.has(a) && isAdder.has(b) ? b.id : null,
+  );
+  return pairs.map(({ first, second, path }) => {
+    const message = `Piece ${second.id} adds lines to ${path}, which piece ${first.id} owns in the same wave, so their work may conflict. Move one to another wave, or let both only add lines.`;
+    return warning('owned-and-shared', rowOf(second), message);
+  });
 }
 
 function caseClashes(wave: Piece[]): Problem[] {

@@ -12,19 +12,26 @@ const MOST_IN_RANGE = 100;
  * cell, "all", or a wave or a review. Undefined if the cell cannot be read.
  */
 export function readNeeds(cell: string): TaskId[] | null | undefined {
-  if (/^(?:[?…]*|tb[dc]|all\b.*|everything\b.*)$|(?<![\w-])(?:waves?|w\d+|review)\b/i.test(cell)) return null;
-  if (isNothing(cell)) return [];
-  const needs: TaskId[] = [];
-  const items = cell
-    .replace(/\([^()]*\)/g, '')
+  const text = cell.replace(/\([^()]*\)/g, '').trim();
+  if (/^(?:[?…]*|tb[dc]|all\b.*|everything\b.*)$/i.test(text || cell)) return null;
+  if (isNothing(text)) return [];
+  const items = text
     .replace(/^pieces\b/i, '')
-    .split(/[,;&+/]|\band\b|\s(?=\d+[a-z]?(?:\s|$))(?<=\d[a-z]?\s)/);
-  for (const item of items.map((each) => each.trim()).filter(Boolean)) {
-    const [from = NaN, to = NaN] = /^(\d+) ?(?:[-–—]|\.\.|to) ?(\d+)$/.exec(item)?.slice(1).map(Number) ?? [];
+    .replace(/(\d) ?(?:[–—]|-|\.\.|to|through) ?(?=\d)/g, '$1-')
+    // A number with a leading zero starts an item wherever it stands.
+    .split(/[,;&+/]|\band\b|(?<=\d[a-z]?) (?=\d)|(?<!\bpiece) (?=0\d)/i)
+    .map((item) => item.trim())
+    .filter(Boolean);
+  if (items.some((item) => /^(?:waves?|w\d+|review)\b/i.test(item))) return null;
+  const needs: TaskId[] = [];
+  for (const item of items) {
+    const [from = NaN, to = NaN] = /^(\d+)-(\d+)$/.exec(item)?.slice(1).map(Number) ?? [];
     const named = leadingId(item);
     if (!named || to < from || to - from > MOST_IN_RANGE) return undefined;
-    if (Number.isNaN(from)) needs.push(named.id);
-    else for (let number = from; number <= to; number++) needs.push(pieceId(String(number)));
+    if (!Number.isNaN(from)) for (let at = from; at <= to; at++) needs.push(pieceId(String(at)));
+    // Another number in the title may be a piece too.
+    else if (/(?<![\w.])\d+\b/.test(named.rest)) return undefined;
+    else needs.push(named.id);
   }
   return [...new Set(needs)];
 }

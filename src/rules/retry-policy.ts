@@ -1,6 +1,7 @@
 import { oneLine } from '../model/display/format';
 import type { Interruption } from '../model/failure';
 import { isWeaker, type Model, MODELS } from '../model/models';
+import { BUDGET_SPENT } from '../model/ticket';
 
 interface Policy {
   /** How often to retry on the same model. The agent has usually retried by itself before that. */
@@ -87,7 +88,7 @@ export const POLICIES: Record<Interruption['kind'], Policy> = {
   },
   asked: { retries: 0, seconds: 0, says: 'It has a question.' },
   stopped: { retries: 0, seconds: 0, says: 'You stopped it.' },
-  budget: { retries: Infinity, seconds: 0, says: 'Its share of the budget is spent.' },
+  budget: { retries: Infinity, seconds: 0, says: BUDGET_SPENT },
   ended: { retries: Infinity, seconds: 0, says: 'The run ended.' },
 };
 

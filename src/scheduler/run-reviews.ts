@@ -35,7 +35,8 @@ function ofPlan(input: SchedulerInput): ReviewPhase {
   if (state.kind !== 'planned' || !history.brief?.unattended || hasBegun || parked) return CLEAR;
   const review = sessions.at(-1);
   if (!review || review.awaitsResult) return holdsJob({ kind: 'advise', task: PLAN_REVIEW, about: PLANNER });
-  const isRevised = (taskHistory(input, PLANNER).sessions.at(-1)?.startedAt ?? 0) > review.startedAt;
+  const planner = taskHistory(input, PLANNER).sessions.at(-1);
+  const isRevised = planner && planner.startedAt > review.startedAt && !planner.awaitsResult;
   return review.verdict === 'DEFECTS' && !isRevised ? holdsJob(plannerStep({ kind: 'plan-defects' })) : CLEAR;
 }
 

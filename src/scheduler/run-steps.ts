@@ -20,6 +20,7 @@ import {
   fixOfWave,
   isFix,
   plainId,
+  PLAN_REVIEW,
   PLANNER,
   PROOF,
   taskRef,
@@ -31,11 +32,13 @@ import { reviewPhase } from './run-reviews';
 import { intentStep, isParked, plannerStep, type RunStep, type SchedulerInput } from './step-types';
 import { mayReplan, stepsForStuckTask } from './stuck-tasks';
 import { dependentsOf } from '../rules/dependents';
+import { closedAt } from '../history/task-history';
 
 /** How many fixes one run gives to the checks of one wave, or of the final commit. */
 const MOST_CHECK_FIXES = 2;
 /** The limit on planner sessions in a row: the first plan, its revision, and one more try. */
 const MOST_PLANNERS_IN_A_ROW = 3;
+const MOST_ASKS_FOR_A_PROMPT = 2;
 
 export function runSteps(input: SchedulerInput): RunStep[] {
   const { state } = input;
@@ -74,8 +77,29 @@ function stepsForDueWork(input: SchedulerInput, due: DueWork[]): RunStep[] {
   if (review.kind === 'holds-job') return isQuiet ? review.steps : mending;
   const starts = unparked(inStartingOrder(input, due).map((id) => intentStep(input, 'start', id)));
   if (isQuiet && starts.length === 0) return plannerSteps(input, due);
-  const wantsPrompts = awaitingPrompts(input.state).length > 0;
-  return [...mending, ...starts, ...(wantsPrompts ? nextPromptsSteps(input) : [])];
+  return [...mending, ...starts, ...promptSteps(input)];
+}
+
+/** Calls the planner for the pieces that lack only a prompt. If it leaves them without, they are parked, not it. */
+function promptSteps(input: SchedulerInput): RunStep[] {
+  const { state, history, run } = input;
+  const wanted = awaitingPrompts(state).filter(({ id }) => !isParked(input, id));
+  if (wanted.length === 0) return [];
+  const since = Math.max(
+    run.startedAt,
+    // The first plan was not asked for any one prompt.
+    taskHistory(input, PLAN_REVIEW).sessions.at(-1)?.startedAt ?? 0,
+    ...piecesOf(state).map(({ id }) => closedAt(history.tasks.get(id))),
+  );
+  const asked = taskHistory(input, PLANNER).sessions.filter(
+    ({ startedAt, awaitsResult }) => startedAt > since && !awaitsResult,
+  );
+  if (asked.length < MOST_ASKS_FOR_A_PROMPT) return [plannerStep({ kind: 'next-wave' })];
+  return wanted.map(({ id }) => ({
+    kind: 'park',
+    task: id,
+    parking: { reason: 'The planner has not written its prompt.' },
+  }));
 }
 
 /** The ready pieces. Where workers are short, those that most others wait for go first. */
@@ -173,15 +197,13 @@ function commitSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
 
 /** The step that calls the planner once nothing else is left to do. */
 function plannerSteps(input: SchedulerInput, due: DueWork[]): RunStep[] {
-  const { state } = input;
+  const { state, history, run } = input;
   const failed = piecesOf(state).filter(
     (task) => task.status === 'failed' && !task.nextModel && !task.parkedByUser && mayReplan(input, task),
   );
   if (failed.length > 0) return [plannerStep({ kind: 'failed-pieces', tasks: failed.map(({ id }) => id) })];
-  return due.some(({ kind }) => kind === 'plan') ? nextPromptsSteps(input) : [];
-}
-
-function nextPromptsSteps({ state, history, run }: SchedulerInput): RunStep[] {
+  if (awaitingPrompts(state).length > 0) return promptSteps(input);
+  if (!due.some(({ kind }) => kind === 'plan')) return [];
   const sessions = [...history.sessions.values()].filter(
     ({ role, startedAt, continues }) => role !== 'adviser' && !continues && startedAt > run.startedAt,
   );

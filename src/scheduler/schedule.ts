@@ -1,17 +1,16 @@
 // Applies a run's limits to its steps: the rulebook, worker count, budget, end time and retry policy.
 import { clock, dollars } from '../model/display/format';
 import type { Model } from '../model/models';
-import { configTrouble, isAnyBusy, isWorkerAtWork, tasksOf, taskWithId } from '../model/queries';
+import { configTrouble, isAnyBusy, isWorkerAtWork, spentInRun, tasksOf, taskWithId } from '../model/queries';
 import type { WorkerShare } from '../model/run';
 import { isBusy, type State } from '../model/state';
-import { PLANNER } from '../model/task-id';
+import { PLANNER, type TaskId } from '../model/task-id';
 import { reviewFixModel, waveFixModel } from '../rules/fix-model';
 import { rule } from '../rules/rulebook';
 import type { Ruling } from '../rules/ruling';
 import { worksInWorktree } from '../rules/workplace';
 import { nextTry } from './choose-agent';
 import { runSteps } from './run-steps';
-import { budgetState, shareOf } from './share-budget';
 import { hasSharedRoom } from './shared-workers';
 import type { RunStep, ScheduledStep, SchedulerInput } from './step-types';
 import { watchSessions } from './watch-sessions';
@@ -31,16 +30,15 @@ export interface Schedule {
   share: WorkerShare;
 }
 
-/** Decides what the supervisor does now. `begun` holds the steps that it has not finished, and `others` the shares of the repository's other runs. */
+/** Decides what the supervisor does now. `underWay` holds the tasks whose steps it has not finished, and `others` the shares of the repository's other runs. */
 export function schedule(
   input: SchedulerInput,
-  begun: ScheduledStep[],
+  underWay: Set<TaskId>,
   now: number,
   others: WorkerShare[] = [],
 ): Schedule {
   const { run, state } = input;
   const { until, budget, workers } = run.options;
-  const underWay = new Set(begun.map(({ task }) => task));
   const plan: Schedule = {
     steps: [],
     wait: null,
@@ -51,11 +49,11 @@ export function schedule(
   if (until !== null && now >= until)
     return { ...plan, end: { reason: `Its time was up at ${clock(until, now)}.` } };
 
-  const money = budgetState(input, begun);
+  const left = (budget ?? Infinity) - spentInRun({ cost: state.cost, run });
   const wake = (at: number, reason: string | null = null): void => {
     if (at < (plan.wait?.until ?? Infinity)) plan.wait = { until: at, reason };
   };
-  const watched = watchSessions(input, underWay, money.left, now);
+  const watched = watchSessions(input, underWay, now);
   plan.steps.push(...watched.steps);
   wake(watched.stallsAt);
 
@@ -87,12 +85,10 @@ export function schedule(
       continue;
     }
     if (run.status === 'paused' || (needsCheckout(state, step) && atWork > 0)) continue;
-    if (money.left <= 0) {
+    if (left <= 0) {
       plan.end ??= { reason: `Its budget of ${dollars(budget ?? 0)} is spent.`, overBudget: true };
       continue;
     }
-    // What a session leaves of its share is free again once it ends.
-    if (money.free <= 0) continue;
     const request = { task: step.task, model, since: run.startedAt, run: run.options };
     const next = nextTry(input, request, now);
     if (next.kind === 'give-up' && next.stopsRun) plan.end ??= { reason: next.reason };
@@ -102,7 +98,7 @@ export function schedule(
       next.at <= now &&
       (isUrgent || hasSharedRoom({ workers, busy: atWork, queuedAt: run.queuedAt }, others))
     )
-      starts.push({ ...step, choice: next.choice });
+      starts.push({ ...step, choice: { ...next.choice, budgetLeft: budget === null ? undefined : left } });
     else if (next.at <= now) plan.share.queuedAt = run.queuedAt ?? now;
     else if (until === null || next.at < until) wake(next.at, next.reason);
     else tooLate ??= `${next.reason} It could go on at ${clock(next.at, now)}, which is past its time limit.`;
@@ -110,10 +106,7 @@ export function schedule(
   // A limit on one model does not end the run while work on another only waits a little.
   if (tooLate && !plan.wait?.reason) plan.end ??= { reason: tooLate };
   plan.share.busy = working.size + starts.length;
-  const allowance = shareOf(input, money, starts.filter(({ choice }) => choice).length);
-  plan.steps.push(
-    ...starts.map((step) => (step.choice ? { ...step, choice: { ...step.choice, allowance } } : step)),
-  );
+  plan.steps.push(...starts);
 
   // Work in progress may finish before the run ends. It may also clear a refusal, so park only when idle.
   if (plan.steps.length > 0 || working.size > 0 || plan.share.queuedAt !== null) plan.end = null;

@@ -49,8 +49,8 @@ export type RunStep = { task: TaskId } &
 export interface AgentChoice {
   standIn?: StandIn;
   noEffort?: boolean;
-  /** Dollars that the session may spend. */
-  allowance?: number;
+  /** What is left of the run's budget, for this session and all others together. */
+  budgetLeft?: number;
 }
 
 export type ScheduledStep = RunStep & { choice?: AgentChoice };

@@ -1,19 +1,16 @@
-// Finds the sessions of a run that have to be ended: unguarded, silent, idle or over budget.
+// Finds the sessions of a run that have to be ended: unguarded, silent or idle.
 import { duration } from '../model/display/format';
 import type { Cause } from '../model/failure';
 import { tasksOf } from '../model/queries';
 import type { TaskId } from '../model/task-id';
-import { POLICIES } from '../rules/retry-policy';
 import type { RunStep, SchedulerInput } from './step-types';
 
 /**
  * Returns the steps that close sessions, and `stallsAt`, when the first of the others would count as silent.
- * `left` is the remaining budget.
  */
 export function watchSessions(
   { state, history, config }: SchedulerInput,
   underWay: Set<TaskId>,
-  left: number,
   now: number,
 ): { steps: RunStep[]; stallsAt: number } {
   const found = { steps: [] as RunStep[], stallsAt: Infinity };
@@ -29,9 +26,7 @@ export function watchSessions(
     if (session.unguarded) close(id, 'unguarded', note);
     else if (now >= stallsAt) close(id, 'stalled', `It was silent for ${duration(stallMs)}.`);
     // A chat in tmux never exits by itself, and a dead supervisor's worker may not either.
-    else if (last.phase === 'idle' && !underWay.has(id)) close(id, 'idle', last.message);
-    // Only chats are closed here: a headless worker is started with a cost limit of its own.
-    else if (left <= 0 && last.mode === 'chat') close(id, 'budget', POLICIES.budget.says);
+    else if (last.phase === 'idle' && !underWay.has(id)) close(id, last.cause ?? 'idle', last.message);
     else found.stallsAt = Math.min(found.stallsAt, stallsAt);
   }
   // A planner that has answered is no longer among the state's tasks, but its chat may still be open.

@@ -36,7 +36,7 @@ export function deriveWaves(job: Job, history: History, context: DeriveContext):
     return !found || !isDone(found.status);
   };
   const holdByNeeds = job.pieces.some(({ needs }) => needs)
-    ? needsHolds(job.pieces.filter(isOpen))
+    ? needsHolds(job.pieces, job.pieces.filter(isOpen))
     : undefined;
 
   const waves: Wave[] = [];

@@ -12,12 +12,17 @@ export const needsOf = ({ needs, covers }: Piece): TaskId[] | null =>
  * Returns what holds a piece back among the `unfinished` ones: its needs, or an earlier piece that has one of its
  * files. Undefined if the piece goes by waves, as it also does where the paths are too many to compare.
  */
-export function needsHolds(unfinished: Piece[]): (piece: Piece) => Hold | null | undefined {
+export function needsHolds(pieces: Piece[], unfinished: Piece[]): (piece: Piece) => Hold | null | undefined {
   const open = new Set(unfinished.map(({ id }) => id));
   const finder = earlierOwnerFinder(unfinished);
+  const needsById = new Map(pieces.map(({ id, needs }) => [id, needs ?? []]));
   return (piece) => {
-    const awaited = needsOf(piece)?.filter((id) => open.has(id));
-    if (!awaited) return undefined;
+    if (!needsOf(piece)) return undefined;
+    // What a finished need was built on may have been undone since.
+    const needed = new Set(open.has(piece.id) ? piece.needs : []);
+    for (const id of needed)
+      for (const next of open.has(id) ? [] : (needsById.get(id) ?? [])) needed.add(next);
+    const awaited = [...needed].filter((id) => open.has(id));
     return awaited.length > 0 ? { kind: 'needs', pieces: awaited } : finder(piece);
   };
 }

@@ -111,7 +111,7 @@ export function bounceText(runs: CheckRun[], strays: Stray[], { worktree, config
 export function promptsDueBriefing(state: State): string {
   const due = awaitingPrompts(state).map(({ id }) => id);
   if (due.length === 0) return '';
-  return `Write the prompts of ${piecesNamed(due, 40)} now: what they need is done. Do so even if other pieces are unfinished, and leave those that are at work as they are.`;
+  return `Write the prompts of ${piecesNamed(due, 40)} now: what they need is done. Do so even if other pieces are unfinished, and leave those as they are, whether they are at work or stuck.`;
 }
 
 /** The job's state in a few lines, so that the planner need not work it out from the files. */

@@ -59,7 +59,7 @@ test('a run copies the spec, shares one prefix among workers, and goes on with i
     subscriber: true,
     files: { 'spec.md': spec, 'notes.txt': 'Seen by the planner' },
     scenes: [
-      planner([read('notes.txt'), writeAll(plan)]),
+      planner([read('notes.txt'), writeAll(plan), bash('echo Planned > spec.md')]),
       planReview(),
       {
         ...planner([write('.brigade/prompts/03-part.md', later), bash('true')]),

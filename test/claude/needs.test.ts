@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { bash, say, write } from '../../tools/steps.mjs';
 import { until } from '../../tools/until.mjs';
-import { CLEAN, good, jobFiles, latch, piece, planner, project, scripts, worker } from '../support/job';
+import { CLEAN, good, hook, jobFiles, latch, piece, planner, project, worker } from '../support/job';
 
 const adder = (id, more) => piece(id, { adds: '`index.txt`', needs: 'none', ...more });
 const addLine = (id) => bash(`echo 'use ${id}' >> index.txt`);
@@ -24,8 +24,8 @@ test('a run goes on past a parked piece, plans beside its workers, and merges th
       {
         ...worker('02', []),
         steps: [
-          ...worker('02', [good('02'), bash("printf 'TOP\\nuse 02\\n' > index.txt")]).steps,
-          bash("printf 'top\\nuse 02\\n' > index.txt"),
+          ...worker('02', [good('02'), bash("printf 'mine\\nTOP\\nuse 02\\n' > index.txt")]).steps,
+          bash("printf 'mine\\ntop\\nuse 02\\n' > index.txt"),
           say('Mended.'),
         ],
       },
@@ -34,6 +34,7 @@ test('a run goes on past a parked piece, plans beside its workers, and merges th
       worker('04', [good('04'), addLine('04')]),
     ],
   });
+  box.write('index.txt', 'mine\ntop\n');
   const running = box.do('run');
   await until('piece 04 to be committed', () => box.git('log', '--format=%b').includes('piece 04'), 120_000);
   slow.open();
@@ -52,8 +53,8 @@ test('a run goes on past a parked piece, plans beside its workers, and merges th
     box.heard('In a shared file').length,
   ]).toEqual([1, 1]);
   expect([box.read('index.txt'), box.git('status', '--porcelain')]).toEqual([
-    'top\nuse 02\nuse 04\nuse 01\n',
-    '',
+    'mine\ntop\nuse 02\nuse 04\nuse 01\n',
+    'M index.txt',
   ]);
   for (const { id, commit } of found.filter(({ commit }) => commit))
     expect(box.git('show', '--format=', commit, '--', 'index.txt').match(/^[+-]\w.*/gm)).toEqual([
@@ -84,35 +85,26 @@ test("by hand, each piece's lines in a shared file are committed and undone alon
     'top\nuse 02\nuse 01',
   ]);
   expect((await box.do('undo', '02')).exitCode).toBe(0);
-  expect([box.read('index.txt'), (await box.piece('01')).status]).toEqual(['top\nuse 01\n', 'verified']);
+  expect([box.read('index.txt'), (await box.piece('01')).status]).toEqual(['top\nuse 01\n', 'reported']);
   await box.start('03');
   expect((await box.piece('03')).strays).toEqual(['index.txt']);
 });
 
-test('worktrees take over an install, unless a worker has changed it', async () => {
-  const dependency = { name: 'slow', version: '1.0.0', scripts: { postinstall: 'echo >> "$HOME/installs"' } };
-  const needsIt = (id, wave) =>
-    piece(id, { wave, checks: [`grep -q good src/${id}.txt && grep -qx whole node_modules/slow/part`] });
+test("a run commits each piece's lines alone, under a hook that formats the shared file", async () => {
   const box = await project({
-    pieces: [needsIt('01', 1), needsIt('02', 2)],
-    files: {
-      ...scripts({}, { dependencies: { slow: 'file:slow-1.0.0.tgz' } }),
-      'slow/package.json': JSON.stringify(dependency),
-      'slow/part': 'whole\n',
-      '.gitignore': 'node_modules/\n',
-    },
-    scenes: [
-      worker('01', [good('01')]),
-      worker('02', [good('02'), bash('echo patched >> node_modules/slow/part')]),
-      CLEAN,
-    ],
+    pieces: [adder('01'), adder('02')],
+    files: { 'index.txt': 'TOP\n' },
+    scenes: [...['01', '02'].map((id) => worker(id, [good(id), addLine(id)])), CLEAN],
   });
-  await box.run('npm', ['pack', './slow']);
-  await box.run('npm', ['install', '--package-lock-only']);
-  box.git('add', '--all');
-  box.git('commit', '--message', 'Add a dependency');
+  hook(
+    box,
+    'pre-commit',
+    'sleep 1; tr a-z A-Z < index.txt > "$HOME/formatted"; cp "$HOME/formatted" index.txt; git add index.txt',
+  );
   expect((await box.do('run')).exitCode).toBe(0);
-  // One install serves the baseline, both pieces and the first wave's checks. The second wave's need another.
-  expect(box.read(`${box.home}/installs`)).toHaveLength(2);
-  expect((await box.run('ls', [`${box.home}/.local/share/brigade/worktrees`])).stdout).toBe('');
+  for (const { id, commit } of (await box.status()).pieces)
+    expect(box.git('show', '--format=', commit, '--', 'index.txt').match(/^[+-]\w.*/gm)).toEqual([
+      `+USE ${id}`,
+    ]);
+  expect(box.git('status', '--porcelain')).toBe('');
 });

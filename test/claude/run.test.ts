@@ -91,7 +91,7 @@ test('a piece that fails on opus is planned anew once, from the new prompt, and 
   const box = await project({
     pieces,
     scenes: [
-      worker('01', [bash(`cat ${prompt}`), bad('01')]),
+      worker('01', [bad('01')]),
       planner([write(prompt, `${jobFiles(pieces)[prompt]}\n## Build\nAnother approach.\n`)]),
     ],
   });
@@ -134,7 +134,9 @@ test("the plan's review goes to the planner once, and a risky wave is reviewed a
     'review-final',
   ]);
   expect(
-    box.model.requests.filter(({ typed, text }) => typed.endsWith(' next') && text.includes('lacks a test')),
+    box.model.requests.filter(
+      ({ typed, last }) => typed.includes('brigade next') && last.includes('lacks a test'),
+    ),
   ).toHaveLength(1);
 });
 
@@ -309,7 +311,9 @@ test('on a terminal the progress is live, and without colour if NO_COLOR asks', 
     scenes: [worker('01', [bash('true'), working.step]), CLEAN],
   });
   const terminal = box.terminal('env', ['NO_COLOR=1', process.execPath, CLI, 'run', '--yes']);
-  await until('the live line', () => /0 of 1 done\n +piece 01 · \d+ s · Run true/.test(terminal.screen()));
+  await until('the live line', () =>
+    /0 of 1 done · \S+ of \$20.00 spent\n +piece 01 · \d+ s · Run true/.test(terminal.screen()),
+  );
   working.open();
   await until('the outcome', () => terminal.screen().includes('Finished: 1 of 1'));
   expect(terminal.screen()).not.toContain('0 of 1 done');

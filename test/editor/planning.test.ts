@@ -47,7 +47,7 @@ test('a job done in one session is split anyway, and its plan is changed from th
     files['.brigade/plan.md'].replace(
       '`src/02.txt` | sonnet | medium | plain work',
       '`lib/` | opus | high | Your choice. ~~plain work~~',
-    ),
+    ) + '\n## Goal (word for word)\n> Add a shop\n',
   );
   expect(await box.piece('02')).toMatchObject({ checks: ['test -s src/02.txt'] });
 });

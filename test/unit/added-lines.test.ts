@@ -47,3 +47,21 @@ test("a merge holds each side's lines in their order", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test("a line for one block does not end up in another piece's block", () => {
+  const setup = (...names) => `function setup() {\n${names.map((name) => `  use(${name});\n`).join('')}}\n`;
+  const helper = 'function b() {\n  return 1;\n}\n';
+  expect(merged(setup('a'), setup('a', 'b') + helper, setup('a', 'c'))).toBe(setup('a', 'b', 'c') + helper);
+  expect(merged('import a\n\nx\n', 'import a\nimport b\n\ny\n\nx\n', 'import a\nimport c\n\nx\n')).toBe(
+    'import a\nimport b\nimport c\n\ny\n\nx\n',
+  );
+});
+
+test('an import or a heading that both bring is kept once', () => {
+  const imports = (...names) => names.map((name) => `import { ${name} } from './${name}';\n`).join('');
+  expect(merged('x\n', `${imports('z', 'b')}x\n`, `${imports('z', 'c')}x\n`)).toBe(
+    `${imports('z', 'b', 'c')}x\n`,
+  );
+  expect(merged(null, '# Changes\n- b\n', '# Changes\n- c\n')).toBe('# Changes\n- b\n- c\n');
+  expect(merged(null, 'import {\nb\n}\n', 'import {\nc\n}\n')).toBe('import {\nb\n}\nimport {\nc\n}\n');
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { PLAN_REVIEW } from '../../src/model/task-id';
 import { withoutRow } from '../../src/plan/edit/edit-goal';
 import { readJob } from '../../src/plan/read-job';
 import { piecesNeeding } from '../../src/rules/dependents';
@@ -8,7 +9,9 @@ import { jobFiles, piece } from '../support/job';
 import { checkRun, jobOnPaper } from '../support/job-on-paper';
 
 const inRun = (job) =>
-  schedule(job.input(), [], job.now).steps.map(({ kind, intent, task }) => `${intent?.verb ?? kind} ${task}`);
+  schedule(job.input(), new Set(), job.now).steps.map(
+    ({ kind, intent, task }) => `${intent?.verb ?? kind} ${task}`,
+  );
 const after = (id, wave, needs, more = {}) => piece(id, { wave, needs, ...more });
 const FIRST = [after('01', 1, 'none'), after('02', 1, 'none'), after('03', 1, 'none')];
 
@@ -26,6 +29,11 @@ describe('the Needs column', () => {
     '01–02',
     '#1 + #2',
     '01, 02, ~~03~~',
+    '01 parser 02 lexer',
+    '01-orders 02-mail',
+    '01 → 02',
+    '01 through 02',
+    '01 review form, 02 (wave 1)',
   ])('reads "%s"', (cell) =>
     expect([read(cell).pieces[3].needs, read(cell).problems]).toEqual([['01', '02'], []]),
   );
@@ -42,7 +50,8 @@ describe('the Needs column', () => {
       null,
       null,
     ]);
-    expect(read('an API key').problems).toMatchObject([{ severity: 'warning', code: 'unclear-needs' }]);
+    for (const cell of ['an API key', '1 then 2'])
+      expect(read(cell).problems).toMatchObject([{ severity: 'warning', code: 'unclear-needs' }]);
   });
 
   test('is linted for unknown ids, circles and later waves', () => {
@@ -61,6 +70,17 @@ describe('the Needs column', () => {
       'needs-cycle 03',
       'unknown-need 05',
       'needs-later 06',
+    ]);
+  });
+
+  test('comes with a warning where one piece owns a file to which another of its wave adds', () => {
+    const pieces = [
+      piece('01', { adds: '`lib/index.ts`' }),
+      piece('02', { owns: ['lib/'] }),
+      piece('03', { wave: 2, adds: '`lib/index.ts`' }),
+    ];
+    expect(readJob(jobFiles(pieces)).problems).toMatchObject([
+      { code: 'owned-and-shared', message: expect.stringMatching(/01 adds.*02 owns/) },
     ]);
   });
 
@@ -150,6 +170,37 @@ describe('a piece with needs', () => {
     expect(inRun(job)).toEqual(['review review-w1']);
   });
 
+  test('waits for what a finished need was built on', () => {
+    const job = jobOnPaper([after('01', 1, 'none'), after('02', 2, '01'), after('03', 3, '02')]).run();
+    expect(job.committed('02').task('03').note).toBe('Starts after piece 01.');
+  });
+
+  test('is parked if the planner twice leaves it without a prompt, and later prompts are still written', () => {
+    const later = [after('04', 2, '01', { prompt: false }), after('05', 2, '02', { prompt: false })];
+    const job = jobOnPaper([...FIRST, ...later])
+      .run()
+      .committed('01')
+      .working('02')
+      .working('03');
+    const plans = () =>
+      job.working('plan', { role: 'planner' }).inSession('plan', { type: 'answered' }, { type: 'ended' });
+    expect([inRun(plans()), inRun(plans())]).toEqual([['plan plan'], ['park 04']]);
+    job.add({ type: 'parked', task: '04', reason: '' });
+    expect(inRun(job)).toEqual([]);
+    job.result('02', 'passed').add({ type: 'committed', task: '02', commit: 'c' });
+    expect(inRun(job)).toEqual(['plan plan']);
+  });
+
+  test('has its planner resumed beside the workers after an interruption', () => {
+    const job = jobOnPaper([...FIRST, after('04', 2, '01')])
+      .run()
+      .committed('01')
+      .working('02');
+    job.working('plan', { role: 'planner' }).inSession('plan', { type: 'ended' });
+    job.now += 60_000;
+    expect(inRun(job)).toEqual(['plan plan']);
+  });
+
   test('goes first where most others wait for it', () => {
     const job = jobOnPaper([...FIRST, after('04', 2, '03'), after('05', 3, '04'), after('06', 2, '02')]).run({
       workers: 2,
@@ -167,4 +218,19 @@ test("a planner that waits for opus's limit does not hold up a piece on sonnet",
     .working('plan', { role: 'planner' })
     .inSession('plan', { type: 'paused', message: '', failure }, { type: 'ended' });
   expect(inRun(job)).toEqual(['start 02', 'start 03']);
+});
+
+test('nothing starts on a plan with defects while its planner waits for a limit', () => {
+  const job = jobOnPaper(FIRST)
+    .run()
+    .add({ type: 'planned', goal: '', route: null, unattended: true, bases: [] });
+  job
+    .working(PLAN_REVIEW, { role: 'adviser' })
+    .inSession(PLAN_REVIEW, { type: 'answered', note: 'DEFECTS' }, { type: 'ended' });
+  expect(inRun(job)).toEqual(['plan plan']);
+  const failure = { kind: 'plan-limit', onlyFor: 'opus', resetsAt: job.now + 86_400_000 };
+  job
+    .working('plan', { role: 'planner' })
+    .inSession('plan', { type: 'paused', message: '', failure }, { type: 'ended' });
+  expect(inRun(job)).toEqual([]);
 });

@@ -11,12 +11,7 @@ import { checkRun, jobOnPaper } from '../support/job-on-paper';
 const DEFECTS = '1. `src/01.txt:1` is wrong\n\nVERDICT: DEFECTS';
 const twoWaves = () => jobOnPaper([piece('01'), piece('02'), piece('03', { wave: 2 })]);
 
-const plan = (job, underWay = []) =>
-  schedule(
-    job.input(),
-    underWay.map((task) => ({ task })),
-    job.now,
-  );
+const plan = (job, underWay = []) => schedule(job.input(), new Set(underWay), job.now);
 const inRun = (job, underWay) =>
   plan(job, underWay).steps.map(({ kind, intent, task }) => `${intent?.verb ?? kind} ${task}`);
 const byHand = (job) =>
@@ -120,22 +115,9 @@ describe('a run', () => {
     expect(plan(job)).toMatchObject({ steps: [], wait: null, end: null });
   });
 
-  test('shares what is left of its budget, and ends once that is spent and nothing works', () => {
-    const job = twoWaves().run({ budget: 10 });
-    const shares = (underWay) =>
-      schedule(job.input(), underWay, job.now).steps.map(({ choice }) => choice.allowance);
-    expect(shares([])).toEqual([3, 3]);
-    // A share that is handed out is not handed out again, before its session is in the journal or after.
-    expect(shares([{ task: '01', choice: { allowance: 6 } }])).toEqual([1.8]);
-    job.working('01').inSession('01', { type: 'spent', cost: 2 });
-    job.inSession('01', {
-      type: 'resumed',
-      mode: 'headless',
-      unattended: true,
-      proc: { born: 'living' },
-      allowance: 4,
-    });
-    expect(shares([])).toEqual([1.8]);
+  test('tells a session what is left of its budget, and ends once that is spent and nothing works', () => {
+    const job = twoWaves().run({ budget: 10 }).working('01').inSession('01', { type: 'spent', cost: 4 });
+    expect(plan(job).steps).toMatchObject([{ task: '02', choice: { budgetLeft: 6 } }]);
     job.inSession('01', { type: 'spent', cost: 11 });
     expect(plan(job)).toMatchObject({ steps: [], end: null });
     job.inSession('01', { type: 'ended', cause: 'budget' });

@@ -71,7 +71,7 @@ describe('a change of the goal', () => {
 
   test('starts the planner and no piece', () => {
     const job = jobOnPaper(PIECES).run({ workers: 1 }).add(change('Add tax'));
-    expect(schedule(job.input(), [], job.now).steps).toMatchObject([{ kind: 'plan' }]);
+    expect(schedule(job.input(), new Set(), job.now).steps).toMatchObject([{ kind: 'plan' }]);
   });
 
   test('is held if it asks for destructive work', () => {

@@ -1,4 +1,4 @@
-import { delimiter, join } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import { classify } from '../../agents/claude/api-failures';
 import {
   allowCommand,
@@ -27,8 +27,9 @@ import { POLICIES } from '../../rules/retry-policy';
 import type { AgentDriver, AgentRequest, Ending, SessionHost } from './agent-driver';
 import { diagnoseClaude } from './claude-setup';
 import { headlessTools, headlessEnv, TOOL_FOR_FOLDER } from '../../agents/claude/headless';
-import { costCounter } from './claude-cost';
 import { foldersAbove } from '../../model/path-patterns';
+import { sessionCost } from '../../agents/claude/cost';
+import { slashed } from '../../io/paths';
 
 /** How long Claude Code gets to exit after its result. With a server left running, it never would. */
 const EXIT_GRACE_MS = 3000;
@@ -78,7 +79,8 @@ function commandFor(request: AgentRequest): Command {
 
 /** The tools for the skills and subagents that the project defines, in or above the folders of the session's files. */
 function projectsTools({ root, top, owns }: AgentRequest): string[] {
-  const folders = new Set([top, root, ...owns.flatMap(foldersAbove).map((folder) => join(root, folder))]);
+  const paths = ['*', ...owns].map((path) => slashed(relative(top, join(root, path))));
+  const folders = new Set([top, ...paths.flatMap(foldersAbove).map((folder) => join(top, folder))]);
   return Object.entries(TOOL_FOR_FOLDER).flatMap(([name, tool]) =>
     [...folders].some((folder) => exists(join(folder, '.claude', name))) ? tool : [],
   );
@@ -124,10 +126,8 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
   let failed: EventBody | undefined;
   let retried = 0;
   const end = (): void => void (running && endTree(running.proc));
-  const cost = costCounter(request, host);
   const onLine = (line: string): void => {
     const event = readStreamLine(line);
-    cost.heard(event.kind === 'result' ? event.cost : null);
     switch (event.kind) {
       case 'ready':
         if (event.permissionMode !== asked)
@@ -169,6 +169,8 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
         host.noteUsage(event.usage);
         break;
       case 'result':
+        if (event.cost)
+          host.note({ type: 'spent', session, cost: sessionCost(event.cost, request.costBase) });
         if (event.overBudget) update(ending, { reason: POLICIES.budget.says, cause: 'budget' });
         ending.reason ||= event.failure ?? '';
         if (event.failure === null) failed = undefined;
@@ -185,7 +187,6 @@ async function runClaude(request: AgentRequest, command: Command, host: SessionH
   });
   const stderr = await running?.ended;
   clearTimeout(grace);
-  if (request.mode === 'headless') cost.close();
   // A hook has reported the failure already, but the output stream has more detail.
   if (failed) host.note(failed);
   return { ...ending, reason: ending.reason || (stderr ? `Claude Code ended: ${oneLine(stderr, 400)}` : '') };

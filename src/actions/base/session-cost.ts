@@ -1,9 +1,10 @@
 import { costsIn, sessionCostIn } from '../../agents/claude/cost';
 import type { SessionHistory } from '../../history/session-history';
 import { exists } from '../../io/files';
-import { appendEvents } from '../../io/store/journal';
+import { appendEvents, journalSize } from '../../io/store/journal';
 import { readTicket, sessionFolder, tailOf, ticketFile } from '../../io/store/session-files';
-import type { CostBase } from '../../model/ticket';
+import { readTranscripts } from '../../io/store/transcripts';
+import type { BudgetMark, CostBase } from '../../model/ticket';
 import type { RepoJobView } from './job-view';
 
 /** The starting point for the cost of a session that has spent this much, and goes on from that conversation. */
@@ -12,7 +13,24 @@ export function costBaseFor(spent: number, from: SessionHistory | undefined): Co
   return { since: Date.now(), spent, reported: reported ?? 0 };
 }
 
-/** Journals what a session has cost that was ended, or has died, before it could report that. */
+export function budgetMarkFor(
+  { repo, history }: RepoJobView,
+  left: number | undefined,
+): BudgetMark | undefined {
+  if (left === undefined) return undefined;
+  const costs = [...history.sessions.values()].flatMap(({ id, cost }): [string, number][] =>
+    cost ? [[id, cost]] : [],
+  );
+  return { left, offset: journalSize(repo.state), costs: Object.fromEntries(costs) };
+}
+
+/**
+ * Claude Code's own limit, in case Brigade's count is wrong. It lies above the budget, since Claude Code throws
+ * away the call that passes it.
+ */
+export const backstopFor = (left: number): number => left + Math.max(2, left / 4);
+
+/** Journals what a session has cost once its process is gone. One that was ended or has died never reports that. */
 export function noteLastCost(
   { repo }: RepoJobView,
   { id, job, chat, mode, cost: known }: SessionHistory,
@@ -20,6 +38,6 @@ export function noteLastCost(
   const folder = sessionFolder(repo.state, id);
   // A chat that the user opened has cost something before it was the job's.
   if (!chat?.transcript || mode === 'adopted' || !exists(ticketFile(folder))) return;
-  const cost = sessionCostIn(tailOf(chat.transcript, Infinity), readTicket(folder).costBase);
-  if (cost > (known ?? 0)) appendEvents(repo.state, job, { type: 'spent', session: id, cost });
+  const cost = sessionCostIn(readTranscripts(chat.transcript), readTicket(folder).costBase);
+  if (cost > 0 && cost !== known) appendEvents(repo.state, job, { type: 'spent', session: id, cost });
 }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { passed } from '../../guards/check-failures';
 import { bringsDependencies } from '../../guards/lock-files';
 import { isClosed } from '../../history/task-history';
@@ -8,7 +9,7 @@ import type { TaskId } from '../../model/task-id';
 import { goesBack, hasBouncesLeft, judgeChecked, judgeUnchecked } from '../../rules/judge-work';
 import { bounceText } from '../../text/briefings';
 import { doubtText } from '../../text/check-briefings';
-import { journal, loadRepoJob } from '../base/job-view';
+import { findTask, journal, loadRepoJob, type RepoJobView } from '../base/job-view';
 import { type RunLocation, Stopped } from '../base/run-command';
 import { snapshotOf, workingTreeOf } from '../base/task-folder';
 import { changeIn, land } from '../changes/land';
@@ -31,6 +32,11 @@ import {
 } from './record-result';
 import { keepEvidence, withoutRecord } from './run-check';
 import { type Checked, checkWork } from './run-task-checks';
+import { ownedBy } from '../../guards/file-writes';
+import { taskHistory } from '../../history/job-history';
+import { tasksOf, awaitsCommit } from '../../model/queries';
+import { isLive } from '../../model/run';
+import { isStuck } from '../../model/state';
 
 /** Audits a task, runs its checks, lands it and records the result. `turn` is null if a person asked. */
 export async function verify(
@@ -87,17 +93,38 @@ async function verifyUnder(
   const toCheck = { task, pin, audit, change, isFresh, ignored: work.ignored };
   const checked = await checkWork(loadRepoJob(workspace), toCheck, where);
 
-  const decided = await claim.withLock(async (view) => {
+  const giveUpAt = Date.now() + pin.config.checkTimeoutSeconds * 1000;
+  const decideNow = async (view: RepoJobView): Promise<Progress | null> => {
+    if (Date.now() < giveUpAt && waitsForCommit(view, id)) return null;
     // A check is code too, and may have changed files.
     const verification = await readVerification(view, id, turn);
     const now = verification.audit?.now ?? (await snapshotOf(view, view.repo, pin.contract.owns));
     if (!checked.setupFailed && (await withoutRecord(view, now.tree)) === checked.code)
       keepEvidence(view, checked.code, checked.runs, false);
     return decide(verification, checked, turn);
-  });
+  };
+  let decided: Progress | null;
+  while (!(decided = await claim.withLock(decideNow))) await delay(LOOK_AGAIN_MS);
   return decided.kind === 'result'
     ? decided.result
     : installAndRecord(claim, decided.verification, checked, where);
+}
+
+const LOOK_AGAIN_MS = 300;
+
+/**
+ * Whether a run is about to commit another piece's lines in a file that this one adds to. Its own must not land
+ * before that, or a commit hook that formats the file would take them in, or fail on them.
+ */
+function waitsForCommit(view: RepoJobView, id: TaskId): boolean {
+  const { adds, worktree, files } = findTask(view, id);
+  const shared = files.map(({ path }) => path).filter(ownedBy(adds));
+  if (!worktree || shared.length === 0 || !isLive(view.state.run)) return false;
+  return tasksOf(view.state).some((other) => {
+    const { commitFailed, parked } = taskHistory(view, other.id);
+    const isComing = awaitsCommit(other) && !isStuck(other.status) && !commitFailed && !parked;
+    return other.id !== id && isComing && other.files.some(({ path }) => shared.includes(path));
+  });
 }
 
 /** Installs the dependencies of landed work in the checkout, and then records the task's result. */

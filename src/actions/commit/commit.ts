@@ -17,6 +17,7 @@ import { snapshotOf } from '../base/task-folder';
 import { compareWithGit, isPending } from '../changes/compare-with-git';
 import { singleSessionChange } from '../changes/job-diff';
 import { Conflict } from '../changes/replace-files';
+import { sharedBy } from '../changes/shared-files';
 import { factsOf, messagesFor } from './commit-facts';
 import { committing } from './commit-lock';
 import { withRecord } from './commit-record';
@@ -83,12 +84,13 @@ async function commitChange(
   held: Set<string>,
 ): Promise<{ made: Awaited<ReturnType<typeof commitTree>> | null; left: string[] }> {
   const { repo } = view;
-  const { workAt, fingerprints } = taskHistory(view, id);
+  const { workAt, fingerprints, pin } = taskHistory(view, id);
   const head = await headTree(repo);
   const base = await withUndos(view, id, change, head);
   const isWhole = byRun || id === PLANNER;
   const theirs = byRun
-    ? await usersFilesIn(view, id, change, base)
+    ? // A file that pieces share is committed by line, or none of them would get its line in.
+      (await usersFilesIn(view, id, change, base)).filter((path) => !pin || !sharedBy(pin.contract)(path))
     : await movedFromUntracked(view, change, base);
   const earlier = uncommittedWith(view, id, theirs);
   if (earlier && earlier.workAt < workAt)

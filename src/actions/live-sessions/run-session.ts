@@ -9,6 +9,7 @@ import { onTurnEnd } from '../roles/end-of-turn';
 import type { Launch } from '../session/open-session';
 import { noteSession, sessionOf, spawnSession } from '../session/spawn-session';
 import { dropSubagentWorktrees } from '../worktrees/subagent-worktree';
+import { noteLastCost } from '../base/session-cost';
 
 /** Runs a session to its end from this process: in this terminal, or headless. */
 export async function runSession(workspace: Workspace, launch: Launch): Promise<void> {
@@ -24,6 +25,7 @@ export async function runSession(workspace: Workspace, launch: Launch): Promise<
   await withJobLock(workspace, async (view) => {
     await auditIfPinned(view, launch.task);
     const known = view.history.sessions.get(session);
+    if (known?.resumeCount === launch.resumeCount) noteLastCost(view, known);
     if (known?.chat) keepTranscript(sessionFolder(view.repo.state, session), known.chat.transcript);
     noteSession(workspace, launch, {
       type: 'ended',

@@ -30,6 +30,7 @@ import type { TurnEnd } from '../session/turn';
 import { setUpCheckout } from '../worktrees/install-dependencies';
 import { takeUpRevision } from './revision';
 import { copyGoal } from './copy-goal';
+import { humanOnlyTopicIn } from '../../route/human-only-topics';
 
 interface PlanAttempt {
   stage: 'initial' | 'correction' | 'coverage-correction';
@@ -97,7 +98,7 @@ export async function plannerStopped({ view, session, message, note }: TurnEnd):
     const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
     if (job.kind === 'planned') writeRecord(view, { [`${JOB_DIR}/plan-attempts.json`]: json({ attempts }) });
     if (route) writeRecord(view, { [`${JOB_DIR}/run.json`]: json({ goal, route: routeJson(route) }) });
-    journal(await copyGoal(view, goal), {
+    journal(await copyGoal(view), {
       type: 'planned',
       goal,
       route,
@@ -163,7 +164,15 @@ function noteReplacedChecks(view: RepoJobView, planner: SessionHistory, message:
  */
 function takeUpRewrittenPrompts(view: RepoJobView, planner: SessionHistory): void {
   for (const { id, status, prompt, nextModel } of piecesOf(view.state)) {
-    const { pin, resultAt } = taskHistory(view, id);
+    const { pin, resultAt, question } = taskHistory(view, id);
+    // A planner that nobody watches cannot settle what only the user may, unless they have changed the goal.
+    if (
+      status === 'blocked' &&
+      planner.unattended &&
+      !view.state.awaitsRevision &&
+      humanOnlyTopicIn(question)
+    )
+      continue;
     if (!isStuck(status) || promptWrittenAt(view, prompt) < Math.max(planner.startedAt, resultAt)) continue;
     const { contract, basis } = pinRequestFor(view, id);
     if (pin || !nextModel)

@@ -32,7 +32,7 @@ import { writeRecord } from '../base/write-record';
 import { briefingOnProject } from '../checks/baseline';
 import { whenAllowed } from '../lock/job-lock';
 import { type Launch, type LaunchOptions, openSession } from '../session/open-session';
-import { goalText } from './copy-goal';
+import { keepGoal } from './copy-goal';
 
 const COPIES_GOAL =
   'Brigade copies the goal into the record, word for word. Leave out the Goal section of plan.md or review-final.md.';
@@ -94,7 +94,7 @@ export async function openPlanner(
   const briefing = [
     first?.follows && followUpBriefing(first.follows.goal),
     first?.split && 'The user asks for separate sessions: split this job, whatever its size.',
-    first && goalText(view, first.goal) !== null && COPIES_GOAL,
+    first && keepGoal(view, first.goal, carriesOn !== undefined) && COPIES_GOAL,
     first?.route && routeBriefing(first.route),
     unplannedShipping?.isLeftToUser === false && shippingBriefing(unplannedShipping.words),
     options.unattended &&

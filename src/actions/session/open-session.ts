@@ -33,7 +33,7 @@ import type { CacheLifetime } from '../../agents/claude/headless';
 import { CONTEXT } from '../../model/job';
 import { worksOnFiles } from '../../model/queries';
 import { cacheLifetimeFor, isCheaperToGoOn } from '../../rules/prompt-cache';
-import { costBaseFor } from '../base/session-cost';
+import { backstopFor, budgetMarkFor, costBaseFor } from '../base/session-cost';
 
 /** Launch options from the caller: the editor, the command line or a run's supervisor. */
 export interface LaunchOptions extends AgentChoice {
@@ -122,8 +122,9 @@ export async function openSession(
   const ticket = ticketFor(view, { ...spec, briefing: told }, pin);
   // A conversation that goes on has the prompt as it was, so its hooks are to notice any edit since.
   const prompt = (resumed && promptGiven(view, task)) ?? ticket.prompt;
+  const budget = budgetMarkFor(view, options.budgetLeft);
   const costBase = costBaseFor(resumed?.cost ?? 0, resumed ?? follows?.session);
-  writeTicket(folder, { ...ticket, prompt, session, job, mode, unattended, costBase });
+  writeTicket(folder, { ...ticket, prompt, session, job, mode, unattended, costBase, budget });
 
   const title = `${taskHeading(task)} · ${standIn ?? model}`;
   const prepared = driverFor(agent).prepare({
@@ -152,12 +153,12 @@ export async function openSession(
     cacheLifetime,
     checks: pin?.contract.checks ?? [],
     reads: spec.reads,
-    mostCost: options.allowance ?? null,
+    mostCost: budget ? backstopFor(budget.left) : null,
     costBase,
   });
 
   const { effort, planned } = spec;
-  const common = { session, mode, proc, unattended, standIn, planned, allowance: options.allowance };
+  const common = { session, mode, proc, unattended, standIn, planned };
   const isSwitch = model !== resumed?.model || effort !== resumed.effort;
   // Keep an interrupted planner's digest, so that what it had written still counts as this attempt's.
   const mark = (role === 'planner' ? carriesOn?.mark : undefined) ?? recordDigest(view, task);
@@ -212,11 +213,13 @@ function isWorthFollowing(
   );
 }
 
-/** A longer file is left for the session to read in part. */
+/** A longer file is left for the session to read in part. So is one with a #, which would start a range of lines. */
 const MOST_ATTACHED = 24_000;
 
 const attachable = ({ files }: RepoJobView, paths: (string | null)[]): string[] =>
-  paths.flatMap((path) => (path && (files[path]?.length ?? Infinity) <= MOST_ATTACHED ? path : []));
+  paths.flatMap((path) =>
+    path && !path.includes('#') && (files[path]?.length ?? Infinity) <= MOST_ATTACHED ? path : [],
+  );
 
 function goOnSentence(task: TaskId, answers: TaskHistory['answers']): string {
   const told = answers

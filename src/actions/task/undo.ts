@@ -1,3 +1,4 @@
+import { ownedBy } from '../../guards/file-writes';
 import { bringsDependencies, isLockFile, isManifest } from '../../guards/lock-files';
 import { type Edit, standingOf } from '../../guards/replay-edit';
 import { taskHistory } from '../../history/job-history';
@@ -13,7 +14,7 @@ import { listed, taskSubject } from '../../model/display/format';
 import type { Change } from '../../model/events';
 import type { Intent } from '../../model/intent';
 import { earlierRoundsOf, piecesOf, tasksOf } from '../../model/queries';
-import { hasPassed } from '../../model/state';
+import { hasPassed, type Task } from '../../model/state';
 import { isSuperseded, type TaskId, taskName } from '../../model/task-id';
 import { UNDONE } from '../../plan/progress-entries';
 import { findTask, loadRepoJob, type RepoJobView } from '../base/job-view';
@@ -65,13 +66,16 @@ export async function takeWorkOut(
   await refuseWhileSubmoduleIsMoved(before, (await planUndo(before, intent)).change);
   const view = await closeSessions(loadRepoJob(before), id, 'You undid it.');
   const { edits, change } = await planUndo(view, intent);
-  const { pin, files } = taskHistory(view, id);
+  const { pin, files, workAt } = taskHistory(view, id);
+  // A piece whose lines landed later may rely on one of these, which it would have added too.
+  const sharesLines = (other: Task): boolean =>
+    other.workAt > workAt && files.some(({ path }) => ownedBy(other.adds)(path));
   const saved = pin && (await dropWorktree(view, id, pin));
   const dependents = piecesOf(view.state).filter(
     (other) =>
       change &&
       hasPassed(other.status) &&
-      ((other.wave ?? 0) > (wave ?? Infinity) || other.needs?.includes(id)),
+      ((other.wave ?? 0) > (wave ?? Infinity) || other.needs?.includes(id) || sharesLines(other)),
   );
   const inCommits = change && (await toUndoInCommits(view, id, change, edits));
   const kept = await replaceFiles(view, view.repo, { why: 'undo', task: id }, edits, () => [

@@ -89,9 +89,7 @@ export async function supervise(workspace: Workspace): Promise<JobView> {
         wait,
         share,
         end: limit,
-      } = await shareWorkers(repo, (others) =>
-        schedule({ ...view, run }, [...underWay.keys()], Date.now(), others),
-      );
+      } = await shareWorkers(repo, (others) => schedule({ ...view, run }, tasks, Date.now(), others));
       if (share.queuedAt !== run.queuedAt) note({ type: 'run-queued', since: share.queuedAt });
       const isQueued = share.queuedAt !== null;
       const obstacle = branchSwitched(view) ?? mergeInProgress(repo);

@@ -1,8 +1,8 @@
 // Setup installs a project's dependencies and brings its lock files up to date.
 import { basename, dirname, join } from 'node:path';
 import { passed } from '../../guards/check-failures';
-import { bringsDependencies, isLockFile } from '../../guards/lock-files';
-import { exists, readText, remove, writeText } from '../../io/files';
+import { isLockFile } from '../../guards/lock-files';
+import { readText, writeText } from '../../io/files';
 import { divertGitConfig } from '../../io/git/shared-paths';
 import { pathsBetween } from '../../io/git/trees';
 import { withMutex } from '../../io/store/mutex';
@@ -15,9 +15,7 @@ import { runCommand, type RunLocation, type Runner } from '../base/run-command';
 import { folderOf, snapshotOf } from '../base/task-folder';
 import { noteSaved } from '../base/write-record';
 import { giveModules, givePlainFiles, type LocalFiles, shareVenvs } from './untracked-files';
-import { gitList } from '../../io/git/run-git';
-import { restoreInstall, noteInstall } from '../../io/git/spare-installs';
-import { digest } from '../../model/digest';
+import { setUpWithSpare } from './reuse-install';
 
 /** Runs the project's setup command. Returns null if the project has none. */
 export async function runSetup(view: RepoJobView, where: RunLocation): Promise<CheckRun | null> {
@@ -68,47 +66,6 @@ export function setUpCheckout(
   });
 }
 
-/** Files besides the manifests and lock files that decide what an install holds. */
-const SHAPES_INSTALL =
-  /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|pnpm-workspace\.yaml|\.?pnpmfile\.[cm]?js|bunfig\.toml|uv\.toml|\.python-version|\.nvmrc)$|\.(patch|prisma|tgz|whl)$/;
-
-/**
- * Runs setup on top of the install that an earlier worktree of the job has left, if that was made from the same
- * files. Setup still runs, for the project's own scripts, but has nothing to fetch or build.
- */
-async function setUpWithSpare(view: RepoJobView, where: RunLocation): Promise<CheckRun | null> {
-  const { top } = where.tree;
-  const command = setupCommand(view, folderOf(where.tree));
-  // The user's own setup command may expect to start from nothing.
-  if (!command || view.config.setup !== undefined) return runSetup(view, where);
-  const [tracked, given] = await Promise.all([gitList(top, ['ls-files', '-s', '-z']), installFolders(top)]);
-  const decides = (row: string): boolean => {
-    const path = row.slice(row.indexOf('\t') + 1);
-    return bringsDependencies(path) || SHAPES_INSTALL.test(path);
-  };
-  const inputs = digest([command, ...tracked.filter(decides)].join('\n'));
-  const restored = restoreInstall(view.repo, top, inputs);
-  let run = await runSetup(view, where);
-  if (run && !passed(run) && restored.length > 0) {
-    for (const folder of restored) remove(join(top, folder));
-    run = await runSetup(view, where);
-  }
-  if (run && passed(run))
-    noteInstall(
-      top,
-      inputs,
-      (await installFolders(top)).filter((folder) => !given.includes(folder)),
-    );
-  return run;
-}
-
-/** The `node_modules` folders and Python environments that git does not hold. */
-async function installFolders(top: string): Promise<string[]> {
-  return (await gitList(top, ['ls-files', '-o', '--directory', '-z']))
-    .flatMap((path) => (path.endsWith('/') ? path.slice(0, -1) : []))
-    .filter((path) => basename(path) === 'node_modules' || exists(join(top, path, 'pyvenv.cfg')));
-}
-
 /** Gives a new worktree its local files and dependencies. Without setup, they come from the checkout. */
 export async function installInWorktree(
   view: RepoJobView,
@@ -120,7 +77,7 @@ export async function installInWorktree(
   await givePlainFiles(local, top);
   // The user's own setup command may expect to start from nothing.
   if (view.config.setup === undefined) await giveModules(local, top, true);
-  const run = withSetup ? await setUpWithSpare(view, where) : null;
+  const run = withSetup ? await setUpWithSpare(view, where, () => runSetup(view, where)) : null;
   await giveModules(local, top, run !== null && passed(run));
   await shareVenvs(local, top);
   return run;

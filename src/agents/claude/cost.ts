@@ -63,7 +63,10 @@ const NO_BASE: CostBase = { since: 0, spent: 0, reported: 0 };
 export const sessionCost = (reported: number, base = NO_BASE): number =>
   base.spent + Math.max(0, reported - base.reported);
 
-export function sessionCostIn(transcript: string, base = NO_BASE): number {
-  const { reported = 0, priced } = costsIn(transcript, base.since);
-  return sessionCost(reported, base) + priced;
+/** The session's cost by its own transcript and its subagents'. A total since its launch takes those in. */
+export function sessionCostIn([own = '', ...subagents]: string[], base = NO_BASE): number {
+  const { reported = 0, priced } = costsIn(own, base.since);
+  const unreported =
+    reported > base.reported ? [] : subagents.map((text) => costsIn(text, base.since).priced);
+  return unreported.reduce((sum, price) => sum + price, sessionCost(reported, base) + priced);
 }

@@ -6,6 +6,8 @@ const READING = ['Bash', 'PowerShell', 'Read', 'ToolSearch', 'ListMcpResourcesTo
 /** A reviewer writes too: the scripts with which it tries the work. One list also lets the roles share a cache. */
 const WORKING = [...READING, 'Edit', 'Write', 'NotebookEdit', 'TaskStop'];
 
+const OTHERS = ['Agent', 'Skill', 'WebFetch', 'WebSearch', 'Monitor', 'Workflow', 'Glob', 'Grep', 'LSP'];
+
 /** The tools that a project needs once its `.claude` folder holds one of these. */
 export const TOOL_FOR_FOLDER = { skills: 'Skill', commands: 'Skill', agents: 'Agent' };
 
@@ -15,7 +17,10 @@ const ALL = 'all';
 /** The built-in tools of a role, or null for all of them. */
 export function headlessTools(role: Role, extraTools: string[]): string[] | null {
   if (extraTools.some((name) => name.toLowerCase() === ALL)) return null;
-  return [...new Set([...(role === 'adviser' ? READING : WORKING), ...extraTools])];
+  const spelt = extraTools.map(
+    (typed) => [...WORKING, ...OTHERS].find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed,
+  );
+  return [...new Set([...(role === 'adviser' ? READING : WORKING), ...spelt])];
 }
 
 export type CacheLifetime = '5m' | '1h';

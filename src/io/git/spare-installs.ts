@@ -15,6 +15,8 @@ interface Install {
   /** A digest of all that it was made from. */
   inputs: string;
   folders: string[];
+  /** The other untracked files and folders that setup wrote. */
+  outputs: string[];
   /** A digest of its files' names, sizes and times, by which a later change is seen. */
   signature: string;
 }
@@ -42,7 +44,7 @@ function moved(from: string, to: string): boolean {
   }
 }
 
-function signatureOf(top: string, folders: string[]): string {
+export function signatureOf(top: string, folders: string[]): string {
   const enters = (path: string): boolean =>
     basename(path) !== '__pycache__' &&
     !(folders.includes(dirname(path)) && BUILD_CACHES.includes(basename(path)));
@@ -53,10 +55,10 @@ function signatureOf(top: string, folders: string[]): string {
 }
 
 /** Notes that setup has just made these folders of a worktree. */
-export function noteInstall(top: string, inputs: string, folders: string[]): void {
+export function noteInstall(top: string, made: Omit<Install, 'signature'>): void {
   const holder = enclosingFolderOf(top);
-  const install: Install = { inputs, folders, signature: signatureOf(top, folders) };
-  if (holder && folders.length > 0) writeText(join(holder, NOTE), JSON.stringify(install));
+  const install: Install = { ...made, signature: signatureOf(top, made.folders) };
+  if (holder && made.folders.length > 0) writeText(join(holder, NOTE), JSON.stringify(install));
 }
 
 /**
@@ -86,8 +88,12 @@ export function claimWorktreeName(repo: Repository, kind: string): string {
 
 export const newWorktreeName = (kind: string): string => `${kind}-${randomBytes(3).toString('hex')}`;
 
-/** Moves the claimed spare into its new worktree, if it was made from the same inputs. Returns its folders. */
-export function restoreInstall(repo: Repository, top: string, inputs: string): string[] {
+/** Moves the claimed spare into its new worktree, if it was made from the same inputs. Returns what it restored. */
+export function restoreInstall(
+  repo: Repository,
+  top: string,
+  inputs: string,
+): Pick<Install, 'folders' | 'outputs'> {
   const spare = spareFor(repo, basename(enclosingFolderOf(top) ?? ''), 'taken');
   const install = installIn(spare);
   const restored = (install?.inputs === inputs ? install.folders : []).filter(
@@ -95,7 +101,7 @@ export function restoreInstall(repo: Repository, top: string, inputs: string): s
       exists(dirname(join(top, folder))) && moved(join(spare, String(index)), join(top, folder)),
   );
   remove(spare);
-  return restored;
+  return { folders: restored, outputs: install?.outputs ?? [] };
 }
 
 export const dropSpareInstalls = (repo: Repository): void => remove(sparesOf(repo));

@@ -17,6 +17,9 @@ export function appendEvents(state: string, job: string, ...bodies: EventBody[])
   appendFileSync(join(state, JOURNAL), `\n${lines.join('\n')}\n`);
 }
 
+export const journalSize = (state: string): number =>
+  statSync(join(state, JOURNAL), { throwIfNoEntry: false })?.size ?? 0;
+
 const alreadyRead = new Map<string, { born: string; offset: number; events: JournalEvent[] }>();
 
 /** The events since the last archiving. Parses only what was appended since the last call. */

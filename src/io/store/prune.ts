@@ -4,12 +4,13 @@ import { forgetBefore } from '../git/retain-trees';
 import { statOf } from '../paths';
 import { type Repository, sharedState } from '../workspace';
 import { inDataFolder } from './data-folder';
+import { worktreesFolder } from '../git/worktree-location';
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
 /**
  * Called as a job is archived. Drops the logs, session files, replaced files and snapshots of jobs that were
- * archived over 30 days ago, and this user's review diffs, dropped files, parsed jobs and copies of Brigade that have lain unused as
+ * archived over 30 days ago, and this user's review diffs, dropped files, parsed jobs, spare installs and copies of Brigade that have lain unused as
  * long.
  */
 export async function prune(repo: Repository, now: number): Promise<void> {
@@ -17,6 +18,7 @@ export async function prune(repo: Repository, now: number): Promise<void> {
   writeText(join(marks, String(now)), '');
   for (const folder of ['runtime', 'compiled', 'diffs', 'dropped', 'relay', 'parsed'])
     dropOlder(inDataFolder(folder), now - KEPT_MS);
+  dropOlder(worktreesFolder(), now - KEPT_MS, 'spare-');
   for (const key of namesIn(closedStates(repo))) {
     if ((statOf(join(closedStates(repo), key))?.mtimeMs ?? now) >= now - KEPT_MS) continue;
     await forget({ ...repo, key, state: join(sharedState(repo), key) }, now);
@@ -35,8 +37,10 @@ async function forget(repo: Repository, before: number): Promise<void> {
   await forgetBefore(repo, before);
 }
 
-function dropOlder(folder: string, time: number): void {
-  for (const path of namesIn(folder).map((name) => join(folder, name)))
+function dropOlder(folder: string, time: number, prefix = ''): void {
+  for (const path of namesIn(folder)
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => join(folder, name)))
     if ((statOf(path)?.mtimeMs ?? time) < time) remove(path);
 }
 

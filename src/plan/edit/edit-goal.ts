@@ -22,9 +22,9 @@ const workOf = ({ pieces, problems, projectChecks, requirements, reviews }: Job)
 
 /**
  * Adds the whole goal, as a quote so that its own headings and tables are not read as the job's. Returns the
- * file that changes, or none if the job has those words already, or no place for them leaves the rest as it was.
+ * file that changes, or none if the job has those words already. Null if no place for them leaves the rest as it was.
  */
-export function withGoal(files: JobFiles, goal: string): JobFiles {
+export function withGoal(files: JobFiles, goal: string): JobFiles | null {
   const job = readJob(files);
   const file = goalFileOf(job);
   const source = file && files[file];
@@ -44,7 +44,7 @@ export function withGoal(files: JobFiles, goal: string): JobFiles {
     if (squeezed(edited.spec).includes(squeezed(goal)) && workOf(edited) === workOf(job))
       return { [file]: text };
   }
-  return {};
+  return null;
 }
 
 /**
