@@ -151,7 +151,7 @@ test.each([
     stdout: expect.stringContaining('Not committed'),
   });
   expect(new Set(modelsOf(box, 'piece'))).toEqual(new Set(['sonnet']));
-  expect(box.heard('Brigade runs this session')).toHaveLength(sessions);
+  expect(box.heard('You may change only')).toHaveLength(sessions);
   rmSync(`${box.dir}/.git/hooks/pre-commit`);
   expect((await box.do('run')).exitCode).toBe(0);
 });

@@ -181,7 +181,9 @@ test('a job is updated from main, finished, followed up from its pull request, a
   expect(asked.stdout).not.toMatch(/Coverage|Settled/);
   const tip = box.git('rev-parse', 'brigade/apples');
   ok(await box.do('follow-up', '--comments'));
-  expect(box.heard('sorted by colour')[0].typed).toContain('/brigade:brigade');
+  expect(
+    box.heard('sorted by colour').filter(({ typed }) => typed.startsWith('/brigade:brigade')),
+  ).toHaveLength(1);
   expect(box.git('diff', tip, 'brigade/apples', '--', 'list.txt')).toContain('+red apples');
 
   const { folder } = await box.status();

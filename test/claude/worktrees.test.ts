@@ -152,7 +152,7 @@ test('a worker is given its checks one a line, and asked to run them', async () 
   });
   await box.start('01');
   expect(box.model.requests[0].text).toMatch(
-    /run each of these checks yourself.*\ntest -s src\/01.txt\ngrep -q good src\/01.txt\n/,
+    /Run each check yourself[^]*Your checks:\ntest -s src\/01.txt\ngrep -q good src\/01.txt\n/,
   );
 });
 

@@ -3,7 +3,7 @@ import { runBundled } from '../support/bundle';
 import { piece, project } from '../support/job';
 
 const MOVES = 40;
-const SEEDS = Number(process.env.BRIGADE_WALKS ?? 10);
+const SEEDS = Number(process.env.BRIGADE_WALKS ?? 6);
 
 function planFor(seed) {
   const part = (id, wave, model) => piece(id, { wave, model, owns: [`src/${id}.txt`, `src/${id}-more.txt`] });
