@@ -4,7 +4,7 @@ import { boardOf, confirm, quickInput, sees } from '../support/board';
 import { jobFiles, piece, planner, project, writeAll } from '../support/job';
 
 test('a job done in one session is split anyway, and its plan is changed from the board', async () => {
-  const files = jobFiles([piece('01'), piece('02')]);
+  const files = jobFiles([piece('01'), piece('02', { needs: '01' })]);
   const box = await project({
     files: {
       '.brigade/prompts/review-final.md':
@@ -24,6 +24,9 @@ test('a job done in one session is split anyway, and its plan is changed from th
     typed: '/brigade:brigade Add a shop',
     text: expect.stringContaining('split this job, whatever its size'),
   });
+
+  await board.card('02').getByRole('button', { name: 'Needs piece 01, not done yet' }).click();
+  await sees(board.details.getByRole('heading').first(), /^01/);
 
   const change = (what) => board.details.getByRole('button', { name: `Change ${what}` }).click();
   await board.select('02');

@@ -50,6 +50,8 @@ test('by day', async () => {
   await board.button('Run unattended').click();
   await board.button('Start the run').waitFor();
   await publish('run');
+  await board.frame.getByLabel('Budget in $').fill('12,50');
+  await board.frame.getByLabel('Until').fill('tomorrow 7am');
   await everyWay({ run: () => {} });
   await editor.close();
 });
@@ -58,6 +60,8 @@ test('by morning', async () => {
   const { board, publish, everyWay } = await camera(await jobByMorning());
   await sees(board.frame, 'How to go on');
   await publish('report');
+  await board.frame.getByRole('button', { name: 'at list price' }).click();
+  await everyWay({ cost: () => board.frame.locator('#cost').scrollIntoViewIfNeeded() });
   await board.tab('Timeline');
   await publish('timeline');
   await everyWay(

@@ -143,7 +143,7 @@ function Needs({ task: { needs, hold, status } }: { task: Task }): ReactNode {
               (words === 'done' ? (
                 <Icon name="check" tone="good" />
               ) : (
-                <Icon name="watch" tone="quiet" />
+                <Icon name="circle-large-outline" tone="quiet" />
               ))}{' '}
             {id}
           </button>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { clock, dollars, duration, needWords } from '../../src/model/display/format';
 import { answerStep } from '../../src/model/display/shared-steps';
 import { withTaskName, STATUS_STYLES } from '../../src/model/display/status-style';
@@ -65,12 +66,7 @@ export function Header({ children, ...page }: ToPage & { children: ReactNode }):
         <Progress pieces={piecesOf(state)} />
         <NeedsYou state={state} />
         {cost !== null && (
-          <button
-            type="button"
-            className="link"
-            title={spendingWords(state)}
-            onClick={() => remember({ tab: 'report', selected: null })}
-          >
+          <button type="button" className="link" title={spendingWords(state)} onClick={showCost}>
             {dollars(cost)} at list price
           </button>
         )}
@@ -94,6 +90,11 @@ export function Header({ children, ...page }: ToPage & { children: ReactNode }):
       {children}
     </header>
   );
+}
+
+function showCost(): void {
+  flushSync(() => remember({ tab: 'report', selected: null }));
+  document.getElementById('cost')?.scrollIntoView({ block: 'nearest' });
 }
 
 function Progress({ pieces }: { pieces: Task[] }): ReactNode {

@@ -103,7 +103,7 @@ function Cost({ state }: { state: State }): ReactNode {
   return (
     head && (
       <Section title="Cost at list price">
-        <table className="report cost">
+        <table id="cost" className="cost">
           <thead>
             <tr>
               {head.map((name) => (
