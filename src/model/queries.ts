@@ -77,8 +77,7 @@ export function costOf(spenders: { cost: number | null }[]): number | null {
   return known.length > 0 ? known.reduce((sum, cost) => sum + cost) : null;
 }
 
-export const spentInRun = ({ cost, run }: Pick<State, 'cost' | 'run'>): number =>
-  Math.max(0, (cost ?? 0) - (run?.costBefore ?? 0));
+export const spentInRun = ({ cost, run }: State): number => Math.max(0, (cost ?? 0) - (run?.costBefore ?? 0));
 
 /** The time spent working and checking, not waiting. */
 export function timeOf({ spans }: Pick<Task, 'spans'>, now?: number): number {

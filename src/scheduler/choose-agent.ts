@@ -2,7 +2,7 @@
 import { type History, taskHistory } from '../history/job-history';
 import { interruptionsOfSession } from '../history/session-history';
 import { interruptionsOf } from '../history/task-history';
-import { agentFor, CLAUDE, CODEX } from '../model/agents';
+import { agentFor, CLAUDE, CODEX, type StandIn } from '../model/agents';
 import type { Interruption } from '../model/failure';
 import type { Model } from '../model/models';
 import { taskWithId, worksOnFiles } from '../model/queries';
@@ -10,7 +10,13 @@ import type { RunOptions } from '../model/run';
 import { type TaskId, taskRef } from '../model/task-id';
 import { cooldownsAfter, explain, type ModelCooldown, POLICIES, recoveryFor } from '../rules/retry-policy';
 import { worksInWorktree } from '../rules/workplace';
-import type { AgentChoice, SchedulerInput } from './step-types';
+import type { SchedulerInput } from './step-types';
+
+/** Which model or agent runs a session this time. */
+export interface AgentChoice {
+  standIn?: StandIn;
+  noEffort?: boolean;
+}
 
 export type NextTry =
   /** `reason` says what is waited for, where `at` is in the future. */

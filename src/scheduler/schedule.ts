@@ -9,11 +9,13 @@ import { reviewFixModel, waveFixModel } from '../rules/fix-model';
 import { rule } from '../rules/rulebook';
 import type { Ruling } from '../rules/ruling';
 import { worksInWorktree } from '../rules/workplace';
-import { nextTry } from './choose-agent';
+import { type AgentChoice, nextTry } from './choose-agent';
 import { runSteps } from './run-steps';
 import { hasSharedRoom } from './shared-workers';
-import type { RunStep, ScheduledStep, SchedulerInput } from './step-types';
+import type { RunStep, SchedulerInput } from './step-types';
 import { watchSessions } from './watch-sessions';
+
+export type ScheduledStep = RunStep & { choice?: AgentChoice };
 
 /** Why a run ends before its job does. */
 export interface RunEnd {
@@ -49,7 +51,6 @@ export function schedule(
   if (until !== null && now >= until)
     return { ...plan, end: { reason: `Its time was up at ${clock(until, now)}.` } };
 
-  const left = (budget ?? Infinity) - spentInRun({ cost: state.cost, run });
   const wake = (at: number, reason: string | null = null): void => {
     if (at < (plan.wait?.until ?? Infinity)) plan.wait = { until: at, reason };
   };
@@ -85,8 +86,8 @@ export function schedule(
       continue;
     }
     if (run.status === 'paused' || (needsCheckout(state, step) && atWork > 0)) continue;
-    if (left <= 0) {
-      plan.end ??= { reason: `Its budget of ${dollars(budget ?? 0)} is spent.`, overBudget: true };
+    if (budget !== null && spentInRun(state) >= budget) {
+      plan.end ??= { reason: `Its budget of ${dollars(budget)} is spent.`, overBudget: true };
       continue;
     }
     const request = { task: step.task, model, since: run.startedAt, run: run.options };
@@ -98,7 +99,7 @@ export function schedule(
       next.at <= now &&
       (isUrgent || hasSharedRoom({ workers, busy: atWork, queuedAt: run.queuedAt }, others))
     )
-      starts.push({ ...step, choice: { ...next.choice, budgetLeft: budget === null ? undefined : left } });
+      starts.push({ ...step, choice: next.choice });
     else if (next.at <= now) plan.share.queuedAt = run.queuedAt ?? now;
     else if (until === null || next.at < until) wake(next.at, next.reason);
     else tooLate ??= `${next.reason} It could go on at ${clock(next.at, now)}, which is past its time limit.`;

@@ -1,6 +1,5 @@
 // The scheduler's input, and the types of the steps that it gives an unattended run.
 import { type History, parkingSince } from '../history/job-history';
-import type { StandIn } from '../model/agents';
 import type { Config } from '../model/config';
 import type { Parking } from '../model/events';
 import type { Cause } from '../model/failure';
@@ -44,16 +43,6 @@ export type RunStep = { task: TaskId } &
     | { kind: 'park'; parking: Parking }
     | { kind: 'close'; cause: Cause; reason: string }
   );
-
-/** Which model or agent runs a session this time, and with what limits. */
-export interface AgentChoice {
-  standIn?: StandIn;
-  noEffort?: boolean;
-  /** What is left of the run's budget, for this session and all others together. */
-  budgetLeft?: number;
-}
-
-export type ScheduledStep = RunStep & { choice?: AgentChoice };
 
 /** Whether the task was parked during this run. A new run retries whatever an earlier one parked. */
 export const isParked = (input: SchedulerInput, id: TaskId): boolean =>

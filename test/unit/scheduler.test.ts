@@ -115,9 +115,9 @@ describe('a run', () => {
     expect(plan(job)).toMatchObject({ steps: [], wait: null, end: null });
   });
 
-  test('tells a session what is left of its budget, and ends once that is spent and nothing works', () => {
+  test('starts sessions while its budget lasts, and ends once that is spent and nothing works', () => {
     const job = twoWaves().run({ budget: 10 }).working('01').inSession('01', { type: 'spent', cost: 4 });
-    expect(plan(job).steps).toMatchObject([{ task: '02', choice: { budgetLeft: 6 } }]);
+    expect(plan(job).steps).toMatchObject([{ task: '02' }]);
     job.inSession('01', { type: 'spent', cost: 11 });
     expect(plan(job)).toMatchObject({ steps: [], end: null });
     job.inSession('01', { type: 'ended', cause: 'budget' });

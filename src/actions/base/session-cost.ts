@@ -4,6 +4,7 @@ import { exists } from '../../io/files';
 import { appendEvents, journalSize } from '../../io/store/journal';
 import { readTicket, sessionFolder, tailOf, ticketFile } from '../../io/store/session-files';
 import { readTranscripts } from '../../io/store/transcripts';
+import { spentInRun } from '../../model/queries';
 import type { BudgetMark, CostBase } from '../../model/ticket';
 import type { RepoJobView } from './job-view';
 
@@ -13,11 +14,11 @@ export function costBaseFor(spent: number, from: SessionHistory | undefined): Co
   return { since: Date.now(), spent, reported: reported ?? 0 };
 }
 
-export function budgetMarkFor(
-  { repo, history }: RepoJobView,
-  left: number | undefined,
-): BudgetMark | undefined {
-  if (left === undefined) return undefined;
+/** Undefined if the run has no budget. */
+export function budgetMarkFor({ repo, history, state }: RepoJobView): BudgetMark | undefined {
+  const budget = state.run?.options.budget;
+  if (!budget) return undefined;
+  const left = Math.max(0, budget - spentInRun(state));
   const costs = [...history.sessions.values()].flatMap(({ id, cost }): [string, number][] =>
     cost ? [[id, cost]] : [],
   );

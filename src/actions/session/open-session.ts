@@ -15,7 +15,7 @@ import { type Effort, type Model, modelNamed } from '../../model/models';
 import type { PermissionMode } from '../../model/run';
 import { remarksTo } from '../../model/steering';
 import { type TaskId, taskName } from '../../model/task-id';
-import type { AgentChoice } from '../../scheduler/step-types';
+import type { AgentChoice } from '../../scheduler/choose-agent';
 import { briefingWith, sharedBriefing, withRemarks, WORKER_RULES } from '../../text/briefings';
 import type { AgentSession } from '../agents/agent-driver';
 import { driverFor } from '../agents/drivers';
@@ -122,7 +122,7 @@ export async function openSession(
   const ticket = ticketFor(view, { ...spec, briefing: told }, pin);
   // A conversation that goes on has the prompt as it was, so its hooks are to notice any edit since.
   const prompt = (resumed && promptGiven(view, task)) ?? ticket.prompt;
-  const budget = budgetMarkFor(view, options.budgetLeft);
+  const budget = unattended ? budgetMarkFor(view) : undefined;
   const costBase = costBaseFor(resumed?.cost ?? 0, resumed ?? follows?.session);
   writeTicket(folder, { ...ticket, prompt, session, job, mode, unattended, costBase, budget });
 

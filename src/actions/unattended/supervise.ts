@@ -19,7 +19,7 @@ import { isLive, type Run } from '../../model/run';
 import { isDone, type State } from '../../model/state';
 import type { TaskId } from '../../model/task-id';
 import { POLICIES } from '../../rules/retry-policy';
-import { type RunEnd, schedule } from '../../scheduler/schedule';
+import { type RunEnd, schedule, type ScheduledStep } from '../../scheduler/schedule';
 import { decisionsPage, reportOf } from '../../text/report';
 import { redacted } from '../base/find-secrets';
 import { type JobView, journal, loadJob, loadRepoJob, type RepoJobView } from '../base/job-view';
@@ -35,7 +35,7 @@ import { executeStep } from './execute-step';
 import { whyFolderFails, restartInCheckout } from './move-run';
 import { CANNOT_KEEP_AWAKE } from './preflight';
 import { rememberCost } from '../base/remember-cost';
-import type { ScheduledStep } from '../../scheduler/step-types';
+
 import { dropSpareInstalls } from '../../io/git/spare-installs';
 
 /** The longest single wait. Timers do not count the time that the machine sleeps, so long waits are split. */
