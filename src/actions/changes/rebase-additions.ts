@@ -5,7 +5,6 @@ import type { Repository } from '../../io/workspace';
 import type { Change, Contract } from '../../model/events';
 import type { FileVersion } from '../../model/file-version';
 import { Conflict } from './replace-files';
-
 import { sharedBy } from './shared-files';
 
 /**

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Launch } from '../../actions/session/open-session';
 import { spawnSession } from '../../actions/session/spawn-session';
@@ -6,31 +7,43 @@ import { Refusal } from '../../model/refusal';
 import type { Task } from '../../model/state';
 import type { Project } from '../project';
 
+/** Settles once the last terminal that was asked for has its process, or has had long enough. */
+let lastOpened: Promise<unknown> = Promise.resolve();
+const MOST_WAIT_MS = 15_000;
+
+/** Opens the session in a terminal. One at a time: a terminal that is covered before it is drawn never starts. */
+export function openChat(project: Project, launch: Launch): Promise<void> {
+  return spawnSession(project.view, launch, () => {
+    const turn = lastOpened;
+    const opened = turn.then(() => openTerminal(launch));
+    lastOpened = turn.then(() => Promise.race([opened.catch(() => undefined), delay(MOST_WAIT_MS)]));
+    return opened;
+  });
+}
+
 /**
- * Opens the session in a terminal. Its arguments go through a file, so that neither a shell nor the editor,
+ * Returns the terminal's process id. Its arguments go through a file, so that neither a shell nor the editor,
  * which would fill in `${env:NAME}`, expands them.
  */
-export function openChat(project: Project, launch: Launch): Promise<void> {
-  return spawnSession(project.view, launch, async () => {
-    const { program, args, cwd } = viaArgvFile(launch.command);
-    const terminal = vscode.window.createTerminal({
-      name: launch.title,
-      shellPath: program,
-      shellArgs: args,
-      cwd: vscode.Uri.file(cwd),
-      iconPath: new vscode.ThemeIcon('comment-discussion'),
-      location: { viewColumn: chatColumn() },
-    });
-    // A terminal whose program cannot start closes without ever naming a process.
-    const closed = new Promise<undefined>((resolve) => {
-      const listener = vscode.window.onDidCloseTerminal((other) => {
-        if (other !== terminal) return;
-        listener.dispose();
-        resolve(undefined);
-      });
-    });
-    return Promise.race([terminal.processId, closed]);
+function openTerminal(launch: Launch): Promise<number | undefined> {
+  const { program, args, cwd } = viaArgvFile(launch.command);
+  const terminal = vscode.window.createTerminal({
+    name: launch.title,
+    shellPath: program,
+    shellArgs: args,
+    cwd: vscode.Uri.file(cwd),
+    iconPath: new vscode.ThemeIcon('comment-discussion'),
+    location: { viewColumn: chatColumn() },
   });
+  // A terminal whose program cannot start closes without ever naming a process.
+  const closed = new Promise<undefined>((resolve) => {
+    const listener = vscode.window.onDidCloseTerminal((other) => {
+      if (other !== terminal) return;
+      listener.dispose();
+      resolve(undefined);
+    });
+  });
+  return Promise.race([terminal.processId, closed]);
 }
 
 /** The column for a new chat: with the other chats, and never over the board. */
