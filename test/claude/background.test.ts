@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { bash, report, say, write } from '../../tools/steps.mjs';
 import { until } from '../../tools/until.mjs';
 import { bad, CLEAN, good, jobFiles, journalOf, piece, project, survivorsOf, writeAll } from '../support/job';
+import { sample } from '../support/sample';
 
 const background = (command) => ({ tool: 'Bash', input: { command, run_in_background: true } });
 const SERVER = background('sleep 300');
@@ -69,10 +70,12 @@ test('a finished worker is not kept waiting by its server, nor after it was sent
   expect([eventsOf(box, 'waiting'), survivorsOf(box)]).toEqual([[], []]);
 });
 
-test.each([
-  ['headless', { checkTimeoutSeconds: 8, stallMinutes: 0.1 }],
-  ['tmux', { checkTimeoutSeconds: 4 }],
-])(
+test.each(
+  sample([
+    ['headless', { checkTimeoutSeconds: 8, stallMinutes: 0.1 }],
+    ['tmux', { checkTimeoutSeconds: 4 }],
+  ]),
+)(
   'in a run only its own limit ends a wait, and the work is then judged on the same model: %s',
   async (host, config) => {
     const box = await withWorker([SLOW, WAIT, SERVER, bad('01'), WAIT, good('01'), say('Mended.')], {

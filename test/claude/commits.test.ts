@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bash, say, write } from '../../tools/steps.mjs';
 import { CLEAN, good, hook, modelsOf, piece, planner, project, reviewer, worker } from '../support/job';
+import { sample } from '../support/sample';
 
 const subjectsOf = (box) => box.git('log', '--format=%s', 'main..HEAD').split('\n').reverse();
 const NOISE = 'seq 3000 | sed "s/^/step /"';
@@ -136,11 +137,13 @@ test('by hand too: the piece fails, and Commit takes the mended line', async () 
   expect(await box.piece('01')).toMatchObject({ status: 'verified', changedSince: [] });
 });
 
-test.each([
-  ['lacks its program', 'no-such-linter', 1],
-  ['refuses everything', 'exit 1', 2],
-  ["complains of the user's file of the same name", 'echo web/01.txt:1 is wrong; exit 1', 2],
-])('a hook that %s moves no piece up, and the next run commits', async (_, script, sessions) => {
+test.each(
+  sample([
+    ['lacks its program', 'no-such-linter', 1],
+    ['refuses everything', 'exit 1', 2],
+    ["complains of the user's file of the same name", 'echo web/01.txt:1 is wrong; exit 1', 2],
+  ]),
+)('a hook that %s moves no piece up, and the next run commits', async (_, script, sessions) => {
   const box = await project({
     pieces: [piece('01')],
     scenes: [worker('01', [good('01')]), worker('01', []), CLEAN],

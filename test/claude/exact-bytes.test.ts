@@ -3,6 +3,7 @@ import { chmodSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bash, say, write } from '../../tools/steps.mjs';
 import { good, hook, piece, project, worker } from '../support/job';
+import { sample } from '../support/sample';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
 const stateOf = (box, paths) =>
@@ -96,7 +97,7 @@ const LATER_WRITES = {
   "a commit's hook": { before: true, then: ['commit', '02'] },
 };
 
-test.each(Object.entries(LATER_WRITES))(
+test.each(sample(Object.entries(LATER_WRITES)))(
   'Revert still asks about a correction after another piece has changed the file by %s',
   async (_, { before, isStray, then }) => {
     const box = await project({

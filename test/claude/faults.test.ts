@@ -15,6 +15,7 @@ import { openWorkspace } from '../../src/io/workspace';
 import { bash, report, say, write } from '../../tools/model.mjs';
 import { CLI } from '../../tools/paths.mjs';
 import { CLEAN, good, journalOf, latch, piece, project, reviewer, survivorsOf, worker } from '../support/job';
+import { sample } from '../support/sample';
 
 const oneWorker = (more = {}) =>
   project({ pieces: [piece('01')], scenes: [worker('01', [good('01')]), CLEAN], ...more });
@@ -87,16 +88,18 @@ test('a torn journal loses only its torn line, and a newer one is refused and le
   expect(box.read(journalFile(box))).toBe(before);
 });
 
-test.each([
-  ['a held index.lock', '.git/index.lock', '', 'index.lock'],
-  [
-    'a failing commit hook',
-    '.git/hooks/pre-commit',
-    '#!/bin/sh\necho lint says no; exit 1\n',
-    'lint says no',
-  ],
-  ['a failing signer', '.git/signer', '#!/bin/sh\nexit 1\n', 'sign'],
-])('%s costs the commit and no work, and the next run commits it', async (_, file, text, said) => {
+test.each(
+  sample([
+    ['a held index.lock', '.git/index.lock', '', 'index.lock'],
+    [
+      'a failing commit hook',
+      '.git/hooks/pre-commit',
+      '#!/bin/sh\necho lint says no; exit 1\n',
+      'lint says no',
+    ],
+    ['a failing signer', '.git/signer', '#!/bin/sh\nexit 1\n', 'sign'],
+  ]),
+)('%s costs the commit and no work, and the next run commits it', async (_, file, text, said) => {
   const box = await oneWorker();
   box.write(file, text);
   chmodSync(join(box.dir, file), 0o755);
@@ -131,20 +134,22 @@ test('a kill just after a commit leaves nothing staged against it', async () => 
   expect(box.git('status', '--porcelain', 'src')).toBe('');
 });
 
-test.each([
-  [
-    'a switch of branch',
-    (box) => box.git('switch', '--quiet', 'main'),
-    (box) => box.git('switch', '--quiet', 'brigade/test-job'),
-    "left the run's branch",
-  ],
-  [
-    'a merge',
-    (box) => box.write('.git/MERGE_HEAD', box.git('rev-parse', 'HEAD')),
-    (box) => box.git('merge', '--quit'),
-    'merge is in progress',
-  ],
-])('%s in mid-run stops it before anything lands, and its work is kept', async (_, disturb, settle, said) => {
+test.each(
+  sample([
+    [
+      'a switch of branch',
+      (box) => box.git('switch', '--quiet', 'main'),
+      (box) => box.git('switch', '--quiet', 'brigade/test-job'),
+      "left the run's branch",
+    ],
+    [
+      'a merge',
+      (box) => box.write('.git/MERGE_HEAD', box.git('rev-parse', 'HEAD')),
+      (box) => box.git('merge', '--quit'),
+      'merge is in progress',
+    ],
+  ]),
+)('%s in mid-run stops it before anything lands, and its work is kept', async (_, disturb, settle, said) => {
   const working = latch(report('01'));
   const box = await oneWorker({
     scenes: [

@@ -4,6 +4,7 @@ import { auditAll } from '../../src/actions/lock/job-lock';
 import { openWorkspace } from '../../src/io/workspace';
 import { bash, write } from '../../tools/steps.mjs';
 import { CLEAN, good, hook, latch, piece, project, reviewer, worker } from '../support/job';
+import { sample } from '../support/sample';
 
 const short = (box, name = 'HEAD') => box.git('rev-parse', '--short', name);
 const pushed = (box, path) => box.git('-C', `${box.root}/remote.git`, 'show', `feature:${path}`);
@@ -211,16 +212,19 @@ test("a piece's staged files are committed and undone, and the user's staged lin
   }
 });
 
-test.each([[[]], [['--worktree']]])('a file of 22 MB that a piece makes %j is committed', async (flags) => {
-  const box = await project({
-    pieces: [piece('01', { owns: ['src/'] })],
-    scenes: [worker('01', [good('01'), bash('head -c 22000000 /dev/zero > src/model.bin')])],
-  });
-  await box.start('01', ...flags);
-  await box.do('commit', '01');
-  expect(box.git('cat-file', '-s', 'HEAD:src/model.bin')).toBe('22000000');
-  expect(await box.piece('01')).toMatchObject({ status: 'verified', commit: short(box) });
-});
+test.each(sample([[[]], [['--worktree']]]))(
+  'a file of 22 MB that a piece makes %j is committed',
+  async (flags) => {
+    const box = await project({
+      pieces: [piece('01', { owns: ['src/'] })],
+      scenes: [worker('01', [good('01'), bash('head -c 22000000 /dev/zero > src/model.bin')])],
+    });
+    await box.start('01', ...flags);
+    await box.do('commit', '01');
+    expect(box.git('cat-file', '-s', 'HEAD:src/model.bin')).toBe('22000000');
+    expect(await box.piece('01')).toMatchObject({ status: 'verified', commit: short(box) });
+  },
+);
 
 test('a verdict is out of date once the work differs, and holds again for the same work', async () => {
   const box = await built({

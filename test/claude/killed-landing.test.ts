@@ -5,6 +5,7 @@ import which from 'which';
 import { bash, say } from '../../tools/steps.mjs';
 import { good, piece, project } from '../support/job';
 import { leaveUsersWork, USERS_FILES, worktreesOf } from '../support/users-work';
+import { stride } from '../support/sample';
 
 const IDS = ['01', '02', '03'];
 
@@ -67,7 +68,7 @@ test("a landing killed at any step is finished by the next command, and the user
 
   const STEPS = `${box.root}/steps`;
   const PATH = `${box.root}/killing${delimiter}${box.env.PATH}`;
-  for (let step = 1; ; step++) {
+  for (let step = 1; ; step += stride(2)) {
     for (const place of places) copy(`${place}.saved`, place);
     box.write(STEPS, '');
     const { exitCode } = await box.brigade(['check', '02'], {

@@ -94,3 +94,15 @@ test('a run copies the spec, shares one prefix among workers, and goes on with i
     /Likely cost +Roughly \$0\.\d+ .*1 earlier job/,
   );
 });
+
+test('a spec with too many lines to quote gets a file of its own, and front matter does not name the job', async () => {
+  const spec = `---\ntitle: Stock\n---\n${'- Count a crate.\n\n'.repeat(11_000)}`;
+  const box = await project({
+    files: { 'spec.md': spec },
+    scenes: [planner([good('01'), write('.brigade/prompts/review-final.md', '# Review\n\nRun `true`.\n')])],
+  });
+  await box.do('plan', 'spec.md', '--no-route');
+  expect(box.read('.brigade/spec.md')).toContain(spec.trim());
+  expect(box.read('.brigade/prompts/review-final.md')).toContain('> The whole goal is in .brigade/spec.md');
+  expect(await box.status()).toMatchObject({ kind: 'unsplit', goal: 'As spec.md says', problems: [] });
+});

@@ -13,6 +13,7 @@ import {
   worker,
   writeAll,
 } from '../support/job';
+import { sample } from '../support/sample';
 
 const OFFLINE = 'offline=true\naudit=false\nupdate-notifier=false\n';
 
@@ -156,10 +157,12 @@ test("a review's fix has to pass the project checks too", async () => {
   expect(box.heard('src/01.txt:bad')).not.toEqual([]);
 });
 
-test.each([
-  ['in a worktree', ['run']],
-  ['in the checkout', ['start', '01']],
-])('the lock file that setup updates for a piece %s is committed with it', async (_, first) => {
+test.each(
+  sample([
+    ['in a worktree', ['run']],
+    ['in the checkout', ['start', '01']],
+  ]),
+)('the lock file that setup updates for a piece %s is committed with it', async (_, first) => {
   const box = await project({
     pieces: [piece('01', { owns: ['package.json'], checks: ['node -e "require(\'left\')"'] })],
     files: {

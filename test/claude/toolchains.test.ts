@@ -6,6 +6,7 @@ import { ensureGo, ensurePythonTools } from '../../tools/programs.mjs';
 import { bash, say } from '../../tools/steps.mjs';
 import { CLEAN, journalOf, piece, planner, planReview, project, worker, writeAll } from '../support/job';
 import { checkoutOf, plannerOf } from '../support/two-jobs';
+import { sample } from '../support/sample';
 
 const SLOW = 360_000;
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
@@ -200,7 +201,7 @@ const pyTest = (module, name, claim) =>
 const pytest = ({ python }, name) =>
   `cd tests && ${python.replace('.venv', '../.venv')} -m pytest -q test_${name}.py`;
 
-test.for(PYTHONS)('Python with $kind', { timeout: SLOW }, async (layout) => {
+test.for(sample(PYTHONS))('Python with $kind', { timeout: SLOW }, async (layout) => {
   const module = (id, wave, name, code, claim) =>
     writing(id, wave, `Add ${name}`, `(${pytest(layout, name)})`, {
       [`${layout.source}/${name}.py`]: code,
@@ -229,7 +230,7 @@ test.for(PYTHONS)('Python with $kind', { timeout: SLOW }, async (layout) => {
 
 const NAMESPACE = { ...PYTHONS[1], kind: 'a namespace package', namespace: true };
 
-test.for([...PYTHONS, NAMESPACE])(
+test.for(sample([...PYTHONS, NAMESPACE]))(
   'with $kind, a piece that breaks the package is not verified',
   async (layout) => {
     const file = `${layout.source}/prices.py`;

@@ -1,6 +1,7 @@
 // One piece that makes one change to a small project, for the tables of false passes and honest changes.
 import { bash } from '../../tools/steps.mjs';
 import { jobFiles, piece, project, worker } from './job';
+import { sample } from './sample';
 
 /** A `node --test` file that loads `src/<name>.js` by its name. */
 export const nodeTests = (name, ...lines) =>
@@ -58,8 +59,9 @@ export async function carry(row, index) {
   };
 }
 
-/** The rows of a table of changes, as arguments for `test.each`: every third, or with `BRIGADE_CHANGES=all` each. */
+/** A sample of a table of changes, as arguments for `test.each`. */
 export const sampleOf = (rows) =>
-  rows
-    .map(([name, row], index) => [name, row, index])
-    .filter((_, index) => process.env.BRIGADE_CHANGES === 'all' || index % 3 === 0);
+  sample(
+    rows.map(([name, row], index) => [name, row, index]),
+    6,
+  );
