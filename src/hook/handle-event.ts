@@ -63,24 +63,17 @@ export function handleEvent(folder: string, event: HookEvent, payload: string): 
     case 'before-tool': {
       const reply = beforeTool(call, event.use);
       // No hook follows a call that is refused.
-      if (reply.kind !== 'refuse') return reply;
-      noteCost(call, event.use.call);
-      return withinBudget(call, reply);
+      return reply.kind === 'refuse' ? withinBudget(call, reply, event.use.call) : reply;
     }
-    case 'after-tool': {
-      const reply = afterTool(call, event);
-      noteCost(call, event.use.call);
-      return withinBudget(call, reply);
-    }
+    case 'after-tool':
+      return withinBudget(call, afterTool(call, event), event.use.call);
     case 'permission':
       return permissionFor(call, event.use);
     case 'denied':
       return deniedTool(call, event.use);
     case 'stop': {
       const reply = delegateToCli('session', folder, payload);
-      if (reply.kind !== 'send-back') return reply;
-      noteCost(call);
-      return withinBudget(call, reply);
+      return reply.kind === 'send-back' ? withinBudget(call, reply) : reply;
     }
     case 'worktree-wanted':
       return delegateToCli('session', folder, payload);

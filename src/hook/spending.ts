@@ -38,8 +38,9 @@ function isSpent(state: string, { left, offset, costs }: BudgetMark): boolean {
   return [...latest].reduce((sum, [session, cost]) => sum + cost - (costs[session] ?? 0), 0) >= left;
 }
 
-/** `reply` leads to another call of the model. This ends the turn instead, if the budget is spent. */
-export function withinBudget(call: HookCall, reply: Reply): Reply {
+/** `reply` leads to another call of the model. This counts the last one, and ends the turn if the budget is spent. */
+export function withinBudget(call: HookCall, reply: Reply, toolCall?: string): Reply {
+  noteCost(call, toolCall);
   const { session, state, budget } = call.ticket;
   if (!budget || !isSpent(state, budget)) return reply;
   noteEvent(call, { type: 'paused', session, message: BUDGET_SPENT, cause: 'budget' });

@@ -2,7 +2,7 @@ import { casual } from 'chrono-node/en';
 import { clock, duration } from './display/format';
 import { Refusal } from './refusal';
 
-/** Long enough to wait out a weekly limit twice. */
+/** Far longer than a wait for a weekly limit. */
 const MOST_DAYS = 30;
 
 /** Reads when a run is to end: a time of day (the next such), a span such as "1h30m", or a day and a time. */

@@ -234,7 +234,7 @@ export const earlierRoundsOf = (state: State, id: TaskId): Task[] =>
   state.earlierWork.filter((task) => isSuperseded(task.id) && plainId(task.id) === id).reverse();
 
 /** Whether the planner is wanted before the workers are done: to revise the plan, for a prompt, or to go on. */
-export const plansBesideWorkers = (state: State): boolean =>
+const plansBesideWorkers = (state: State): boolean =>
   state.awaitsRevision || state.planner !== null || awaitingPrompts(state).length > 0;
 
 /**

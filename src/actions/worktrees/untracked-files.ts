@@ -12,6 +12,7 @@ import {
 } from '../../io/copy-files';
 import { exists } from '../../io/files';
 import { sitePackagesIn } from '../../io/git/shared-paths';
+import { BUILD_CACHES } from '../../io/git/spare-installs';
 import { fromTop } from '../../io/git/trees';
 import { slashed, statOf } from '../../io/paths';
 import { usersCheckout } from '../../io/workspace';
@@ -107,7 +108,7 @@ export async function findLocalFiles(
 
 function pathsToGive({ from, isWithheld }: LocalFiles, paths: string[]): string[] {
   const isBuildCache = (folder: string): boolean =>
-    /node_modules\/\.(cache|vite|vitest|vite-temp|tmp)$/.test(folder);
+    BUILD_CACHES.some((name) => folder.endsWith(`node_modules/${name}`));
   return paths
     .flatMap((entry) => [...walkFiles(from, entry, (folder) => !isBuildCache(folder))])
     .flatMap(({ path, stat }) => (isWithheld(path, stat) ? [] : path));

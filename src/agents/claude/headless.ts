@@ -6,6 +6,7 @@ const READING = ['Bash', 'PowerShell', 'Read', 'ToolSearch', 'ListMcpResourcesTo
 /** A reviewer writes too: the scripts with which it tries the work. One list also lets the roles share a cache. */
 const WORKING = [...READING, 'Edit', 'Write', 'NotebookEdit', 'TaskStop'];
 
+/** Tools that `extraTools` may name in any case. Claude Code itself ignores a name that is not spelt exactly. */
 const OTHERS = ['Agent', 'Skill', 'WebFetch', 'WebSearch', 'Monitor', 'Workflow', 'Glob', 'Grep', 'LSP'];
 
 /** The tools that a project needs once its `.claude` folder holds one of these. */

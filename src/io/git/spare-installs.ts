@@ -23,7 +23,7 @@ interface Install {
 
 const NOTE = '.brigade-install.json';
 /** What tools keep among the dependencies. It comes from the project's code, so it is never carried over. */
-const BUILD_CACHES = ['.cache', '.vite', '.vitest', '.vite-temp', '.tmp'];
+export const BUILD_CACHES = ['.cache', '.vite', '.vitest', '.vite-temp', '.tmp'];
 
 /** The folder of the job's spares. Each is `<worktree's name>.<stage>`, so that one rename claims it. */
 const sparesOf = (repo: Repository): string => join(worktreesFolder(), `spare-${digest(repo.state)}`);
