@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { costsIn } from '../../src/agents/claude/cost';
 import { withGoal } from '../../src/plan/edit/edit-goal';
 import { readJob } from '../../src/plan/read-job';
 import { cacheLifetimeFor, isCheaperToGoOn } from '../../src/rules/prompt-cache';
@@ -38,4 +39,19 @@ test("a planner's conversation goes on only while it is warm and small", () => {
   const goesOn = (seconds, tokens) =>
     isCheaperToGoOn({ mode: 'headless', heardAt: 0, context: { tokens } }, '5m', seconds * 1000);
   expect([goesOn(120, 30_000), goesOn(400, 30_000), goesOn(120, 90_000)]).toEqual([true, false, false]);
+});
+
+test('a call is priced by its model, its cache lifetime and, on haiku, its length', () => {
+  const priced = (model, usage) =>
+    costsIn(
+      JSON.stringify({ type: 'assistant', timestamp: '2030-01-01', message: { id: 'a', model, usage } }),
+      0,
+    ).priced;
+  const written = { cache_creation_input_tokens: 1e6 };
+  expect(priced('claude-opus-5-6', { ...written, cache_read_input_tokens: 1e6 })).toBeCloseTo(5.2);
+  expect(
+    priced('claude-sonnet-5-6', { ...written, cache_creation: { ephemeral_1h_input_tokens: 1e6 } }),
+  ).toBeCloseTo(4);
+  expect(priced('claude-haiku-5-5', { input_tokens: 100_000 })).toBeCloseTo(0.01, 4);
+  expect(priced('claude-haiku-5-5', { input_tokens: 124_000 })).toBeCloseTo(0.062, 4);
 });

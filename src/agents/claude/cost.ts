@@ -10,6 +10,9 @@ const PRICES: Record<Model, { input: number; output: number; cacheRead: number }
   opus: { input: 4, output: 20, cacheRead: 0.2 },
 };
 
+/** Haiku costs more once a request is this long. */
+const LONG_HAIKU = { tokens: 100_000, times: 5 };
+
 interface Call {
   id: string;
   model?: string;
@@ -30,15 +33,22 @@ interface Line {
 }
 
 function priceOf({ model = '', usage = {} }: Call): number {
-  const { input, output, cacheRead } = PRICES[modelNamed(model) ?? 'opus'];
+  const family = modelNamed(model) ?? 'opus';
+  const { input, output, cacheRead } = PRICES[family];
+  const prompt =
+    (usage.input_tokens ?? 0) +
+    (usage.cache_creation_input_tokens ?? 0) +
+    (usage.cache_read_input_tokens ?? 0);
+  const times = family === 'haiku' && prompt > LONG_HAIKU.tokens ? LONG_HAIKU.times : 1;
   // Writing to the cache costs 1.25 times the input price for five minutes, and twice for an hour.
   const written =
     1.25 * (usage.cache_creation_input_tokens ?? 0) +
     0.75 * (usage.cache_creation?.ephemeral_1h_input_tokens ?? 0);
   return (
-    (((usage.input_tokens ?? 0) + written) * input +
+    ((((usage.input_tokens ?? 0) + written) * input +
       (usage.output_tokens ?? 0) * output +
-      (usage.cache_read_input_tokens ?? 0) * cacheRead) /
+      (usage.cache_read_input_tokens ?? 0) * cacheRead) *
+      times) /
     1e6
   );
 }
